@@ -1,0 +1,1 @@
+"""Cognate detection for historical linguists."""

@@ -1,0 +1,82 @@
+"""What a scorer is.
+
+A scorer's module has `build(options, model) -> Scorer` and, if it can be trained,
+`train(corpora, pool, ...) -> Model`. One line in `scorers/__init__.py` registers it.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from lexidb.models import Model
+from lexidb.records import Notation
+from lexidb.words import Indices, Judgements, Scores, Words
+
+Pool = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+"""Works like `map`: lazy and in order, but perhaps on several threads."""
+
+
+@dataclass(frozen=True)
+class ScorerOptions:
+    """The settings of alignment scorers. None leaves the choice to the scorer."""
+
+    power: int | None = None
+    align: str | None = None
+    measure: str | None = None
+    gap_open: float | None = None
+    gap_extend: float | None = None
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    """How a scorer rates single sounds, for showing alignments.
+
+    `scores[a, b]` is for symbols a and b; the last row and column are for the gap.
+    """
+
+    symbols: Sequence[str]
+    scores: Scores
+    encoded: Sequence[Sequence[int]]
+    """Each word's sounds, one for one, as positions in `symbols`."""
+
+
+class BoundScorer(Protocol):
+    """A scorer that has seen its words. It can be pickled, and shared between threads.
+
+    Scores are finite and symmetric, and higher is more alike.
+    """
+
+    def within(self, words: Indices) -> Scores:
+        """The square matrix of all the words of one meaning."""
+
+    def between(self, rows: Indices, columns: Indices) -> Scores:
+        """Any words against any others, whatever they mean."""
+
+    def table(self) -> ScoreTable: ...
+
+    def learned(self) -> Model | None:
+        """What was learned from these words, if anything."""
+
+    def unknown_symbols(self) -> list[str]:
+        """The sounds of these words that the scorer's model has never seen."""
+
+
+class Scorer(Protocol):
+    @property
+    def threshold(self) -> float:
+        """The default score above which two words count as cognate."""
+
+    @property
+    def notation(self) -> Notation | None:
+        """The notation that it scores best, if it cares."""
+
+    @property
+    def trained_on(self) -> dict[str, list[str]]:
+        """As `Model.trained_on`."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every choice that decides its scores, defaults too, to be stored with a run."""
+
+    def bind(self, words: Words, known: Judgements | None, pool: Pool) -> BoundScorer:
+        """Encode the words and learn from them. `known` is only given when the user asks."""

@@ -1,0 +1,130 @@
+"""Words and judgements as the computing packages take them: by position, in arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexidb.records import BOUNDARIES, Gold, Notation, Segments, WordList
+
+Indices = NDArray[np.int64]
+Scores = NDArray[np.float64]
+Levels = NDArray[np.int8]
+
+APART, UNKNOWN, CERTAIN, DOUBTFUL = -1, 0, 1, 2
+"""What gold says of a pair. UNKNOWN: one of the two words is unjudged."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """Words in one notation. `language` and `meaning` index the two lists of names."""
+
+    languages: Sequence[str]
+    meanings: Sequence[str]
+    language: Indices
+    meaning: Indices
+    segments: Sequence[Segments]
+    """With boundaries and tones."""
+    notation: Notation
+
+    def __len__(self) -> int:
+        return len(self.segments)
+
+    @cached_property
+    def sounds(self) -> list[Segments]:
+        """Each word's segments without boundaries. None is empty."""
+        return [tuple(s for s in word if s not in BOUNDARIES) for word in self.segments]
+
+    @cached_property
+    def by_meaning(self) -> list[Indices]:
+        """The positions of each meaning's words, ascending."""
+        order = np.argsort(self.meaning, kind="stable")
+        return np.split(order, np.cumsum(np.bincount(self.meaning))[:-1])
+
+    def without_meanings(self) -> "Words":
+        """The same words, each alone in a nameless meaning."""
+        return replace(self, meanings=[""] * len(self), meaning=np.arange(len(self)))
+
+
+class Judgements:
+    """Gold, read pair by pair. `positions[i]` is where word i of a `Words` is in the gold's list."""
+
+    def __init__(self, gold: Gold, positions: Sequence[int]) -> None:
+        self._gold = gold
+        self._positions = positions
+        self.judged = np.array([p in gold.judged for p in positions], dtype=np.bool_)
+        self._sets_of: dict[int, list[tuple[int, bool]]] = {}
+        for number, gold_set in enumerate(gold.sets):
+            for member in gold_set.members if gold_set.makes_pairs else ():
+                self._sets_of.setdefault(member.word, []).append((number, member.doubtful))
+        self._links_of: dict[int, list[tuple[int, bool]]] = {}
+        for link in gold.links:
+            self._links_of.setdefault(link.set_a, []).append((link.set_b, link.doubtful))
+
+    def sets(self, word: int) -> list[tuple[int, bool]]:
+        """The gold sets that a word is in, each with whether it is there doubtfully."""
+        return self._sets_of.get(self._positions[word], [])
+
+    def label(self, gold_set: int) -> str:
+        return self._gold.sets[gold_set].label
+
+    def levels(self, words: Indices) -> Levels:
+        """APART, UNKNOWN, CERTAIN or DOUBTFUL for each two of `words`, which share a meaning."""
+        everyone: dict[int, list[int]] = {}
+        sure: dict[int, list[int]] = {}
+        for row, word in enumerate(words.tolist()):
+            for number, doubtful in self.sets(word):
+                everyone.setdefault(number, []).append(row)
+                if not doubtful:
+                    sure.setdefault(number, []).append(row)
+        judged = self.judged[words]
+        levels = np.where(np.outer(judged, judged), APART, UNKNOWN).astype(np.int8)
+        for level, members in ((DOUBTFUL, everyone), (CERTAIN, sure)):
+            for number, rows in members.items():
+                if len(rows) > 1:
+                    levels[np.ix_(rows, rows)] = level
+                for other, doubtful in self._links_of.get(number, ()):
+                    if other in members and not (doubtful and level == CERTAIN):
+                        levels[np.ix_(rows, members[other])] = level
+                        levels[np.ix_(members[other], rows)] = level
+        np.fill_diagonal(levels, np.where(judged, CERTAIN, UNKNOWN))
+        return levels
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Words with their judgements, for training or evaluation."""
+
+    name: str
+    words: Words
+    judgements: Judgements
+    positions: Sequence[int]
+    """Where each word is in the word list that it came from."""
+
+
+def corpus(
+    name: str, source: WordList, notation: Notation, positions: Sequence[int] | None = None
+) -> Corpus:
+    """The words at `positions` (default: all) in a notation; one that lacks it gives its other."""
+    positions = range(len(source.words)) if positions is None else positions
+    languages: dict[str, int] = {}
+    meanings: dict[str, int] = {}
+    language, meaning, segments = [], [], []
+    for position in positions:
+        word = source.words[position]
+        transcription = getattr(word, notation) or word.spelling or word.phonetic
+        assert transcription is not None
+        language.append(languages.setdefault(word.language, len(languages)))
+        meaning.append(meanings.setdefault(word.meaning, len(meanings)))
+        segments.append(transcription.segments)
+    words = Words(
+        list(languages),
+        list(meanings),
+        np.array(language, dtype=np.int64),
+        np.array(meaning, dtype=np.int64),
+        segments,
+        notation,
+    )
+    return Corpus(name, words, Judgements(source.gold, positions), positions)
