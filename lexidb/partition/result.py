@@ -1,0 +1,43 @@
+"""What a partitioner returns, and what "optimal" means."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from lexidb.words import Indices
+
+Status = Literal["optimal", "feasible"]
+
+TOLERANCE = 1e-6
+"""A result is optimal when nothing beats it by more than this share of the largest gain."""
+
+
+@dataclass(frozen=True)
+class Partition:
+    """The cognate sets of one meaning. `objective <= the best possible objective <= bound`."""
+
+    labels: Indices
+    """Each word's set. Sets are numbered from 0 in the order of their first words."""
+    status: Status
+    objective: float
+    """The sum of (score - threshold) over the pairs that share a set."""
+    bound: float
+
+
+def status_of(gap: float, largest_gain: float) -> Status:
+    return "optimal" if gap <= TOLERANCE * largest_gain else "feasible"
+
+
+def numbered(labels: Indices) -> Indices:
+    """The same sets, numbered from 0 in the order of their first words."""
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]
+
+
+def members(labels: Indices, at_least: int = 1) -> list[Indices]:
+    """The positions, ascending, of each label that occurs `at_least` times."""
+    order = np.argsort(labels, kind="stable")
+    sizes = np.bincount(labels)
+    ends = np.cumsum(sizes)
+    return [order[ends[s] - sizes[s] : ends[s]] for s in np.flatnonzero(sizes >= at_least)]
