@@ -1,9 +1,13 @@
 """A trained model as plain data: parameters, and cells that SQL can read."""
 
+import gzip
 import hashlib
 import json
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from lexidb.files import whole_file
 
 GAP = "-"
 
@@ -32,3 +36,16 @@ class Model:
     def content_hash(self) -> str:
         content = json.dumps([self.kind, self.parameters, sorted(self.cells)], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()
+
+
+def save_model(model: Model, path: Path) -> None:
+    """Write a model as JSON, gzipped if the name ends in .gz. Equal models give equal files."""
+    content = json.dumps(vars(model), ensure_ascii=False, separators=(",", ":")).encode()
+    with whole_file(path) as draft:
+        draft.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
+
+
+def load_model(path: Path) -> Model:
+    content = path.read_bytes()
+    fields = json.loads(gzip.decompress(content) if path.suffix == ".gz" else content)
+    return Model(**fields | {"cells": [Cell(*cell) for cell in fields["cells"]]})

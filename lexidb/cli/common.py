@@ -1,0 +1,156 @@
+"""What the commands share: the database option, tables, messages and progress bars."""
+
+import csv
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.cells import cell_len
+from rich.console import Console
+
+from lexidb.jobs.progress import Progress
+
+if TYPE_CHECKING:
+    from lexidb.db.engine import Database
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+DbOption = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        metavar="PATH_OR_URL",
+        help="An SQLite file or a Postgres URL. Default: LEXIDB_DB, else ./lexidb.sqlite.",
+    ),
+]
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FORMULA = re.compile(r"[=+\-@\t\r](?!\d+(\.\d+)?$).", re.DOTALL)
+_errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def open_database(location: str | None) -> "Database":
+    from lexidb.db.engine import Database
+
+    return Database(location)
+
+
+def open_for_reading(location: str | None) -> "Database":
+    """As `open_database`, but say so when there is none, in case the name was mistyped."""
+    database = open_database(location)
+    if not database.exists():
+        say(f"Nothing is stored in {database.name} yet.")
+    return database
+
+
+def say(message: str) -> None:
+    """A message, on stderr."""
+    _errors.print(_printable(message))
+
+
+def show(text: str = "") -> None:
+    """A result, on stdout."""
+    print(_printable(text))
+
+
+def print_table(
+    columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format = Format.table
+) -> None:
+    """Rows on stdout. No cell is ever cut short."""
+    values = ([_plain(value) for value in row] for row in rows)
+    if form == Format.csv:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows([_spreadsheet_text(value) for value in row] for row in values)
+    elif form == Format.json:
+        keys = [f"{c}_{i + 1}" if c in columns[:i] else c for i, c in enumerate(columns)]
+        sys.stdout.write("[")
+        for i, row in enumerate(values):
+            record = json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False, default=str)
+            sys.stdout.write(f"{',' if i else ''}\n  {record}")
+        sys.stdout.write("\n]\n")
+    else:
+        _print_aligned(columns, list(values))
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """One bar on stderr for the stage that a job is in. It shows on a terminal only."""
+    from rich import progress as rich
+
+    columns = (rich.TextColumn("{task.description}", markup=False), rich.BarColumn())
+    counters = (rich.TaskProgressColumn(), rich.TimeElapsedColumn())
+    bars = rich.Progress(
+        *columns, *counters, console=_errors, transient=True, disable=not _errors.is_terminal
+    )
+    current: dict[str, rich.TaskID] = {}
+
+    def update(stage: str, done: int, total: int | None) -> None:
+        if stage not in current:
+            while current:
+                bars.remove_task(current.popitem()[1])
+            current[stage] = bars.add_task(_printable(stage), total=total)
+        bars.update(current[stage], completed=done, total=total)
+
+    with bars:
+        yield update
+
+
+def use_database(db: DbOption = None) -> None:
+    """Lets `--db` stand before the command as well as after it."""
+    if db is not None:
+        os.environ["LEXIDB_DB"] = db
+
+
+def _printable(text: str) -> str:
+    """Users' text cannot steer the terminal."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def _plain(value: Any) -> Any:
+    """The same value whichever database gave it."""
+    if isinstance(value, bool):
+        return int(value)
+    if isinstance(value, Decimal):
+        return int(value) if value.as_tuple().exponent == 0 else float(value)
+    if isinstance(value, date):
+        return str(value)
+    return value.hex() if isinstance(value, bytes) else value
+
+
+def _spreadsheet_text(value: Any) -> Any:
+    """A spreadsheet would run a form such as =ni as a formula. An apostrophe keeps it text."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _print_aligned(columns: Sequence[str], rows: list[list[Any]]) -> None:
+    cells = [list(columns), *([_cell(value) for value in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    numeric = [any(isinstance(row[i], int | float) for row in rows) for i in range(len(columns))]
+    cells.insert(1, ["-" * width for width in widths])
+    for row in cells:
+        pads = (" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True))
+        padded = (p + c if right else c + p for c, p, right in zip(row, pads, numeric, strict=True))
+        show("  ".join(padded).rstrip())
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.3g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    return "" if value is None else re.sub(r"[\t\n]", " ", str(value))

@@ -1,0 +1,41 @@
+"""`lexidb sql` and `lexidb db upgrade`."""
+
+from typing import Annotated
+
+import typer
+
+from lexidb.cli import common
+from lexidb.cli.common import DbOption, Format, FormatOption
+
+app = typer.Typer(help="Look after the database itself.", no_args_is_help=True)
+
+
+def sql(
+    query: Annotated[str, typer.Argument(help="One SELECT statement.")],
+    db: DbOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Run a read-only SQL query.
+
+    Example: lexidb sql "SELECT language, form FROM lexicon WHERE meaning = 'water'"
+    """
+    from lexidb.jobs.querying import streamed
+
+    with streamed(common.open_for_reading(db), query) as (columns, rows):
+        common.print_table(columns, rows, form)
+
+
+@app.command()
+def upgrade(db: DbOption = None) -> None:
+    """Bring a database from an older release to this release's format, whole or not at all.
+
+    Example: lexidb db upgrade --db project.sqlite
+    """
+    database = common.open_database(db)
+    before, after = database.upgrade()
+    if before == after:
+        common.show(f"{database.name} is up to date (format {after}).")
+    elif before is None:
+        common.show(f"Created {database.name} (format {after}).")
+    else:
+        common.show(f"Upgraded {database.name} from format {before} to {after}.")

@@ -1,0 +1,178 @@
+"""Connections and transactions that behave alike on SQLite and Postgres."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, NullPool, StaticPool, create_engine, event
+from sqlalchemy.exc import DBAPIError
+
+from lexidb.db import migrate, tables
+from lexidb.db.location import database_url, display_name
+from lexidb.errors import LexidbError
+
+_WAIT_SECONDS = 600
+"""How long an SQLite writer waits for another."""
+_WRITER_LOCK = int.from_bytes(b"lexidb")
+
+
+class DatabaseError(LexidbError):
+    """The database failed: it is out of reach, full, damaged or not ours to write."""
+
+
+class Database:
+    """An SQLite file or a Postgres database: `location`, else LEXIDB_DB, else ./lexidb.sqlite.
+
+    It is created on the first write. Until then it reads as empty.
+    """
+
+    def __init__(self, location: str | Path | None = None) -> None:
+        self._url = database_url(location)
+        self.name = display_name(self._url)
+        self._engine = _engine(self._url)
+        self._ready = False
+
+    def __repr__(self) -> str:
+        return f"Database({self.name!r})"
+
+    def exists(self) -> bool:
+        """Whether it has been created. Raises if another release made it."""
+        if not self._ready and not self._lacks_file():
+            with self._transaction(self._engine) as connection:
+                self._ready = migrate.is_current(connection, self.name)
+        return self._ready
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A read-only transaction that sees one state of the database throughout."""
+        with self._transaction(self._engine if self.exists() else self._empty) as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that lands whole or not at all. Writers take turns."""
+        if not self.exists():
+            self.upgrade()
+        with self._transaction(self._engine, write=True) as connection:
+            yield connection
+
+    def upgrade(self) -> tuple[str | None, str]:
+        """Create the database or bring it to this release's format: the formats before and after."""
+        if self._lacks_file() and not Path(self.name).parent.is_dir():
+            raise DatabaseError(f"Cannot create {self.name}: its folder does not exist.")
+        # With foreign keys on, rebuilding an SQLite table would delete the rows that refer to it.
+        with self._transaction(self._engine, write=True, foreign_keys=False) as connection:
+            formats = migrate.upgrade(connection, self.name)
+        self._ready = True
+        return formats
+
+    def _lacks_file(self) -> bool:
+        return self._url.drivername == "sqlite" and not Path(self.name).exists()
+
+    @cached_property
+    def _empty(self) -> Engine:
+        engine = _engine(URL.create("sqlite"))
+        with self._transaction(engine, write=True) as connection:
+            migrate.upgrade(connection, self.name)
+        return engine
+
+    @contextmanager
+    def _transaction(
+        self, engine: Engine, *, write: bool = False, foreign_keys: bool = True
+    ) -> Iterator[Connection]:
+        try:
+            with engine.connect() as connection:
+                if engine.dialect.name == "sqlite":
+                    _begin_sqlite(connection, write, foreign_keys)
+                else:
+                    _begin_postgres(connection, write)
+                yield connection
+                if write:
+                    connection.commit()
+        except (DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
+            cause = " ".join(str(getattr(error, "orig", error)).split())
+            raise DatabaseError(f"Database {self.name}: {cause}") from None
+
+
+def reserve(connection: Connection, table: str, count: int = 1) -> int:
+    """The first of `count` consecutive new IDs for a table. None is ever given out again."""
+    counter = tables.counter
+    last = connection.scalar(
+        counter.select().with_only_columns(counter.c.value).where(counter.c.name == table)
+    )
+    if last is None:
+        connection.execute(counter.insert().values(name=table, value=count))
+        return 1
+    connection.execute(counter.update().where(counter.c.name == table).values(value=last + count))
+    return int(last) + 1
+
+
+def now() -> datetime:
+    """The time in UTC, as it is stored."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _engine(url: URL) -> Engine:
+    serializer = partial(json.dumps, ensure_ascii=False)
+    if url.drivername == "sqlite":
+        engine = create_engine(
+            url,
+            poolclass=NullPool if url.database else StaticPool,
+            json_serializer=serializer,
+            connect_args={"timeout": 1, "check_same_thread": False},
+        )
+        event.listen(engine, "connect", _leave_transactions_to_us)
+        return engine
+    try:
+        return create_engine(
+            url,
+            poolclass=NullPool,
+            json_serializer=serializer,
+            connect_args={"connect_timeout": 10, "client_encoding": "utf8", **url.query},
+        )
+    except ImportError:
+        raise LexidbError(
+            'Postgres needs the "postgres" extra: pip install ".[postgres]" in the lexidb folder.'
+        ) from None
+
+
+def _leave_transactions_to_us(driver: sqlite3.Connection, _record: Any) -> None:
+    driver.isolation_level = None  # Otherwise CREATE TABLE would survive a rollback.
+
+
+def _begin_sqlite(connection: Connection, write: bool, foreign_keys: bool) -> None:
+    connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
+    connection.exec_driver_sql(f"PRAGMA query_only = {int(not write)}")
+    if write:
+        _when_free(connection, "PRAGMA journal_mode = WAL")
+        _when_free(connection, "BEGIN IMMEDIATE")
+    else:
+        connection.exec_driver_sql("BEGIN")
+        _when_free(connection, "PRAGMA schema_version")  # The first read takes the snapshot.
+
+
+def _when_free(connection: Connection, statement: str) -> None:
+    """Wait here for other processes, not in SQLite, whose wait Ctrl-C cannot end."""
+    driver: Any = connection.connection.driver_connection
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        try:
+            driver.execute(statement).fetchall()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _begin_postgres(connection: Connection, write: bool) -> None:
+    if write:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
+    else:
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")

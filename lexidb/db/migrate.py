@@ -1,0 +1,55 @@
+"""Which format a database is in, and bringing it to this release's."""
+
+from sqlalchemy import Connection, inspect
+
+from lexidb import resources
+from lexidb.db.tables import metadata
+from lexidb.errors import LexidbError
+
+
+def formats() -> list[str]:
+    """The revisions, oldest first. File names give them, which saves loading Alembic."""
+    files = (resources.MIGRATIONS / "versions").glob("[0-9]*.py")
+    return sorted(file.name.partition("_")[0] for file in files)
+
+
+def is_current(connection: Connection, name: str) -> bool:
+    """True for this release's format and False for a database with no lexidb tables."""
+    found = _format(connection, name)
+    if found is not None and found != formats()[-1]:
+        raise LexidbError(
+            f"{name} was made by an older release of lexidb. "
+            "Run `lexidb db upgrade` on it: that keeps everything in it."
+        )
+    return found is not None
+
+
+def upgrade(connection: Connection, name: str) -> tuple[str | None, str]:
+    """Run the missing migrations inside the connection's transaction."""
+    before, latest = _format(connection, name), formats()[-1]
+    if before != latest:
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(resources.MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")
+    return before, latest
+
+
+def _format(connection: Connection, name: str) -> str | None:
+    present = set(inspect(connection).get_table_names())
+    if not {"alembic_version", "dataset", "counter"} <= present:
+        if clashes := sorted(present & {"alembic_version", *metadata.tables}):
+            raise LexidbError(
+                f"{name} belongs to another program (it has a table {clashes[0]!r}). "
+                "Name another database with --db."
+            )
+        return None
+    found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if found not in formats():
+        raise LexidbError(
+            f"{name} was made by a newer release of lexidb (format {found}; this release reads "
+            f"up to {formats()[-1]}). Upgrade lexidb itself to open it."
+        )
+    return str(found)
