@@ -1,0 +1,134 @@
+"""Sound classes: some forty groups of sounds that often turn into one another."""
+
+import unicodedata
+from functools import lru_cache
+
+from lexidb.records import BOUNDARIES
+from lexidb.sounds.letters import TONE_DIGITS, ascii_letters, is_letter, unify
+
+UNKNOWN = "?"
+BOUNDARY = "+"
+
+# A class is named after its commonest member. Capitals and digits are ASJP's symbols.
+CONSONANTS = {
+    "p": "p ƥ",
+    "b": "b ɓ ʙ",
+    "f": "f ɸ pf",
+    "v": "v β ʋ ⱱ ƀ bv",
+    "m": "m ɱ",
+    "w": "w ʍ ɰ ƿ",
+    "θ": "θ ð þ đ ŧ 8 tθ dð",
+    "t": "t ʈ ƭ ƫ",
+    "d": "d ɖ ɗ ᶑ",
+    "s": "s ß",
+    "z": "z ƶ",
+    "ts": "ts dz",
+    "n": "n ɳ 4 ∼",
+    "r": "r ɾ ɹ ɻ ɽ ɺ ʀ ɼ",
+    "l": "l ɭ ʎ ʟ ɫ ȴ ł L",
+    "ɬ": "ɬ ɮ ƚ ƛ tɬ dɮ",
+    "ʃ": "ʃ ʂ ɕ ç ɧ ʆ š ś ş ș S",
+    "ʒ": "ʒ ʐ ʑ ʓ ž ź ż Z",
+    "tʃ": "tʃ tɕ tʂ ʈʂ cç cɕ č ć C",
+    "dʒ": "dʒ dʑ dʐ ɖʐ ɟʝ ɟʑ ǰ ǯ",
+    "c": "c ɟ ʄ ȶ ȡ T",
+    "ɲ": "ɲ ȵ ñ ň 5",
+    "j": "j ɥ ʝ",
+    "k": "k ƙ",
+    "g": "g ɠ ǥ",
+    "x": "x ɣ",
+    "ŋ": "ŋ ɴ N",
+    "q": "q ɢ ʛ G",
+    "χ": "χ ʁ ħ ʕ ʜ ʢ ḥ ḫ X",
+    "h": "h ɦ",
+    "ʔ": "ʔ ʡ 7",
+    "ǃ": "ǃ ǀ ǁ ǂ ʘ !",
+}
+VOWELS = {
+    "i": "i ɪ",
+    "y": "y ʏ ø œ ɶ ü ö",
+    "e": "e ᴇ",
+    "ɛ": "ɛ æ ä E",
+    "ə": "ə ɘ ɜ ɵ ɞ ɤ ʌ 3",
+    "ɨ": "ɨ ɯ ʉ ı ɿ ʅ ʮ ʯ ᵻ",
+    "a": "a ɑ ɐ ᴀ",
+    "ɔ": "ɔ ɒ",
+    "o": "o",
+    "u": "u ʊ ᴜ ᵿ",
+}
+TONES = ("high", "mid", "low", "rising", "falling")
+CLASSES = (*CONSONANTS, *VOWELS, *TONES, BOUNDARY, UNKNOWN)
+"""Everything that `sound_class` returns."""
+
+_CLASS_OF = {
+    sound: name for name, sounds in (CONSONANTS | VOWELS).items() for sound in sounds.split()
+}
+_NASALS = ("m", "n", "ɲ", "ŋ")
+_SONORANTS = (*_NASALS, "w", "j", "r", "l", "h", "ʔ")
+
+
+def is_tone(segment: str) -> bool:
+    return bool(segment) and all(char in TONE_DIGITS for char in unify(segment))
+
+
+def is_vowel(segment: str) -> bool:
+    return sound_class(segment) in VOWELS
+
+
+@lru_cache(maxsize=1 << 16)
+def plain(segment: str) -> str:
+    """The segment without diacritics or modifiers: tʃʰ gives tʃ. One with no letter is unchanged."""
+    return "".join(filter(_is_symbol, unify(segment))) or segment
+
+
+@lru_cache(maxsize=1 << 16)
+def sound_class(segment: str) -> str:
+    """The class of any segment, one of `CLASSES`."""
+    if segment in BOUNDARIES:
+        return BOUNDARY
+    if is_tone(segment):
+        return _tone_class([TONE_DIGITS.index(char) for char in unify(segment)])
+    text = unify(segment)
+    letters = _letters(text) or _letters(unicodedata.normalize("NFKD", text))  # ʰ alone is h.
+    if not letters:
+        return "ʔ" if text and text[0] in "'ʼˀʾʿ" else UNKNOWN
+    classes = [_letter_class(letter) for letter in letters]
+    if "ǃ" in classes:
+        return "ǃ"
+    # A prenasalised or preglottalised consonant goes by the consonant.
+    if len(classes) > 1 and classes[1] in CONSONANTS:
+        prenasalised = classes[0] in _NASALS and classes[1] not in _SONORANTS
+        if prenasalised or classes[0] in ("ʔ", "h"):
+            letters, classes = letters[1:], classes[1:]
+    return _CLASS_OF.get("".join(letter[0] for letter in letters[:2]), classes[0])
+
+
+def _is_symbol(char: str) -> bool:
+    return is_letter(char) or char in _CLASS_OF
+
+
+def _letters(text: str) -> list[str]:
+    """Each letter with the diacritics on it."""
+    letters: list[str] = []
+    for char in text:
+        if _is_symbol(char):
+            letters.append(char)
+        elif letters and unicodedata.combining(char):
+            letters[-1] += char
+    return letters
+
+
+def _letter_class(letter: str) -> str:
+    base = letter[0]
+    composed = [unicodedata.normalize("NFC", base + mark) for mark in letter[1:]]
+    for candidate in (*composed, base, base.lower()):
+        if candidate in _CLASS_OF:
+            return _CLASS_OF[candidate]
+    return _CLASS_OF.get(ascii_letters(base)[:1], UNKNOWN)
+
+
+def _tone_class(pitches: list[int]) -> str:
+    """From Chao's digits, in which 5 is the highest pitch."""
+    if pitches[0] != pitches[-1]:
+        return "rising" if pitches[0] < pitches[-1] else "falling"
+    return "high" if pitches[0] > 3 else "mid" if pitches[0] == 3 else "low"
