@@ -2,7 +2,8 @@
 
 Kernels are serial and release the GIL, so that a thread pool can run them and no result depends on
 the number of threads. None uses fastmath: rankings depend on exact ties. A kernel calls only
-kernels of its own file, because numba's cache does not notice a change in another.
+kernels of its own file, because numba's cache does not notice a change in another. For the same
+reason, delete the __pycache__ folders after changing align/vectors.py.
 """
 
 from collections.abc import Callable

@@ -1,0 +1,1 @@
+"""Alignment scores, tracebacks and similarity measures."""

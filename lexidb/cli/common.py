@@ -41,7 +41,6 @@ FormatOption = Annotated[
 ]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_FORMULA = re.compile(r"[=+\-@\t\r](?!\d+(\.\d+)?$).", re.DOTALL)
 _errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -77,7 +76,7 @@ def print_table(
     if form == Format.csv:
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows([_spreadsheet_text(value) for value in row] for row in values)
+        writer.writerows(values)
     elif form == Format.json:
         keys = [f"{c}_{i + 1}" if c in columns[:i] else c for i, c in enumerate(columns)]
         sys.stdout.write("[")
@@ -132,11 +131,6 @@ def _plain(value: Any) -> Any:
     if isinstance(value, date):
         return str(value)
     return value.hex() if isinstance(value, bytes) else value
-
-
-def _spreadsheet_text(value: Any) -> Any:
-    """A spreadsheet would run a form such as =ni as a formula. An apostrophe keeps it text."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def _print_aligned(columns: Sequence[str], rows: list[list[Any]]) -> None:

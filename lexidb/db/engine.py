@@ -63,7 +63,7 @@ class Database:
             yield connection
 
     def upgrade(self) -> tuple[str | None, str]:
-        """Create the database or bring it to this release's format: the formats before and after."""
+        """Create the database or bring it up to date. Gives its format before and after."""
         if self._lacks_file() and not Path(self.name).parent.is_dir():
             raise DatabaseError(f"Cannot create {self.name}: its folder does not exist.")
         # With foreign keys on, rebuilding an SQLite table would delete the rows that refer to it.

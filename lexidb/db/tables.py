@@ -1,4 +1,4 @@
-"""The tables, as the latest migration leaves them. The views are defined in the migrations alone."""
+"""The tables, as the latest migration leaves them. Only the migrations define the views."""
 
 from typing import Any
 

@@ -17,9 +17,7 @@ _READING = {
     sqlite3.SQLITE_FUNCTION,
     sqlite3.SQLITE_RECURSIVE,
 }
-_HELP = (
-    "lexidb sql is read-only and runs one SELECT statement. `lexidb list views` shows the views."
-)
+_HELP = "SQL is read-only here: give one SELECT. `lexidb list views` shows what to select from."
 
 
 @contextmanager

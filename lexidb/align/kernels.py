@@ -1,0 +1,248 @@
+"""The lane-parallel scoring kernels.
+
+Each scores a batch's queries against its targets, and writes row q of the flat array `out` from
+`q * stride`. Targets come sorted by length and are taken LANES at a time. Queries come in
+alphabetical order, and the rows of the table that a query shares with the one before it are not
+computed again. The type of `scores` is the type that is computed in.
+
+Lanes past the end of their word are padded so that every cell repeats the one to its left.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexidb.align.vectors import (
+    LANES,
+    add,
+    bit_and,
+    bit_or,
+    count_bits,
+    load,
+    maximum,
+    splat,
+    store,
+    subtract,
+)
+from lexidb.jit import kernel
+
+Ints = NDArray[np.signedinteger]
+Batch = tuple[Ints, Ints, tuple[Ints, ...], int, Ints]
+"""The letters and starts of all words, the queries' `shared_prefixes`, the length of the longest
+query, and the targets."""
+
+_NEVER_16 = -(2**15)
+_NEVER_32 = -(2**29)
+
+
+@kernel
+def shared_prefixes(letters: Ints, starts: Ints, queries: Ints, symbols: int) -> tuple[Ints, ...]:
+    """What the kernels need to know of the queries.
+
+    Gives their letters without the prefix that each shares with the one before, how long that
+    prefix is, how long each is, and the symbols that they use.
+    """
+    shared = np.zeros(len(queries), np.int64)
+    lengths = np.zeros(len(queries), np.int64)
+    total = 0
+    for q in range(len(queries)):
+        start = starts[queries[q]]
+        lengths[q] = starts[queries[q] + 1] - start
+        if q:
+            before, most = starts[queries[q - 1]], min(lengths[q], lengths[q - 1])
+            while shared[q] < most and letters[start + shared[q]] == letters[before + shared[q]]:
+                shared[q] += 1
+        total += lengths[q] - shared[q]
+    tails = np.zeros(total, np.int64)
+    used = np.zeros(symbols, np.int64)
+    slot = np.zeros(symbols, np.int64)
+    count = at = 0
+    for q in range(len(queries)):
+        for i in range(starts[queries[q]] + shared[q], starts[queries[q] + 1]):
+            if not slot[letters[i]]:
+                used[count] = letters[i]
+                count += 1
+                slot[letters[i]] = count
+            tails[at] = slot[letters[i]] - 1
+            at += 1
+    return tails, shared, lengths, used[:count]
+
+
+@kernel
+def _fill(
+    profile: Ints, letters: Ints, starts: Ints, block: Ints, scores: Ints, rows: Ints, pad: int
+) -> int:
+    """profile[row, position, lane] = scores[row, that lane's letter there]. Gives the width."""
+    width = starts[block[-1] + 1] - starts[block[-1]]
+    for i in range(len(rows) * width):
+        store(profile, i * LANES, splat(profile, pad))
+    for lane in range(len(block)):
+        start = starts[block[lane]]
+        for j in range(starts[block[lane] + 1] - start):
+            column = scores[letters[start + j]]
+            for r in range(len(rows)):
+                profile[np.uint64((r * width + j) * LANES + lane)] = column[np.uint64(rows[r])]
+    return int(width)
+
+
+@kernel
+def global_gapless(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
+    """Needleman-Wunsch with free gaps. Gap scores are folded into `scores` by the caller."""
+    letters, starts, (tails, shared, lengths, used), deepest, targets = batch
+    widest = starts[targets[-1] + 1] - starts[targets[-1]]
+    profile = np.empty(len(used) * widest * LANES, scores.dtype)
+    table = np.zeros((deepest + 1) * widest * LANES, scores.dtype)
+    zero = splat(table, 0)
+    for first in range(0, len(targets), LANES):
+        row = LANES * _fill(profile, letters, starts, targets[first:][:LANES], scores, used, 0)
+        for j in range(0, row, LANES):
+            store(table, j, zero)
+        at = 0
+        for q in range(len(lengths)):
+            for i in range(shared[q], lengths[q]):
+                letter, above = tails[at] * row, i * row
+                at += 1
+                diagonal = left = zero
+                for j in range(0, row, LANES):
+                    up = load(table, above + j)
+                    left = maximum(left, maximum(up, add(diagonal, load(profile, letter + j))))
+                    store(table, above + row + j, left)
+                    diagonal = up
+            store(out, q * stride + first, load(table, (lengths[q] + 1) * row - LANES))
+
+
+@kernel
+def local_linear(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
+    """Smith-Waterman. The last column of `scores` holds each symbol's gap score."""
+    letters, starts, (tails, shared, lengths, used), deepest, targets = batch
+    widest = starts[targets[-1] + 1] - starts[targets[-1]]
+    profile = np.empty(len(used) * widest * LANES, scores.dtype)
+    gaps = np.empty(widest * LANES, scores.dtype)
+    table = np.zeros((deepest + 1) * widest * LANES, scores.dtype)
+    best = np.zeros((deepest + 1) * LANES, scores.dtype)
+    gap = np.zeros(1, np.int64)
+    gap[0] = scores.shape[1] - 1
+    zero = splat(table, 0)
+    for first in range(0, len(targets), LANES):
+        block = targets[first:][:LANES]
+        row = LANES * _fill(profile, letters, starts, block, scores, used, _NEVER_16)
+        _fill(gaps, letters, starts, block, scores, gap, 0)
+        for j in range(0, row, LANES):
+            store(table, j, zero)
+        at = 0
+        for q in range(len(lengths)):
+            for i in range(shared[q], lengths[q]):
+                letter, above = tails[at] * row, i * row
+                skip = splat(table, scores[used[tails[at]], gap[0]])
+                at += 1
+                diagonal = left = zero
+                top = load(best, i * LANES)
+                for j in range(0, row, LANES):
+                    up = load(table, above + j)
+                    cell = maximum(add(diagonal, load(profile, letter + j)), add(up, skip))
+                    left = maximum(maximum(cell, zero), add(left, load(gaps, j)))
+                    store(table, above + row + j, left)
+                    top = maximum(top, left)
+                    diagonal = up
+                store(best, (i + 1) * LANES, top)
+            store(out, q * stride + first, load(best, lengths[q] * LANES))
+
+
+@kernel
+def affine(batch: Batch, scores: Ints, out: Ints, stride: int, local: bool) -> None:
+    """Gotoh's algorithm, in 32 bits.
+
+    The last two columns of `scores` are for a symbol that opens a gap and one that extends it.
+    """
+    letters, starts, (tails, shared, lengths, used), deepest, targets = batch
+    widest = starts[targets[-1] + 1] - starts[targets[-1]]
+    profile = np.empty(len(used) * widest * LANES, np.int32)
+    gaps = np.empty(2 * widest * LANES, np.int32)
+    table = np.zeros((deepest + 1) * widest * LANES, np.int32)
+    downward = np.zeros((deepest + 1) * widest * LANES, np.int32)
+    best = np.zeros((deepest + 1) * LANES, np.int32)
+    edge = np.zeros(deepest + 1, np.int64)
+    columns = np.arange(scores.shape[1] - 2, scores.shape[1])
+    none = splat(table, _NEVER_32)
+    floor = splat(table, 0 if local else _NEVER_32)
+    for first in range(0, len(targets), LANES):
+        block = targets[first:][:LANES]
+        row = LANES * _fill(profile, letters, starts, block, scores, used, _NEVER_32)
+        _fill(gaps, letters, starts, block, scores, columns, 0)
+        left = splat(table, 0)
+        for j in range(0, row, LANES):
+            left = left if local else add(left, load(gaps, row + j if j else 0))
+            store(table, j, left)
+            store(downward, j, none)
+        at = 0
+        for q in range(len(lengths)):
+            for i in range(shared[q], lengths[q]):
+                letter, above = tails[at] * row, i * row
+                costs = scores[used[tails[at]], columns[0] :]
+                at += 1
+                edge[i + 1] = 0 if local else edge[i] + costs[min(i, 1)]
+                opens, extends = splat(table, costs[0]), splat(table, costs[1])
+                diagonal, left = splat(table, edge[i]), splat(table, edge[i + 1])
+                across, top = none, load(best, i * LANES)
+                for j in range(0, row, LANES):
+                    up = load(table, above + j)
+                    down = maximum(add(up, opens), add(load(downward, above + j), extends))
+                    across = maximum(add(left, load(gaps, j)), add(across, load(gaps, row + j)))
+                    cell = maximum(add(diagonal, load(profile, letter + j)), floor)
+                    left = maximum(cell, maximum(down, across))
+                    store(table, above + row + j, left)
+                    store(downward, above + row + j, down)
+                    top = maximum(top, left)
+                    diagonal = up
+                store(best, (i + 1) * LANES, top if local else left)
+            store(out, q * stride + first, load(best, lengths[q] * LANES))
+
+
+@kernel
+def common_subsequence(batch: Batch, symbols: int, out: Ints, stride: int) -> None:
+    """The length of the longest common subsequence, bit-parallel, for targets of up to 16 letters.
+
+    A lane's zero bits mark the columns at which the row of the usual table steps up.
+    """
+    letters, starts, (tails, shared, lengths, used), deepest, targets = batch
+    matches = np.zeros(symbols * LANES, np.int16)
+    rows = np.empty((deepest + 1) * LANES, np.int16)
+    ones, sixteen = splat(rows, -1), splat(rows, 16)
+    store(rows, 0, ones)
+    for first in range(0, len(targets), LANES):
+        for symbol in used:
+            store(matches, symbol * LANES, splat(rows, 0))
+        for lane in range(min(LANES, len(targets) - first)):
+            start = starts[targets[first + lane]]
+            for j in range(starts[targets[first + lane] + 1] - start):
+                matches[letters[start + j] * LANES + lane] |= 1 << j
+        at = 0
+        for q in range(len(lengths)):
+            row = load(rows, shared[q] * LANES)
+            for i in range(shared[q], lengths[q]):
+                taken = bit_and(row, load(matches, used[tails[at]] * LANES))
+                row = bit_or(add(row, taken), subtract(row, taken))
+                store(rows, (i + 1) * LANES, row)
+                at += 1
+            store(out, q * stride + first, subtract(sixteen, count_bits(row)))
+
+
+@kernel
+def spread(
+    raw: Ints, rows: Ints, columns: Ints, terms: tuple[NDArray[np.float64], ...], whole: float
+) -> NDArray[np.float64]:
+    """From distinct words back to the words asked for, and from integers to scores.
+
+    `terms` has what each row and each column adds, then what each divides by. The larger divisor
+    counts, and `whole` times it is added first, so that equal fractions give equal floats.
+    """
+    row_adds, column_adds, row_divisors, column_divisors = terms
+    out = np.empty((len(rows), len(columns)), np.float64)
+    gathered = np.empty(len(columns), np.int32)
+    for r in range(len(rows)):
+        source, target, added, divisor = raw[rows[r]], out[r], row_adds[r], row_divisors[r]
+        for c in range(len(columns)):
+            gathered[c] = source[np.uint64(columns[c])]
+        for c in range(len(columns)):
+            by = divisor if divisor > column_divisors[c] else column_divisors[c]
+            target[c] = (gathered[c] + added + column_adds[c] + whole * by) / by
+    return out
