@@ -15,10 +15,14 @@ from lexidb.words import Indices, Scores
 LABEL, SIZE, ORDER, PLACE, STALE, STACKED, SAVED, SCRATCH = range(8)
 # The cells of `tally`. HELD is the word that may not move, or -1.
 VALUE, IN_USE, STALE_COUNT, HELD, WORK, RANDOM = range(6)
+SPEED = 3
+"""How many of the operations counted in `tally` make one step of the work limit."""
 
 
-def improve(gains: Scores, labels: Indices, kicks: int, work: float, seed: int = 0) -> Indices:
-    """Sets at least as good as `labels`, which lie below the number of words. Gains are finite.
+def improve(
+    gains: Scores, labels: Indices, kicks: int, work: float, seed: int = 0
+) -> tuple[Indices, int]:
+    """Sets at least as good as `labels`, and the steps that they took. The gains are finite.
 
     It stops after `kicks` kicks in a row that gain nothing, or after about `work` steps.
     """
@@ -30,12 +34,13 @@ def improve(gains: Scores, labels: Indices, kicks: int, work: float, seed: int =
     sets = np.zeros((8, size + 1), dtype=np.int64)
     sets[[LABEL, ORDER, PLACE]] = np.arange(size + 1)
     sets[SIZE, :size] = 1
-    sets[SAVED, :size] = labels
+    sets[SAVED, :size] = np.unique(labels, return_inverse=True)[1]
     pull = np.zeros((size + 1, size), dtype=np.int64)
     pull[:size] = weights
     tally = np.array([0, size, 0, -1, 0, seed + 1])
-    _search(weights, pull, sets, tally, int(kicks), int(work))
-    return np.unique(sets[LABEL, :size], return_inverse=True)[1]
+    _search(weights, pull, sets, tally, int(kicks), int(work * SPEED))
+    found = np.unique(sets[LABEL, :size], return_inverse=True)[1]
+    return found, int(tally[WORK]) // SPEED + 4 * size * size
 
 
 @kernel
