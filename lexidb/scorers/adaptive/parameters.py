@@ -1,0 +1,85 @@
+"""What training finds, and how it is kept as a plain `Model`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lexidb.errors import LexidbError
+from lexidb.models import GAP, Cell, Model
+from lexidb.scorers.adaptive import aligners
+from lexidb.scorers.adaptive.lanes import Floats
+from lexidb.scorers.adaptive.network import Network
+from lexidb.sounds.features import SOUNDS
+
+KIND = "adaptive"
+FORMAT = 1
+"""Raise this when the sounds or the features change: older models then no longer fit."""
+
+_BASIC_SYMBOLS = [*(sound.symbol for sound in SOUNDS), GAP]
+_PARTS = ("score", "spelling score")
+_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Parameters:
+    general: Sequence[Floats]
+    """The log-odds of basic sounds, then those of letters."""
+    aligner_weights: Floats
+    networks: Sequence[Network]
+    """One for each round."""
+
+    @cached_property
+    def aligner_table(self) -> Floats:
+        return aligners.factors(self.aligner_weights)
+
+    def to_model(self, trained_on: dict[str, list[str]]) -> Model:
+        parameters = {
+            "format": FORMAT,
+            "aligners": _plain(self.aligner_weights),
+            "networks": [
+                {"weights": list(map(_plain, n.weights)), "biases": list(map(_plain, n.biases))}
+                for n in self.networks
+            ],
+        }
+        cells = [
+            cell
+            for part, scores in zip(_PARTS, self.general, strict=True)
+            for cell in matrix_cells(part, _BASIC_SYMBOLS, scores)
+        ]
+        return Model(KIND, parameters, cells, trained_on)
+
+    @classmethod
+    def from_model(cls, model: Model) -> "Parameters":
+        if model.kind != KIND or "networks" not in model.parameters:
+            raise LexidbError(
+                "The adaptive scorer needs a model made by `lexidb train --kind adaptive`."
+            )
+        if model.parameters.get("format") != FORMAT:
+            raise LexidbError("This model is from another release of lexidb. Train it again.")
+        code = {symbol: number for number, symbol in enumerate(_BASIC_SYMBOLS)}
+        general = np.zeros((len(_PARTS), len(code), len(code)), np.float32)
+        for cell in model.cells:
+            general[_PARTS.index(cell.part), code[cell.symbol_a], code[cell.symbol_b]] = cell.value
+        networks = [
+            Network(list(map(_array, n["weights"])), list(map(_array, n["biases"])))
+            for n in model.parameters["networks"]
+        ]
+        return cls(list(general), _array(model.parameters["aligners"]), networks)
+
+
+def matrix_cells(part: str, symbols: Sequence[str], scores: Floats) -> Iterator[Cell]:
+    for a, row in zip(symbols, _plain(scores), strict=True):
+        for b, score in zip(symbols, row, strict=True):
+            if (a, b) != (GAP, GAP):
+                yield Cell(part, a, b, score)
+
+
+def _plain(array: Floats) -> Any:
+    return (np.round(array.astype(np.float64), _DECIMALS) + 0.0).tolist()
+
+
+def _array(numbers: Any) -> Floats:
+    return np.array(numbers, np.float32)

@@ -1,0 +1,157 @@
+"""Variants of a training list, so that the model meets lists unlike those that we have.
+
+Some have few languages or meanings. In some, branches have had words replaced, up to the point
+where they are unrelated. Some are written in plain letters.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lexidb.records import Segments
+from lexidb.scorers.adaptive.batches import Batch, triangle
+from lexidb.sounds.features import basic_sound
+from lexidb.words import APART, CERTAIN, Corpus, Indices, Levels, Words
+
+_LETTERS = {"ʈ": "t", "ɖ": "d", "ɟ": "gj", "ʔ": "", "tʃ": "ch", "dʒ": "dzh", "tɕ": "c", "θ": "th"}
+_LETTERS |= {"ð": "d", "ʃ": "sh", "ʒ": "zh", "ɕ": "s", "x": "kh", "ɣ": "gh", "χ": "h", "ɲ": "ny"}
+_LETTERS |= {"ŋ": "ng", "ʎ": "ly", "ɬ": "lh", "ɾ": "r", "ʁ": "r", "j": "y", "ǃ": "q", "ɪ": "i"}
+_LETTERS |= {"y": "u", "ɨ": "y", "ɯ": "u", "ʊ": "u", "ø": "o", "ə": "e", "ɛ": "e", "ɔ": "o"}
+_LETTERS |= {"æ": "a", "ɑ": "a", "tone": "", "?": ""}
+
+
+class Family:
+    """A corpus with its judgements at hand."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.name, self.words = corpus.name, corpus.words
+        words, count = corpus.words, len(corpus.words.languages)
+        shared, cognate = np.zeros((2, count, count))
+        self._levels: list[Levels] = []
+        self._row = np.zeros(len(words), np.int64)
+        for group in words.by_meaning:
+            levels = corpus.judgements.levels(group)
+            self._levels.append(levels)
+            self._row[group] = np.arange(len(group))
+            cells = np.ix_(words.language[group], words.language[group])
+            shared[cells] += 1
+            cognate[cells] += levels >= CERTAIN
+        self.kinship = cognate / (shared + 1) + np.eye(count)
+        self.judged = np.flatnonzero(corpus.judgements.judged)
+
+    def levels(self, words: Indices) -> Levels:
+        """As `Judgements.levels`. Words of different meanings are apart."""
+        meaning = self.words.meaning[words]
+        levels = np.full((len(words), len(words)), APART, np.int8)
+        for one in set(meaning.tolist()):
+            here = np.flatnonzero(meaning == one)
+            rows = self._row[words[here]]
+            levels[here[:, None], here] = self._levels[one][rows[:, None], rows]
+        return levels
+
+
+@dataclass(frozen=True)
+class Variant:
+    family: Family
+    source: Indices
+    """The family's words that it has."""
+    words: Words
+    weight: float
+    """Its share of the family's weight in training."""
+
+    def levels(self, batch: Batch, position: Indices) -> Levels:
+        """What gold says of each pair. `position` is that of the encoded words."""
+        squares = (self.family.levels(self.source[position[group]]) for group in batch.groups)
+        return np.concatenate([square[triangle(len(square))] for square in squares])
+
+
+# Languages, meanings, how deep the replacements go, whether in letters, weight, and how many.
+RECIPES = (
+    (45, 150, 0.0, False, 4.0, 1),
+    (24, 200, 0.7, False, 1.5, 1),
+    (32, 100, 1.5, False, 1.5, 1),
+    (10, 150, 0.0, False, 1.0, 1),
+    (8, 200, 0.5, True, 1.0, 1),
+    (6, 200, 1.0, False, 0.5, 1),
+    (4, 200, 0.0, False, 0.5, 1),
+    (2, 250, 0.0, False, 0.2, 2),
+    (3, 200, 9.0, False, 0.3, 1),
+    (12, 20, 0.3, False, 0.3, 1),
+    (5, 4, 0.3, False, 0.04, 6),
+)
+
+
+def variants(family: Family, random: np.random.Generator) -> Iterator[Variant]:
+    words = family.words
+    for languages, meanings, depth, lettered, weight, copies in RECIPES:
+        for _ in range(copies * (3 if words.notation == "spelling" else 1)):
+            chosen = random.permutation(len(words.languages))[:languages]
+            source = family.judged[np.isin(words.language[family.judged], chosen)]
+            source, meaning = _replace_words(family, source, chosen, depth, random)
+            kept = np.isin(meaning, random.permutation(len(words.meanings))[:meanings])
+            if kept.any():
+                variant = _words(words, source[kept], meaning[kept])
+                if lettered and words.notation == "phonetic":
+                    spellings = [_spell(word) for word in variant.segments]
+                    variant = replace(variant, segments=spellings, notation="spelling")
+                yield Variant(family, source[kept], variant, weight)
+
+
+def _replace_words(
+    family: Family, source: Indices, languages: Indices, depth: float, random: np.random.Generator
+) -> tuple[Indices, Indices]:
+    """Let each branch shuffle the words of some meanings. Gives words and new meanings."""
+    words = family.words
+    if not depth or len(languages) < 2:
+        return source, words.meaning[source]
+    count = len(words.meanings)
+    origin = np.tile(np.arange(count), (len(words.languages), 1))
+    stability = random.gamma(2, 0.5, count)
+    for branch in _branches(family.kinship, languages, random):
+        rate = depth * random.exponential(0.5) * (len(branch) / len(languages)) ** 0.3 * 0.6
+        lost = random.permutation(np.flatnonzero(random.random(count) > np.exp(-rate * stability)))
+        origin[np.ix_(branch, lost)] = origin[np.ix_(branch, np.roll(lost, 1))]
+    words_of: dict[tuple[int, int], list[int]] = {}
+    for word in source.tolist():
+        words_of.setdefault((words.language[word], words.meaning[word]), []).append(word)
+    found = [
+        (word, meaning)
+        for language in languages.tolist()
+        for meaning, taken in enumerate(origin[language].tolist())
+        for word in words_of.get((language, taken), ())
+    ]
+    table = np.array(found, np.int64).reshape(-1, 2)
+    return table[:, 0], table[:, 1]
+
+
+def _branches(
+    kinship: np.ndarray, languages: Indices, random: np.random.Generator
+) -> Iterator[Indices]:
+    """Split the languages in two, around two distant ones, and so on. Parents come first."""
+    if len(languages) > 1:
+        table = kinship[np.ix_(languages, languages)]
+        one = int(np.argmin(table[random.integers(len(languages))]))
+        nearer = table[one] > table[np.argmin(table[one])]
+        for branch in (languages[nearer], languages[~nearer]):
+            if 0 < len(branch) < len(languages):
+                yield branch
+                yield from _branches(kinship, branch, random)
+
+
+def _words(words: Words, source: Indices, meaning: Indices) -> Words:
+    languages, language = np.unique(words.language[source], return_inverse=True)
+    meanings, meaning = np.unique(meaning, return_inverse=True)
+    return Words(
+        [words.languages[i] for i in languages],
+        [words.meanings[i] for i in meanings],
+        language,
+        meaning,
+        [words.segments[i] for i in source],
+        words.notation,
+    )
+
+
+def _spell(word: Segments) -> Segments:
+    symbols = (basic_sound(segment).symbol for segment in word)
+    return tuple("".join(_LETTERS.get(symbol, symbol) for symbol in symbols)) or ("h",)
