@@ -120,3 +120,5 @@ class WordList:
     assumptions: list[str] = field(default_factory=list)
     """What the reader took for granted, as sentences for the user."""
     notes: list[Note] = field(default_factory=list)
+    sha256: str = ""
+    """Of the file that was read or, for several files, of their hashes."""

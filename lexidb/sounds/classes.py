@@ -77,7 +77,7 @@ def is_vowel(segment: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def plain(segment: str) -> str:
-    """The segment without diacritics or modifiers: tʃʰ gives tʃ. One with no letter is unchanged."""
+    """The segment without diacritics or modifiers: tʃʰ gives tʃ. A tone is unchanged."""
     return "".join(filter(_is_symbol, unify(segment))) or segment
 
 

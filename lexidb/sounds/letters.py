@@ -62,7 +62,8 @@ def romanise(text: str, phonetic: bool, among_latin: bool = False) -> tuple[str,
     foreign = [char for char in text if is_foreign(char)]
     if not foreign or all(char in _GREEK_IN_IPA for char in foreign):
         return text, ""
-    among_latin = among_latin or any(is_letter(char) and is_latin(char) for char in text)
+    latin = sum(is_letter(char) and is_latin(char) for char in text)
+    among_latin = among_latin or latin >= max(1, sum(char not in "βθχεγ" for char in foreign))
     if among_latin:
         foreign = [char for char in foreign if char not in _GREEK_IN_IPA]
         text = text.translate(_AMONG_LATIN)

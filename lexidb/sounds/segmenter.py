@@ -37,7 +37,7 @@ _ACCENT_TONES |= {"\u030b": "⁵", "\u030f": "¹"}
 _SUPERSCRIPT = str.maketrans("0123456789", TONE_DIGITS)
 _PUNCTUATION = 'ˈˌ.*?!"“”„«»‹›()[]{}<>⟨⟩/|‖‿·…,;~¡¿%†'
 _WORD_BREAK = re.compile(r"\.{3,}|…|[\s#]")
-_AFFRICATE = re.compile("(?<=[tʈ])(?=[sʃɕʂɬ])|(?<=[dɖ])(?=[zʒʑʐɮ])|(?<=p)(?=f)")
+_AFFRICATE = re.compile("[tʈ][\u032a\u0320]?(?=[sʃɕʂɬ])|[dɖ][\u032a\u0320]?(?=[zʒʑʐɮ])|p(?=f)")
 _GLOTTAL_MARK = re.compile(r"(?<=[^\W\d_])\?(?=[^\W\d_])")
 # Over the kinds of `_kind`. A modifier with nothing before it goes with the sound after it.
 _SEGMENT = re.compile(
@@ -59,7 +59,7 @@ def from_ipa(text: str, accents_are_tones: bool = False) -> Segmented:
     """Segment a phonetic transcription. Accents that are no tones mark stress, or length (ā)."""
     text, transliterated = romanise(unify(text.lower()), phonetic=True)
     text = _WORD_BREAK.sub("_", _GLOTTAL_MARK.sub("ʔ", text)).translate(_SUPERSCRIPT)
-    text = _AFFRICATE.sub(TIE_BARS[0], _read_apostrophes(text))
+    text = _AFFRICATE.sub(rf"\g<0>{TIE_BARS[0]}", _read_apostrophes(text))
     segments: list[str] = []
     ignored = ""
     for match in _SEGMENT.finditer("".join(map(_kind, text))):
@@ -107,7 +107,7 @@ def a_to_z(text: str) -> Segments:
 
 
 def has_accent_tones(words: Iterable[str]) -> bool:
-    """Whether a language's accents are tones. Stress would not fall twice in a twentieth of its words."""
+    """Whether a language's accents are tones: unlike stress, they often fall twice in a word."""
     accented = twice = 0
     for word in words:
         for part in [] if word.isascii() else unicodedata.normalize("NFD", word).split():
@@ -153,7 +153,7 @@ def _token(token: str, digits_are_tones: bool) -> tuple[str, str]:
 
 @cache
 def _kind(char: str) -> str:
-    """Consonant, Vowel, Mark, moDifier, preNasal, Tone, tie (=), boundary, break (.) or stray (?)."""
+    """Consonant, Vowel, Mark, moDifier, preNasal, Tone, tie (=), + or _, break (.), stray (?)."""
     for kind, members in (
         ("T", TONE_DIGITS),
         ("N", PRENASALS),

@@ -1,0 +1,215 @@
+"""CLDF word lists: a folder, its metadata file, or a form table without metadata."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from lexidb.errors import LexidbError
+from lexidb.readers import cldf_tables, labels
+from lexidb.readers.cells import clean, is_yes
+from lexidb.readers.cldf_tables import Component, Record
+from lexidb.readers.draft import Draft, LabelColumn
+from lexidb.readers.entry import Entry
+from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.source import Source
+from lexidb.records import Language, Meaning, Note, WordList
+
+_SLICE = re.compile(r"(\d{1,9})(?::(\d{1,9}))?")
+
+
+def recognises(source: Source) -> bool:
+    path = source.path
+    if path.is_dir() or path.suffix.lower() == ".json":
+        return True
+    if path.name.lower() != "forms.csv" or source.is_zip or source.options.columns:
+        return False
+    header = source.lines[0].lower().replace('"', "").split(",")
+    return {"id", "language_id", "parameter_id"} <= set(header) or bool(
+        _metadata_files(path.parent)
+    )
+
+
+def read(source: Source) -> WordList:
+    start = _starting_point(source.path)
+    hashes, citation = [], None
+    if start.suffix.lower() == ".json":
+        metadata = Source(start, replace(source.options, encoding="utf-8"))
+        components, citation = cldf_tables.described_components(metadata)
+        hashes.append(metadata.sha256)
+    else:
+        components = cldf_tables.bare_components(start)
+    forms = Source(components["FormTable"].path, source.options)
+    draft = Draft(forms, "cldf", citation=citation)
+    _Dataset(draft, components).read()
+    read_files = [component for component in components.values() if component.sha256]
+    draft.assumptions.insert(0, f"Tables: {', '.join(c.path.name for c in read_files)}.")
+    hashes += [component.sha256 for component in read_files]
+    forms.sha256 = hashlib.sha256(" ".join(hashes).encode()).hexdigest()
+    return draft.finish()
+
+
+def _metadata_files(folder: Path) -> list[Path]:
+    return sorted(
+        path for path in folder.glob("*metadata.json") if b"cldf.clld.org" in Source(path).data
+    )
+
+
+def _starting_point(path: Path) -> Path:
+    """The metadata file if there is one, and otherwise the form table."""
+    if path.is_file():
+        if path.suffix.lower() == ".json":
+            return path
+        named = [
+            m for m in _metadata_files(path.parent) if f'"{path.name}"'.encode() in Source(m).data
+        ]
+        return named[0] if len(named) == 1 else path
+    for folder in (path, path / "cldf"):
+        found = _metadata_files(folder)
+        found = [m for m in found if b"#FormTable" in Source(m).data] or found
+        if len(found) > 1:
+            names = ", ".join(m.name for m in found)
+            raise LexidbError(f"{folder} holds several datasets. Name one of these: {names}.")
+        if found or (folder / "forms.csv").is_file():
+            return found[0] if found else folder / "forms.csv"
+    raise LexidbError(f"The folder {path} holds no CLDF metadata and no forms.csv. Name a file.")
+
+
+class _Dataset:
+    def __init__(self, draft: Draft, components: dict[str, Component]) -> None:
+        self._draft = draft
+        self._components = components
+        self._forms = components["FormTable"]
+        self._entries: dict[str, list[Entry]] = {}
+        """By form ID. A form with several meanings makes several."""
+
+    def read(self) -> None:
+        draft = self._draft
+        languages = self._names("LanguageTable", "glottocode")
+        meanings = self._names("ParameterTable", "concepticonReference")
+        draft.languages = {row[0]: Language(*row) for row in languages.values()}
+        draft.meanings = {row[0]: Meaning(*row) for row in meanings.values()}
+        records = list(self._records("FormTable", "id", "languageReference", "parameterReference"))
+        draft.check_ids((record.line, record.value["id"]) for record in records)
+        for record in records:
+            language = record.value["languageReference"]
+            name = languages[language][0] if language in languages else clean(language)
+            codes = self._forms.split("parameterReference", record.value["parameterReference"])
+            self._add_form(
+                record, name, [meanings[c][0] if c in meanings else clean(c) for c in codes]
+            )
+        self._read_cognates()
+        self._read_loans()
+        if filled := sum(
+            1 for r in records if r.value.get("phonemicSegments") and not r.value.get("segments")
+        ):
+            draft.assumptions.append(f"{filled:,} forms without Segments use Phonemic_Segments.")
+
+    def _records(self, name: str, *needed: str) -> Iterator[Record]:
+        component = self._components.get(name)
+        for record in component.records(self._draft.source.options) if component else ():
+            if lacking := [term for term in needed if term not in record.value]:
+                assert component
+                raise LexidbError(f"{component.path.name} has no column for {lacking[0]}.")
+            yield record
+
+    def _names(self, table: str, code: str) -> dict[str, tuple[str, str | None, dict[str, str]]]:
+        """For each ID, a distinct name, the row's code and its other cells."""
+        records = list(self._records(table, "id"))
+        names = [clean(record.value.get("name") or record.value["id"]) for record in records]
+        uses = Counter(names)
+        return {
+            record.value["id"]: (
+                name if uses[name] == 1 else f"{name} ({record.value['id']})",
+                record.value.get(code) or None,
+                self._components[table].others(record, "name", code),
+            )
+            for name, record in zip(names, records, strict=True)
+        }
+
+    def _add_form(self, record: Record, language: str, meanings: list[str]) -> None:
+        value, forms = record.value, self._forms
+        if not (value["id"] and language and meanings):
+            self._draft.faults.append(
+                Fault(record.line, "the form lacks its ID, language or meaning")
+            )
+            return
+        term = "segments" if value.get("segments") else "phonemicSegments"
+        tokens = " ".join(forms.split(term, value.get(term, "")))
+        form = value.get("form") or ("" if tokens else value.get("value", ""))
+        label = "cognatesetReference"
+        if label not in value and "CognateTable" not in self._components:
+            label = "cognacy"
+        self._draft.word_labels = LabelColumn(
+            forms.headers.get(label, ""), label == "cognacy" or None
+        )
+        claims = [
+            c for cell in forms.split(label, value.get(label, "")) for c in labels.word_claims(cell)
+        ]
+        taken = ("id", "languageReference", "parameterReference", "form", "segments", label)
+        entries = self._entries[value["id"]] = []
+        for meaning in dict.fromkeys(meanings):
+            entry = Entry(record.line, value["id"], language, meaning, form, tokens=tokens)
+            entry.loan, entry.claims = is_yes(value.get("loan", "")), list(claims)
+            entry.extra, entry.row = forms.others(record, *taken), list(record.cells.values())
+            entries.append(entry)
+        self._draft.entries += entries
+
+    def _read_cognates(self) -> None:
+        faults = []
+        details: dict[str, list[dict[str, str]]] = defaultdict(list)
+        for record in self._records("CognateTable", "formReference", "cognatesetReference"):
+            table, value = self._components["CognateTable"], record.value
+            entries = self._entries.get(value["formReference"])
+            if not entries:
+                faults.append(Fault(record.line, f"there is no form {value['formReference']!r}"))
+                continue
+            claim = self._claim(record, entries[0])
+            if claim is None:
+                continue
+            self._draft.word_labels = LabelColumn(table.path.name, False)
+            for entry in entries:
+                entry.claims = list(dict.fromkeys([*entry.claims, claim]))
+            used = ("id", "formReference", "form", "cognatesetReference", "doubt", "segmentSlice")
+            details[value["formReference"]].append(table.others(record, *used, "morphemeIndex"))
+        if faults and not self._draft.faults:
+            refuse(self._components["CognateTable"].path.name, faults)
+        for form, rows in details.items():
+            names = dict.fromkeys(name for row in rows for name in row)
+            kept = {
+                f"Cognate_{n.removeprefix('Cognate_')}": " | ".join([r.get(n, "") for r in rows])
+                for n in names
+            }
+            for entry in self._entries[form]:
+                entry.extra = kept | entry.extra
+
+    def _claim(self, record: Record, entry: Entry) -> labels.Claim | None:
+        value, table = record.value, self._components["CognateTable"]
+        label, index = value["cognatesetReference"], value.get("morphemeIndex", "")
+        if not label:
+            return None
+        part = " ".join(table.split("segmentSlice", value.get("segmentSlice", "")))
+        if part and not _fits(part, len(entry.tokens.split())):
+            message = f"The slice {part!r} for set {label} does not fit the form's segments."
+            self._draft.notes.append(Note(entry.line, "segment slice", message, entry.tokens))
+        morpheme = int(index) + 1 if index.isdecimal() and len(index) < 9 else None
+        return labels.Claim(label, is_yes(value.get("doubt", "")), morpheme, part or None)
+
+    def _read_loans(self) -> None:
+        for record in self._records("BorrowingTable", "targetFormReference"):
+            for entry in self._entries.get(record.value["targetFormReference"], ()):
+                entry.loan = True
+        # IE-CoR lists the sets that began as loans.
+        borrowed = {r.value.get("cognatesetReference"): r for r in self._records("loans.csv")}
+        for entry in self._draft.entries if borrowed else ():
+            for record in (borrowed[c.label] for c in entry.claims if c.label in borrowed):
+                cells = self._components["loans.csv"].others(record, "cognatesetReference")
+                entry.loan = True
+                entry.extra |= {f"Loan_{name}": cell for name, cell in cells.items()}
+
+
+def _fits(segment_slice: str, length: int) -> bool:
+    spans = [_SLICE.fullmatch(span) for span in segment_slice.split()]
+    return all(s and 1 <= int(s[1]) <= int(s[2] or s[1]) <= length for s in spans)

@@ -1,0 +1,195 @@
+"""The tables of a CLDF dataset, as text, with their columns found by property."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lexidb.errors import LexidbError
+from lexidb.readers.delimited import Row, quoted_rows
+from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.headers import distinct
+from lexidb.readers.options import ReadOptions
+from lexidb.readers.source import Source
+
+_TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
+_USUAL_FILES = {
+    "FormTable": "forms.csv",
+    "LanguageTable": "languages.csv",
+    "ParameterTable": "parameters.csv",
+    "CognateTable": "cognates.csv",
+    "BorrowingTable": "borrowings.csv",
+    "loans.csv": "loans.csv",
+}
+_USUAL_HEADERS = {
+    "id": "id",
+    "name": "name",
+    "language_id": "languageReference",
+    "parameter_id": "parameterReference",
+    "form": "form",
+    "value": "value",
+    "segments": "segments",
+    "form_id": "formReference",
+    "cognateset_id": "cognatesetReference",
+    "segment_slice": "segmentSlice",
+    "glottocode": "glottocode",
+    "concepticon_id": "concepticonReference",
+    "target_form_id": "targetFormReference",
+    # CLDF has no terms for these, but published datasets agree on them.
+    "doubt": "doubt",
+    "loan": "loan",
+    "cognacy": "cognacy",
+    "morpheme_index": "morphemeIndex",
+    "phonemic_segments": "phonemicSegments",
+}
+
+
+class Record(NamedTuple):
+    line: int
+    value: dict[str, str]
+    """Cells by property."""
+    cells: dict[str, str]
+    """The cells that are not empty, by header."""
+
+
+@dataclass
+class Component:
+    """One table: where it is and what its metadata says."""
+
+    path: Path
+    headers: dict[str, str] = field(default_factory=dict)
+    """By property."""
+    separators: dict[str, str] = field(default_factory=dict)
+    """By header, for list-valued columns."""
+    nulls: dict[str, list[str]] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
+    dialect: Any = None
+    sha256: str = ""
+
+    def records(self, options: ReadOptions) -> Iterator[Record]:
+        rows = self._rows(options)
+        has_header = self.dialect is None or self.dialect.header
+        header = distinct(
+            [c.strip() for c in rows[0].cells] if has_header and rows else self.columns
+        )
+        for name in header:
+            usual = _USUAL_HEADERS.get(name.casefold())
+            if usual and name not in self.headers.values():
+                self.headers.setdefault(usual, name)
+        rows = rows[has_header:]
+        ragged = [row for row in rows if "".join(row.cells[len(header) :]).strip()]
+        faults = [Fault(n, f"{len(cells)} cells for {len(header)} headers") for n, cells in ragged]
+        refuse(self.path.name, faults)
+        for line, texts in rows:
+            cells = {name: text for name, text in zip(header, texts, strict=False) if text}
+            for name, nulls in self.nulls.items():
+                if cells.get(name) in nulls:
+                    del cells[name]
+            value = {term: cells.get(name, "").strip() for term, name in self.headers.items()}
+            yield Record(line, value, cells)
+
+    def split(self, term: str, text: str) -> list[str]:
+        """The items of a cell, which is a list if its column has a separator."""
+        separator = self.separators.get(self.headers.get(term, ""))
+        return [
+            item.strip()
+            for item in (text.split(separator) if separator else [text])
+            if item.strip()
+        ]
+
+    def others(self, record: Record, *terms: str) -> dict[str, str]:
+        """A record's cells, without those of some properties."""
+        cells = dict(record.cells)
+        for term in terms:
+            cells.pop(self.headers.get(term, ""), None)
+        return cells
+
+    def _rows(self, options: ReadOptions) -> list[Row]:
+        dialect = self.dialect
+        encoding = options.encoding or (dialect.python_encoding if dialect else None)
+        source = _unpacked(self.path, ReadOptions(encoding=encoding))
+        self.sha256 = source.sha256
+        skip, comment = (dialect.skipRows, dialect.commentPrefix) if dialect else (0, None)
+        marks = (dialect.delimiter, dialect.quoteChar or "\0") if dialect else (",", '"')
+        if any(len(mark) != 1 or mark in "\r\n" for mark in marks) or marks[0] == marks[1]:
+            raise LexidbError(
+                f"The dialect of {self.path.name} has an unusable delimiter or quote."
+            )
+        found = list(quoted_rows(source.lines, *marks, comment=comment))
+        refuse(self.path.name, [row for row in found if isinstance(row, Fault)])
+        rows = [row for row in found[skip:] if isinstance(row, Row) and "".join(row.cells).strip()]
+        return [row for row in rows if not (comment and row.cells[0].startswith(comment))]
+
+
+def bare_components(forms: Path) -> dict[str, Component]:
+    """A form table without metadata, and the tables that lie beside it under their usual names."""
+    beside = {name: forms.with_name(file) for name, file in _USUAL_FILES.items()}
+    found = {name: Component(path) for name, path in beside.items() if path.is_file()}
+    return found | {"FormTable": Component(forms)}
+
+
+def described_components(metadata: Source) -> tuple[dict[str, Component], str | None]:
+    """The tables that a metadata file describes, and the dataset's citation."""
+    from csvw import Dialect, TableGroup
+    from pycldf import Dataset
+
+    try:
+        description = json.loads(metadata.text)
+        for part in (description, *description["tables"]):
+            if any(isinstance(part.get(name), str) for name in ("tableSchema", "dialect")):
+                raise ValueError("it refers to a schema or dialect in another document")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            dataset = Dataset(TableGroup.fromvalue(description))
+        components = {}
+        for table in dataset.tables:
+            name = str(table.common_props.get("dc:conformsTo", "")).removeprefix(_TERMS)
+            if (name := name or str(table.url)) in _USUAL_FILES:
+                dialect = table.dialect or dataset.tablegroup.dialect or Dialect(commentPrefix=None)
+                components[name] = _component(metadata, table, dialect)
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        AssertionError,
+        RecursionError,
+    ) as error:
+        raise LexidbError(f"{metadata.name} is not usable CLDF metadata: {error}.") from None
+    if "FormTable" not in components:
+        raise LexidbError(f"{metadata.name} describes no FormTable, so it is not a word list.")
+    citation = dataset.properties.get("dc:bibliographicCitation")
+    return components, citation.replace("\0", "") if isinstance(citation, str) else None
+
+
+def _component(metadata: Source, table: Any, dialect: Any) -> Component:
+    url, folder = str(table.url), metadata.path.parent
+    if "://" in url or Path(url).is_absolute() or ".." in Path(url).parts:
+        raise LexidbError(f"{metadata.name} names the table {url}, which is outside its folder.")
+    component = Component(folder / url, dialect=dialect)
+    for column in table.tableSchema.columns:
+        component.columns.append(column.header)
+        if column.propertyUrl and column.propertyUrl.uri.startswith(_TERMS):
+            component.headers[column.propertyUrl.uri.removeprefix(_TERMS)] = column.header
+        if separator := column.inherit("separator"):
+            component.separators[column.header] = str(separator)
+        if nulls := [null for null in column.inherit_null() if null]:
+            component.nulls[column.header] = nulls
+    return component
+
+
+def _unpacked(path: Path, options: ReadOptions) -> Source:
+    """A table, which may be zipped as NAME.zip."""
+    zipped = path.with_name(path.name + ".zip")
+    source = Source(zipped if zipped.is_file() and not path.exists() else path, options)
+    if source.is_zip:
+        with source.archive() as archive:
+            names = [
+                n for n in archive.namelist() if Path(n).name == path.name.removesuffix(".zip")
+            ]
+            if not names:
+                raise LexidbError(f"{source.name} does not hold {path.name}.")
+            source.data = archive.read(names[0])
+    return source

@@ -1,0 +1,191 @@
+"""The steps that every format shares, from a file's entries to a checked word list."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lexidb.errors import LexidbError
+from lexidb.readers import labels, limits
+from lexidb.readers.entry import Entry
+from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.source import Source
+from lexidb.readers.transcribe import Transcriber
+from lexidb.records import BOUNDARIES, Gold, Language, Meaning, Note, Word, WordList
+from lexidb.sounds.classes import is_tone
+
+
+class LabelColumn(NamedTuple):
+    name: str
+    restarts: bool | None
+    """Whether its labels restart for each meaning. None: they do if most recur in several."""
+
+
+@dataclass
+class Draft:
+    """What a reader has found so far."""
+
+    source: Source
+    format: str
+    entries: list[Entry] = field(default_factory=list)
+    languages: dict[str, Language] = field(default_factory=dict)
+    meanings: dict[str, Meaning] = field(default_factory=dict)
+    """Those of which more than the name is known."""
+    word_labels: LabelColumn = LabelColumn("", False)
+    morpheme_labels: LabelColumn = LabelColumn("", False)
+    citation: str | None = None
+    assumptions: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+    def finish(self) -> WordList:
+        self._drop_overlong()
+        transcriber = Transcriber(self.entries, self.source.options, asjp=self.format == "asjp")
+        kept = [(entry, word) for entry in self.entries if (word := transcriber.word(entry))]
+        entries, words = [entry for entry, _ in kept], [word for _, word in kept]
+        for entry, word in kept:
+            _check_morphemes(entry, word, transcriber)
+        self.assumptions += transcriber.assumptions
+        self.notes += transcriber.notes
+        return self.word_list(words, self._gold(entries))
+
+    def word_list(self, words: list[Word], gold: Gold) -> WordList:
+        """The finished list, or an error that names everything wrong with the file."""
+        refuse(self.source.name, self.faults + list(check_limits(words)))
+        if not words:
+            why = f" Line {self.notes[-1].line}: {self.notes[-1].message}" if self.notes else ""
+            raise LexidbError(f"{self.source.name} holds no words.{why}")
+        phonetic = 2 * sum(word.phonetic is not None for word in words) >= len(words)
+        spelt = any(word.spelling for word in words)
+        wanted = self.source.options.notation == "spelling" and not self.source.options.profile
+        languages = dict.fromkeys(word.language for word in words)
+        meanings = dict.fromkeys(word.meaning for word in words)
+        return WordList(
+            self.format,
+            "spelling" if spelt and (wanted or not phonetic) else "phonetic",
+            [self.languages.get(name) or Language(name) for name in languages],
+            [self.meanings.get(name) or Meaning(name) for name in meanings],
+            words,
+            gold,
+            self.citation,
+            self.assumptions,
+            sorted(self.notes, key=lambda note: note.line or 0),
+            self.source.sha256,
+        )
+
+    def unify_names(self) -> None:
+        """Give one name to languages, and to meanings, that differ only in letter case."""
+        for what, other in (("language", "meaning"), ("meaning", "language")):
+            company: dict[str, set[str]] = defaultdict(set)
+            for entry in self.entries:
+                company[getattr(entry, what)].add(getattr(entry, other))
+            renamed = _case_variants(company)
+            told = set()
+            for entry in self.entries if renamed else ():
+                if (name := getattr(entry, what)) in renamed:
+                    setattr(entry, what, renamed[name])
+                    if name not in told:
+                        told.add(name)
+                        message = f"The {what} {name!r} is read as {renamed[name]!r}."
+                        self.notes.append(Note(entry.line, "letter case", message))
+
+    def check_ids(self, ids: Iterable[tuple[int, str]]) -> None:
+        """Find the IDs, each given with its line, that are used twice."""
+        first: dict[str, int] = {}
+        for line, source_id in ids:
+            if first.setdefault(source_id, line) != line:
+                message = f"ID {source_id} is already the ID of line {first[source_id]}"
+                self.faults.append(Fault(line, message))
+
+    def _drop_overlong(self) -> None:
+        kept = []
+        for entry in self.entries:
+            longest = max(len(entry.form), len(entry.ipa), len(entry.tokens))
+            if longest > limits.WORD_CHARACTERS:
+                message = (
+                    f"a word of {longest:,} characters; the limit is {limits.WORD_CHARACTERS:,}"
+                )
+                self.faults.append(Fault(entry.line, message))
+            else:
+                kept.append(entry)
+        self.entries = kept
+
+    def _gold(self, entries: Sequence[Entry]) -> Gold:
+        gold = Gold()
+        self._add_sets(gold, entries, [entry.claims for entry in entries], self.word_labels, True)
+        decided = bool(gold.sets)
+        parts = [entry.morpheme_claims for entry in entries]
+        self._add_sets(gold, entries, parts, self.morpheme_labels, not decided)
+        if any(parts) and decided:
+            self.assumptions.append(
+                f"{self.word_labels.name} decides which words are cognate; "
+                f"the morpheme sets of {self.morpheme_labels.name} are kept beside it."
+            )
+        elif any(parts):
+            self.assumptions.append("Words that share the set of a morpheme count as cognate.")
+        return gold
+
+    def _add_sets(
+        self,
+        gold: Gold,
+        entries: Sequence[Entry],
+        claims: Sequence[Sequence[labels.Claim]],
+        column: LabelColumn,
+        makes_pairs: bool,
+    ) -> None:
+        meanings = [entry.meaning for entry in entries]
+        spanning, count = labels.spanning_labels(claims, meanings)
+        if not count:
+            return
+        restarts = 2 * len(spanning) > count if column.restarts is None else column.restarts
+        scope = "per meaning: they restart for each" if restarts else "as global, across meanings"
+        self.assumptions.append(f"Labels in {column.name} are read {scope}.")
+        labels.add_sets(gold, claims, meanings if restarts else [None] * len(claims), makes_pairs)
+        for entry, own in () if restarts else zip(entries, claims, strict=True):
+            for claim in own:
+                if names := spanning.pop(claim.label, None):
+                    shown = ", ".join(map(repr, names[:8])) + (", ..." if names[8:] else "")
+                    message = f"Label {claim.label} spans {len(names)} meanings: {shown}."
+                    self.notes.append(Note(entry.line, "set spans meanings", message))
+
+
+def check_limits(words: Sequence[Word]) -> Iterable[Fault]:
+    sizes: Counter[str] = Counter()
+    for word in words:
+        line = word.line or 0
+        length = max(len(t.segments) for t in (word.spelling, word.phonetic) if t)
+        if length > limits.WORD_SEGMENTS:
+            yield Fault(line, f"a word of {length} segments; the limit is {limits.WORD_SEGMENTS}")
+        if max(len(word.language), len(word.meaning)) > limits.NAME_CHARACTERS:
+            yield Fault(line, f"a name is past the limit of {limits.NAME_CHARACTERS} characters")
+        sizes[word.meaning] += 1
+        if sizes[word.meaning] == limits.WORDS_A_MEANING + 1:
+            limit = f"{limits.WORDS_A_MEANING:,} words a meaning"
+            yield Fault(line, f"{word.meaning!r} goes past the limit of {limit}")
+
+
+def _case_variants(company: dict[str, set[str]]) -> dict[str, str]:
+    """Names to replace. Two that mostly occur side by side, like May and may, are meant as two."""
+    first: dict[str, str] = {}
+    renamed = {}
+    for name in sorted(company, key=lambda name: -len(company[name])):
+        usual = first.setdefault(name.casefold(), name)
+        shared = len(company[name] & company[usual])
+        if usual != name and not (shared > 1 and 2 * shared > len(company[usual])):
+            renamed[name] = usual
+    return renamed
+
+
+def _check_morphemes(entry: Entry, word: Word, transcriber: Transcriber) -> None:
+    if "+" in entry.tokens:
+        tokens = entry.tokens.split()
+        edges = zip(["+", *tokens], [*tokens, "+"], strict=True)
+        if any(pair == ("+", "+") for pair in edges):
+            message = f"{entry.tokens.strip()!r} has an empty morpheme, which is not counted."
+            transcriber.note(entry, "empty morpheme", message)
+    if entry.morpheme_claims and entry.morphemes and (sounds := word.phonetic or word.spelling):
+        marked = 1 + sum(segment in BOUNDARIES for segment in sounds.segments)
+        syllables = sum(map(is_tone, sounds.segments)) if marked == 1 else 0
+        if entry.morphemes not in (marked, syllables):
+            message = f"{word.form!r} has {marked} morpheme(s) but {entry.morphemes} label(s)."
+            transcriber.note(entry, "morpheme count", message)

@@ -1,0 +1,28 @@
+"""A word as its file gives it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lexidb.readers.labels import Claim
+
+
+@dataclass(slots=True)
+class Entry:
+    line: int
+    source_id: str
+    language: str
+    meaning: str
+    form: str = ""
+    """In spelling or in IPA: the file's forms as a whole decide."""
+    ipa: str = ""
+    tokens: str = ""
+    raw: str = ""
+    """The whole cell, where the form is a part of it."""
+    loan: bool = False
+    claims: Sequence[Claim] = ()
+    morpheme_claims: Sequence[Claim] = ()
+    morphemes: int = 0
+    """How many morphemes the file labels, counting those labelled 0."""
+    extra: dict[str, str] = field(default_factory=dict)
+    row: Sequence[str] = ()
+    """The cells to quote in a note."""
