@@ -1,0 +1,135 @@
+"""The pairs of words, of different languages, that score above the threshold."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexidb.errors import LexidbError
+from lexidb.jit import kernel
+from lexidb.partition.result import numbered
+from lexidb.words import Indices, Scores
+
+Between = Callable[[Indices, Indices], Scores]
+"""The scores of some words against others, by position. They are finite and symmetric."""
+Pool = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+"""Works like `map`: lazy and in order, but perhaps on several threads."""
+Progress = Callable[[str, int, int | None], None]
+"""Is told what is being done, how many of its steps are finished, and how many there are."""
+
+MOST_CANDIDATES = 20_000_000
+BLOCK = 1024
+
+
+class Pairs(NamedTuple):
+    a: NDArray[np.int32]
+    b: NDArray[np.int32]
+    score: Scores
+
+    def where(self, which: Indices | NDArray[np.bool_]) -> "Pairs":
+        return Pairs(self.a[which], self.b[which], self.score[which])
+
+    @classmethod
+    def joined(cls, parts: Iterable["Pairs"]) -> "Pairs":
+        none = cls(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))
+        return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Words without meanings, and the rules for linking them. It can be sent to a worker."""
+
+    between: Between
+    language: Indices
+    threshold: float
+    room: Indices
+    """For each language, how many of its words a set may hold, or one word may link to."""
+
+    def gains(self, words: Indices) -> Scores:
+        """score - threshold for each two of `words`, and 0 within a language."""
+        gains = np.triu(self.between(words, words) - self.threshold, 1)
+        gains[self.language[words, None] == self.language[words]] = 0.0
+        return gains + gains.T
+
+
+@dataclass(frozen=True)
+class Workers:
+    pool: Pool
+    progress: Progress | None
+
+    def map(self, what: str, function: Callable[[Any], Any], tasks: list[Any]) -> Iterator[Any]:
+        for done, result in enumerate(self.pool(function, tasks), 1):
+            if self.progress:
+                self.progress(what, done, len(tasks))
+            yield result
+
+
+def candidates(lexicon: Lexicon, workers: Workers) -> Pairs:
+    """Every pair above the threshold, with the word of the earlier language as `a`."""
+    order = np.argsort(lexicon.language, kind="stable")
+    ends = np.searchsorted(lexicon.language[order], lexicon.language[order], side="right")
+    last = int(np.searchsorted(ends, len(order)))
+    blocks = [
+        (order[row : min(row + BLOCK, last)], order[column : column + 2 * BLOCK])
+        for row in range(0, last, BLOCK)
+        for column in range(ends[row], len(order), 2 * BLOCK)
+    ]
+    found, count = [], 0
+    for pairs in workers.map("Scoring", partial(_above, lexicon), blocks):
+        found.append(pairs)
+        count += len(pairs.a)
+        if count > MOST_CANDIDATES:
+            raise LexidbError(
+                f"More than {MOST_CANDIDATES:,} pairs of words score above the threshold, which is "
+                "more than induction can hold. Raise the threshold or choose fewer languages."
+            )
+    return Pairs.joined(found)
+
+
+def _above(lexicon: Lexicon, block: tuple[Indices, Indices]) -> Pairs:
+    rows, columns = block
+    scores = lexicon.between(rows, columns)
+    row, column = np.divmod(np.flatnonzero(scores > lexicon.threshold), len(columns))
+    pairs = Pairs(rows[row].astype(np.int32), columns[column].astype(np.int32), scores[row, column])
+    return pairs.where(lexicon.language[pairs.a] < lexicon.language[pairs.b])
+
+
+def linked(a: np.ndarray, b: np.ndarray, weight: Indices, most: int | None = None) -> Indices:
+    """The components that links a-b make, taken in order. None grows past a weight of `most`."""
+    parent = np.arange(len(weight))
+    most = int(weight.sum()) if most is None else most
+    _unite(a.astype(np.int32, copy=False), b.astype(np.int32, copy=False), parent, +weight, most)
+    return numbered(parent)
+
+
+@kernel
+def _unite(a: np.ndarray, b: np.ndarray, parent: Indices, weight: Indices, most: int) -> None:
+    for link in range(len(a)):
+        one, other = parent[a[link]], parent[b[link]]
+        while parent[one] != one:
+            parent[one] = parent[parent[one]]
+            one = parent[one]
+        while parent[other] != other:
+            parent[other] = parent[parent[other]]
+            other = parent[other]
+        if one != other and weight[one] + weight[other] <= most:
+            parent[max(one, other)] = min(one, other)
+            weight[min(one, other)] += weight[max(one, other)]
+    for word in range(len(parent)):
+        parent[word] = parent[parent[word]]
+
+
+def batches(groups: list[Indices], most: int) -> list[Indices]:
+    """The words of `groups`, in lots of up to `most`. No group is split, however large."""
+    lots: list[list[Indices]] = []
+    size = most
+    for group in groups:
+        if size + len(group) > most:
+            lots.append([])
+            size = 0
+        lots[-1].append(group)
+        size += len(group)
+    return [np.concatenate(lot) for lot in lots]
