@@ -65,6 +65,7 @@ source = Table(
     _required("file_name"),
     _required("format"),
     _required("sha256"),
+    _required("fingerprint"),  # Of the words and judgements that were read from it.
     _required("assumptions", JSON),
     _required("imported_at", DateTime),
 )
@@ -183,6 +184,7 @@ model = Table(
     _required("kind"),
     _required("content_hash"),
     _required("trained_on", JSON),
+    _required("sources", JSON),
     _required("parameters", JSON),
     _required("created_at", DateTime),
     UniqueConstraint("name", "version"),
@@ -213,6 +215,7 @@ run = Table(
     _owner("dataset"),
     _required("last_word_id", Integer),  # Words imported later are no part of the run.
     Column("gold_id", Integer),
+    Column("of_run_id", Integer),  # The run whose results an evaluation is of.
     _required("scorer"),
     _required("parameters", JSON),
     _required("program_version"),
@@ -275,6 +278,38 @@ run_word = Table(
     Column("gold_support", Double),
     Column("alignment", Text),
     sqlite_with_rowid=False,
+)
+
+aligned_sound = Table(
+    "aligned_sound",  # The alignments of the sets of two or more words. No foreign key, for speed.
+    metadata,
+    _key("run_id"),
+    _key("set_id"),
+    _key("position"),
+    _key("word_id"),
+    _required("language_id", Integer),
+    _required("sound"),
+    sqlite_with_rowid=False,
+)
+
+distance = Table(
+    "distance",
+    metadata,
+    _key("run_id"),
+    _key("language_a"),
+    _key("language_b"),
+    _required("meanings", Integer),
+    _required("cognate", Integer),
+    sqlite_with_rowid=False,
+)
+
+run_note = Table(
+    "run_note",
+    metadata,
+    _owner("run", key=True),
+    _key("position"),
+    _required("kind"),
+    _required("message"),
 )
 
 checkpoint = Table(

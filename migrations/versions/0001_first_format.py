@@ -67,7 +67,8 @@ VIEWS = {
             AND wa.id = a.word_id AND wb.id = b.word_id AND wa.meaning_id = wb.meaning_id
         GROUP BY d.name, m.name, a.word_id, b.word_id""",
     "models": """
-        SELECT name, version, kind, content_hash, CAST(trained_on AS TEXT) AS trained_on, created_at
+        SELECT name, version, kind, content_hash, CAST(trained_on AS TEXT) AS trained_on,
+            CAST(sources AS TEXT) AS sources, created_at
         FROM model""",
     "matrix_scores": """
         SELECT m.name AS family, m.version, c.power, c.symbol_a, c.symbol_b, c.value AS score
@@ -113,6 +114,52 @@ VIEWS = {
             x.confidence, x.gold_support, CAST(x.given AS INTEGER) AS given
         FROM run_word x {_FINISHED} {_WORD}
         WHERE x.set_id IS NOT NULL""",
+    "alignments": f"""
+        SELECT x.run_id, d.name AS dataset, m.name AS meaning, x.set_id, x.label, x.word_id,
+            l.name AS language, w.form, x.alignment
+        FROM run_word x {_FINISHED} {_WORD}
+        WHERE x.set_id IS NOT NULL""",
+    # Counted when asked for, because stored rows would grow with the square of the languages.
+    "correspondences": f"""
+        SELECT c.run_id, c.language_a, c.language_b, c.sound_a, c.sound_b, c.count,
+            m.name AS example_meaning, a.form AS example_a, b.form AS example_b
+        FROM (
+            SELECT x.run_id, la.name AS language_a, lb.name AS language_b,
+                x.sound AS sound_a, y.sound AS sound_b, count(DISTINCT x.set_id) AS count,
+                min(x.word_id * 2147483648 + y.word_id) AS example
+            FROM aligned_sound x {_FINISHED}
+            JOIN language la ON la.id = x.language_id
+            CROSS JOIN aligned_sound y
+            CROSS JOIN language lb
+            WHERE y.run_id = x.run_id AND y.set_id = x.set_id AND y.position = x.position
+                AND lb.id = y.language_id AND y.language_id <> x.language_id
+                AND (x.sound <> '-' OR y.sound <> '-')
+            GROUP BY x.run_id, la.name, lb.name, x.sound, y.sound
+            HAVING count(DISTINCT x.set_id) > 1
+        ) c
+        JOIN word a ON a.id = c.example / 2147483648
+        JOIN word b ON b.id = c.example - a.id * 2147483648
+        JOIN meaning m ON m.id = a.meaning_id""",
+    "distances": f"""
+        SELECT x.run_id, la.name AS language_a, lb.name AS language_b,
+            1 - CAST(x.cognate AS DOUBLE PRECISION) / nullif(x.meanings, 0) AS distance,
+            x.meanings, x.cognate
+        FROM (
+            SELECT run_id, language_a, language_b, meanings, cognate FROM distance
+            UNION ALL SELECT run_id, language_b, language_a, meanings, cognate FROM distance
+        ) x {_FINISHED}
+        JOIN language la ON la.id = x.language_a
+        JOIN language lb ON lb.id = x.language_b""",
+    "translations": f"""
+        SELECT DISTINCT x.run_id, x.word_id, l.name AS language, w.form,
+            proposed.name AS meaning, x.set_id, x.confidence
+        FROM run_word x {_FINISHED} {_WORD}
+        JOIN run_word y ON y.run_id = x.run_id AND y.set_id = x.set_id AND y.given
+        JOIN word known ON known.id = y.word_id
+        JOIN meaning proposed ON proposed.id = known.meaning_id
+        WHERE r.kind = 'induce' AND NOT x.given""",
+    "run_notes": f"""
+        SELECT x.run_id, x.kind, x.message FROM run_note x {_FINISHED}""",
     "partitions": f"""
         SELECT x.run_id, m.name AS meaning, x.status, x.objective, x.bound
         FROM run_partition x {_FINISHED}
@@ -120,7 +167,7 @@ VIEWS = {
     "evaluations": f"""
         SELECT x.run_id, d.name AS dataset, s.scorer, x.name AS metric,
             coalesce(x.language_a || ' / ' || x.language_b, 'all') AS scope, x.value, r.finished_at,
-            r.kind, x.cell, s.power, s.align, s.measure, s.threshold, s.method,
+            r.kind, r.of_run_id, x.cell, s.power, s.align, s.measure, s.threshold, s.method,
             used.version AS model_version, x.language_a, x.language_b,
             CAST(x.seen_in_training AS INTEGER) AS seen_in_training, g.name AS judgements
         FROM metric x {_FINISHED}
@@ -153,6 +200,17 @@ def _tables() -> sa.MetaData:
         },
     )
     sa.Table(
+        "aligned_sound",
+        metadata,
+        sa.Column("run_id", sa.Integer, primary_key=True),
+        sa.Column("set_id", sa.Integer, primary_key=True),
+        sa.Column("position", sa.Integer, primary_key=True),
+        sa.Column("word_id", sa.Integer, primary_key=True),
+        sa.Column("language_id", sa.Integer, nullable=False),
+        sa.Column("sound", sa.Text, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    sa.Table(
         "counter",
         metadata,
         sa.Column("name", sa.Text, primary_key=True),
@@ -169,6 +227,16 @@ def _tables() -> sa.MetaData:
         sa.UniqueConstraint("name"),
     )
     sa.Table(
+        "distance",
+        metadata,
+        sa.Column("run_id", sa.Integer, primary_key=True),
+        sa.Column("language_a", sa.Integer, primary_key=True),
+        sa.Column("language_b", sa.Integer, primary_key=True),
+        sa.Column("meanings", sa.Integer, nullable=False),
+        sa.Column("cognate", sa.Integer, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    sa.Table(
         "model",
         metadata,
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
@@ -177,6 +245,7 @@ def _tables() -> sa.MetaData:
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("content_hash", sa.Text, nullable=False),
         sa.Column("trained_on", sa.JSON, nullable=False),
+        sa.Column("sources", sa.JSON, nullable=False),
         sa.Column("parameters", sa.JSON, nullable=False),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.UniqueConstraint("name", "version"),
@@ -241,6 +310,7 @@ def _tables() -> sa.MetaData:
         sa.Column("dataset_id", sa.Integer, _owner("dataset"), nullable=False, index=True),
         sa.Column("last_word_id", sa.Integer, nullable=False),
         sa.Column("gold_id", sa.Integer),
+        sa.Column("of_run_id", sa.Integer),
         sa.Column("scorer", sa.Text, nullable=False),
         sa.Column("parameters", sa.JSON, nullable=False),
         sa.Column("program_version", sa.Text, nullable=False),
@@ -263,6 +333,7 @@ def _tables() -> sa.MetaData:
         sa.Column("file_name", sa.Text, nullable=False),
         sa.Column("format", sa.Text, nullable=False),
         sa.Column("sha256", sa.Text, nullable=False),
+        sa.Column("fingerprint", sa.Text, nullable=False),
         sa.Column("assumptions", sa.JSON, nullable=False),
         sa.Column("imported_at", sa.DateTime, nullable=False),
     )
@@ -302,6 +373,14 @@ def _tables() -> sa.MetaData:
         sa.Column("value", sa.Double, nullable=False),
         sa.Column("seen_in_training", sa.Boolean, nullable=False),
         sqlite_with_rowid=False,
+    )
+    sa.Table(
+        "run_note",
+        metadata,
+        sa.Column("run_id", sa.Integer, _owner("run"), primary_key=True),
+        sa.Column("position", sa.Integer, primary_key=True),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("message", sa.Text, nullable=False),
     )
     sa.Table(
         "run_partition",
