@@ -55,7 +55,7 @@ def variants(cell: str) -> list[str]:
 
 
 def without_notes(form: str, keep_optional: bool = True) -> str:
-    """A form without what is in brackets, unless that is all of it or is optional sounds: ma(t)a."""
+    """A form without what is in brackets, unless that is all of it or is optional: ma(t)a."""
 
     def replace(note: re.Match[str]) -> str:
         around = note.string[: note.start()][-1:] + note.string[note.end() :][:1]

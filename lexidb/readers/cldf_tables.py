@@ -117,7 +117,7 @@ class Component:
             raise LexidbError(
                 f"The dialect of {self.path.name} has an unusable delimiter or quote."
             )
-        found = list(quoted_rows(source.lines, *marks, comment=comment))
+        found = list(quoted_rows(source.lines, marks[0], marks[1], comment))
         refuse(self.path.name, [row for row in found if isinstance(row, Fault)])
         rows = [row for row in found[skip:] if isinstance(row, Row) and "".join(row.cells).strip()]
         return [row for row in rows if not (comment and row.cells[0].startswith(comment))]

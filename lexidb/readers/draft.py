@@ -21,6 +21,9 @@ class LabelColumn(NamedTuple):
     """Whether its labels restart for each meaning. None: they do if most recur in several."""
 
 
+_NO_COLUMN = LabelColumn("", False)
+
+
 @dataclass
 class Draft:
     """What a reader has found so far."""
@@ -31,8 +34,8 @@ class Draft:
     languages: dict[str, Language] = field(default_factory=dict)
     meanings: dict[str, Meaning] = field(default_factory=dict)
     """Those of which more than the name is known."""
-    word_labels: LabelColumn = LabelColumn("", False)
-    morpheme_labels: LabelColumn = LabelColumn("", False)
+    word_labels: LabelColumn = _NO_COLUMN
+    morpheme_labels: LabelColumn = _NO_COLUMN
     citation: str | None = None
     assumptions: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)

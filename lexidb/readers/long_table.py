@@ -30,8 +30,7 @@ def recognises(source: Source, table: Table) -> bool:
 
 def read(source: Source, table: Table) -> WordList:
     roles = _roles(source, table)
-    draft = Draft(source, "long table", [], assumptions=table.assumptions, notes=table.notes)
-    draft.faults = table.faults
+    draft = table.draft(source, "long table")
     names = distinct(table.header)
     used = ", ".join(f"{role} = {names[roles[role]]}" for role in ROLES if role in roles)
     draft.assumptions.append(f"Columns: {used}.")

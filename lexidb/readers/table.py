@@ -9,6 +9,7 @@ from lexidb.errors import LexidbError, suggestion
 from lexidb.readers import delimited
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import SEPARATORS, Row, is_comment
+from lexidb.readers.draft import Draft
 from lexidb.readers.faults import Fault
 from lexidb.readers.headers import WORD_ROLES, find_roles, key
 from lexidb.readers.options import ReadOptions
@@ -26,9 +27,16 @@ class Table:
     rows: list[Row]
     """Each as long as the header."""
     headerless: bool = False
+    citation: str | None = None
     assumptions: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+
+    def draft(self, source: Source, shape: str) -> Draft:
+        """A draft that has what was noticed while finding the table."""
+        draft = Draft(source, shape, citation=self.citation)
+        draft.assumptions, draft.notes, draft.faults = self.assumptions, self.notes, self.faults
+        return draft
 
 
 def find_table(source: Source) -> Table:
@@ -140,6 +148,8 @@ def _table(source: Source, rows: Sequence[Row]) -> Table:
     for row in rows[:position]:
         if not is_comment(row):
             table.notes.append(Note(row.line, "title", "Skipped: above the header.", row.text()))
+        elif row.text().startswith("@citation:"):
+            table.citation = clean(", ".join(filter(None, row.cells)).partition(":")[2])
     if options.language and not table.roles and key(options.language) not in map(key, header):
         table.headerless = True
         table.header = [""] * len(header)

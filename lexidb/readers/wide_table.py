@@ -35,8 +35,7 @@ class _Layout:
 
 
 def read(source: Source, table: Table) -> WordList:
-    draft = Draft(source, "wide table", [], assumptions=table.assumptions, notes=table.notes)
-    draft.faults = table.faults
+    draft = table.draft(source, "wide table")
     draft.word_labels = LabelColumn("the # columns", True)
     layout = _layout(draft, table)
     names = distinct(table.header)
