@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
+from lexidb.readers.cells import name_key
 from lexidb.records import Meaning, Note, Word, WordList
 
 WordKey = Callable[[Word], Hashable]
@@ -91,7 +92,7 @@ def first_lines(words: Sequence[Word], attribute: str) -> dict[str, int | None]:
 
 
 def _squeezed(name: str) -> str:
-    return re.sub(r"[\s_]+", "", name).casefold()
+    return re.sub(r"[\s_]+", "", name_key(name))
 
 
 def _match_names(incoming: Sequence[str], stored: Sequence[str]) -> dict[str, str]:

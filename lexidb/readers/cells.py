@@ -10,6 +10,7 @@ _SPECIAL = re.compile(r"[,;/(\[{~≠\n]")
 _SEPARATOR = re.compile(r"[,;/\n]|(?<=\s)[~≠](?=\s)|[(\[{]|[)\]}]")
 _BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)(?:[)\]}]|$)")
 _LOAN = re.compile(r"[(\[{]\s*(?:loan(?: ?word)?|borrow(?:ed|ing))(?![^\s,;:)\]}])", re.IGNORECASE)
+_TYPEWRITER = str.maketrans("’‘ʼ“”‐–—", "'''\"\"---")
 _INVISIBLE = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF])
 
 
@@ -19,7 +20,14 @@ def clean(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name.translate(_INVISIBLE)).split())
 
 
+def name_key(name: str) -> str:
+    """What is left of a name without letter case, typographic quotes and dashes or a full stop."""
+    return unicodedata.normalize("NFKC", name).casefold().translate(_TYPEWRITER).removesuffix(".")
+
+
 def is_missing(cell: str) -> bool:
+    if not cell or cell[0].isalpha():
+        return not cell
     return _MISSING.fullmatch(cell) is not None or is_spreadsheet_error(cell)
 
 

@@ -1,12 +1,13 @@
 """The steps that every format shares, from a file's entries to a checked word list."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.errors import LexidbError
 from lexidb.readers import labels, limits
+from lexidb.readers.cells import name_key
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault, refuse
 from lexidb.readers.source import Source
@@ -42,7 +43,7 @@ class Draft:
     faults: list[Fault] = field(default_factory=list)
 
     def finish(self) -> WordList:
-        self._drop_overlong()
+        refuse(self.source.name, self._past_limits())
         transcriber = Transcriber(self.entries, self.source.options, asjp=self.format == "asjp")
         kept = [(entry, word) for entry in self.entries if (word := transcriber.word(entry))]
         entries, words = [entry for entry, _ in kept], [word for _, word in kept]
@@ -54,7 +55,7 @@ class Draft:
 
     def word_list(self, words: list[Word], gold: Gold) -> WordList:
         """The finished list, or an error that names everything wrong with the file."""
-        refuse(self.source.name, self.faults + list(check_limits(words)))
+        refuse(self.source.name, self.faults + list(_overlong(words)))
         if not words:
             why = f" Line {self.notes[-1].line}: {self.notes[-1].message}" if self.notes else ""
             raise LexidbError(f"{self.source.name} holds no words.{why}")
@@ -77,7 +78,7 @@ class Draft:
         )
 
     def unify_names(self) -> None:
-        """Give one name to languages, and to meanings, that differ only in letter case."""
+        """Give one name to languages, and to meanings, that differ only in how they are typed."""
         for what, other in (("language", "meaning"), ("meaning", "language")):
             company: dict[str, set[str]] = defaultdict(set)
             for entry in self.entries:
@@ -90,7 +91,7 @@ class Draft:
                     if name not in told:
                         told.add(name)
                         message = f"The {what} {name!r} is read as {renamed[name]!r}."
-                        self.notes.append(Note(entry.line, "letter case", message))
+                        self.notes.append(Note(entry.line, "name variant", message))
 
     def check_ids(self, ids: Iterable[tuple[int, str]]) -> None:
         """Find the IDs, each given with its line, that are used twice."""
@@ -100,18 +101,15 @@ class Draft:
                 message = f"ID {source_id} is already the ID of line {first[source_id]}"
                 self.faults.append(Fault(line, message))
 
-    def _drop_overlong(self) -> None:
-        kept = []
+    def _past_limits(self) -> list[Fault]:
+        """If any entry is past a limit, every fault so far: such a file is not worth segmenting."""
+        faults = list(_crowded((entry.line, entry.meaning) for entry in self.entries))
         for entry in self.entries:
-            longest = max(len(entry.form), len(entry.ipa), len(entry.tokens))
-            if longest > limits.WORD_CHARACTERS:
-                message = (
-                    f"a word of {longest:,} characters; the limit is {limits.WORD_CHARACTERS:,}"
-                )
-                self.faults.append(Fault(entry.line, message))
-            else:
-                kept.append(entry)
-        self.entries = kept
+            longest = max(len(entry.form), len(entry.ipa), len(entry.tokens), len(entry.raw))
+            if longest > limits.CELL_CHARACTERS:
+                limit = f"the limit is {limits.CELL_CHARACTERS:,}"
+                faults.append(Fault(entry.line, f"a word of {longest:,} characters; {limit}"))
+        return faults and self.faults + faults
 
     def _gold(self, entries: Sequence[Entry]) -> Gold:
         gold = Gold()
@@ -152,19 +150,26 @@ class Draft:
                     self.notes.append(Note(entry.line, "set spans meanings", message))
 
 
-def check_limits(words: Sequence[Word]) -> Iterable[Fault]:
-    sizes: Counter[str] = Counter()
+def _overlong(words: Sequence[Word]) -> Iterator[Fault]:
     for word in words:
         line = word.line or 0
-        length = max(len(t.segments) for t in (word.spelling, word.phonetic) if t)
-        if length > limits.WORD_SEGMENTS:
-            yield Fault(line, f"a word of {length} segments; the limit is {limits.WORD_SEGMENTS}")
+        for transcription in (word.spelling, word.phonetic):
+            if transcription and (length := len(transcription.segments)) > limits.WORD_SEGMENTS:
+                limit = f"the limit is {limits.WORD_SEGMENTS}"
+                yield Fault(line, f"a word of {length} segments; {limit}")
+                break
         if max(len(word.language), len(word.meaning)) > limits.NAME_CHARACTERS:
             yield Fault(line, f"a name is past the limit of {limits.NAME_CHARACTERS} characters")
-        sizes[word.meaning] += 1
-        if sizes[word.meaning] == limits.WORDS_A_MEANING + 1:
+
+
+def _crowded(meanings: Iterable[tuple[int, str]]) -> Iterator[Fault]:
+    """Where a meaning, given for each word with its line, gets too many words."""
+    sizes: Counter[str] = Counter()
+    for line, meaning in meanings:
+        sizes[meaning] += 1
+        if sizes[meaning] == limits.WORDS_A_MEANING + 1:
             limit = f"{limits.WORDS_A_MEANING:,} words a meaning"
-            yield Fault(line, f"{word.meaning!r} goes past the limit of {limit}")
+            yield Fault(line, f"{meaning[:80]!r} goes past the limit of {limit}")
 
 
 def _case_variants(company: dict[str, set[str]]) -> dict[str, str]:
@@ -172,7 +177,7 @@ def _case_variants(company: dict[str, set[str]]) -> dict[str, str]:
     first: dict[str, str] = {}
     renamed = {}
     for name in sorted(company, key=lambda name: -len(company[name])):
-        usual = first.setdefault(name.casefold(), name)
+        usual = first.setdefault(name_key(name), name)
         shared = len(company[name] & company[usual])
         if usual != name and not (shared > 1 and 2 * shared > len(company[usual])):
             renamed[name] = usual

@@ -18,7 +18,7 @@ _START = re.compile(r"^a 001 \S.*\n\s*b +\d{3}\s*$", re.MULTILINE)
 _MEANING = re.compile(r"a (\d{3}) (\S.*)")
 _CLASS = re.compile(r"b +(\d{3})")
 _LINK = re.compile(r"c +(\d{3}) +([23]) +(\d{3})")
-_FORM = re.compile(r"  (\d{3}) (\d\d) (\S.{0,14})(?: (.*))?")
+_FORM = re.compile(r"  (\d{3}) (\d\d) (\S.{0,14})(?: (.{0,200}))?")
 _NO_FORM, _UNIQUE = "000", "001"
 
 
@@ -87,7 +87,7 @@ class _Cards:
 
     def _add_form(self, number: int, card: re.Match[str]) -> None:
         language, cell = card[3].strip(), card[4] or ""
-        text = scored_part(cell[:1000], keep_optional=False)[0]
+        text = scored_part(cell, keep_optional=False)[0]
         letters = a_to_z(text)
         if card[1] != self.numbers[-1]:
             self._fault(number, f"a form for meaning {card[1]} under meaning {self.numbers[-1]}")

@@ -6,7 +6,7 @@ from xml.parsers import expat
 from lexidb.readers.cells import clean, without_notes
 from lexidb.readers.draft import Draft
 from lexidb.readers.faults import Fault, refuse
-from lexidb.readers.limits import WORD_CHARACTERS
+from lexidb.readers.limits import CELL_CHARACTERS
 from lexidb.readers.source import Source
 from lexidb.records import Gold, GoldSet, Meaning, Member, Transcription, Word, WordList
 from lexidb.sounds.segmenter import a_to_z, from_tokens
@@ -78,7 +78,7 @@ def read(source: Source) -> WordList:
 def _word(draft: Draft, meaning: str, element: _Element) -> Word | None:
     details = element.details()
     written, spoken = details.pop("ORTH", ""), details.pop("WORD_PHON", "")
-    letters = a_to_z(without_notes(written[:WORD_CHARACTERS], keep_optional=False))
+    letters = a_to_z(without_notes(written[:CELL_CHARACTERS], keep_optional=False))
     sounds = from_tokens(spoken).segments
     if element.tag not in _LANGUAGES or not letters or not sounds:
         message = f"{element.tag} is not a known language with ORTH and a WORD's PHON"

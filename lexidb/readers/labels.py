@@ -12,7 +12,8 @@ _NO_LABEL = re.compile(r"-?0*|[-?–—]*|n/?a|nan|null|none|#.*[?!]|#n/a", re.I
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?")
 _NUMBERS = re.compile(r"[-!]?\d+\??(?:\s+[-!]?\d+\??)+")
 _SHORT_LABEL = re.compile(r"[^\s:()]*")
-_FLOAT = re.compile(r"(-?\d+)\.0+")
+_AS_NUMBER = re.compile(r"-?\d{1,15}(?:\.0+|\.\d{1,15}[eE]\+?\d\d?|[eE]\+\d\d?)")
+_PLAIN = str.maketrans("０１２３４５６７８９−–", "0123456789--")
 _LOAN = re.compile(r"-\w")
 
 
@@ -29,21 +30,27 @@ class Claim(NamedTuple):
         return _LOAN.match(self.label) is not None
 
 
+def split_labels(cell: str) -> list[str]:
+    cell = cell.strip()
+    if _NUMBERS.fullmatch(cell):
+        return cell.split()
+    parts = [part.strip() for part in re.split("[,;]", cell)]
+    # A label may quote its meaning, commas and all: "I, me:3".
+    return parts if all(map(_SHORT_LABEL.fullmatch, parts)) else [cell]
+
+
 @lru_cache(maxsize=1 << 14)
 def word_claims(cell: str) -> tuple[Claim, ...]:
     """The sets that a cell such as `7`, `-7`, `1, 2` or `1?` names."""
-    cell = cell.strip()
-    parts = [part.strip() for part in re.split("[,;]", cell)]
-    if _NUMBERS.fullmatch(cell):
-        parts = cell.split()
-    elif not all(map(_SHORT_LABEL.fullmatch, parts)):
-        parts = [cell]  # A label that quotes its meaning, such as "I, me:3".
-    return tuple({claim.label: claim for claim in map(_claim, parts) if claim}.values())
+    if cell.isdecimal() and cell.isascii():
+        return (Claim(cell),) if cell.strip("0") else ()
+    return tuple({c.label: c for c in map(_claim, split_labels(cell)) if c}.values())
 
 
-def share_out(claims: Sequence[Claim], forms: int) -> list[Sequence[Claim]]:
-    """The claims of each form in a cell: one each if there are as many, and otherwise all."""
-    return [[claim] for claim in claims] if len(claims) == forms else [claims] * forms
+def share_out(cell: str, forms: int) -> list[tuple[Claim, ...]]:
+    """The claims of each of several forms: a label each if there are as many, and otherwise all."""
+    parts = split_labels(cell)
+    return list(map(word_claims, parts if len(parts) == forms else [cell] * forms))
 
 
 def morpheme_claims(cell: str) -> tuple[Claim, ...]:
@@ -57,9 +64,9 @@ def morpheme_labels(cell: str) -> list[str]:
 
 
 def _claim(text: str) -> Claim | None:
-    label = text.strip("?").removeprefix("!").strip()
-    if whole := _FLOAT.fullmatch(label):
-        label = whole[1]
+    label = text.strip("?").removeprefix("!").strip().translate(_PLAIN)
+    if _AS_NUMBER.fullmatch(label) and float(label).is_integer():
+        label = str(int(float(label)))  # A spreadsheet wrote 1 as 1.0 or 1.00E+00.
     if _NO_LABEL.fullmatch(label) or _DATE.fullmatch(label):
         return None
     return Claim(label, "?" in (text[0], text[-1]))

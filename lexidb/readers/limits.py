@@ -4,11 +4,16 @@ from lexidb.errors import LexidbError
 
 FILE_BYTES = 250_000_000
 UNPACKED_BYTES = 500_000_000
-SHEET_CELLS = 20_000_000
-WORD_CHARACTERS = 1_000
+TABLE_CELLS = 30_000_000
+CELL_CHARACTERS = 2_000
 WORD_SEGMENTS = 200
 NAME_CHARACTERS = 500
 WORDS_A_MEANING = 20_000
+
+
+def check_cells(name: str, cells: int) -> None:
+    if cells > TABLE_CELLS:
+        raise LexidbError(f"{name} is too large: the limit is {TABLE_CELLS:,} cells.")
 
 
 def check_size(name: str, size: int, *, unpacked: bool = False) -> None:

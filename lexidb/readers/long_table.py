@@ -88,7 +88,7 @@ class _Rows:
             self._draft.languages.setdefault(entry.language, Language(entry.language, code))
         if (code := cell["concepticon"].strip()).strip("0") and not is_missing(code):
             self._draft.meanings.setdefault(entry.meaning, Meaning(entry.meaning, code))
-        self._draft.entries += self._synonyms(entry) if self._splits else [entry]
+        self._draft.entries += _synonyms(entry, cell["cognates"]) if self._splits else [entry]
 
     def _is_placed(self, entry: Entry, row: Row) -> bool:
         """Whether the row has a language and a meaning. If not, it is noted or is a fault."""
@@ -101,23 +101,16 @@ class _Rows:
             self._draft.faults.append(Fault(row.line, f"the word has no {lacking}"))
         return False
 
-    def _synonyms(self, entry: Entry) -> list[Entry]:
-        cell = entry.form or entry.ipa
-        forms = variants(cell)
-        if len(forms) < 2:
-            return [entry]
-        shares = labels.share_out(entry.claims, len(forms))
-        return [
-            replace(
-                entry,
-                form=entry.form and form,
-                ipa=entry.ipa and form,
-                raw=cell,
-                claims=claims,
-                extra=dict(entry.extra),
-            )
-            for form, claims in zip(forms, shares, strict=True)
-        ]
+
+def _synonyms(entry: Entry, label: str) -> list[Entry]:
+    cell = entry.form or entry.ipa
+    forms = variants(cell)
+    if len(forms) < 2:
+        return [entry]
+    return [
+        replace(entry, form=entry.form and form, ipa=entry.ipa and form, raw=cell, claims=claims)
+        for form, claims in zip(forms, labels.share_out(label, len(forms)), strict=True)
+    ]
 
 
 def _roles(source: Source, table: Table) -> dict[str, int]:

@@ -88,6 +88,8 @@ class Source:
         return self.text.split("\n")
 
     def _not_text(self) -> LexidbError:
+        line = self.data.count(b"\n", 0, self.data.find(b"\0")) + 1
+        why = f": line {line} has a NUL byte" if b"\0" in self.data else ""
         return LexidbError(
-            f"{self.name} is neither text nor an xlsx workbook. Save it as xlsx, CSV or TSV."
+            f"{self.name} is neither text nor an xlsx workbook{why}. Save it as xlsx, CSV or TSV."
         )

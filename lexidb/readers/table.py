@@ -1,5 +1,6 @@
 """Finding the table in a text file or workbook: its separator, its header and its rows."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from lexidb.readers.delimited import SEPARATORS, Row, is_comment
 from lexidb.readers.draft import Draft
 from lexidb.readers.faults import Fault
 from lexidb.readers.headers import WORD_ROLES, find_roles, key
+from lexidb.readers.limits import check_cells
 from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
 from lexidb.records import Note
@@ -61,6 +63,7 @@ def _from_workbook(source: Source) -> Table:
         raise LexidbError(f"{source.name} is empty.")
     sheet = max(sheets, key=lambda sheet: _best_header(sheet.rows, source.options)[0])
     width = max(len(row.cells) for row in sheet.rows)
+    check_cells(source.name, width * len(sheet.rows))
     rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in sheet.rows]
     table = _table(source, rows)
     table.notes += sheet.notes
@@ -76,9 +79,17 @@ def _from_text(source: Source) -> Table:
     separator = _separator(lines, source.options)
     table = _table(source, delimited.split_rows(source.name, lines, separator))
     between = SEPARATORS.get(separator, repr(separator))
-    encoding = "UTF-8" if source.text.isascii() and source.data.isascii() else source.encoding
-    table.assumptions.insert(0, f"The text is {encoding.upper()}, with {between} between cells.")
+    table.assumptions.insert(0, f"The text is {_encoding(source)}, with {between} between cells.")
     return table
+
+
+def _encoding(source: Source) -> str:
+    """Its name and, where it is a guess, a word by which the user can check it."""
+    name = source.encoding.upper().removesuffix("-SIG")
+    example = re.search(r"\w{0,12}[^\x00-\x7f]\w{0,12}", source.text) if name[:3] != "UTF" else None
+    if example:
+        return f"{name} (if {example[0]!r} looks wrong, see --encoding)"
+    return name if name[:3] == "UTF" else "ASCII"
 
 
 def _separator(lines: Sequence[str], options: ReadOptions) -> str:
@@ -103,7 +114,7 @@ def _separator(lines: Sequence[str], options: ReadOptions) -> str:
 
 def _best_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
     """How many roles the likeliest header names, and its position among the rows."""
-    best, tried = (0, 0), 0
+    best, width, tried = (0, 0), 0, 0
     for position, row in enumerate(rows):
         if row.filled() < 2 and not options.no_meanings:
             continue
@@ -111,8 +122,9 @@ def _best_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
         named = len(roles) if roles.keys() & {"language", "meaning", *WORD_ROLES} else 0
         if is_comment(row) and not (row.cells[0].strip() == "#" or "id" in roles):
             continue
-        if named > best[0]:
-            best = (named, position)
+        # Two known names in a row no wider than the header above it are words of a wide sheet.
+        if named > best[0] and (named > 2 or row.filled() > width):
+            best, width = (named, position), row.filled()
         tried += 1
         if tried > _HEADER_WITHIN or named > 2:
             break
@@ -144,6 +156,7 @@ def _table(source: Source, rows: Sequence[Row]) -> Table:
     options = source.options
     position = _header_position(rows, options)
     header = [clean(cell) for cell in rows[position].cells]
+    check_cells(source.name, len(header) * len(rows))
     table = Table(header, find_roles(header, options.columns), [])
     for row in rows[:position]:
         if not is_comment(row):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from lexidb.errors import LexidbError
@@ -15,7 +15,7 @@ from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
 from lexidb.records import Note, Transcription, Word
 from lexidb.sounds import segmenter
-from lexidb.sounds.classes import plain
+from lexidb.sounds.classes import is_vowel, plain
 from lexidb.sounds.letters import looks_phonetic
 from lexidb.sounds.profile import Profile
 from lexidb.sounds.segmenter import Segmented
@@ -78,8 +78,7 @@ class Transcriber:
     def _transcriptions(self, entry: Entry) -> tuple[Transcription | None, Transcription | None]:
         spelling = phonetic = None
         if entry.tokens and not is_missing(entry.tokens):
-            found = segmenter.from_tokens(entry.tokens, self._digit_tones)
-            phonetic = self._transcription(entry, entry.tokens, found)
+            phonetic = self._given(entry)
         if not phonetic and not is_missing(entry.ipa):
             phonetic = self._phonetic(entry, entry.ipa, self._spaced_ipa)
         if not is_missing(entry.form):
@@ -88,6 +87,13 @@ class Transcriber:
             if not self._phonetic_forms:
                 spelling = self._segment(entry, entry.form, self._spell, quiet=bool(phonetic))
         return spelling, phonetic
+
+    def _given(self, entry: Entry) -> Transcription | None:
+        found = segmenter.from_tokens(entry.tokens, self._digit_tones)
+        if "." not in entry.tokens and _are_whole_words(found.segments):
+            self.note(entry, "not segmented", f"{entry.tokens.strip()!r} is segmented as IPA.")
+            return self._phonetic(entry, entry.tokens, spaced=False)
+        return self._transcription(entry, entry.tokens, found)
 
     def _phonetic(self, entry: Entry, cell: str, spaced: bool) -> Transcription | None:
         if self._asjp:
@@ -183,6 +189,18 @@ def _are_segmented(cells: Sequence[str]) -> bool:
     tokens = [token for cell in sample for token in cell]
     letters = sum(len(plain(token)) for token in tokens if token[0].isalpha())
     return sum(len(cell) > 1 for cell in sample) > 0.7 * len(sample) and letters < 1.4 * len(tokens)
+
+
+def _are_whole_words(segments: Sequence[str]) -> bool:
+    """Whether given segments are really words, each with a vowel, as when nobody cut them up."""
+    return all(map(_has_vowel, segments)) and any(
+        len(plain(segment)) > 2 and not all(map(is_vowel, plain(segment))) for segment in segments
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _has_vowel(segment: str) -> bool:
+    return "$" not in segment and any(map(is_vowel, plain(segment)))  # ASJP's ndy$ has none.
 
 
 def _describe(char: str) -> str:

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import ParseError
 
 from lexidb.errors import LexidbError
 from lexidb.readers.delimited import Row
-from lexidb.readers.limits import SHEET_CELLS
+from lexidb.readers.limits import check_cells
 from lexidb.readers.source import Source
 from lexidb.records import Note
 
@@ -70,10 +70,7 @@ class _Book:
 
     def _count(self, cells: int) -> None:
         self._cells += cells
-        if self._cells > SHEET_CELLS:
-            raise LexidbError(
-                f"{self._source.name} has more than {SHEET_CELLS:,} cells, the limit."
-            )
+        check_cells(self._source.name, self._cells)
 
     def _fill_down(self, grid: list[list[str]], area: str) -> None:
         from openpyxl.utils import range_boundaries
