@@ -1,6 +1,7 @@
 """Plain records of a word list: what readers make, the database keeps and writers take."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Notation = Literal["spelling", "phonetic"]
@@ -95,6 +96,12 @@ class Gold:
     judged: set[int] = field(default_factory=set)
     sets: list[GoldSet] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+
+    def only(self, words: Iterable[int]) -> "Gold":
+        """The same judgements, with every other word unjudged."""
+        kept = self.judged.intersection(words)
+        sets = [replace(s, members=[m for m in s.members if m.word in kept]) for s in self.sets]
+        return Gold(kept, sets, self.links)
 
 
 @dataclass(frozen=True, slots=True)

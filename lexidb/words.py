@@ -62,10 +62,15 @@ class Judgements:
         self._links_of: dict[int, list[tuple[int, bool]]] = {}
         for link in gold.links:
             self._links_of.setdefault(link.set_a, []).append((link.set_b, link.doubtful))
+        self._linked = {end for link in gold.links for end in (link.set_a, link.set_b)}
 
     def sets(self, word: int) -> list[tuple[int, bool]]:
         """The gold sets that a word is in, each with whether it is there doubtfully."""
         return self._sets_of.get(self._positions[word], [])
+
+    def is_linked(self, word: int) -> bool:
+        """Whether a link leads from or to one of the word's sets."""
+        return any(number in self._linked for number, _ in self.sets(word))
 
     def label(self, gold_set: int) -> str:
         return self._gold.sets[gold_set].label

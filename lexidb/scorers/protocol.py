@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from lexidb.align.explain import Column
 from lexidb.models import Model
 from lexidb.records import Notation
 from lexidb.words import Indices, Judgements, Scores, Words
@@ -40,6 +41,14 @@ class ScoreTable:
     """Each word's sounds, one for one, as positions in `symbols`."""
 
 
+@dataclass(frozen=True)
+class Explanation:
+    """An alignment of two words, and sentences that lead from it to their score."""
+
+    columns: list[Column]
+    steps: list[str]
+
+
 class BoundScorer(Protocol):
     """A scorer that has seen its words. It can be pickled, and shared between threads.
 
@@ -53,6 +62,8 @@ class BoundScorer(Protocol):
         """Any words against any others, whatever they mean."""
 
     def table(self) -> ScoreTable: ...
+
+    def explain(self, a: int, b: int) -> Explanation: ...
 
     def learned(self) -> Model | None:
         """What was learned from these words, if anything."""

@@ -1,0 +1,84 @@
+"""Sums and maxima over the paths of a pair HMM, in natural logarithms.
+
+MATCH emits a sound of each word, FIRST one of the first word and SECOND one of the second.
+`moves[s, t]` is for going from state s to t, or to END; paths start as if from MATCH.
+`emits[a, b]` is for two sounds, and its last row and column for a sound alone.
+"""
+
+import numpy as np
+
+from lexidb.jit import kernel
+from lexidb.words import Indices, Scores
+
+MATCH, FIRST, SECOND, END = 0, 1, 2, 3
+_NEVER = -1e30
+
+
+@kernel
+def path_scores(
+    letters: Indices, starts: Indices, pairs: Indices, moves: Scores, emits: Scores, best: bool
+) -> Scores:
+    """For each pair of words, the `best` path (Viterbi) or the sum of all (forward)."""
+    scores = np.zeros(len(pairs))
+    for p in range(len(pairs)):
+        x = letters[starts[pairs[p, 0]] : starts[pairs[p, 0] + 1]]
+        y = letters[starts[pairs[p, 1]] : starts[pairs[p, 1] + 1]]
+        scores[p] = _into(_forward(x, y, moves, emits, best), len(x), len(y), moves, END, best)
+    return scores
+
+
+@kernel
+def expected_counts(
+    letters: Indices, starts: Indices, pairs: Indices, weights: Scores, moves: Scores, emits: Scores
+) -> tuple[Scores, Scores]:
+    """How often each move and emission is expected to be used: the E step of Baum-Welch."""
+    moved, emitted, gap = np.zeros(moves.shape), np.zeros(emits.shape), len(emits) - 1
+    for p in range(len(pairs)):
+        x = letters[starts[pairs[p, 0]] : starts[pairs[p, 0] + 1]]
+        y = letters[starts[pairs[p, 1]] : starts[pairs[p, 1] + 1]]
+        table = _forward(x, y, moves, emits, False)
+        total = _into(table, len(x), len(y), moves, END, False)
+        # Each cell's share of the pair's weight is handed back to the cells that lead to it.
+        share = np.zeros(table.shape)
+        for s in range(3):
+            used = weights[p] * np.exp(table[len(x), len(y), s] + moves[s, END] - total)
+            share[len(x), len(y), s] = used
+            moved[s, END] += used
+        for i in range(len(x), -1, -1):
+            for j in range(len(y), -1, -1):
+                for t in range(3):
+                    k, m = i - (t != SECOND), j - (t != FIRST)
+                    if k < 0 or m < 0:
+                        continue
+                    a, b = gap if t == SECOND else x[k], gap if t == FIRST else y[m]
+                    emitted[a, b] += share[i, j, t]
+                    for s in range(3):
+                        odds = table[k, m, s] + moves[s, t] + emits[a, b] - table[i, j, t]
+                        used = share[i, j, t] * np.exp(odds)
+                        share[k, m, s] += used
+                        moved[s, t] += used
+    return moved, emitted
+
+
+@kernel
+def _forward(x: Indices, y: Indices, moves: Scores, emits: Scores, best: bool) -> Scores:
+    gap = len(emits) - 1
+    table = np.full((len(x) + 1, len(y) + 1, 3), _NEVER)
+    table[0, 0, MATCH] = 0.0
+    for i in range(len(x) + 1):
+        for j in range(len(y) + 1):
+            for t in range(3):
+                k, m = i - (t != SECOND), j - (t != FIRST)
+                if k >= 0 and m >= 0:
+                    a, b = gap if t == SECOND else x[k], gap if t == FIRST else y[m]
+                    table[i, j, t] = emits[a, b] + _into(table, k, m, moves, t, best)
+    return table
+
+
+@kernel
+def _into(table: Scores, i: int, j: int, moves: Scores, state: int, best: bool) -> float:
+    a = table[i, j, MATCH] + moves[MATCH, state]
+    b = table[i, j, FIRST] + moves[FIRST, state]
+    c = table[i, j, SECOND] + moves[SECOND, state]
+    top = max(a, b, c)
+    return top if best else top + np.log(np.exp(a - top) + np.exp(b - top) + np.exp(c - top))

@@ -1,0 +1,74 @@
+"""Training a PAM family on gold pairs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from string import ascii_lowercase
+
+import numpy as np
+
+from lexidb.align.encoding import encode
+from lexidb.align.measures import MEASURES, normalise
+from lexidb.models import GAP, Cell, Model
+from lexidb.scorers.pam.family import POWERS, pam_matrices
+from lexidb.scorers.pam.scoring import ALIGNMENTS, Pam, Settings
+from lexidb.scorers.protocol import Pool
+from lexidb.scorers.seed import seed_scores
+from lexidb.scorers.training import TrainingSet, best_threshold, training_set
+from lexidb.words import Corpus, Scores
+
+PSEUDO_COUNT = 0.01
+
+
+def train(
+    corpora: Sequence[Corpus], pool: Pool, *, gap_symbol: bool = True, unlinked_only: bool = False
+) -> Model:
+    data = training_set(corpora, unlinked_only=unlinked_only)
+    alphabet = data.alphabet()
+    if set(alphabet) <= set(ascii_lowercase):
+        alphabet += sorted(set(ascii_lowercase) - set(alphabet))
+    symbols = [*alphabet, GAP] if gap_symbol else alphabet
+    accepted = accepted_mutations(data, alphabet)[: len(symbols), : len(symbols)]
+    cells = [
+        Cell("score", a, b, value, power)
+        for power, matrix in pam_matrices(accepted).items()
+        for (a, b), value in zip(product(symbols, repeat=2), matrix.ravel().tolist(), strict=True)
+    ]
+    parameters = {
+        "notation": data.notation,
+        "alphabet": alphabet,
+        "gap_symbol": gap_symbol,
+        "unlinked_only": unlinked_only,
+        "pairs": len(data.pairs),
+    }
+    model = Model("pam", parameters, cells, data.trained_on)
+    return replace(model, parameters=parameters | {"thresholds": _thresholds(model, data, pool)})
+
+
+def accepted_mutations(data: TrainingSet, alphabet: list[str]) -> Scores:
+    """A(i, j): how often two symbols are aligned, in either direction. The gap is last."""
+    size = len(alphabet) + 1
+    counts = np.zeros((size, size))
+    for columns, _ in data.alignments(alphabet, seed_scores(alphabet)):
+        counts += np.bincount(columns @ (size, 1), minlength=size * size).reshape(size, size)
+    return counts + counts.T + PSEUDO_COUNT + np.eye(size)
+
+
+def _thresholds(model: Model, data: TrainingSet, pool: Pool) -> dict[str, dict[str, list[float]]]:
+    """For each alignment and measure, the threshold of each power from 0."""
+    words = encode(data.sounds)
+    lengths = words.lengths[words.distinct].astype(np.float64)
+    a, b = (np.concatenate([g.words[getattr(g, side)] for g in data.sample]) for side in "ab")
+    cognate = data.cognate
+
+    def pick(settings: Settings) -> list[float]:
+        scorer = Pam(model, settings, words)
+        raw = data.sample_scores(scorer)
+        terms = (raw, scorer.own_scores[a], scorer.own_scores[b], lengths[a], lengths[b])
+        return [best_threshold(normalise(measure, *terms), cognate) for measure in MEASURES]
+
+    thresholds = {}
+    for align in ALIGNMENTS:
+        by_power = pool(pick, [Settings(power, align, "raw") for power in (0, *POWERS)])
+        thresholds[align] = dict(zip(MEASURES, map(list, zip(*by_power, strict=True)), strict=True))
+    return thresholds

@@ -1,0 +1,108 @@
+"""What trained scorers learn from: the gold pairs, aligned, and a threshold picked on them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexidb.align.traceback import ORDERS, align_pairs
+from lexidb.errors import LexidbError
+from lexidb.records import Notation, Segments
+from lexidb.scorers.protocol import BoundScorer
+from lexidb.words import APART, CERTAIN, Corpus, Indices, Scores
+
+MAX_SYMBOLS = 2000
+_PAIRS_AT_ONCE = 10_000 * len(ORDERS)
+_THRESHOLD_PAIRS = 30_000
+
+
+@dataclass(frozen=True)
+class Group:
+    """Some words of one meaning, and which pairs of them are judged cognate or not."""
+
+    words: Indices
+    a: Indices
+    b: Indices
+    cognate: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    notation: Notation
+    trained_on: dict[str, list[str]]
+    sounds: list[Segments]
+    """The words of all the corpora."""
+    pairs: Indices
+    """The certain pairs of different languages."""
+    sample: list[Group]
+    """Meanings spread over the corpora, for picking thresholds."""
+
+    @property
+    def cognate(self) -> NDArray[np.bool_]:
+        """For each pair of the sample."""
+        return np.concatenate([group.cognate for group in self.sample])
+
+    def sample_scores(self, scorer: BoundScorer) -> Scores:
+        return np.concatenate([scorer.within(g.words)[g.a, g.b] for g in self.sample])
+
+    def alphabet(self) -> list[str]:
+        """The symbols of the pairs, commonest first."""
+        counts = Counter(chain.from_iterable(self.sounds[w] for w in np.unique(self.pairs)))
+        if len(counts) > MAX_SYMBOLS:
+            raise LexidbError(
+                f"The words have {len(counts):,} distinct symbols, and a model can have at most "
+                f"{MAX_SYMBOLS:,}. Are they split into single sounds?"
+            )
+        return sorted(counts, key=lambda symbol: (-counts[symbol], symbol))
+
+    def alignments(self, alphabet: list[str], scores: Scores) -> Iterator[tuple[Indices, Indices]]:
+        """The result of `align_pairs`, for some of the pairs at a time."""
+        number = {symbol: i for i, symbol in enumerate(alphabet)}
+        used, pairs = np.unique(self.pairs, return_inverse=True)
+        words = [[number[symbol] for symbol in self.sounds[word]] for word in used]
+        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+            yield align_pairs(words, pairs[start : start + _PAIRS_AT_ONCE], scores)
+
+
+def training_set(corpora: Sequence[Corpus], *, unlinked_only: bool = False) -> TrainingSet:
+    """With `unlinked_only`, pairs are taken only from sets that have no link to another."""
+    sounds: list[Segments] = []
+    pairs, sample = [], []
+    total = sum(len(words) ** 2 // 2 for corpus in corpora for words in corpus.words.by_meaning)
+    step = total // _THRESHOLD_PAIRS + 1
+    for corpus in corpora:
+        for number, words in enumerate(corpus.words.by_meaning):
+            levels = corpus.judgements.levels(words)
+            language = corpus.words.language[words]
+            across = np.triu(language[:, None] != language)
+            usable = across & (levels == CERTAIN)
+            if unlinked_only:
+                usable &= np.array([not corpus.judgements.is_linked(word) for word in words])
+            pairs.append(words[np.argwhere(usable)] + len(sounds))
+            a, b = np.nonzero(across & np.isin(levels, (CERTAIN, APART)))
+            if number % min(step, len(corpus.words.meanings) // 20 + 1) == 0:
+                sample.append(Group(words + len(sounds), a, b, levels[a, b] == CERTAIN))
+        sounds += corpus.words.sounds
+    if not any(len(found) for found in pairs):
+        names = ", ".join(corpus.name for corpus in corpora)
+        raise LexidbError(f"There is nothing to train on: no two languages of {names} share a set.")
+    trained_on = {corpus.name: list(corpus.words.languages) for corpus in corpora}
+    notation = corpora[0].words.notation
+    return TrainingSet(notation, trained_on, sounds, np.concatenate(pairs), _thinned(sample))
+
+
+def best_threshold(scores: Scores, cognate: NDArray[np.bool_]) -> float:
+    """The score above which pairs have the highest F: midway between two scores that occur."""
+    values, rank = np.unique(-scores, return_inverse=True)
+    found = np.cumsum(np.bincount(rank, weights=cognate))
+    best = int(np.argmax(found / (np.cumsum(np.bincount(rank)) + cognate.sum())))
+    below = values[best + 1] if best + 1 < len(values) else values[best] + 0.02
+    return round(float(-(values[best] + below) / 2), 4)
+
+
+def _thinned(groups: list[Group]) -> list[Group]:
+    every = slice(None, None, sum(len(group.a) for group in groups) // _THRESHOLD_PAIRS + 1)
+    return [replace(g, a=g.a[every], b=g.b[every], cognate=g.cognate[every]) for g in groups]
