@@ -1,0 +1,45 @@
+"""What gold says of one meaning, and which of it an evaluation may count."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lexidb.evaluate.ranking import Flags
+from lexidb.words import CERTAIN, Corpus, Indices
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The judged words of one meaning. Only certain pairs are cognate."""
+
+    rows: Indices
+    """Where the judged words are among the meaning's words."""
+    words: Indices
+    cognate: Flags
+    given: Flags
+    """The words whose judgements the run was given."""
+
+    @staticmethod
+    def of(corpus: Corpus, words: Indices, given: Flags | None = None) -> "Answers":
+        rows = np.flatnonzero(corpus.judgements.judged[words])
+        judged = words[rows]
+        cognate = corpus.judgements.levels(judged) == CERTAIN
+        told = np.zeros(len(rows), np.bool_) if given is None else given[judged]
+        return Answers(rows, judged, cognate, told)
+
+    @cached_property
+    def pairs(self) -> tuple[Indices, Indices]:
+        """The pairs that count, as positions in `words`: all but those that the run was given."""
+        a, b = np.nonzero(np.triu(~np.outer(self.given, self.given), 1))
+        return a, b
+
+    @cached_property
+    def sets(self) -> Indices:
+        """For each word, the first of the words that a chain of cognates joins it to."""
+        labels = np.arange(len(self.rows))
+        while True:
+            reached = np.where(self.cognate, labels, len(labels)).min(axis=1, initial=len(labels))
+            if (reached == labels).all():
+                return labels
+            labels = reached[reached]

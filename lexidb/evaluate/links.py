@@ -1,0 +1,41 @@
+"""Metrics for links that were made with the meanings hidden."""
+
+import numpy as np
+
+from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.ranking import Flags
+from lexidb.evaluate.scoreboard import Metric, Scoreboard, counted_metrics
+from lexidb.words import Corpus, Indices
+
+
+def link_metrics(corpus: Corpus, a: Indices, b: Indices, hidden: Flags) -> list[Metric]:
+    """Links have a < b. A link is right when its words share a meaning and are cognate.
+
+    A pair counts when its words are judged, in two languages, and one had its meaning `hidden`.
+    """
+    words, judged = corpus.words, corpus.judgements.judged
+    found = [np.zeros(0, np.int64)]
+    for group in words.by_meaning:
+        if len(group) > 1:
+            answers = Answers.of(corpus, group)
+            one, other = answers.words[np.argwhere(np.triu(answers.cognate, 1))].T
+            found.append(one * len(words) + other)
+    gold, proposed = np.concatenate(found), a.astype(np.int64) * len(words) + b
+    pairs = np.union1d(gold, proposed)
+    a, b = np.divmod(pairs, len(words))
+    counts = judged[a] & judged[b] & (hidden[a] | hidden[b])
+    counts &= words.language[a] != words.language[b]
+    pairs, scoreboard = pairs[counts], Scoreboard(words)
+    scoreboard.add_links(a[counts], b[counts], np.isin(pairs, proposed), np.isin(pairs, gold))
+    return scoreboard.metrics()
+
+
+def translation_metrics(corpus: Corpus, labels: Indices, new: Flags) -> list[Metric]:
+    """How often a new word has joined a set of its own meaning, where the others have that."""
+    meaning = corpus.words.meaning
+    proposal = np.full(len(labels), -1)
+    proposal[labels[~new]] = meaning[~new]
+    testable = new & np.isin(meaning, meaning[~new])
+    proposed, own = proposal[labels[testable]], meaning[testable]
+    right, tried = int((proposed == own).sum()), int((proposed >= 0).sum())
+    return counted_metrics("translation", right, tried, len(own))

@@ -1,0 +1,100 @@
+"""11-point interpolated average precision, for each pair of languages."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexidb.words import Indices, Scores, Words
+
+Flags = NDArray[np.bool_]
+
+PAIRS_IN_MEMORY = 1_000_000
+_PAIR = np.dtype([("a", np.int32), ("b", np.int32), ("score", np.float64), ("cognate", np.bool_)])
+
+
+def eleven_point_precision(lists: Indices, cognate: Flags) -> tuple[Indices, Scores]:
+    """The measure for several ranked lists that stand one after another, each best first.
+
+    `lists` is ascending and says which list each pair is in. Lists with no cognate are left out.
+    """
+    ranks = np.flatnonzero(cognate)
+    names, first, which, totals = np.unique(
+        lists[ranks], return_index=True, return_inverse=True, return_counts=True
+    )
+    found = np.arange(len(ranks)) - first[which] + 1
+    precision = found / (ranks - np.searchsorted(lists, names)[which] + 1)
+    best = np.zeros((len(names), 11))
+    np.maximum.at(best, (which, 10 * found // totals[which]), precision)
+    return names, np.maximum.accumulate(best[:, ::-1], axis=1).mean(axis=1)
+
+
+class Ranking:
+    """Collects scored pairs. Past PAIRS_IN_MEMORY they wait in a temporary file.
+
+    Ties are broken alphabetically by the two words, with the languages in alphabetical order.
+    """
+
+    def __init__(self, words: Words) -> None:
+        self.languages = sorted(words.languages)
+        self.language = _ranks(list(words.languages))[words.language]
+        self._form = _ranks(["".join(sounds) for sounds in words.sounds])
+        self._waiting: list[np.ndarray] = []
+        self._count = 0
+        self._cleanup = ExitStack()
+        self._file: IO[bytes] | None = None
+        self._offsets: list[Indices] = []
+
+    def add(self, a: Indices, b: Indices, scores: Scores, cognate: Flags) -> None:
+        """Pairs of words of different languages."""
+        pairs = np.empty(len(a), _PAIR)
+        swap = self.language[a] > self.language[b]
+        pairs["a"], pairs["b"] = np.where(swap, b, a), np.where(swap, a, b)
+        pairs["score"], pairs["cognate"] = scores, cognate
+        self._waiting.append(pairs)
+        self._count += len(pairs)
+        if self._count > PAIRS_IN_MEMORY:
+            self._spill()
+
+    def precisions(self) -> Iterator[tuple[int, Indices, Scores]]:
+        """For each position in `languages`: later ones that it has cognates with, and the measure.
+
+        This empties the ranking.
+        """
+        in_memory, bounds = self._take_waiting()
+        with self._cleanup:
+            for i in range(len(self.languages)):
+                parts = [self._read(offsets[i], offsets[i + 1]) for offsets in self._offsets]
+                pairs = np.concatenate([*parts, in_memory[bounds[i] : bounds[i + 1]]])
+                other = self.language[pairs["b"]]
+                forms = self._form[pairs["a"]] * len(self._form) + self._form[pairs["b"]]
+                order = np.lexsort((forms, -pairs["score"], other))
+                yield i, *eleven_point_precision(other[order], pairs["cognate"][order])
+
+    def _take_waiting(self) -> tuple[np.ndarray, Indices]:
+        """The pairs in memory by their first language, and where each language's start."""
+        pairs = np.concatenate([np.empty(0, _PAIR), *self._waiting])
+        self._waiting, self._count = [], 0
+        first = self.language[pairs["a"]]
+        order = np.argsort(first, kind="stable")
+        return pairs.take(order), np.searchsorted(first[order], np.arange(len(self.languages) + 1))
+
+    def _spill(self) -> None:
+        if self._file is None:
+            self._file = self._cleanup.enter_context(TemporaryFile())  # noqa: SIM115
+        pairs, bounds = self._take_waiting()
+        self._offsets.append(self._file.tell() + bounds * _PAIR.itemsize)
+        self._file.write(pairs.data)
+
+    def _read(self, start: int, end: int) -> np.ndarray:
+        assert self._file is not None
+        self._file.seek(start)
+        return np.frombuffer(self._file.read(end - start), _PAIR)
+
+
+def _ranks(texts: list[str]) -> Indices:
+    rank = {text: i for i, text in enumerate(sorted(set(texts)))}
+    return np.array([rank[text] for text in texts], dtype=np.int64)
