@@ -1,12 +1,25 @@
 """The command line. Each command parses its options, calls one job and prints the result."""
 
 import io
+import logging
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
-from lexidb.cli import common, database
+from lexidb.cli import (
+    common,
+    database,
+    diffing,
+    fetching,
+    importing,
+    running,
+    showing,
+    stored,
+    sweeping,
+    training,
+)
 from lexidb.errors import LexidbError
 
 app = typer.Typer(
@@ -17,7 +30,23 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # They could show a password held in a variable.
 )
-app.command("sql")(database.sql)
+COMMANDS: dict[str, Callable[..., None]] = {
+    "run": running.run,
+    "import": importing.command,
+    "fetch": fetching.command,
+    "show": showing.command,
+    "diff": diffing.command,
+    "evaluate": running.evaluate,
+    "train": training.command,
+    "induce": running.induce,
+    "sweep": sweeping.command,
+    "list": stored.list_stored,
+    "sql": database.sql,
+    "resume": running.resume,
+    "delete": stored.delete,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
 app.add_typer(database.app, name="db")
 
 
@@ -27,8 +56,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logger = logging.getLogger("lexidb")
+    logger.handlers, logger.propagate = [common.Messages()], False
+    logger.setLevel(logging.INFO)
     try:
         app(prog_name="lexidb")
-    except (LexidbError, OSError) as error:
-        common.say(f"Error: {error}")
+    except (LexidbError, OSError, MemoryError) as error:
+        cause = "There is not enough memory." if isinstance(error, MemoryError) else str(error)
+        common.say("\n".join([f"Error: {cause}", *getattr(error, "__notes__", [])]))
         sys.exit(1)

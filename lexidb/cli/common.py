@@ -2,6 +2,7 @@
 
 import csv
 import json
+import logging
 import os
 import re
 import sys
@@ -68,6 +69,17 @@ def show(text: str = "") -> None:
     print(_printable(text))
 
 
+def some(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+class Messages(logging.Handler):
+    """Shows what the library logs."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
 def print_table(
     columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format = Format.table
 ) -> None:
@@ -107,8 +119,12 @@ def progress_bars() -> Iterator[Progress]:
             current[stage] = bars.add_task(_printable(stage), total=total)
         bars.update(current[stage], completed=done, total=total)
 
-    with bars:
-        yield update
+    try:
+        with bars:
+            yield update
+    except KeyboardInterrupt as stop:
+        say(" ".join(["Stopped.", *getattr(stop, "__notes__", [])]))
+        raise
 
 
 def use_database(db: DbOption = None) -> None:

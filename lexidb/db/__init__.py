@@ -1,0 +1,1 @@
+"""Engine, tables, migration and queries."""

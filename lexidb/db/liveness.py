@@ -12,7 +12,7 @@ from lexidb.db.engine import Database, DatabaseError
 
 HEARTBEAT_SECONDS = 15
 _SILENT_SECONDS = 120
-"""A run on another host is dead after this long with no heartbeat. The `runs` view agrees."""
+"""A run counts as dead after this long with no heartbeat. The `runs` view agrees."""
 _CLOCK = {
     "sqlite": "(julianday('now') - 2440587.5) * 86400",
     "postgresql": "extract(epoch FROM clock_timestamp())",
@@ -49,7 +49,7 @@ def _dead_runs(connection: Connection) -> list[int]:
         for run_id, host, process, is_silent in connection.execute(
             running.where(t.run.c.status == "running")
         )
-        if (not _is_alive(process) if host == socket.gethostname() else is_silent)
+        if is_silent or (host == socket.gethostname() and not _is_alive(process))
     ]
 
 

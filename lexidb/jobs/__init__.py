@@ -1,0 +1,1 @@
+"""The jobs: each loads from the database, computes, and stores."""

@@ -1,38 +1,45 @@
-"""From the linguist's judgements to constraints that some partition can meet."""
+"""From the linguist's judgements to constraints that some partition can meet.
+
+Judgements contradict each other when a chain of certain cognates leads from one word to another
+that is judged apart from it.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from lexidb.partition.exact import partition_exact
 from lexidb.partition.gains import connected
 from lexidb.partition.result import members
-from lexidb.words import APART, CERTAIN, Levels
+from lexidb.words import APART, CERTAIN, Indices, Levels
 
 
-def consistent(levels: Levels) -> tuple[Levels, list[tuple[int, int]]]:
-    """The constraints, and one pair for each contradiction that had to be settled to get them.
-
-    Judgements contradict each other when a chain of cognates leads from one word to another that
-    is judged apart from it. The sets that keep the most of those judgements are then imposed.
-    """
-    settled, contradictions = levels.copy(), []
-    for chain in members(connected(levels == CERTAIN), at_least=3):
-        block = np.ix_(chain, chain)
-        together, apart = levels[block] == CERTAIN, levels[block] == APART
-        if apart.any():
-            labels = partition_exact(1.0 * together - apart, 0.0).labels
-            settled[block] = np.where(labels[:, None] == labels, CERTAIN, APART)
-            a, b = np.argwhere(apart)[0]
-            contradictions.append((int(chain[a]), int(chain[b])))
-    return settled, contradictions
+def consistent(levels: Levels) -> Levels:
+    """Where judgements contradict each other, the sets that keep the most of them are imposed."""
+    settled = levels.copy()
+    for group, block in _contradictory_groups(levels):
+        labels = partition_exact(1.0 * (block == CERTAIN) - (block == APART), 0.0).labels
+        settled[np.ix_(group, group)] = np.where(labels[:, None] == labels, CERTAIN, APART)
+    return settled
 
 
-def chain_between(levels: Levels, start: int, end: int) -> list[int]:
-    """The shortest chain of certain cognates from one word to another. There must be one."""
-    chains = {start: [start]}
-    waiting = [start]
-    for word in waiting:
-        for other in np.flatnonzero(levels[word] == CERTAIN).tolist():
-            if other not in chains:
-                chains[other] = [*chains[word], other]
-                waiting.append(other)
-    return chains[end]
+def contradictory_chains(levels: Levels) -> Iterator[list[int]]:
+    """For each group of words that hang together, one chain whose ends are judged apart."""
+    for group, block in _contradictory_groups(levels):
+        start = int(np.argwhere(block == APART)[0, 0])
+        chains, waiting = {start: [start]}, [start]
+        for word in waiting:
+            if block[start, word] == APART:
+                yield group[chains[word]].tolist()
+                break
+            for other in np.flatnonzero(block[word] == CERTAIN).tolist():
+                if other not in chains:
+                    chains[other] = [*chains[word], other]
+                    waiting.append(other)
+
+
+def _contradictory_groups(levels: Levels) -> Iterator[tuple[Indices, Levels]]:
+    for group in members(connected(levels == CERTAIN), at_least=3):
+        block = levels[np.ix_(group, group)]
+        if (block == APART).any():
+            yield group, block

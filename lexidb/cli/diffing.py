@@ -1,0 +1,68 @@
+"""`lexidb diff`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lexidb.cli import common
+from lexidb.cli.common import DbOption, Format, FormatOption, some
+
+if TYPE_CHECKING:
+    from lexidb.jobs.diffing import Change, Diff
+
+_COLUMNS = ("change", "meaning", "language", "form", "label_before", "label_after")
+_WORDS_SHOWN = 6
+
+
+def command(
+    before: Annotated[str, typer.Argument(help="A run's number, latest, gold or gold:VERSION.")],
+    after: Annotated[str, typer.Argument(help="The same.")] = "gold",
+    db: DbOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Show which sets split, merged or exchanged words between two runs, or a run and gold.
+
+    Example: lexidb diff latest gold
+    """
+    from lexidb.jobs.diffing import diff
+
+    found = diff(common.open_for_reading(db), before, after)
+    if form == Format.table:
+        for change in found.changes:
+            _print_change(change)
+        common.show(_tally(found))
+        return
+    rows: list[tuple[str | None, ...]] = [
+        (change.kind, *word[:3], old.label, new.label)
+        for change in found.changes
+        for word, old, new in change.words
+    ]
+    rows += [("removed", *word[:3], old.label, None) for word, old in found.only_before]
+    rows += [("added", *word[:3], None, new.label) for word, new in found.only_after]
+    common.print_table(_COLUMNS, rows, form)
+    common.say(_tally(found))
+
+
+def _print_change(change: "Change") -> None:
+    """One line for the words that go from one set to one set."""
+    common.show(f"{change.words[0][0].meaning}: {change.kind}")
+    groups: dict[tuple[object, object, str], list[str]] = {}
+    for word, old, new in change.words:
+        route = f"{old.label or '(none)'} -> {new.label or '(none)'}"
+        groups.setdefault((old, new, route), []).append(f"{word.language} {word.form}")
+    for (_, _, route), words in groups.items():
+        more = f" and {len(words) - _WORDS_SHOWN} more" if words[_WORDS_SHOWN:] else ""
+        common.show(f"  {route}  {', '.join(words[:_WORDS_SHOWN])}{more}")
+    common.show()
+
+
+def _tally(found: "Diff") -> str:
+    kinds = Counter(change.kind for change in found.changes)
+    counts = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("split", "merged", "moved"))
+    text = (
+        f"From {found.before} to {found.after}: {some(found.unchanged, 'set')} unchanged, {counts}."
+    )
+    for name, words in ((found.before, found.only_before), (found.after, found.only_after)):
+        text += f" Only in {name}: {some(len(words), 'word')}." if words else ""
+    return text

@@ -1,0 +1,156 @@
+"""`lexidb run`, `induce`, `resume` and `evaluate`."""
+
+from typing import Annotated
+
+import typer
+
+from lexidb.cli import common
+from lexidb.cli import options as o
+from lexidb.cli.common import DbOption, Format, FormatOption
+from lexidb.cli.summary import print_summary
+
+
+def run(
+    dataset: o.Dataset,
+    scorer: o.Scorer = "adaptive",
+    threshold: o.Threshold = None,
+    languages: o.Languages = None,
+    notation: o.Notation = None,
+    partition: Annotated[str, o.choice("exact|components|none", "How to make sets.")] = "exact",
+    keep_gold: Annotated[
+        bool, typer.Option("--keep-gold", help="Keep and learn from the judged words' sets.")
+    ] = False,
+    keep_every: Annotated[
+        int | None, o.option("N", "As --keep-gold for every Nth meaning; evaluate on the rest.")
+    ] = None,
+    judgements: o.Judgements = None,
+    power: o.Power = None,
+    align: o.Align = None,
+    measure: o.Measure = None,
+    gap_open: o.GapOpen = None,
+    gap_extend: o.GapExtend = None,
+    effort: o.Effort = 1.0,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    db: DbOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Find cognate sets: import if needed, score, partition, evaluate and store.
+
+    Example: lexidb run wordlist.xlsx
+    """
+    from lexidb.jobs import running
+    from lexidb.scorers.protocol import ScorerOptions
+
+    database = common.open_database(db)
+    with common.progress_bars() as progress:
+        progress("Reading the words", 0, None)
+        run_id = running.run(
+            database,
+            o.stored_dataset(database, dataset),
+            scorer=scorer,
+            options=ScorerOptions(power, align, measure, gap_open, gap_extend),
+            threshold=threshold,
+            partition=partition,
+            languages=languages,
+            notation=notation,
+            judgements=judgements,
+            keep_gold=keep_gold,
+            keep_every=keep_every,
+            effort=effort,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    print_summary(database, run_id, form)
+
+
+def induce(
+    dataset: o.Dataset,
+    scorer: o.Scorer = "lcsr",
+    threshold: o.Threshold = None,
+    constraints: Annotated[
+        str, o.choice("transitive|one-to-one|none", "Transitive includes one-to-one.")
+    ] = "transitive",
+    k: Annotated[int, o.option("K", "One-to-K: links to each other language.", "--k")] = 1,
+    languages: o.Languages = None,
+    new_languages: Annotated[
+        str | None, o.option("A,B", "Hide only these meanings, and propose translations.")
+    ] = None,
+    keep_gold: Annotated[
+        bool, typer.Option("--keep-gold", help="With --new-languages: attach to the judged sets.")
+    ] = False,
+    notation: o.Notation = None,
+    power: o.Power = None,
+    align: o.Align = None,
+    measure: o.Measure = None,
+    gap_open: o.GapOpen = None,
+    gap_extend: o.GapExtend = None,
+    effort: o.Effort = 1.0,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    db: DbOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Find cognates with the meanings hidden.
+
+    Example: lexidb induce sample --languages French,Spanish,Italian
+    """
+    from lexidb.jobs import inducing
+    from lexidb.scorers.protocol import ScorerOptions
+
+    database = common.open_database(db)
+    with common.progress_bars() as progress:
+        run_id = inducing.induce(
+            database,
+            o.stored_dataset(database, dataset),
+            scorer=scorer,
+            options=ScorerOptions(power, align, measure, gap_open, gap_extend),
+            threshold=threshold,
+            constraints=constraints,
+            k=k,
+            languages=languages,
+            new_languages=new_languages,
+            notation=notation,
+            keep_gold=keep_gold,
+            effort=effort,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    print_summary(database, run_id, form)
+
+
+def resume(
+    run: o.Run = "latest",
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    db: DbOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Finish an interrupted run, without redoing its finished meanings.
+
+    Example: lexidb resume latest
+    """
+    from lexidb.jobs import resuming
+
+    database = common.open_for_reading(db)
+    with common.progress_bars() as progress:
+        run_id = resuming.resume(database, run, jobs=jobs, scheduler=scheduler, progress=progress)
+    print_summary(database, run_id, form)
+
+
+def evaluate(
+    run: o.Run = "latest",
+    judgements: o.Judgements = None,
+    db: DbOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Evaluate an earlier run against newer or other judgements.
+
+    Example: lexidb evaluate 1 --judgements checked
+    """
+    from lexidb.jobs import evaluating
+
+    database = common.open_for_reading(db)
+    print_summary(database, evaluating.evaluate_run(database, run, judgements), form)

@@ -1,0 +1,109 @@
+"""`lexidb show`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.cells import cell_len
+
+from lexidb.cli import common
+from lexidb.cli import options as o
+from lexidb.cli.common import DbOption, Format, FormatOption
+from lexidb.cli.summary import print_summary
+from lexidb.errors import LexidbError
+
+if TYPE_CHECKING:
+    from lexidb.db.engine import Database
+    from lexidb.jobs.evidence import PairEvidence
+
+
+def command(
+    target: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[run|dataset|model] NAME", help="Default: the latest run."),
+    ] = None,
+    meaning: Annotated[
+        str | None, o.option("M", "This meaning's sets, or a dataset's words.")
+    ] = None,
+    pair: Annotated[
+        tuple[str, str] | None,
+        o.option("A B", "Explain a score: two word_ids or, with --meaning, languages or forms."),
+    ] = None,
+    power: o.Power = None,
+    db: DbOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Show a run, a meaning's aligned sets, one pair's score, a dataset or a model.
+
+    Example: lexidb show latest --meaning night --pair English French
+    """
+    from lexidb.jobs import evidence, inspecting
+
+    database = common.open_for_reading(db)
+    kind, name, version = inspecting.identify(database, target or ["latest"])
+    if (pair and kind != "run") or (meaning and kind == "model"):
+        raise LexidbError(f"{name} is a {kind}, and --{'pair' if pair else 'meaning'} needs a run.")
+    if kind == "dataset":
+        about, table = inspecting.describe_dataset(database, name, meaning)
+    elif kind == "model":
+        about, table = inspecting.describe_model(database, name, version, power or 1)
+    elif pair:
+        return _print_pair(evidence.explain_pair(database, name, *pair, meaning), form)
+    elif meaning:
+        return _print_sets(database, name, meaning, form)
+    else:
+        return print_summary(database, name, form)
+    (common.show if form == Format.table else common.say)(about + "\n")
+    return common.print_table(*table, form)
+
+
+def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> None:
+    from lexidb.jobs.evidence import AlignedWord, aligned_sets
+
+    sets = aligned_sets(database, run, meaning)
+    if not sets:
+        raise LexidbError(f"That run has no sets for {meaning!r}.")
+    if form != Format.table:
+        common.print_table(AlignedWord._fields, [word for words in sets for word in words], form)
+        return
+    rows: list[tuple[object, ...]] = []
+    for words in sets:
+        lines = _in_columns([(word.alignment or "").split() for word in words])
+        if rows and rows[-1][0] is None:  # A blank line follows each set of several words.
+            rows.append((None,) * 6)
+        rows += [
+            (None if i else w.label, w.word_id, w.language, w.form, line, w.confidence)
+            for i, (w, line) in enumerate(zip(words, lines, strict=True))
+        ]
+    common.print_table(["set", "word_id", "language", "form", "alignment", "confidence"], rows)
+
+
+def _print_pair(evidence: "PairEvidence", form: Format) -> None:
+    first, second = evidence.words
+    if form != Format.table:
+        common.print_table(["sound_a", "sound_b", "score"], evidence.columns, form)
+    else:
+        top, bottom, scores = zip(*evidence.columns, strict=True)
+        values = ["." if score is None else f"{round(score, 2) + 0:g}" for score in scores]
+        rows = [
+            [f"{first.language} {first.form}", *top],
+            [f"{second.language} {second.form}", *bottom],
+        ]
+        common.show("\n".join(_in_columns([*rows, ["score", *values]], "  ")) + "\n")
+    above = evidence.score > evidence.threshold
+    lines = [
+        *evidence.steps,
+        f"Their score is {evidence.score:.3f}, {'' if above else 'not '}above the threshold of "
+        f"{evidence.threshold:g}.",
+    ]
+    if evidence.together is not None:
+        why = "" if evidence.together == above else ": other pairs or constraints outweigh this one"
+        lines.append(f"The run put them in {'one set' if evidence.together else 'two sets'}{why}.")
+    (common.show if form == Format.table else common.say)("\n".join(lines))
+
+
+def _in_columns(rows: list[list[str]], between: str = " ") -> list[str]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return [
+        between.join(c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True)).rstrip()
+        for row in rows
+    ]

@@ -1,0 +1,176 @@
+"""How a run is summed up for a linguist."""
+
+import shlex
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from lexidb.cli.common import Format, print_table, say, show, some
+
+if TYPE_CHECKING:
+    from lexidb.db.engine import Database
+    from lexidb.jobs.evidence import AlignedWord
+    from lexidb.jobs.summary import Summary
+
+_FAMILIES = {
+    "bcubed": "words (B-cubed)",
+    "pair": "pairs of words",
+    "mean_pair": "pairs, mean over language pairs",
+    "set": "whole sets",
+    "translation": "translations",
+}
+_CELL = ("scorer", "power", "align", "measure", "threshold", "method")
+_NOTES_A_KIND = 5
+_BEST_CELLS = 10
+
+
+def print_summary(db: "Database", run: int | str, form: Format, metric: str | None = None) -> None:
+    """As text; or, as csv or json, one row for each setting with its metrics."""
+    from lexidb.jobs.summary import summarise
+
+    summary = summarise(db, run)
+    if form != Format.table:
+        _print_cells(summary, list(range(len(summary.settings))), form)
+        for note in _notes(summary):
+            say(note)
+        return
+    show("\n".join(_heading(summary)))
+    if summary.run.status != "finished":
+        return
+    examples = _print_examples(db, summary) if summary.sets else []
+    if summary.run.kind == "sweep" and len(summary.settings) > 1:
+        _print_best_cells(summary, metric)
+    else:
+        _print_metrics(summary)
+    for note in _notes(summary):
+        show(f"\n{textwrap.fill(note, 100)}")
+    steps = list(_next_steps(summary, examples))
+    show("\nNext:")
+    for command, purpose in steps:
+        show(f"  lexidb {command:<{max(len(c) for c, _ in steps if len(c) < 50)}}  # {purpose}")
+
+
+def _heading(summary: "Summary") -> Iterator[str]:
+    run, setting = summary.run, summary.settings[0]
+    parameters = run.parameters
+    sizes = [some(len(parameters["languages"]), "language")]
+    sizes += [some(summary.words, "word")] if summary.words else []
+    sizes += [some(run.pair_count, "pair")] if run.pair_count else []
+    kind = {"run": "", "induce": ", meanings hidden", "sweep": ", a sweep"}.get(
+        run.kind, f", an evaluation of run {run.of_run_id}"
+    )
+    yield f"Run {run.id} on {summary.dataset}{kind}: {', '.join(sizes)} ({parameters['notation']})."
+    if len(summary.settings) == 1:
+        version = f"@{summary.model_versions[setting.model_id]}" if setting.model_id else ""
+        chosen = [f"{k} {v}" for k in _CELL[1:] if (v := getattr(setting, k)) is not None]
+        yield f"Scorer {', '.join([setting.scorer + version, *chosen])}."
+    if "picked_on_run" in parameters:
+        yield f"That setting had the best {parameters['picked_by']} in run {parameters['picked_on_run']}."
+    if run.status != "finished":
+        yield f"Status: {run.status}. {run.error or ''}".strip()
+        if run.status != "running":
+            yield f"Finish it with: lexidb resume {run.id}"
+    if summary.sets:
+        shared = some(summary.sets - summary.singletons, "cognate set")
+        yield f"Found {shared} of two or more words, and {some(summary.singletons, 'lone word')}."
+    if summary.sets and setting.method != "components":
+        proven = f"{summary.proven:,} of {some(summary.partitions, 'meaning')}"
+        proven = proven if run.kind == "run" else "yes" if summary.proven else "no"
+        bound = f", at most {summary.bound:,.2f}" if summary.proven < summary.partitions else ""
+        yield f"Proven optimal: {proven} (objective {summary.objective:,.2f}{bound})."
+    if run.stored_pairs == "above threshold":
+        yield "Of so many pairs, only those above the threshold are stored. Metrics count them all."
+
+
+def _print_examples(db: "Database", summary: "Summary") -> list[str]:
+    """The sets of a few meanings from across the list. Gives those meanings."""
+    from lexidb.jobs.evidence import aligned_sets, meanings_of
+
+    meanings, shown = meanings_of(db, summary.run.id), []
+    for meaning in meanings[len(meanings) // 24 :: max(len(meanings) // 12, 1)]:
+        sets = aligned_sets(db, summary.run.id, meaning)
+        if sets and len(sets[0]) > 1 and len(shown) < 3:
+            shown.append(meaning)
+            show(f"\n{meaning}")
+            for words in sets[:4]:
+                show(f"  {_few(words)}")
+            if sets[4:]:
+                show(f"  and {some(len(sets) - 4, 'more set')}")
+    return shown
+
+
+def _few(words: "list[AlignedWord]") -> str:
+    spread = words[:: len(words) // 10 + 1]
+    names = [f"{word.language} {word.form}" for word in spread]
+    while len(names) > 1 and len(", ".join(names)) > 84:
+        names.pop()
+    return ", ".join(names) + (f" and {len(words) - len(names)} more" * (len(words) > len(names)))
+
+
+def _print_metrics(summary: "Summary") -> None:
+    metrics = summary.metrics[0]
+    rows = [
+        (title, *(metrics.get(f"{name}_{part}") for part in ("precision", "recall", "f")))
+        for name, title in _FAMILIES.items()
+        if f"{name}_f" in metrics
+    ]
+    show()
+    if rows:
+        print_table(["Agreement with gold", "precision", "recall", "F"], rows)
+    if "precision_11pt" in metrics:
+        show(f"Mean 11-point precision of the ranked pairs: {metrics['precision_11pt']:.3f}")
+    if not metrics:
+        kept = summary.run.parameters.get("keep_every")
+        why = "the run was given every judgement" if kept else "there are no judgements to go by"
+        show(f"Not evaluated: {why}.")
+
+
+def _print_best_cells(summary: "Summary", metric: str | None) -> None:
+    known = [name for metrics in summary.metrics for name in metrics]
+    usual = (metric, "bcubed_f", "pair_f", "precision_11pt")
+    if (by := next((name for name in usual if name in known), None)) is not None:
+        cells = sorted(range(len(summary.metrics)), key=lambda c: -summary.metrics[c].get(by, 0))
+        show(f"\nThe best of {some(len(cells), 'cell')} by {by}, picked on these very languages:")
+        shown = [name for name in (by, "bcubed_f", "set_f", "pair_f", usual[-1]) if name in known]
+        _print_cells(summary, cells[:_BEST_CELLS], Format.table, list(dict.fromkeys(shown)))
+
+
+def _print_cells(
+    summary: "Summary", cells: list[int], form: Format, metrics: list[str] | None = None
+) -> None:
+    metrics = metrics or list(dict.fromkeys(name for cell in summary.metrics for name in cell))
+    fields = [f for f in _CELL if any(getattr(s, f) is not None for s in summary.settings)]
+    rows = [
+        (
+            summary.run.id,
+            *(getattr(summary.settings[cell], field) for field in fields),
+            *map(summary.metrics[cell].get, metrics),
+        )
+        for cell in cells
+    ]
+    print_table(["run_id", *fields, *metrics], rows, form)
+
+
+def _notes(summary: "Summary") -> Iterator[str]:
+    for kind in dict.fromkeys(kind for kind, _ in summary.notes):
+        messages = [message for own, message in summary.notes if own == kind]
+        yield from (f"Note ({kind}): {message}" for message in messages[:_NOTES_A_KIND])
+        if messages[_NOTES_A_KIND:]:
+            yield f"The view run_notes has {len(messages) - _NOTES_A_KIND:,} more of that kind."
+
+
+def _next_steps(summary: "Summary", examples: list[str]) -> Iterator[tuple[str, str]]:
+    run = summary.run
+    if examples:
+        yield f"show {run.id} --meaning {shlex.quote(examples[0])}", "one meaning's aligned sets"
+    if summary.sets:
+        yield f"report {run.id} -o report.html", "a page to browse and search"
+        yield f"export {run.id} --to xlsx -o sets.xlsx", "the sets, to correct or publish"
+        if summary.metrics[0] and run.kind == "run":
+            yield f"diff {run.id} gold", "where the run and gold disagree"
+    if summary.proven < summary.partitions and summary.settings[0].method != "components":
+        yield f"{run.kind} ... --effort 10", "work longer on the proofs"
+    view = "pair_scores" if run.kind in ("run", "induce") else "evaluations"
+    view = "translations" if run.parameters.get("new_languages") and summary.sets else view
+    yield "list views", "what SQL can ask about"
+    yield f'sql "SELECT * FROM {view} WHERE run_id = {run.id} LIMIT 20"', "for example"

@@ -1,0 +1,85 @@
+"""The rows of a run's results: gathering them, storing them, and reading them back."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, Table, select
+
+from lexidb.db import tables as t
+from lexidb.db.bulk import insert_rows
+from lexidb.words import Indices, Scores
+
+_PAIRS_AT_ONCE = 100_000
+
+
+class RunWord(NamedTuple):
+    word_id: int
+    set_id: int | None = None
+    label: str | None = None
+    given: bool = False
+    confidence: float | None = None
+    gold_support: float | None = None
+    alignment: str | None = None
+
+
+class Batch:
+    """Rows of one run that are stored together. They are given without the run's ID."""
+
+    def __init__(self, run_id: int) -> None:
+        self._run_id = run_id
+        self._rows: dict[Table, list[Sequence[Any]]] = defaultdict(list)
+        self._pairs: list[tuple[Indices, Indices, Scores]] = []
+
+    def add(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+        self._rows[table] += [(self._run_id, *row) for row in rows]
+
+    def add_pairs(self, word_a: Indices, word_b: Indices, scores: Scores) -> None:
+        self._pairs.append((word_a, word_b, scores))
+
+    def store(self, connection: Connection) -> None:
+        """Insert the rows and forget them."""
+        for table, rows in self._rows.items():
+            insert_rows(connection, table, rows)
+        if self._pairs:
+            insert_rows(connection, t.pair_score, self._pair_rows())
+        self._rows.clear()
+        self._pairs.clear()
+
+    def _pair_rows(self) -> Iterator[Sequence[Any]]:
+        a, b, scores = map(np.concatenate, zip(*self._pairs, strict=True))
+        order = np.argsort(a << 32 | b, kind="stable")
+        for start in range(0, len(order), _PAIRS_AT_ONCE):
+            part = order[start : start + _PAIRS_AT_ONCE]
+            columns = (column[part].tolist() for column in (a, b, scores + 0.0))  # No -0.0.
+            yield from zip([self._run_id] * len(part), *columns, strict=True)
+
+
+def run_words(connection: Connection, run_id: int) -> dict[int, RunWord]:
+    """What a run has stored for each word, by the word's ID, ascending."""
+    query = select(*(t.run_word.c[field] for field in RunWord._fields))
+    query = query.where(t.run_word.c.run_id == run_id).order_by(t.run_word.c.word_id)
+    return {row[0]: RunWord(*row) for row in connection.execute(query).all()}
+
+
+def stored_pairs(connection: Connection, run_id: int) -> tuple[Indices, Indices, Scores]:
+    """The two word IDs and the score of each pair that a run has stored."""
+    query = select(t.pair_score.c.word_a, t.pair_score.c.word_b, t.pair_score.c.score)
+    query = query.where(t.pair_score.c.run_id == run_id).order_by(*t.pair_score.primary_key)
+    result = connection.execute(query.execution_options(yield_per=_PAIRS_AT_ONCE))
+    pairs = np.fromiter(map(tuple, result), dtype="i8,i8,f8")
+    return pairs["f0"], pairs["f1"], pairs["f2"]
+
+
+def pack_scores(scores: Scores) -> bytes:
+    """A symmetric matrix, as a checkpoint."""
+    return scores[np.triu(np.ones(scores.shape, np.bool_), 1)].astype("<f8").tobytes()
+
+
+def checkpoint_scores(connection: Connection, run_id: int, meaning_id: int, size: int) -> Scores:
+    """The upper triangle of the matrix that `pack_scores` was given."""
+    query = select(t.checkpoint.c.scores).filter_by(run_id=run_id, meaning_id=meaning_id)
+    scores = np.zeros((size, size))
+    scores[np.triu_indices(size, 1)] = np.frombuffer(connection.execute(query).scalar_one(), "<f8")
+    return scores

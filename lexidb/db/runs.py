@@ -1,0 +1,168 @@
+"""The life of a run: started, at work, and then finished, interrupted or failed."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, func, select
+
+from lexidb.db import tables as t
+from lexidb.db.bulk import insert_rows
+from lexidb.db.engine import Database, DatabaseError, now, reserve
+from lexidb.db.liveness import HEARTBEAT_SECONDS, clock, mark_dead_runs, this_process
+from lexidb.db.load_lexicon import StoredList, find_dataset
+from lexidb.errors import LexidbError
+
+FINISHED = t.run.c.status == "finished"
+WITH_RESULTS = FINISHED & t.run.c.kind.in_(("run", "induce"))
+
+
+class Setting(NamedTuple):
+    """What an evaluation is of. A sweep has many."""
+
+    scorer: str
+    model_id: int | None
+    power: int | None
+    align: str | None
+    measure: str | None
+    threshold: float | None
+    method: str | None
+
+
+def find_run(
+    connection: Connection, name: int | str, latest: ColumnElement[bool] | None = WITH_RESULTS
+) -> Row[Any]:
+    """A run by its number, or for "latest" the newest that meets the condition."""
+    text = str(name).strip().lower()
+    if text == "latest":
+        newest = select(func.max(t.run.c.id))
+        number = connection.scalar(newest if latest is None else newest.where(latest))
+    else:
+        number = int(text) if text.isdecimal() and len(text) < 10 else None
+    row = connection.execute(select(t.run).where(t.run.c.id == number)).first()
+    if row is None:
+        missing = "No run fits 'latest'" if text == "latest" else f"There is no run {name}"
+        raise LexidbError(f"{missing}. `lexidb list runs` shows the runs.")
+    return row
+
+
+def finished_run(connection: Connection, name: int | str) -> Row[Any]:
+    """A finished run that has words and results of its own."""
+    run = find_run(connection, name)
+    if run.status != "finished":
+        raise LexidbError(
+            f"Run {run.id} has not finished. If it was stopped: lexidb resume {run.id}"
+        )
+    if run.kind not in ("run", "induce"):
+        raise LexidbError(f"Run {run.id} is of the kind {run.kind}, which stores only metrics.")
+    return run
+
+
+def settings_of(connection: Connection, run_id: int) -> list[Setting]:
+    query = select(*(t.setting.c[field] for field in Setting._fields))
+    query = query.where(t.setting.c.run_id == run_id).order_by(t.setting.c.cell)
+    return [Setting(*row) for row in connection.execute(query)]
+
+
+class ActiveRun:
+    """A run that this process works on. While its `with` block lasts, it shows signs of life."""
+
+    def __init__(self, db: Database, run_id: int) -> None:
+        self.db = db
+        self.id = run_id
+        self._owner = this_process()
+        self._over = threading.Event()
+
+    @classmethod
+    def start(
+        cls,
+        db: Database,
+        kind: str,
+        stored: StoredList,
+        parameters: dict[str, Any],
+        settings: Sequence[Setting],
+        of_run_id: int | None = None,
+    ) -> "ActiveRun":
+        with db.write() as connection:
+            if find_dataset(connection, stored.name).id != stored.id:
+                raise LexidbError(f"{stored.name} was replaced while the run was starting.")
+            run_id = reserve(connection, "run")
+            row = t.run.insert().values(
+                id=run_id,
+                kind=kind,
+                dataset_id=stored.id,
+                last_word_id=stored.word_ids[-1],
+                gold_id=stored.gold_id,
+                of_run_id=of_run_id,
+                scorer=",".join(dict.fromkeys(setting.scorer for setting in settings)),
+                parameters=parameters,
+                program_version=version("lexidb"),
+                status="running",
+                started_at=now(),
+                heartbeat=clock(connection),
+                **this_process(),
+            )
+            connection.execute(row)
+            insert_rows(connection, t.setting, ((run_id, i, *s) for i, s in enumerate(settings)))
+        return cls(db, run_id)
+
+    @classmethod
+    def take_over(cls, db: Database, name: int | str) -> tuple["ActiveRun", Row[Any]]:
+        """Claim a run that was interrupted or has failed."""
+        mark_dead_runs(db)
+        stopped = t.run.c.status.in_(("interrupted", "failed"))
+        with db.write() if db.exists() else db.read() as connection:
+            run = find_run(connection, name, stopped)
+            if run.status in ("finished", "running"):
+                state = "has finished" if run.status == "finished" else f"is running on {run.host}"
+                raise LexidbError(f"Run {run.id} {state}, so there is nothing to resume.")
+            if run.program_version != version("lexidb"):
+                raise LexidbError(
+                    f"Run {run.id} was started by lexidb {run.program_version}, whose results "
+                    "could differ from this release's. Start a new run."
+                )
+            claim = {"status": "running", "error": None, "heartbeat": clock(connection)}
+            connection.execute(
+                t.run.update().where(t.run.c.id == run.id).values(claim | this_process())
+            )
+        return cls(db, run.id), run
+
+    def __enter__(self) -> "ActiveRun":
+        threading.Thread(target=self._beat, daemon=True).start()
+        return self
+
+    def __exit__(self, _kind: Any, error: BaseException | None, _traceback: Any) -> None:
+        self._over.set()
+        if error is None:
+            return
+        outside = isinstance(error, KeyboardInterrupt | DatabaseError | OSError | MemoryError)
+        if outside:
+            error.add_note(f"`lexidb resume {self.id}` finishes the run.")
+        outcome = {"status": "interrupted" if outside else "failed", "error": str(error) or None}
+        # If this fails too, the run is found dead when its process has gone.
+        with suppress(LexidbError), self.db.write() as connection:
+            self._update(connection, outcome)
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction, if the run is still this process's."""
+        with self.db.write() as connection:
+            if not self._update(connection, {"status": "running", "heartbeat": clock(connection)}):
+                raise LexidbError(f"Run {self.id} was deleted or taken over by another process.")
+            yield connection
+
+    def finish(self, connection: Connection, **values: Any) -> None:
+        """Make the results visible. This is the last statement of the run's last transaction."""
+        connection.execute(t.checkpoint.delete().where(t.checkpoint.c.run_id == self.id))
+        self._update(connection, {"status": "finished", "finished_at": now(), **values})
+
+    def _update(self, connection: Connection, values: dict[str, Any]) -> bool:
+        update = t.run.update().filter_by(id=self.id, **self._owner).where(~FINISHED)
+        return connection.execute(update.values(values)).rowcount == 1
+
+    def _beat(self) -> None:
+        while not self._over.wait(HEARTBEAT_SECONDS):
+            with suppress(LexidbError), self.db.write() as connection:
+                self._update(connection, {"heartbeat": clock(connection)})

@@ -1,0 +1,175 @@
+"""Finding cognates with the meanings hidden, and attaching a new language to known sets."""
+
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from lexidb.align.multiple import align_sets
+from lexidb.db import tables as t
+from lexidb.db.engine import Database
+from lexidb.db.runs import ActiveRun
+from lexidb.errors import LexidbError, suggestion
+from lexidb.evaluate.confidence import likeness
+from lexidb.evaluate.links import link_metrics, translation_metrics
+from lexidb.jobs.importing import dataset_for
+from lexidb.jobs.kept_gold import contradictions
+from lexidb.jobs.meaning_task import FoundSets, MeaningTask
+from lexidb.jobs.progress import Progress, silent
+from lexidb.jobs.result_rows import ResultRows
+from lexidb.jobs.running import check_meanings
+from lexidb.jobs.selection import Names, choose_names, choose_words
+from lexidb.jobs.setup import ChosenScorer, Selection, check_effort, metric_rows
+from lexidb.jobs.workers import Workers, start_workers
+from lexidb.partition import induction
+from lexidb.partition.induction import Constraints, Induction
+from lexidb.partition.result import Partition
+from lexidb.scorers.protocol import BoundScorer, ScorerOptions
+from lexidb.words import Indices, Judgements
+
+
+def induce(
+    db: Database,
+    dataset: str | Path,
+    *,
+    scorer: str = "lcsr",
+    options: ScorerOptions = ScorerOptions(),
+    threshold: float | None = None,
+    constraints: str = "transitive",
+    k: int = 1,
+    languages: Names = None,
+    new_languages: Names = None,
+    notation: str | None = None,
+    keep_gold: bool = False,
+    effort: float = 1.0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> int:
+    """Link words whatever they mean. Gives the run's number.
+
+    With `new_languages`, only their meanings are hidden. The other languages are partitioned by
+    meaning, and the new words are attached to those sets, which proposes their translations.
+    """
+    _check(constraints, k, new_languages is not None, keep_gold)
+    name = dataset_for(db, dataset)[0]
+    chosen = ChosenScorer.new(db, scorer, options)
+    selection = Selection.new(db, name, languages, notation, chosen.scorer.notation)
+    selection.need_two_languages()
+    present = selection.corpus.words.languages
+    new = [] if new_languages is None else choose_names(new_languages, present, "language")
+    if len(new) == len(present):
+        raise LexidbError("At least one language must keep its meanings, for the others to join.")
+    if threshold is None:
+        threshold = default_threshold(chosen.scorer.threshold)
+    setting = chosen.setting(threshold, constraints)
+    parameters = selection.parameters | chosen.parameters
+    parameters |= {"threshold": setting.threshold, "constraints": constraints, "k": k}
+    parameters |= {"new_languages": new, "keep_gold": keep_gold, "effort": check_effort(effort)}
+    with (
+        start_workers(jobs, scheduler) as workers,
+        ActiveRun.start(db, "induce", selection.stored, parameters, [setting]) as active,
+    ):
+        carry_out(active, selection, chosen, parameters, workers, progress)
+    return active.id
+
+
+def default_threshold(within_meanings: float) -> float:
+    """With no meanings to go by, chance likeness is far commoner, and the bar must be higher."""
+    if 0 < within_meanings < 1:
+        return round(within_meanings + 0.4 * (1 - within_meanings), 2)
+    return round(within_meanings + max(abs(within_meanings), 5), 2)
+
+
+def carry_out(
+    active: ActiveRun,
+    selection: Selection,
+    chosen: ChosenScorer,
+    parameters: dict[str, Any],
+    workers: Workers,
+    progress: Progress,
+) -> None:
+    corpus, words = selection.corpus, selection.corpus.words
+    threshold, k, effort = (parameters[key] for key in ("threshold", "k", "effort"))
+    progress("Preparing the words", 0, None)
+    bound = chosen.scorer.bind(words.without_meanings(), None, workers.local)
+    shared = {"k": k, "effort": effort, "pool": workers.anywhere, "progress": progress}
+    new = np.isin(words.languages, parameters["new_languages"])[words.language]
+    if new.any():
+        sets, known = _known_sets(selection, chosen, np.flatnonzero(~new), parameters, workers)
+        found = induction.attach(
+            bound.between, words.language, sets, np.flatnonzero(new), threshold, **shared
+        )
+        metrics = link_metrics(corpus, found.a, found.b, new)
+        metrics += translation_metrics(corpus, found.labels, new)
+        rows = ResultRows(active.id, selection, known, given=~new)
+    else:
+        shared["constraints"], known = parameters["constraints"], None
+        found = induction.induce(bound.between, words.language, threshold, **shared)
+        metrics = link_metrics(corpus, found.a, found.b, ~new)
+        rows = ResultRows(active.id, selection, None)
+    progress("Storing", 0, None)
+    rows.add_pairs(selection.word_ids[found.a], selection.word_ids[found.b], found.scores)
+    aligned = parameters["constraints"] == "transitive"
+    rows.add_sets(np.arange(len(words)), _as_sets(found, bound, threshold, aligned), 0, None)
+    rows.note_scorer(chosen, bound, evaluated=bool(metrics))
+    for message in contradictions(selection, known):
+        rows.note("contradiction", message)
+    rows.add(t.metric, metric_rows(0, metrics, chosen.seen(selection)))
+    pair_count = (len(words) ** 2 - int((np.bincount(words.language) ** 2).sum())) // 2
+    with active.write() as connection:
+        rows.store(connection)
+        active.finish(connection, pair_count=pair_count, stored_pairs="links")
+
+
+def _check(constraints: str, k: int, attaches: bool, keep_gold: bool) -> None:
+    if constraints not in get_args(Constraints):
+        hint = suggestion(constraints, get_args(Constraints))
+        raise LexidbError(f"--constraints cannot be {constraints!r}.{hint}")
+    if not 1 <= k <= 1000:
+        raise LexidbError(f"--k is from 1 to 1000, not {k}.")
+    if attaches and constraints != "transitive":
+        raise LexidbError("--new-languages attaches words to sets, so it is always transitive.")
+    if keep_gold and not attaches:
+        raise LexidbError("--keep-gold gives away meanings, so here it needs --new-languages.")
+
+
+def _known_sets(
+    selection: Selection,
+    chosen: ChosenScorer,
+    old: Indices,
+    parameters: dict[str, Any],
+    workers: Workers,
+) -> tuple[Indices, Judgements | None]:
+    """The sets of the words that keep their meanings, as a run would find them; and any gold used."""
+    stored, words = selection.stored, selection.corpus.words
+    names = [name for name in words.languages if name not in parameters["new_languages"]]
+    corpus = choose_words(stored.name, stored.records, names, words.notation)
+    check_meanings(corpus.words)
+    known = corpus.judgements if parameters["keep_gold"] else None
+    bound = chosen.scorer.bind(corpus.words, known, workers.local)
+    threshold, effort = chosen.scorer.threshold, parameters["effort"]
+    task = MeaningTask(corpus, bound, bound.table(), threshold, "exact", effort, known)
+    sets, count = np.zeros(len(words), np.int64), 0
+    for result in workers.anywhere(task, range(len(corpus.words.meanings))):
+        labels = result.sets.partition.labels
+        sets[old[corpus.words.by_meaning[result.meaning]]] = labels + count
+        count += len(labels)
+    if known is None:
+        return sets, None
+    return sets, Judgements(stored.records.gold.only(corpus.positions), selection.corpus.positions)
+
+
+def _as_sets(found: Induction, bound: BoundScorer, threshold: float, aligned: bool) -> FoundSets:
+    """A word's confidence is the mean likeness of its links."""
+    size = len(found.labels)
+    ends, alike = np.append(found.a, found.b), np.tile(likeness(found.scores, threshold), 2)
+    links = np.bincount(ends, minlength=size)
+    confidence = np.bincount(ends, alike, size) / np.where(links > 0, links, np.nan)
+    table = bound.table()
+    return FoundSets(
+        Partition(found.labels, found.status, found.objective, found.bound),
+        np.round(confidence, 4),
+        np.full(size, np.nan),
+        align_sets(table.encoded, found.labels, table.scores) if aligned else [],
+    )

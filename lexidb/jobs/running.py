@@ -1,0 +1,192 @@
+"""The main job: score the words of each meaning, partition them, evaluate and store."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexidb.db import tables as t
+from lexidb.db.engine import Database
+from lexidb.db.models import store_learned
+from lexidb.db.results import checkpoint_scores, pack_scores, run_words
+from lexidb.db.runs import ActiveRun
+from lexidb.errors import LexidbError, suggestion
+from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.scoreboard import Scoreboard
+from lexidb.jobs.importing import dataset_for
+from lexidb.jobs.kept_gold import contradictions, kept_judgements
+from lexidb.jobs.meaning_task import METHODS, MeaningResult, MeaningTask
+from lexidb.jobs.progress import Progress, silent
+from lexidb.jobs.result_rows import ResultRows
+from lexidb.jobs.selection import Names
+from lexidb.jobs.setup import ChosenScorer, Selection, check_effort, metric_rows
+from lexidb.jobs.workers import Workers, start_workers
+from lexidb.scorers.protocol import BoundScorer, ScorerOptions
+from lexidb.words import Indices, Scores, Words
+
+MAX_STORED_PAIRS = 2_000_000
+"""A run with more pairs stores only those above the threshold."""
+MAX_WORDS_A_MEANING = 10_000
+_STORE_AFTER_PAIRS = 500_000
+_STORE_AFTER_SECONDS = 1.0
+
+
+def run(
+    db: Database,
+    dataset: str | Path,
+    *,
+    scorer: str = "adaptive",
+    options: ScorerOptions = ScorerOptions(),
+    threshold: float | None = None,
+    partition: str = "exact",
+    languages: Names = None,
+    notation: str | None = None,
+    judgements: str | None = None,
+    keep_gold: bool = False,
+    keep_every: int | None = None,
+    effort: float = 1.0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> int:
+    """Find the cognate sets of a stored dataset or a file. Gives the run's number."""
+    if partition not in METHODS:
+        raise LexidbError(f"--partition cannot be {partition!r}.{suggestion(partition, METHODS)}")
+    if keep_every is not None and keep_every < 1:
+        raise LexidbError(f"--keep-every must be at least 1, not {keep_every}.")
+    name = dataset_for(db, dataset)[0]
+    chosen = ChosenScorer.new(db, scorer, options)
+    selection = Selection.new(db, name, languages, notation, chosen.scorer.notation, judgements)
+    selection.need_two_languages()
+    check_meanings(selection.corpus.words)
+    setting = chosen.setting(threshold, partition)
+    parameters = selection.parameters | chosen.parameters
+    parameters |= {"threshold": setting.threshold, "partition": partition}
+    parameters |= {"effort": check_effort(effort)}
+    parameters |= {"keep_every": keep_every or (1 if keep_gold else None)}
+    with (
+        start_workers(jobs, scheduler) as workers,
+        ActiveRun.start(db, "run", selection.stored, parameters, [setting]) as active,
+    ):
+        carry_out(active, selection, chosen, parameters, workers, progress)
+    return active.id
+
+
+def check_meanings(words: Words) -> None:
+    sizes = np.bincount(words.meaning)
+    if sizes.max() > MAX_WORDS_A_MEANING:
+        raise LexidbError(
+            f"{words.meanings[sizes.argmax()]!r} has {sizes.max():,} words, and a run takes at "
+            f"most {MAX_WORDS_A_MEANING:,} a meaning. Choose some languages with --languages."
+        )
+
+
+def carry_out(
+    active: ActiveRun,
+    selection: Selection,
+    chosen: ChosenScorer,
+    parameters: dict[str, Any],
+    workers: Workers,
+    progress: Progress,
+) -> None:
+    """Do the meanings that the run has not stored yet, and finish it."""
+    corpus = selection.corpus
+    known = kept_judgements(selection, parameters["keep_every"])
+    progress("Learning the sounds", 0, None)
+    bound = chosen.scorer.bind(corpus.words, known, workers.local)
+    threshold, method = parameters["threshold"], parameters["partition"]
+    task = MeaningTask(corpus, bound, bound.table(), threshold, method, parameters["effort"], known)
+    recorder = _Recorder(active, selection, task)
+    meanings = range(len(corpus.words.meanings))
+    results = iter(workers.anywhere(task, [m for m in meanings if m not in recorder.stored]))
+    for meaning in meanings:
+        progress("Finding cognate sets", meaning, len(meanings))
+        if meaning in recorder.stored:
+            recorder.recall(meaning)
+        else:
+            recorder.record(next(results))
+    progress("Evaluating and storing", 0, None)
+    recorder.finish(chosen, bound)
+
+
+class _Recorder:
+    """Evaluates the meanings in their order, and stores them a few at a time."""
+
+    def __init__(self, active: ActiveRun, selection: Selection, task: MeaningTask) -> None:
+        self._active, self._selection, self._task = active, selection, task
+        self._words = words = selection.corpus.words
+        self._rows = ResultRows(active.id, selection, task.known)
+        self._scoreboard = Scoreboard(words)
+        self._evaluated = bool((selection.corpus.judgements.judged & ~self._rows.given).any())
+        self._pair_count = sum(len(w) * (len(w) - 1) // 2 for w in words.by_meaning)
+        self._waiting, self._last_stored = 0, time.monotonic()
+        with active.db.read() as connection:
+            earlier = run_words(connection, active.id)
+        positions = np.searchsorted(selection.word_ids, list(earlier))
+        self._sets = np.zeros(len(words), np.int64)
+        self._sets[positions] = [word.set_id or 0 for word in earlier.values()]
+        self.stored: set[int] = set(words.meaning[positions].tolist())
+
+    def record(self, result: MeaningResult) -> None:
+        words, scores = self._words.by_meaning[result.meaning], result.scores
+        kept = np.ones(scores.shape, np.bool_) if self._keeps_all else scores > self._task.threshold
+        a, b = np.nonzero(np.triu(kept, 1))
+        ids = self._selection.word_ids[words]
+        self._rows.add_pairs(ids[a], ids[b], scores[a, b])
+        if result.sets is None:
+            self._rows.add_words(words)
+        else:
+            name = self._words.meanings[result.meaning]
+            self._rows.add_sets(words, result.sets, result.meaning, name)
+            self._sets[words] = result.sets.partition.labels
+        if self._evaluated:
+            self._rows.add(t.checkpoint, [(self._meaning_id(result.meaning), pack_scores(scores))])
+            self._evaluate(words, scores)
+        self._waiting += scores.size // 2
+        late = time.monotonic() - self._last_stored > _STORE_AFTER_SECONDS
+        if late or self._waiting > _STORE_AFTER_PAIRS:
+            with self._active.write() as connection:
+                self._rows.store(connection)
+            self._waiting, self._last_stored = 0, time.monotonic()
+
+    def recall(self, meaning: int) -> None:
+        """Evaluate a meaning that was stored before the run was interrupted."""
+        if self._evaluated:
+            words, key = self._words.by_meaning[meaning], self._meaning_id(meaning)
+            with self._active.db.read() as connection:
+                scores = checkpoint_scores(connection, self._active.id, key, len(words))
+            self._evaluate(words, scores)
+
+    def finish(self, chosen: ChosenScorer, bound: BoundScorer) -> None:
+        rows, selection = self._rows, self._selection
+        rows.note_scorer(chosen, bound, self._evaluated)
+        for message in contradictions(selection, self._task.known):
+            rows.note("contradiction", message)
+        if self._task.method != "none":
+            rows.add_distances(self._sets)
+        rows.add(t.metric, metric_rows(0, self._scoreboard.metrics(), chosen.seen(selection)))
+        learned = bound.learned()
+        with self._active.write() as connection:
+            rows.store(connection)
+            self._active.finish(
+                connection,
+                pair_count=self._pair_count,
+                stored_pairs="all" if self._keeps_all else "above threshold",
+                learned_model_id=learned and store_learned(connection, learned, selection.stored),
+            )
+
+    @property
+    def _keeps_all(self) -> bool:
+        return self._pair_count <= MAX_STORED_PAIRS
+
+    def _meaning_id(self, meaning: int) -> int:
+        return self._selection.stored.meaning_ids[self._words.meanings[meaning]]
+
+    def _evaluate(self, words: Indices, scores: Scores) -> None:
+        answers = Answers.of(self._selection.corpus, words, self._rows.given)
+        self._scoreboard.add_scores(answers, scores)
+        if self._task.method == "none":
+            self._scoreboard.add_decisions(answers, scores > self._task.threshold)
+        else:
+            self._scoreboard.add_sets(answers, self._sets[words])

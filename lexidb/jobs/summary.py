@@ -1,0 +1,62 @@
+"""What a run found, in figures."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, func, select
+
+from lexidb.db import tables as t
+from lexidb.db.engine import Database
+from lexidb.db.liveness import mark_dead_runs
+from lexidb.db.runs import FINISHED, Setting, find_run, settings_of
+
+
+@dataclass(frozen=True)
+class Summary:
+    run: Row[Any]
+    dataset: str
+    settings: list[Setting]
+    model_versions: dict[int, int]
+    words: int
+    sets: int
+    singletons: int
+    partitions: int
+    proven: int
+    objective: float
+    bound: float
+    metrics: list[dict[str, float]]
+    """For each setting, the metrics over all languages."""
+    notes: list[tuple[str, str]]
+
+
+def summarise(db: Database, run: int | str) -> Summary:
+    """An unfinished run has no results to sum up, however much of it is stored."""
+    mark_dead_runs(db)
+    with db.read() as connection:
+        row = find_run(connection, run, FINISHED)
+        key = row.id if row.status == "finished" else None
+        settings = settings_of(connection, row.id)
+        metrics: list[dict[str, float]] = [{} for _ in settings]
+        overall = select(t.metric).filter_by(run_id=key, language_a=None)
+        for metric in connection.execute(overall.order_by(t.metric.c.position)):
+            metrics[metric.cell][metric.name] = metric.value
+        by_set = select(t.run_word.c.set_id, func.count()).filter_by(run_id=key).group_by("set_id")
+        sizes = connection.execute(by_set).all()
+        parts = select(t.run_partition).filter_by(run_id=key).order_by(t.run_partition.c.position)
+        partitions = connection.execute(parts).all()
+        notes = select(t.run_note).filter_by(run_id=key).order_by(t.run_note.c.position)
+        return Summary(
+            row,
+            connection.execute(select(t.dataset.c.name).filter_by(id=row.dataset_id)).scalar_one(),
+            settings,
+            {m.id: m.version for m in connection.execute(select(t.model.c.id, t.model.c.version))},
+            sum(size for _, size in sizes),
+            sum(set_id is not None for set_id, _ in sizes),
+            sum(set_id is not None and size == 1 for set_id, size in sizes),
+            len(partitions),
+            sum(partition.status == "optimal" for partition in partitions),
+            sum(partition.objective for partition in partitions),
+            sum(partition.bound for partition in partitions),
+            metrics,
+            [(note.kind, note.message) for note in connection.execute(notes)],
+        )

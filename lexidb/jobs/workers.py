@@ -1,0 +1,68 @@
+"""Where tasks run: on threads, or on a Dask cluster. Either way results come back in order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from lexidb.errors import LexidbError
+from lexidb.scorers.protocol import Pool
+
+MAX_JOBS = 1024
+
+
+@contextmanager
+def threads(jobs: int | None) -> Iterator[Pool]:
+    """A pool of `jobs` threads; by default, one for each core that this process may use."""
+    if jobs is None:
+        affinity = getattr(os, "sched_getaffinity", None)
+        jobs = len(affinity(0)) if affinity else os.cpu_count() or 1
+    if not 1 <= jobs <= MAX_JOBS:
+        raise LexidbError(f"--jobs is from 1 to {MAX_JOBS}, not {jobs}.")
+    if jobs == 1:
+        yield map
+        return
+    executor = ThreadPoolExecutor(jobs)
+    try:
+        yield lambda task, items: in_order(partial(executor.submit, task), items, 4 * jobs)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Workers:
+    local: Pool
+    """Threads of this process, for tasks that share its memory."""
+    anywhere: Pool
+    """For tasks that can be pickled: the cluster if there is one, else the same threads."""
+
+
+@contextmanager
+def start_workers(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
+    with threads(jobs) as local, _cluster(scheduler) if scheduler else nullcontext(local) as pool:
+        yield Workers(local, pool)
+
+
+def _cluster(scheduler: str) -> AbstractContextManager[Pool]:
+    try:
+        from lexidb.jobs.cluster import cluster
+    except ImportError:
+        raise LexidbError(
+            '--scheduler needs the "dask" extra: pip install ".[dask]" in the lexidb folder.'
+        ) from None
+    return cluster(scheduler)
+
+
+def in_order(submit: Callable[[Any], Any], items: Iterable[Any], ahead: int) -> Iterator[Any]:
+    """Results one by one, with at most `ahead` tasks started, so that memory stays bounded."""
+    started: deque[Any] = deque()
+    for item in items:
+        started.append(submit(item))
+        if len(started) >= ahead:
+            yield started.popleft().result()
+    while started:
+        yield started.popleft().result()
