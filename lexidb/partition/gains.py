@@ -140,7 +140,7 @@ def _twins(gains: Scores, group: Indices) -> None:
         for b in range(a + 1, size):
             if group[b] < 0 and gains[a, b] > 0:
                 c = 0
-                while c < size and (gains[a, c] == gains[b, c] or c == a or c == b):
+                while c < size and (gains[a, c] == gains[b, c] or c in (a, b)):
                     c += 1
                 if c == size:
                     group[b] = count

@@ -10,6 +10,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from lexidb.errors import LexidbError
+from lexidb.partition.attachment import contracted, matched_sets
 from lexidb.partition.candidates import (
     Between,
     Lexicon,
@@ -58,7 +59,7 @@ def induce(
     """The links, between words of different languages, with the greatest total gain.
 
     With "none", every pair above the threshold links. With "one-to-one", a word links to at most
-    `k` words of each language. With "transitive", the links are all the pairs of different languages
+    `k` words of each language. With "transitive", the links are all the cross-language pairs
     within sets of at most `k` words a language, so a link may lie below the threshold.
     """
     if constraints not in get_args(Constraints):
@@ -101,48 +102,9 @@ def attach(
     new[newcomers] = True
     if np.isin(lexicon.language[new], lexicon.language[~new]).any():
         raise LexidbError("A language cannot have both words in known sets and words to attach.")
-    # A known set acts as one word, of a language that has room for only one in a set.
-    known = numbered(sets[~new])
-    count = int(known.max(initial=-1)) + 1
-    unit = np.empty(len(new), dtype=np.int64)
-    unit[~new], unit[new] = known, count + np.arange(new.sum())
-    present, fresh = np.unique(lexicon.language[new], return_inverse=True)
-    units = Lexicon(
-        _Units(between, threshold, members(unit), count),
-        np.concatenate([np.zeros(count, dtype=np.int64), fresh + 1]),
-        0.0,
-        np.concatenate([[1], lexicon.room[present]]),
-    )
+    units, unit = contracted(lexicon, sets, new)
     labels, bound = _sets(units, workers, effort)
     return _result(_links(lexicon, labels[unit], new, workers), labels[unit], threshold, bound)
-
-
-@dataclass(frozen=True)
-class _Units:
-    """The gains between units: the `known` sets, and after them the newcomers one by one."""
-
-    between: Between
-    threshold: float
-    words: list[Indices]
-    known: int
-
-    def __call__(self, rows: Indices, columns: Indices) -> Scores:
-        gains = np.zeros((len(rows), len(columns)))
-        gains[:, columns >= self.known] = self._against(rows, columns[columns >= self.known])
-        new, old = rows >= self.known, columns < self.known
-        gains[np.ix_(new, old)] = self._against(columns[old], rows[new]).T
-        return gains
-
-    def _against(self, units: Indices, newcomers: Indices) -> Scores:
-        gains = np.zeros((len(units), len(newcomers)))
-        if gains.size:
-            columns = np.concatenate([self.words[unit] for unit in newcomers])
-            for first in range(0, len(units), 64):
-                groups = [self.words[unit] for unit in units[first : first + 64]]
-                starts = np.cumsum([0, *map(len, groups[:-1])])
-                block = self.between(np.concatenate(groups), columns) - self.threshold
-                gains[first : first + 64] = np.add.reduceat(block, starts)
-        return gains
 
 
 def _lexicon(between: Between, language: Indices, threshold: float, k: int) -> Lexicon:
@@ -155,12 +117,9 @@ def _lexicon(between: Between, language: Indices, threshold: float, k: int) -> L
 
 
 def _sets(lexicon: Lexicon, workers: Workers, effort: float) -> tuple[Indices, float]:
-    pairs = candidates(lexicon, workers)
-    if len(lexicon.room) != 2 or lexicon.room.min() > 1:
-        return cognate_sets(lexicon, pairs, workers, effort)
-    # A set is one word and its matches in the other language: transitivity asks nothing more.
-    links, bound = match(pairs, lexicon.language, lexicon.room, lexicon.threshold, workers)
-    return linked(links.a, links.b, np.ones_like(lexicon.language)), bound
+    if len(lexicon.room) == 2 and lexicon.room.min() == 1:
+        return matched_sets(lexicon, workers)
+    return cognate_sets(lexicon, candidates(lexicon, workers), workers, effort)
 
 
 def _links(lexicon: Lexicon, labels: Indices, counted: np.ndarray, workers: Workers) -> Pairs:

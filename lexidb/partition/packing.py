@@ -134,13 +134,14 @@ class Packing:
     def _dive(self, master: _Master, budget: Budget) -> None:
         """Round the linear program: insist on its largest shares, add sets, solve it again."""
         taken, sets = np.zeros(len(self.labels), dtype=np.bool_), []
-        while budget.work > 0 and (prices := master.solve(budget)) is not None:
+        while (prices := master.solve(budget)) is not None:
             shares = {s: share for s, share in master.shares().items() if not taken[s[0]]}
             if not shares:
                 break
             largest = sorted(shares, key=shares.__getitem__, reverse=True)
             whole = sum(share > 0.999 for share in shares.values())
-            for words in largest[: whole + 1 + len(shares) // 100]:
+            quota = whole + 1 + len(shares) // 30 if budget.work > 0 else len(shares)
+            for words in largest[:quota]:
                 if not taken[list(words)].any():
                     master.insist(words)
                     taken[list(words)] = True

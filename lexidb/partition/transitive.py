@@ -8,7 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from lexidb.partition.candidates import Lexicon, Pairs, Workers, batches, linked
+from lexidb.partition.attachment import reattached
+from lexidb.partition.candidates import Lexicon, Pairs, Workers, batches, candidates, linked
 from lexidb.partition.exact import Budget, solve
 from lexidb.partition.gains import objective_of, penalised
 from lexidb.partition.matching import match
@@ -23,8 +24,11 @@ FEW_LANGUAGES = 7
 """With more, searching all sets seldom ends, and star cuts give the better bound."""
 WORK_PER_WORD = 6e6
 LOT = 200
-WINDOW = 400
+"""Small components are scored and solved together, up to this many words."""
+WINDOW = 1000
+SEARCH_WORK_PER_WORD = 4e3
 ROUNDS = 16
+MOST_PAIRS_SCORED_AGAIN = 5e9
 
 
 def cognate_sets(
@@ -45,7 +49,7 @@ def cognate_sets(
     if large.any():
         pairs = pairs.where(large[pairs.a])
         bound += match(pairs, lexicon.language, lexicon.room, lexicon.threshold, workers)[1]
-        _improve_in_windows(lexicon, pairs, labels, workers, effort)
+        labels = _improve_large(lexicon, pairs, labels, workers, effort)
     return labels, bound
 
 
@@ -57,10 +61,12 @@ def _solve_whole(lexicon: Lexicon, effort: float, given: Indices) -> tuple[Indic
     room = np.minimum(lexicon.room[present], np.bincount(language))
     budget = Budget(effort * WORK_PER_WORD * len(words))
     allowed = TOLERANCE * gains.max() / 2
+    whole, alone = Lexicon(partial(_block, gains), language, 0.0, room), Workers(map, None)
     labels = np.arange(len(words))
-    for seed in range(1 if room.max() == 1 else 8):
-        labels = _search(gains, language, room, labels, budget.work / 100, seed)
-    bound = _matching_bound(gains, language, room)
+    for seed in range(3):
+        labels = reattached(whole, labels, alone)
+        labels = _search(gains, language, room, labels, SEARCH_WORK_PER_WORD * len(words), seed)
+    bound = match(candidates(whole, alone), language, room, 0.0, alone)[1]
     if bound - objective_of(gains, labels) > allowed:
         labels, proven = _prove(gains, language, room, labels, allowed, budget)
         labels, bound = _search(gains, language, room, labels, 0, 0), min(bound, proven)
@@ -82,10 +88,8 @@ def _prove(
     return packing.labels, packing.bound
 
 
-def _matching_bound(gains: Scores, language: Indices, room: Indices) -> float:
-    a, b = np.nonzero(np.triu(gains > 0))
-    pairs = Pairs(a.astype(np.int32), b.astype(np.int32), gains[a, b])
-    return match(pairs, language, room, 0.0, Workers(map, None))[1]
+def _block(gains: Scores, rows: Indices, columns: Indices) -> Scores:
+    return gains[rows[:, None], columns]
 
 
 def _kept_apart(gains: Scores, seat: Indices) -> Scores:
@@ -113,35 +117,46 @@ def _search(
 
 
 def _named(words: Indices, labels: Indices) -> Indices:
+    """The same sets, each labelled with its first word."""
     _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
     return words[first][inverse]
 
 
-def _improve_in_windows(
+def _improve_large(
     lexicon: Lexicon, pairs: Pairs, labels: Indices, workers: Workers, effort: float
-) -> None:
-    """Again and again, gather sets that candidate pairs join into windows, and search each."""
-    rounds, random = max(round(ROUNDS * effort), 1), np.random.PCG64(0)
+) -> Indices:
+    """Search in windows, and every few rounds attach each language anew, which scores all pairs."""
+    rounds, size = max(round(ROUNDS * effort), 1), len(labels)
+    passes = effort * MOST_PAIRS_SCORED_AGAIN // size**2
     for done in range(rounds):
-        loose = pairs.where(labels[pairs.a] != labels[pairs.b])
-        urgency = (loose.score - lexicon.threshold) * (random.random_raw(len(loose.a)) >> 11)
-        skipped = max(len(urgency) - 20 * len(labels), 0)
-        if skipped:
-            urgent = urgency >= np.partition(urgency, skipped)[skipped]
-            loose, urgency = loose.where(urgent), urgency[urgent]
-        loose = loose.where(np.argsort(-urgency, kind="stable"))
-        sizes = np.bincount(labels, minlength=len(labels))
-        cluster = linked(labels[loose.a], labels[loose.b], sizes, WINDOW)[labels]
-        windows = batches(members(cluster, at_least=2), WINDOW)
+        if done % 4 == 0 and done // 4 < passes:
+            labels = reattached(lexicon, labels, Workers(workers.pool, None))
+        labels = _named(np.arange(size), labels)
+        windows = _windows(pairs, lexicon.threshold, labels, done)
         tasks = [(words, labels[words]) for words in windows]
-        results = list(workers.pool(partial(_improve_window, lexicon, done), tasks))
+        results = workers.pool(partial(_improve_window, lexicon, done), tasks)
         for words, found in zip(windows, results, strict=True):
             labels[words] = found
         if workers.progress:
             workers.progress("Improving sets", done + 1, rounds)
+    return labels
+
+
+def _windows(pairs: Pairs, threshold: float, labels: Indices, seed: int) -> list[Indices]:
+    """Whole sets, gathered along candidate pairs that are drawn by lot, the better ones sooner."""
+    loose = pairs.where(labels[pairs.a] != labels[pairs.b])
+    urgency = (loose.score - threshold) * (np.random.PCG64(seed).random_raw(len(loose.a)) >> 11)
+    skipped = len(urgency) - 20 * len(labels)
+    if skipped > 0:
+        urgent = urgency >= np.partition(urgency, skipped)[skipped]
+        loose, urgency = loose.where(urgent), urgency[urgent]
+    loose = loose.where(np.argsort(-urgency, kind="stable"))
+    sizes = np.bincount(labels, minlength=len(labels))
+    cluster = linked(labels[loose.a], labels[loose.b], sizes, WINDOW)[labels]
+    return batches(members(cluster, at_least=2), WINDOW)
 
 
 def _improve_window(lexicon: Lexicon, seed: int, task: tuple[Indices, Indices]) -> Indices:
     words, labels = task
-    gains, work = lexicon.gains(words), 1e4 * len(words)
+    gains, work = lexicon.gains(words), SEARCH_WORK_PER_WORD * len(words)
     return _named(words, _search(gains, lexicon.language[words], lexicon.room, labels, work, seed))
