@@ -54,14 +54,14 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        import chardet
+        from chardet import EncodingEra, detect
 
-        encoding = (
-            self.options.encoding
-            or chardet.detect(self.data, max_bytes=len(self.data) + 1, prefer_superset=True)[
-                "encoding"
-            ]
-        )
+        if self.options.encoding:
+            return self.options.encoding
+        era = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
+        whole = len(self.data) + 1
+        found = detect(self.data, encoding_era=era, max_bytes=whole, prefer_superset=True)
+        encoding = found["encoding"]
         if encoding is None:
             raise self._not_text()
         return encoding

@@ -111,7 +111,7 @@ def _check_is_wide(
         cells = [cell.strip() for cell in columns[column] if not is_missing(cell)]
         return len(cells) >= 4 and 2 * len(set(cells)) <= len(cells)
 
-    forced = source.options.format == "wide"
+    forced = source.options.format == "wide" or source.options.language
     unnamed = not table.roles and len(words) == 1
     long = len(words) <= 8 and repeats(heading) and any(map(repeats, words))
     if not words or (not forced and (unnamed or long)):

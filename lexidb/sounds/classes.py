@@ -100,7 +100,8 @@ def sound_class(segment: str) -> str:
         prenasalised = classes[0] in _NASALS and classes[1] not in _SONORANTS
         if prenasalised or classes[0] in ("ʔ", "h"):
             letters, classes = letters[1:], classes[1:]
-    return _CLASS_OF.get("".join(letter[0] for letter in letters[:2]), classes[0])
+    affricate = letters[0][0] + letters[1][0] if len(letters) > 1 else ""
+    return _CLASS_OF.get(affricate, classes[0])
 
 
 def _is_symbol(char: str) -> bool:

@@ -1,0 +1,110 @@
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexidb.records import BOUNDARIES
+from lexidb.sounds import segmenter
+from lexidb.sounds.classes import CLASSES, is_tone, plain, sound_class
+from lexidb.sounds.profile import Profile
+
+AWKWARD = "atsʃgɡnŋᵑⁿʰʼ'ˈˌː:.-+_ /!?|()*\"~$͜͡˥˩⁵5730Øвоβεé́̃¨\t\u00a0\u200b水कि"
+TEXT = st.text(AWKWARD, max_size=12) | st.text(max_size=12)
+SEGMENTERS = [
+    segmenter.from_tokens,
+    lambda text: segmenter.from_tokens(text, digits_are_tones=False),
+    segmenter.from_ipa,
+    lambda text: segmenter.from_ipa(text, accents_are_tones=True),
+    segmenter.from_spelling,
+    segmenter.from_asjp,
+    Profile({"ts": "ts", "^a": "ʔ a", "g": ""}).segment,
+]
+
+
+@settings(max_examples=800)
+@given(TEXT)
+def test_any_text_gives_well_formed_segments(text):
+    for segment_text in SEGMENTERS:
+        segments = segment_text(text).segments
+        assert " ".join(segments).split() == list(segments)
+        assert not set("".join(segments)) & set("-ˈˌ")
+        assert all(s == unicodedata.normalize("NFC", s) for s in segments)
+        assert all(sound_class(s) in CLASSES for s in segments)
+        if segments:
+            assert any(s not in BOUNDARIES and not is_tone(s) for s in segments)
+            assert segments[0] not in BOUNDARIES and segments[-1] not in BOUNDARIES
+
+
+@given(TEXT)
+def test_composed_and_decomposed_text_are_alike(text):
+    for segment_text in (segmenter.from_tokens, segmenter.from_ipa, segmenter.from_spelling):
+        forms = [segment_text(unicodedata.normalize(form, text)) for form in ("NFC", "NFD")]
+        assert forms[0].segments == forms[1].segments
+
+
+@given(TEXT)
+def test_anything_has_a_class_and_a_plain_form(text):
+    assert sound_class(text) in CLASSES
+    assert plain(plain(text)) == plain(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("t̪sʰaːŋ", "t̪sʰ aː ŋ"),
+        ("ⁿdaᵐba", "ⁿd a ᵐb a"),
+        ("k͡pãⁿ", "kp ãⁿ"),
+        ("ʰta", "ʰt a"),
+        ("ku'ani", "k u ʔ a n i"),
+        ("'taga", "t a g a"),
+        ("ha?ir", "h a ʔ i r"),
+        ("*lima?", "l i m a"),
+        ("ma55 ti˨˩", "m a ⁵⁵ _ t i ²¹"),
+        ("-ka=ni-", "k a + n i"),
+        ("māter", "m aː t e r"),
+        ("βεθa", "β ɛ θ a"),
+        ("шесть", "ʃ e s tʲ"),
+        ("сeрдце", "s e r d ts e"),
+    ],
+)
+def test_ipa(text, expected):
+    assert " ".join(segmenter.from_ipa(text).segments) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ˈɡ o: t͡s", "g oː ts"),
+        ("!e/i h₂/ Ø/¹ a.i", "i ¹ ai"),
+        ("l - a ( - ) + + b #", "l a + b"),
+        ("m a 55", "m a ⁵⁵"),
+        ("t' ɔ́ː", "tʼ ɔ́ː"),
+    ],
+)
+def test_given_segments(text, expected):
+    assert " ".join(segmenter.from_tokens(text).segments) == expected
+
+
+def test_spelling_has_a_segment_a_letter():
+    assert "".join(segmenter.from_spelling("Fuß d'Œuf ŋā-νερό").segments) == "fuss_doeuf_ŋa+nɛro"
+    assert "".join(segmenter.from_spelling("Νερό").segments) == "nero"
+    assert "".join(segmenter.a_to_z("t'áá 'áƚtso ıß")) == "taaaltsoiss"
+
+
+def test_accents_are_tones_only_where_words_have_several():
+    assert segmenter.has_accent_tones(["tágà", "ba"])
+    assert not segmenter.has_accent_tones(["tága", "limá", "ká bá"])
+
+
+def test_classes_and_plain_forms():
+    segments = ["tʃʰ", "ᵑg", "mb", "kw~", "ç", "ãː", "ai", "š", "3", "²¹⁴", "⁵⁵", "gǃ", "_", "§"]
+    classes = "tʃ g b k ʃ a a ʃ ə rising high ǃ + ?"
+    assert " ".join(map(sound_class, segments)) == classes
+    assert [plain(s) for s in ("tʃʰ", "ᵑg", "ã́ː", "⁵⁵")] == ["tʃ", "g", "a", "⁵⁵"]
+
+
+def test_a_profile_takes_the_longest_grapheme():
+    profile = Profile({"s": "z", "sch": "ʃ", "u": "uː", "h$": "", "^a": "ʔ a", "a": "a"})
+    assert profile.segment("Schuh aus").segments == ("ʃ", "uː", "_", "ʔ", "a", "uː", "z")
+    assert profile.segment("sax") == (("z", "a", "x"), "", "x")
