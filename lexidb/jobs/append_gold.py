@@ -31,15 +31,15 @@ def merge_gold(
     What was assumed, and each judgement that was not taken, is added to `incoming`.
     """
     merger = _Merger(stored, words, incoming, positions)
+    labels = labels or ("shared" if merger.labels_agree() else "separate")
     if stored.sets and not {positions[w] for w in incoming.gold.judged} <= stored.judged:
-        labels = labels or ("shared" if merger.labels_agree() else "separate")
         incoming.assumptions.append(
             "A label that the dataset has in the same meaning names that set (see --labels)."
             if labels == "shared"
             else "The file numbers its sets on its own, so they stay apart from the dataset's, "
             "under unused labels (see --labels)."
         )
-    return merger.merge(labels != "separate")
+    return merger.merge(labels == "shared")
 
 
 class _Merger:

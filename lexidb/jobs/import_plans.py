@@ -49,7 +49,7 @@ def plan_append(incoming: WordList, stored: WordList, labels: Labels | None) -> 
     )
     added = replace(
         incoming,
-        languages=list({x.name: x for x in incoming.languages if x.name not in languages}.values()),
+        languages=[x for x in incoming.languages if x.name not in languages],
         meanings=[x for x in incoming.meanings if x.name not in meanings],
         words=new,
     )

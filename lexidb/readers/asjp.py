@@ -30,7 +30,7 @@ def read(source: Source) -> WordList:
     draft = Draft(source, "asjp")
     glosses: dict[int, str] = {}  # Lists word an item's gloss differently; its number is fixed.
     language = None
-    for number, line in enumerate(source.lines, 1):
+    for number, line in enumerate(source.text.replace("\xa0", " ").split("\n"), 1):
         item = _ITEM.fullmatch(line)
         if not item and (heading := _LANGUAGE.fullmatch(line)):
             name = clean(heading[1])

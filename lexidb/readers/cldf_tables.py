@@ -74,6 +74,7 @@ class Component:
         header = distinct(
             [c.strip() for c in rows[0].cells] if has_header and rows else self.columns
         )
+        self.headers = {term: name for term, name in self.headers.items() if name in header}
         for name in header:
             usual = _USUAL_HEADERS.get(name.casefold())
             if usual and name not in self.headers.values():

@@ -32,7 +32,7 @@ def read(source: Source) -> WordList:
     cards = _Cards(Draft(source, "dyen", citation=CITATION))
     for number, line in enumerate(source.lines[skipped:], skipped + 1):
         if line.strip():
-            cards.add(number, line.rstrip())
+            cards.add(number, line.rstrip().replace("\xa0", " "))
     cards.end_meaning()
     _check_complete(cards, source)
     cards.draft.assumptions.append(

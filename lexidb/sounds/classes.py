@@ -68,7 +68,8 @@ _SONORANTS = (*_NASALS, "w", "j", "r", "l", "h", "ʔ")
 
 
 def is_tone(segment: str) -> bool:
-    return bool(segment) and all(char in TONE_DIGITS for char in unify(segment))
+    text = unify(segment)
+    return bool(text) and not text.strip(TONE_DIGITS)
 
 
 def is_vowel(segment: str) -> bool:

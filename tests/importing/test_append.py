@@ -1,5 +1,7 @@
 """Growing a dataset, and giving it new judgements."""
 
+import random
+
 import pytest
 from lists import case, write_table
 
@@ -86,6 +88,28 @@ def test_labels_that_restart_join_only_within_a_meaning(lite, add):
     add("1|Bek|hand|rima|1\n2|Bek|eye|wok|2\n3|Bek|ear|tal|1", "--append", header=header)
     assert lite.sql("SELECT meaning FROM gold_pairs") == [("hand",)]
     assert lite.value("SELECT count(DISTINCT set_id) FROM gold_sets WHERE is_current = 1") == 4
+
+
+@pytest.mark.parametrize("column", ["COGID", "COGNACY", "COGIDS"])
+def test_a_list_imported_in_parts_has_the_pairs_of_the_whole(lite, add, tmp_path, column):
+    chance, header = random.Random(1), HEADER.replace("COGID", column)
+    rows = []
+    for number in range(120):
+        language, meaning = divmod(number, 12)
+        first = 1 if column == "COGNACY" else 1 + 5 * meaning
+        label = chance.choice(["{}", "{}", "-{}", "{}?", "{} {}", "0"])
+        label = label.format(*chance.sample(range(first, first + 5), 2))
+        rows.append(f"{number}|L{language}|m{meaning}|ta|{label}")
+    lite("import", write_table(tmp_path / "whole.tsv", header + "\n".join(rows)))
+    add("\n".join(rows[:36]), header=header)
+    for part in (rows[36:48], rows[24:]):
+        add("\n".join(part), "--append", header=header)
+    pairs = """
+        SELECT a.source_id AS a, b.source_id AS b, level FROM gold_pairs p
+        JOIN lexicon a ON a.word_id = word_a JOIN lexicon b ON b.word_id = word_b
+        WHERE p.dataset = '{}' ORDER BY 1, 2"""
+    whole = lite.sql(pairs.format("whole"))
+    assert len(whole) > 50 and lite.sql(pairs.format("d")) == whole
 
 
 def test_appending_keeps_stored_judgements(lite, add):
