@@ -15,7 +15,7 @@ from lexidb.partition.search import improve
 from lexidb.partition.solver import Row, maximise
 from lexidb.words import Indices, Levels, Scores
 
-WORK = 2e8
+WORK = 3e8
 WORK_PER_PAIR = 400
 """A meaning may take WORK steps, or this many for each pair of its words if that is more."""
 MOST_SOLVER_ROWS = 60_000
@@ -117,9 +117,9 @@ class _Component:
     def _round(self, fractions: Scores, seed: int) -> None:
         """Search again, from the partition that is nearest to the relaxed solution."""
         fractions -= 0.5
-        nearest, work = improve(fractions, self.labels, 0, 0)
+        nearest, work = improve(fractions, self.labels, len(fractions), self.budget.work / 20, seed)
         self.budget.work -= work
-        self._search(nearest, len(fractions), seed=seed)
+        self._search(nearest, min(seed, 8) * len(fractions), seed=seed)
 
     def _close(self, relaxation: Relaxation, latest: float) -> bool:
         """Go on with a smaller problem or with CP-SAT. False if the problem is fit for neither."""
@@ -145,7 +145,7 @@ class _Component:
         self.bound = min(self.bound, settled + objective_of(gains, labels) + gap)
         self._search(labels[group], kicks=0)
 
-    def _branch(self, cuts: list[Row]) -> None:
+    def _branch(self, cuts: list[tuple[list[int], list[int]]]) -> None:
         """CP-SAT, with the priced cuts and each triangle that has a positive pair at its centre.
 
         The other triangles are needless: they can only fail on chosen pairs that gain nothing and

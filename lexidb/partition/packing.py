@@ -27,7 +27,7 @@ class _Master:
     """The linear program: a share of each set, with each word used at most once."""
 
     def __init__(self, size: int) -> None:
-        from ortools.linear_solver import pywraplp
+        import ortools.linear_solver.pywraplp as pywraplp
 
         self._solver = pywraplp.Solver.CreateSolver("GLOP")
         self._solver.SetSolverSpecificParametersAsString(

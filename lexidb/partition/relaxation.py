@@ -54,7 +54,7 @@ class Relaxation:
         size = len(gains)
         pairs = np.outer(weight, weight).astype(np.float32)
         self._unit = float((gains / pairs).max())
-        self._step = 1 / pairs
+        self._step: Steps = np.reciprocal(pairs)
         self._anchor = (labels[:, None] == labels).astype(np.float64)
         self._point = self._anchor + self._step * (gains / self._unit)
         entries = max(min(40 * size * size, 6_000_000), size * size) + LONGEST_CUT
@@ -72,8 +72,11 @@ class Relaxation:
         `labels` is the best known partition. The bound need not fall from one call to the next.
         """
         self._cuts.tally[WORK] = 0
-        state = self._step.ravel(), self._anchor.ravel(), self._point.ravel()
-        bound = _tighten(self._cuts, labels, *state, goal / self._unit, rounds, int(work))
+        step = self._step.ravel()
+        anchor, point = self._anchor.ravel(), self._point.ravel()
+        bound = _tighten(
+            self._cuts, labels, step, anchor, point, goal / self._unit, rounds, int(work)
+        )
         return bound * self._unit, int(self._cuts.tally[WORK])
 
     def fractions(self) -> Scores:

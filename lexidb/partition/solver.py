@@ -64,4 +64,4 @@ def maximise(
     solver.solve(model)
     if not solver.has_solution():
         return Choice(hint, np.inf)
-    return Choice(solver.variable_values() > 0.5, solver.best_objective_bound() / scale)
+    return Choice(np.greater(solver.variable_values(), 0.5), solver.best_objective_bound() / scale)

@@ -23,7 +23,7 @@ def totals(shared, gains):
 
 
 def random_scores(seed, size):
-    """By turns: any scores, scores full of ties, near-certain ones, and ones with repeated words."""
+    """By turns: any scores, many ties, near-certain scores, and repeated words."""
     random = np.random.default_rng(seed)
     scores = random.random((size, size))
     if seed % 4 == 1:

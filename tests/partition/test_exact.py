@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from partition.brute_force import all_partitions, random_scores, together, totals
 
 from lexidb.errors import LexidbError
 from lexidb.partition import exact
@@ -12,7 +13,6 @@ from lexidb.partition.exact import partition_exact
 from lexidb.partition.gains import objective_of
 from lexidb.partition.relaxation import Relaxation
 from lexidb.words import APART, CERTAIN, DOUBTFUL, UNKNOWN
-from partition.brute_force import all_partitions, random_scores, together, totals
 
 both = pytest.mark.parametrize("partition", [partition_exact, partition_components])
 

@@ -3,12 +3,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from partition.brute_force import all_partitions, random_scores, together, totals
 
 from lexidb.errors import LexidbError
 from lexidb.partition import candidates, transitive
 from lexidb.partition.induction import attach, induce
 from lexidb.partition.pricing import Pricer
-from partition.brute_force import all_partitions, random_scores, together, totals
 
 
 def problem(seed, size, languages=None):
