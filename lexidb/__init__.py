@@ -14,10 +14,13 @@ if TYPE_CHECKING:
     from lexidb.jobs.deleting import delete_run as delete_run
     from lexidb.jobs.diffing import diff as diff
     from lexidb.jobs.evaluating import evaluate_run as evaluate_run
+    from lexidb.jobs.exporting import export as export
     from lexidb.jobs.fetching import fetch as fetch
     from lexidb.jobs.importing import import_file as import_file
     from lexidb.jobs.inducing import induce as induce
+    from lexidb.jobs.papers import reproduce as reproduce
     from lexidb.jobs.querying import sql as sql
+    from lexidb.jobs.reporting import report as report
     from lexidb.jobs.resuming import resume as resume
     from lexidb.jobs.running import run as run
     from lexidb.jobs.sweeping import Grid as Grid
@@ -38,10 +41,13 @@ _MODULES = {
     "delete_run": "jobs.deleting",
     "diff": "jobs.diffing",
     "evaluate_run": "jobs.evaluating",
+    "export": "jobs.exporting",
     "fetch": "jobs.fetching",
     "import_file": "jobs.importing",
     "induce": "jobs.inducing",
     "pick_and_report": "jobs.sweeping",
+    "reproduce": "jobs.papers",
+    "report": "jobs.reporting",
     "resume": "jobs.resuming",
     "run": "jobs.running",
     "sql": "jobs.querying",

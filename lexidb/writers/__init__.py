@@ -1,0 +1,29 @@
+"""From records to files. A format's module has `write(content, path)`, which returns what the
+user should know, such as what the format cannot express."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from lexidb.writers.content import Content
+
+
+class Format(NamedTuple):
+    module: str
+    holds_words: bool
+    """Otherwise it holds only what follows from the cognate sets."""
+
+    def write(self, content: "Content", path: Path) -> list[str]:
+        return list(import_module(f"{__name__}.{self.module}").write(content, path))
+
+
+FORMATS = {
+    "tsv": Format("tsv", holds_words=True),
+    "cldf": Format("cldf", holds_words=True),
+    "xlsx": Format("xlsx", holds_words=True),
+    "nexus-beast": Format("beast", holds_words=False),
+    "nexus-mrbayes": Format("mrbayes", holds_words=False),
+    "distances": Format("phylip", holds_words=False),
+    "newick": Format("newick", holds_words=False),
+}

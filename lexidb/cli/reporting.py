@@ -1,0 +1,16 @@
+"""`lexidb report`."""
+
+from lexidb.cli import common, options
+from lexidb.cli.common import DbOption
+from lexidb.cli.exporting import Force, Output
+
+
+def command(run: options.Run, output: Output, force: Force = False, db: DbOption = None) -> None:
+    """Write one page, to browse offline or to mail, with a run's sets and the evidence for them.
+
+    Example: lexidb report latest -o report.html
+    """
+    from lexidb.jobs.reporting import report
+
+    path = report(common.open_for_reading(db), run, output, force=force)
+    common.show(f"Wrote {output} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")

@@ -1,0 +1,108 @@
+"""Putting files where the user asks: whole or not at all, and never over their own work."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_cache_path
+
+from lexidb.db.engine import Database
+from lexidb.db.history import imported_files
+from lexidb.errors import LexidbError
+
+
+def check_destination(db: Database, path: str | Path) -> Path:
+    """Refuse, before any work is done, a path that not even `force` may write to."""
+    target = Path(path).expanduser().resolve()
+    database = Path(db.name).resolve()
+    journals = [f"{database}-{suffix}" for suffix in ("wal", "shm", "journal")]
+    exists = target.exists()
+    if str(target) in journals or (exists and database.exists() and target.samefile(database)):
+        raise LexidbError(f"{path} is the database itself. Give -o another name.")
+    if exists and not (target.is_file() or target.is_dir()):
+        raise LexidbError(f"{path} is no ordinary file. Give -o the name of one.")
+    if not target.parent.is_dir() or not target.name:
+        raise LexidbError(f"Cannot write {path}: there is no folder for it to be in.")
+    return target
+
+
+@contextmanager
+def guarded_output(db: Database, target: Path, force: bool) -> Iterator[Path]:
+    """A path to write a file or a folder to, and perhaps files beside it, which all then move.
+
+    Without `force` they replace only their equals, or what lexidb wrote and nobody has changed.
+    """
+    try:
+        with TemporaryDirectory(prefix=".lexidb-", dir=target.parent) as name:
+            folder = Path(name)
+            yield folder / target.name
+            drafts = sorted(path for path in folder.rglob("*") if path.is_file())
+            files = {target.parent / path.relative_to(folder): path for path in drafts}
+            hashes = {path: _sha256(draft) for path, draft in files.items()}
+            _check_kind(target, list(files))
+            if not force:
+                _check_nothing_is_lost(db, target, hashes)
+            for path, draft in (files if target.is_dir() else _entries(folder)).items():
+                draft.replace(path)
+    except OSError as error:
+        raise LexidbError(f"Cannot write {target}: {error.strerror or error}.") from None
+    for path, sha256 in hashes.items():
+        with suppress(OSError):  # Without a receipt, replacing the file takes --force.
+            _receipt(path).parent.mkdir(parents=True, exist_ok=True)
+            _receipt(path).write_text(sha256)
+
+
+def _entries(folder: Path) -> dict[Path, Path]:
+    return {folder.parent / entry.name: entry for entry in sorted(folder.iterdir())}
+
+
+def _check_kind(target: Path, files: list[Path]) -> None:
+    if target.is_file() and target not in files:
+        raise LexidbError(f"{target} is a file, but this format is a folder. Give -o another name.")
+    for path in files:
+        if path.is_dir():
+            raise LexidbError(f"{path} is a folder. Give -o the name of a file.")
+
+
+def _check_nothing_is_lost(db: Database, target: Path, hashes: dict[Path, str]) -> None:
+    present = {path: _sha256(path) for path in hashes if path.exists()}
+    if target.is_dir() and not present and any(p.name[0] != "." for p in target.iterdir()):
+        raise LexidbError(
+            f"The folder {target} holds other things. Give -o a new folder, or add --force to "
+            "write beside them."
+        )
+    with db.read() as connection:
+        imported = imported_files(connection)
+    for path, sha256 in present.items():
+        if sha256 == hashes[path]:
+            continue
+        written = _written(path)
+        if sha256 in imported:
+            why = f"was imported into {imported[sha256]}"
+        elif written is None:
+            why = "exists, and is not known to be lexidb's own"
+        elif written != sha256:
+            why = "has been changed since lexidb wrote it"
+        else:
+            continue
+        raise LexidbError(f"{path} {why}. Give -o another name, or add --force to replace it.")
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _receipt(path: Path) -> Path:
+    """Where the hash of what was last written to a path is kept."""
+    cache = Path(os.environ.get("LEXIDB_CACHE") or user_cache_path("lexidb"))
+    return cache / "written" / hashlib.sha256(bytes(path)).hexdigest()
+
+
+def _written(path: Path) -> str | None:
+    with suppress(OSError):
+        return _receipt(path).read_text()
+    return None

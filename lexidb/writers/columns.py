@@ -1,0 +1,172 @@
+"""The columns that every table of words has, whether TSV, xlsx or CLDF."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
+
+from lexidb.models import GAP
+from lexidb.records import BOUNDARIES, Segments, Transcription, Word
+from lexidb.sounds.segmenter import from_tokens
+from lexidb.writers import labels
+from lexidb.writers.content import Content
+from lexidb.writers.names import Distinct
+
+Columns = dict[str, list[str]]
+"""Cells by header."""
+
+
+def row_ids(words: Sequence[Word], usable: Callable[[str], object]) -> list[str]:
+    """Distinct IDs: the source's own where they will do, and otherwise unused numbers."""
+    last = max((int(w.source_id) for w in words if labels.is_integer(w.source_id)), default=0)
+    own, taken, ids = {word.source_id for word in words}, set(), []
+    for word in words:
+        if usable(word.source_id) and word.source_id not in taken:
+            taken.add(word.source_id)
+            ids.append(word.source_id)
+            continue
+        while str(last := last + 1) in own:
+            pass
+        ids.append(str(last))
+    return ids
+
+
+def token_cells(content: Content) -> list[str]:
+    """A run's segments, which its alignments are of. With judgements, those the source gave."""
+    found = map(content.transcription, content.records.words)
+    return [
+        " ".join(t.text.split() if not content.evidence and _is_given(t) else t.segments)
+        for t in found
+    ]
+
+
+def alignment_cells(content: Content) -> list[str]:
+    """Each word's row in the alignment of its set, which without its gaps is the word's tokens."""
+    words = content.records.words
+    cells = [""] * len(words)
+    for gold_set in content.records.gold.sets:
+        rows = [member.word for member in gold_set.members]
+        if content.evidence and gold_set.makes_pairs and content.evidence.alignments[rows[0]]:
+            aligned = with_boundaries(
+                [content.evidence.alignments[row] for row in rows],
+                [content.transcription(words[row]).segments for row in rows],
+            )
+            for row, own in zip(rows, aligned, strict=True):
+                cells[row] = " ".join(own)
+    return cells
+
+
+def with_boundaries(rows: Sequence[list[str]], words: Sequence[Segments]) -> list[list[str]]:
+    """Put each boundary back, in a column of its own before the sound that follows it."""
+    before: list[dict[int, str]] = []
+    for row, segments in zip(rows, words, strict=True):
+        columns = (column for column, cell in enumerate(row) if cell != GAP)
+        pairs = zip(("", *segments), segments, strict=False)
+        previous = [left for left, segment in pairs if segment not in BOUNDARIES]
+        before.append({c: s for c, s in zip(columns, previous, strict=True) if s in BOUNDARIES})
+    widened, width = set().union(*before), max(map(len, rows))
+    return [
+        [
+            part
+            for column, cell in enumerate(row + [GAP] * (width - len(row)))
+            for part in ((own.get(column, GAP), cell) if column in widened else (cell,))
+        ]
+        for row, own in zip(rows, before, strict=True)
+    ]
+
+
+def morpheme_cells(content: Content) -> list[str]:
+    found = map(content.transcription, content.records.words)
+    counts = [1 + sum(segment in BOUNDARIES for segment in t.segments) for t in found]
+    return labels.morpheme_cells(labels.morpheme_sets(content.records.gold), counts)
+
+
+def confidence_cells(content: Content) -> list[str]:
+    values = content.evidence.confidence if content.evidence else []
+    return ["" if value is None else f"{value:.2f}" for value in values]
+
+
+def gold_cells(content: Content) -> list[str]:
+    """Beside a run's sets, the labels that the dataset's judgements gave."""
+    sets = labels.word_sets(content.evidence.gold) if content.evidence else []
+    return labels.label_cells(sets, len(content.records.words))
+
+
+def source_columns(content: Content, tokens: Sequence[str]) -> Columns:
+    """The source's other columns, and what it said of a word that form and tokens do not."""
+    words = content.records.words
+    columns = extra_columns([word.extra for word in words])
+    unwritten: Columns = {"IPA": [], "VALUE": [], "SOURCE_TOKENS": []}
+    for word, written in zip(words, tokens, strict=True):
+        said = word.phonetic.text if word.phonetic else ""
+        is_tokens = content.transcription(word) is word.phonetic and _is_given(word.phonetic)
+        is_shown = content.transcription(word) is word.phonetic and said == word.form
+        unwritten["IPA"].append("" if is_tokens or is_shown else said)
+        unwritten["VALUE"].append("" if word.raw.strip() in (word.form, said) else word.raw)
+        unwritten["SOURCE_TOKENS"].append(said * (is_tokens and said.split() != written.split()))
+    headers = {key(header): header for header in columns}
+    for header, cells in filled(unwritten).items():
+        header = headers.get(key(header), header)
+        columns[header] = [a or b for a, b in zip(columns.get(header, cells), cells, strict=True)]
+    # What a source said of its own judgements is not true of a run's.
+    stale = "Cognate_" if content.evidence else ()
+    return {f"SOURCE_{h}" if h.startswith(stale) else h: cells for h, cells in columns.items()}
+
+
+def import_hints(content: Content, ids: Sequence[str]) -> Columns:
+    """What lexidb needs in order to read the same words back."""
+    words = content.records.words
+    same = all(word.source_id == own for word, own in zip(words, ids, strict=True))
+    spelt = [content.transcription(word) is word.spelling for word in words]
+    return {
+        "LEXIDB_SOURCE_ID": [] if same else [word.source_id for word in words],
+        "LEXIDB_NOTATION": ["spelling" if flag else "" for flag in spelt],
+    }
+
+
+def loan_cells(words: Sequence[Word]) -> list[str]:
+    """The source's own cell, unless it does not say that a loan is one."""
+    cells = (next((c for h, c in w.extra.items() if key(h) == "loan"), "") for w in words)
+    return [
+        "true" if word.loan and cell.casefold() not in ("true", "yes", "1") else cell
+        for word, cell in zip(words, cells, strict=True)
+    ]
+
+
+def extra_columns(rows: Sequence[Mapping[str, str]]) -> Columns:
+    headers = dict.fromkeys(header for row in rows for header in row)
+    return {header: [row.get(header, "") for row in rows] for header in headers}
+
+
+def filled(columns: Columns) -> Columns:
+    return {header: cells for header, cells in columns.items() if any(cells)}
+
+
+def joined(own: Columns, source: Columns, reserved: Collection[str] = ()) -> Columns:
+    """Our columns and then the source's, under headers that no program confuses.
+
+    A source's column that says nothing new is dropped. One that would be taken for ours, or that
+    has a `reserved` header, is kept as SOURCE_<header>.
+    """
+    ours = {key(header): cells for header, cells in own.items()}
+    taken = ours.keys() | set(map(key, reserved))
+    columns, distinct = dict(own), Distinct(list(own))
+    for header, cells in source.items():
+        same = ours.get(key(header))
+        if same is None or any(a.strip() not in ("", b) for a, b in zip(cells, same, strict=True)):
+            columns[distinct.name(f"SOURCE_{header}" if key(header) in taken else header)] = cells
+    return columns
+
+
+@cache
+def key(header: str) -> str:
+    return "".join(re.findall(r"[^\W_]", header.casefold()))
+
+
+def _is_given(transcription: Transcription | None) -> bool:
+    """Whether the text is itself the segments, between spaces, as in `m/m a + n`."""
+    if transcription is None:
+        return False
+    text, segments = transcription.text, transcription.segments
+    return tuple(text.split()) == segments or any(
+        from_tokens(text, tones).segments == segments for tones in (True, False)
+    )

@@ -1,0 +1,91 @@
+"""What an export holds: words, and the cognate sets of a run or of a version of the judgements."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.distances import Distances, language_distances
+from lexidb.records import Gold, GoldSet, Transcription, Word, WordList
+from lexidb.words import corpus
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a run adds to its sets. The lists have an item for each word."""
+
+    method: str
+    alignments: list[list[str]]
+    """Sounds and gaps, without boundaries. Empty where the run aligned nothing."""
+    confidence: list[float | None]
+    gold: Gold
+    """The dataset's own judgements, for comparison."""
+
+
+@dataclass(frozen=True)
+class Content:
+    title: str
+    records: WordList
+    """Its `gold` holds the sets to write, and its `notation` says which segments."""
+    evidence: Evidence | None = None
+
+    def transcription(self, word: Word) -> Transcription:
+        found = getattr(word, self.records.notation) or word.spelling or word.phonetic
+        assert found is not None
+        return found
+
+    def distances(self) -> tuple[list[str], Distances]:
+        """The languages, and how far apart their judged words and certain pairs put them."""
+        listed = corpus(self.title, self.records, self.records.notation)
+        words = listed.words
+        answers = (Answers.of(listed, group) for group in words.by_meaning)
+        meanings = ((words.language[a.words], a.cognate) for a in answers)
+        return list(words.languages), language_distances(len(words.languages), meanings)
+
+
+def only_words(records: WordList, positions: Sequence[int]) -> WordList:
+    """The list with just some words, and the languages, meanings and sets that they need."""
+    words = [records.words[position] for position in positions]
+    languages, meanings = {w.language for w in words}, {w.meaning for w in words}
+    return replace(
+        records,
+        languages=[x for x in records.languages if x.name in languages],
+        meanings=[x for x in records.meanings if x.name in meanings],
+        words=words,
+        gold=only_judgements(records.gold, positions),
+    )
+
+
+def only_judgements(gold: Gold, positions: Sequence[int]) -> Gold:
+    moved = {position: i for i, position in enumerate(positions)}
+    sets: list[GoldSet] = []
+    number = {}
+    for old, gold_set in enumerate(gold.sets):
+        if members := [replace(m, word=moved[m.word]) for m in gold_set.members if m.word in moved]:
+            number[old] = len(sets)
+            sets.append(replace(gold_set, members=members))
+    links = [
+        replace(link, set_a=number[link.set_a], set_b=number[link.set_b])
+        for link in gold.links
+        if link.set_a in number and link.set_b in number
+    ]
+    return Gold({moved[word] for word in gold.judged if word in moved}, sets, links)
+
+
+def lost_links(gold: Gold) -> list[str]:
+    """The note for a format that has no place for links."""
+    if not gold.links:
+        return []
+    return [
+        f"The format cannot express links between sets, so {len(gold.links):,} are left out: "
+        "words that only a link makes cognate are in different sets here."
+    ]
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def a_few(names: Sequence[str], most: int = 6) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")

@@ -1,0 +1,50 @@
+"""The table that LingPy and EDICTOR read: tabs, no quoting, and integers for IDs and sets."""
+
+import re
+from pathlib import Path
+
+from lexidb.writers import labels
+from lexidb.writers.columns import Columns
+from lexidb.writers.content import Content, a_few, write_lines
+from lexidb.writers.word_table import deciding_sets, table_notes, word_table
+
+_BREAK = re.compile(r"[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]+")
+
+
+def write(content: Content, path: Path) -> list[str]:
+    table = word_table(content, _label_columns(content))
+    rows = [list(table), *zip(*table.values(), strict=True)]
+    write_lines(path, ("\t".join([_BREAK.sub(" ", cell) for cell in row]) for row in rows))
+    return table_notes(content, "LEXIDB_LABEL") + _notes(content, table)
+
+
+def _label_columns(content: Content) -> Columns:
+    """COGID and, if its integers do not say everything, what each stands for: `17=A, B?`."""
+    sets, size = deciding_sets(content), len(content.records.words)
+    integers, cells = labels.integers(sets), labels.label_cells(sets, size)
+    cogids = [integers[own[0].number] if own else "0" for own in labels.places(sets, size)]
+    pairs = list(zip(cogids, cells, strict=True))
+    if all(cell in ("", cogid) for cogid, cell in pairs):
+        return {"COGID": cogids}
+    return {"COGID": cogids, "LEXIDB_LABEL": [cell and f"{cogid}={cell}" for cogid, cell in pairs]}
+
+
+def _notes(content: Content, table: Columns) -> list[str]:
+    notes, records = [], content.records
+    if "LEXIDB_LABEL" in table:
+        notes.append(
+            "LingPy and EDICTOR need one integer a word, so COGID numbers the sets. Your own "
+            "labels, doubts and further sets are in LEXIDB_LABEL, from which an import restores "
+            "them. Make corrections in COGID."
+        )
+    if broken := [header for header, cells in table.items() if any(map(_BREAK.search, cells))]:
+        notes.append(f"Tabs and line breaks in {a_few(broken)} are written as spaces.")
+    details = dict.fromkeys(h for x in (*records.languages, *records.meanings) for h in x.extra)
+    if details:
+        notes.append(
+            f"Details of languages and meanings ({a_few(list(details))}) are left out. "
+            "CLDF and xlsx hold them."
+        )
+    if risky := next((form for form in table["FORM"] if form[0] in "=+-@"), None):
+        notes.append(f"A spreadsheet would take {risky} for a formula. For one, export to xlsx.")
+    return notes

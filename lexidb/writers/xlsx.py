@@ -1,0 +1,98 @@
+"""A workbook for correcting by hand: the words by meaning and set, with every cell as text."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+
+from lexidb.errors import LexidbError
+from lexidb.records import GoldSet, Word
+from lexidb.writers import labels
+from lexidb.writers.columns import Columns, extra_columns, joined
+from lexidb.writers.content import Content
+from lexidb.writers.word_table import deciding_sets, table_notes, word_table
+
+_ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767
+_NUMBERS = {"ID": "0", "CONFIDENCE": "0.00"}
+_SHADE, _TO_EDIT = "#EEF2F6", "#FFF4CC"
+
+
+def write(content: Content, path: Path) -> list[str]:
+    records, sets = content.records, deciding_sets(content)
+    # An import reads COGID as global, and COGNACY as restarting for each meaning.
+    header = "COGNACY" if labels.restarts(sets) else "COGID"
+    table = word_table(content, {header: labels.label_cells(sets, len(records.words))})
+    if len(records.words) >= _ROWS or len(table) > _COLUMNS:
+        raise LexidbError(f"A sheet has at most {_ROWS:,} rows and {_COLUMNS:,} columns. Use tsv.")
+    notes = table_notes(content, header)
+    if any(len(cell) > _CHARACTERS for cells in table.values() for cell in cells):
+        notes.append(f"Cells are cut off at {_CHARACTERS:,} characters, which is all that fit.")
+    try:
+        with Workbook(str(path), {"in_memory": True}) as book:
+            book.set_properties({"title": content.title, "created": datetime(2000, 1, 1)})
+            numbers = ["ID", *["CONFIDENCE"] * bool(content.evidence)]
+            _Sheet(book, "Words", table, header, numbers).fill(_grouped(records.words, sets))
+            for name, items in (("Languages", records.languages), ("Meanings", records.meanings)):
+                if details := extra_columns([x.extra for x in items]):
+                    described = joined({"Name": [x.name for x in items]}, details)
+                    _Sheet(book, name, described).fill([range(len(items))])
+                    notes.append(f"The sheet {name} is for reference: an import reads only Words.")
+    except FileCreateError as error:
+        raise error.args[0] from None  # The OSError that it wraps.
+    return notes
+
+
+def _grouped(words: Sequence[Word], sets: Sequence[GoldSet]) -> list[list[int]]:
+    """The words of each set together: meaning by meaning, and the largest set first."""
+    meanings: dict[str, dict[int, list[int]]] = {}
+    for row, own in enumerate(labels.places(sets, len(words))):
+        groups = meanings.setdefault(words[row].meaning, {})
+        groups.setdefault(own[0].number if own else -1, []).append(row)
+    return [g for groups in meanings.values() for g in sorted(groups.values(), key=len)[::-1]]
+
+
+class _Sheet:
+    def __init__(
+        self, book: Any, name: str, table: Columns, to_edit: str = "", numbers: Sequence[str] = ()
+    ) -> None:
+        self._sheet, self._table = book.add_worksheet(name), table
+        self._is_number = [header in numbers for header in table]
+        self._styles: list[list[Any]] = [[], []]  # For plain rows and for shaded ones.
+        for column, (header, cells) in enumerate(table.items()):
+            # The format "@" keeps as text whatever is typed later, too.
+            style = {"num_format": _NUMBERS[header] if header in numbers else "@"}
+            self._styles[0].append(book.add_format(style))
+            self._styles[1].append(book.add_format(style | {"bg_color": _SHADE}))
+            width = min(40, max(len(header) + 4, max(map(len, cells)) + 1))
+            self._sheet.set_column(column, column, width, self._styles[0][-1])
+            colour = {"bg_color": _TO_EDIT} if header == to_edit else {}
+            self._text(0, column, header, book.add_format({"bold": True, "bottom": 1} | colour))
+
+    def fill(self, groups: Sequence[Sequence[int]]) -> None:
+        """Write the rows, with every other group shaded."""
+        sheet, columns, line = self._sheet, list(self._table.values()), 0
+        for number, rows in enumerate(groups):
+            styles = self._styles[number % 2]
+            for row in rows:
+                line += 1
+                for column, cells in enumerate(columns):
+                    if not cells[row]:
+                        sheet.write_blank(
+                            line, column, None, styles[column] if number % 2 else None
+                        )
+                    elif self._is_number[column]:
+                        sheet.write_number(line, column, float(cells[row]), styles[column])
+                    else:
+                        self._text(line, column, cells[row], styles[column])
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, line, len(columns) - 1)
+        sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{_ROWS}"})
+
+    def _text(self, line: int, column: int, text: str, style: Any) -> None:
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for XML.
+            self._sheet.write_rich_string(line, column, text[0], text[1], text[2:], style)
+        else:
+            self._sheet.write_string(line, column, text, style)
