@@ -61,7 +61,7 @@ def plan_judgements(incoming: WordList, stored: WordList, file_name: str) -> Pla
     incoming = with_stored_names(incoming, stored)
     if not incoming.gold.judged:
         raise LexidbError(f"{file_name} has no cognate labels, in a column such as COGID.")
-    keys = (lambda w: (_own_id(w), w.form), lambda w: w.form, _own_id, _sounds)
+    keys = (lambda w: (w.source_id, w.form), lambda w: w.form, lambda w: w.source_id, _sounds)
     matched = match_words(incoming.words, stored.words, keys)
     judged = {matched[word] for word in incoming.gold.judged if word in matched}
     if not judged:
@@ -86,11 +86,6 @@ def plan_judgements(incoming: WordList, stored: WordList, file_name: str) -> Pla
 def _sounds(word: Word) -> tuple[str, ...]:
     transcription = word.phonetic or word.spelling
     return transcription.segments if transcription else ()
-
-
-def _own_id(word: Word) -> str:
-    """An export that has to number its rows keeps the source's ID in a column of its own."""
-    return word.extra.get("SOURCE_ID") or word.extra.get("Source_ID") or word.source_id
 
 
 def _check_growth(words: list[Word]) -> None:

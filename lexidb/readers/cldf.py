@@ -42,7 +42,7 @@ def read(source: Source) -> WordList:
     else:
         components = cldf_tables.bare_components(start)
     forms = Source(components["FormTable"].path, source.options)
-    draft = Draft(forms, "cldf", citation=citation)
+    draft = Draft(forms, "cldf", morpheme_labels=LabelColumn("COGIDS", None), citation=citation)
     _Dataset(draft, components).read()
     read_files = [component for component in components.values() if component.sha256]
     draft.assumptions.insert(0, f"Tables: {', '.join(c.path.name for c in read_files)}.")
@@ -97,14 +97,19 @@ class _Dataset:
             language = record.value["languageReference"]
             name = languages[language][0] if language in languages else clean(language)
             codes = self._forms.split("parameterReference", record.value["parameterReference"])
-            self._add_form(
-                record, name, [meanings[c][0] if c in meanings else clean(c) for c in codes]
-            )
+            glosses = [meanings[code][0] if code in meanings else clean(code) for code in codes]
+            if record.value["id"] and name and glosses:
+                self._add_form(record, name, glosses)
+            else:
+                draft.faults.append(
+                    Fault(record.line, "the form lacks its ID, language or meaning")
+                )
+        refuse(draft.source.name, draft.faults)
         self._read_cognates()
         self._read_loans()
-        if filled := sum(
-            1 for r in records if r.value.get("phonemicSegments") and not r.value.get("segments")
-        ):
+        self._name_sets()
+        unsegmented = (record.value for record in records if not record.value.get("segments"))
+        if filled := sum(1 for value in unsegmented if value.get("phonemicSegments")):
             draft.assumptions.append(f"{filled:,} forms without Segments use Phonemic_Segments.")
 
     def _records(self, name: str, *needed: str) -> Iterator[Record]:
@@ -131,31 +136,35 @@ class _Dataset:
 
     def _add_form(self, record: Record, language: str, meanings: list[str]) -> None:
         value, forms = record.value, self._forms
-        if not (value["id"] and language and meanings):
-            self._draft.faults.append(
-                Fault(record.line, "the form lacks its ID, language or meaning")
-            )
-            return
         term = "segments" if value.get("segments") else "phonemicSegments"
         tokens = " ".join(forms.split(term, value.get(term, "")))
         form = value.get("form") or ("" if tokens else value.get("value", ""))
         label = "cognatesetReference"
         if label not in value and "CognateTable" not in self._components:
             label = "cognacy"
-        self._draft.word_labels = LabelColumn(
-            forms.headers.get(label, ""), label == "cognacy" or None
-        )
-        claims = [
-            c for cell in forms.split(label, value.get(label, "")) for c in labels.word_claims(cell)
-        ]
+        restarts = label == "cognacy" or None
+        self._draft.word_labels = LabelColumn(forms.headers.get(label, ""), restarts)
+        claims = labels.word_claims(", ".join(forms.split(label, value.get(label, ""))))
+        parts = value.get("cogids", "")
         taken = ("id", "languageReference", "parameterReference", "form", "segments", label)
-        entries = self._entries[value["id"]] = []
-        for meaning in dict.fromkeys(meanings):
-            entry = Entry(record.line, value["id"], language, meaning, form, tokens=tokens)
-            entry.loan, entry.claims = is_yes(value.get("loan", "")), list(claims)
-            entry.extra, entry.row = forms.others(record, *taken), list(record.cells.values())
-            entries.append(entry)
-        self._draft.entries += entries
+        self._entries[value["id"]] = [
+            Entry(
+                record.line,
+                value["id"],
+                language,
+                meaning,
+                form,
+                value.get("ipa", ""),
+                tokens,
+                loan=is_yes(value.get("loan", "")),
+                claims=claims,
+                morpheme_claims=labels.morpheme_claims(parts) if parts else (),
+                extra=forms.others(record, *taken),
+                row=list(record.cells.values()),
+            )
+            for meaning in dict.fromkeys(meanings)
+        ]
+        self._draft.entries += self._entries[value["id"]]
 
     def _read_cognates(self) -> None:
         faults = []
@@ -174,7 +183,7 @@ class _Dataset:
                 entry.claims = list(dict.fromkeys([*entry.claims, claim]))
             used = ("id", "formReference", "form", "cognatesetReference", "doubt", "segmentSlice")
             details[value["formReference"]].append(table.others(record, *used, "morphemeIndex"))
-        if faults and not self._draft.faults:
+        if faults:
             refuse(self._components["CognateTable"].path.name, faults)
         for form, rows in details.items():
             names = dict.fromkeys(name for row in rows for name in row)
@@ -196,6 +205,23 @@ class _Dataset:
             self._draft.notes.append(Note(entry.line, "segment slice", message, entry.tokens))
         morpheme = int(index) + 1 if index.isdecimal() and len(index) < 9 else None
         return labels.Claim(label, is_yes(value.get("doubt", "")), morpheme, part or None)
+
+    def _name_sets(self) -> None:
+        """Label sets by name, where that is all their table adds and no meaning has one twice."""
+        table, entries = self._components.get("CognatesetTable"), self._draft.entries
+        if table is None or table.columns != ["ID", "Name"]:
+            return
+        names = {
+            r.value["id"]: r.value["name"] for r in self._records("CognatesetTable", "id", "name")
+        }
+        uses = {(entry.meaning, claim.label) for entry in entries for claim in entry.claims}
+        label = {set_id: names.get(set_id) or set_id for _, set_id in uses}
+        restarts = len(set(label.values())) < len(label)
+        distinct = len({(meaning, label[set_id]) for meaning, set_id in uses}) == len(uses)
+        if distinct and (not restarts or len(uses) == len(label)):
+            self._draft.word_labels = LabelColumn(table.path.name, restarts)
+            for entry in entries:
+                entry.claims = [claim._replace(label=label[claim.label]) for claim in entry.claims]
 
     def _read_loans(self) -> None:
         for record in self._records("BorrowingTable", "targetFormReference"):

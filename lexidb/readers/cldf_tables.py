@@ -20,6 +20,7 @@ _USUAL_FILES = {
     "LanguageTable": "languages.csv",
     "ParameterTable": "parameters.csv",
     "CognateTable": "cognates.csv",
+    "CognatesetTable": "cognatesets.csv",
     "BorrowingTable": "borrowings.csv",
     "loans.csv": "loans.csv",
 }
@@ -41,6 +42,8 @@ _USUAL_HEADERS = {
     "doubt": "doubt",
     "loan": "loan",
     "cognacy": "cognacy",
+    "cogids": "cogids",
+    "ipa": "ipa",
     "morpheme_index": "morphemeIndex",
     "phonemic_segments": "phonemicSegments",
 }

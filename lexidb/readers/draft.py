@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.errors import LexidbError
-from lexidb.readers import labels, limits
+from lexidb.readers import hints, labels, limits
 from lexidb.readers.cells import name_key
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault, refuse
@@ -44,6 +44,9 @@ class Draft:
 
     def finish(self) -> WordList:
         refuse(self.source.name, self._past_limits())
+        self.citation = hints.restore_words(self.entries) or self.citation
+        if (restarts := hints.restore_labels(self.entries)) is not None:
+            self.word_labels = LabelColumn(self.word_labels.name, restarts)
         transcriber = Transcriber(self.entries, self.source.options, asjp=self.format == "asjp")
         kept = [(entry, word) for entry in self.entries if (word := transcriber.word(entry))]
         entries, words = [entry for entry, _ in kept], [word for _, word in kept]
@@ -59,7 +62,9 @@ class Draft:
         if not words:
             why = f" Line {self.notes[-1].line}: {self.notes[-1].message}" if self.notes else ""
             raise LexidbError(f"{self.source.name} holds no words.{why}")
+        exported = sum(entry.tokens_are_spelling for entry in self.entries)
         phonetic = 2 * sum(word.phonetic is not None for word in words) >= len(words)
+        phonetic = phonetic and 2 * exported <= len(words)
         spelt = any(word.spelling for word in words)
         wanted = self.source.options.notation == "spelling" and not self.source.options.profile
         languages = dict.fromkeys(word.language for word in words)

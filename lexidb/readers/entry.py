@@ -16,6 +16,7 @@ class Entry:
     """In spelling or in IPA: the file's forms as a whole decide."""
     ipa: str = ""
     tokens: str = ""
+    tokens_are_spelling: bool = False
     raw: str = ""
     """The whole cell, where the form is a part of it."""
     loan: bool = False

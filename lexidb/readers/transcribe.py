@@ -77,11 +77,14 @@ class Transcriber:
 
     def _transcriptions(self, entry: Entry) -> tuple[Transcription | None, Transcription | None]:
         spelling = phonetic = None
-        if entry.tokens and not is_missing(entry.tokens):
+        if entry.tokens_are_spelling:
+            letters = segmenter.from_tokens(entry.tokens)
+            spelling = self._transcription(entry, entry.form or entry.tokens, letters)
+        elif not is_missing(entry.tokens):
             phonetic = self._given(entry)
         if not phonetic and not is_missing(entry.ipa):
             phonetic = self._phonetic(entry, entry.ipa, self._spaced_ipa)
-        if not is_missing(entry.form):
+        if not spelling and not is_missing(entry.form):
             if not phonetic and (self._phonetic_forms or self._profile):
                 phonetic = self._phonetic(entry, entry.form, self._spaced_forms)
             if not self._phonetic_forms:

@@ -283,3 +283,17 @@ def test_a_named_encoding_is_used(tmp_path):
     assert read(path, ReadOptions(encoding="cp1250")).words[0].form == "ręka"
     with pytest.raises(LexidbError, match=r"Line 2 of t\.csv is not in utf-8"):
         read(path, ReadOptions(encoding="utf-8"))
+
+
+def test_an_exports_own_columns_are_read_back(table):
+    word_list = table("""
+        ID|DOCULECT|CONCEPT|FORM|TOKENS|COGID|LEXIDB_LABEL|LEXIDB_SOURCE_ID|LEXIDB_NOTATION
+        1|Ana|hand|LI MA|l i m a|5|5=A, 8?|a|spelling
+        2|Bek|hand|KAI|k a i|6|6=8|b|spelling
+        3|Cor|hand|RIMA|r i m a|5|6=8|c|spelling
+        4|Dun|hand|SOP|s o p|8|6=8|d|spelling
+        5|Ana|eye|MATA|m a t a|7|7=A|e|spelling
+    """)
+    assert sets(word_list) == [("A", "a c"), ("8", "a? b"), ("new8", "d"), ("A", "e")]
+    assert (word_list.notation, segments(word_list)[0]) == ("spelling", "l i m a")
+    assert not any(word.extra or word.phonetic for word in word_list.words)
