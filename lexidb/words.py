@@ -49,7 +49,7 @@ class Words:
 
 
 class Judgements:
-    """Gold, read pair by pair. `positions[i]` is where word i of a `Words` is in the gold's list."""
+    """Gold, read pair by pair. Word i of a `Words` is at `positions[i]` in the gold's list."""
 
     def __init__(self, gold: Gold, positions: Sequence[int]) -> None:
         self._gold = gold

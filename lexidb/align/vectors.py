@@ -9,10 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba import extending, types
+from numba.extending import models, register_model
 
 LANES = 32
+intrinsic: Any = extending.intrinsic  # Its own annotations do not fit how intrinsics are called.
 
 
 class Vector(types.Type):

@@ -50,7 +50,7 @@ def _print_change(change: "Change") -> None:
     groups: dict[tuple[object, object, str], list[str]] = {}
     for word, old, new in change.words:
         route = f"{old.label or '(none)'} -> {new.label or '(none)'}"
-        groups.setdefault((old, new, route), []).append(f"{word.language} {word.form}")
+        groups.setdefault((old, new, route), []).append(f"{word.form} ({word.language})")
     for (_, _, route), words in groups.items():
         more = f" and {len(words) - _WORDS_SHOWN} more" if words[_WORDS_SHOWN:] else ""
         common.show(f"  {route}  {', '.join(words[:_WORDS_SHOWN])}{more}")

@@ -81,6 +81,7 @@ def induce(
         bool, typer.Option("--keep-gold", help="With --new-languages: attach to the judged sets.")
     ] = False,
     notation: o.Notation = None,
+    judgements: o.Judgements = None,
     power: o.Power = None,
     align: o.Align = None,
     measure: o.Measure = None,
@@ -112,6 +113,7 @@ def induce(
             languages=languages,
             new_languages=new_languages,
             notation=notation,
+            judgements=judgements,
             keep_gold=keep_gold,
             effort=effort,
             jobs=jobs,

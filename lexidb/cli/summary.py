@@ -65,7 +65,8 @@ def _heading(summary: "Summary") -> Iterator[str]:
         chosen = [f"{k} {v}" for k in _CELL[1:] if (v := getattr(setting, k)) is not None]
         yield f"Scorer {', '.join([setting.scorer + version, *chosen])}."
     if "picked_on_run" in parameters:
-        yield f"That setting had the best {parameters['picked_by']} in run {parameters['picked_on_run']}."
+        by, other = parameters["picked_by"], parameters["picked_on_run"]
+        yield f"That setting had the best {by} in run {other}, on other words."
     if run.status != "finished":
         yield f"Status: {run.status}. {run.error or ''}".strip()
         if run.status != "running":
@@ -86,7 +87,8 @@ def _print_examples(db: "Database", summary: "Summary") -> list[str]:
     """The sets of a few meanings from across the list. Gives those meanings."""
     from lexidb.jobs.evidence import aligned_sets, meanings_of
 
-    meanings, shown = meanings_of(db, summary.run.id), []
+    meanings = meanings_of(db, summary.run.id)
+    shown: list[str] = []
     for meaning in meanings[len(meanings) // 24 :: max(len(meanings) // 12, 1)]:
         sets = aligned_sets(db, summary.run.id, meaning)
         if sets and len(sets[0]) > 1 and len(shown) < 3:
@@ -101,7 +103,7 @@ def _print_examples(db: "Database", summary: "Summary") -> list[str]:
 
 def _few(words: "list[AlignedWord]") -> str:
     spread = words[:: len(words) // 10 + 1]
-    names = [f"{word.language} {word.form}" for word in spread]
+    names = [f"{word.form} ({word.language})" for word in spread]
     while len(names) > 1 and len(", ".join(names)) > 84:
         names.pop()
     return ", ".join(names) + (f" and {len(words) - len(names)} more" * (len(words) > len(names)))

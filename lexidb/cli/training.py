@@ -19,6 +19,7 @@ def command(
     languages: o.Languages = None,
     without_languages: Annotated[str | None, o.option("A,B", "Leave these out.")] = None,
     notation: o.Notation = None,
+    judgements: o.Judgements = None,
     gap_symbol: Annotated[
         bool | None, typer.Option(help="For PAM: learn each symbol's gap score. Default: yes.")
     ] = None,
@@ -43,6 +44,7 @@ def command(
             languages=languages,
             without_languages=without_languages,
             notation=notation,
+            judgements=judgements,
             gap_symbol=gap_symbol,
             save=save,
             jobs=jobs,

@@ -38,4 +38,4 @@ def translation_metrics(corpus: Corpus, labels: Indices, new: Flags) -> list[Met
     testable = new & np.isin(meaning, meaning[~new])
     proposed, own = proposal[labels[testable]], meaning[testable]
     right, tried = int((proposed == own).sum()), int((proposed >= 0).sum())
-    return counted_metrics("translation", right, tried, len(own))
+    return counted_metrics("translation", (right, tried, len(own)))

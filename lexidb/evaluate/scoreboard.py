@@ -1,6 +1,6 @@
 """Adding up the metrics of a run, one meaning at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -76,8 +76,8 @@ class Scoreboard:
         found: list[Metric] = []
         if self._bcubed[2]:
             found += _triple("bcubed", *(self._bcubed[:2] / self._bcubed[2]).tolist())
-        found += counted_metrics("set", *self._sets.tolist())
-        found += counted_metrics("pair", *self._pairs.tolist())
+        found += counted_metrics("set", self._sets.tolist())
+        found += counted_metrics("pair", self._pairs.tolist())
         found += self._language_pair_metrics()
         return found + list(self._ranking_metrics())
 
@@ -87,7 +87,7 @@ class Scoreboard:
             a, b = divmod(key, len(self._languages))
             if a != b:
                 names = (self._languages[a], self._languages[b])
-                each += counted_metrics("pair", *self._by_languages[:, key].tolist(), *names)
+                each += counted_metrics("pair", self._by_languages[:, key].tolist(), *names)
         means = [
             Metric(f"mean_{name}", float(np.mean(values)))
             for name in ("pair_precision", "pair_recall", "pair_f")
@@ -115,9 +115,9 @@ def _sets(labels: Indices, counted: Flags) -> set[tuple[int, ...]]:
     return {tuple(members[label]) for label in wanted if len(members[label]) > 1}
 
 
-def counted_metrics(
-    name: str, right: int, proposed: int, gold: int, *languages: str
-) -> list[Metric]:
+def counted_metrics(name: str, counts: Sequence[int], *languages: str) -> list[Metric]:
+    """Precision, recall and F, from how many are right, were proposed, and are in gold."""
+    right, proposed, gold = counts
     ratios = (
         ("precision", right, proposed),
         ("recall", right, gold),

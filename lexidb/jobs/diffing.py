@@ -122,7 +122,8 @@ def _gold_places(db: Database, run: Row[Any], version: str | None) -> dict[WordK
     """The sets that evaluation uses: the judged words that chains of certain pairs join."""
     name, languages = Selection.of_run(db, run).stored.name, run.parameters["languages"]
     selection = Selection.new(db, name, languages, judgements=version)
-    keys, judgements, places = _keys(selection), selection.corpus.judgements, {}
+    keys, judgements = _keys(selection), selection.corpus.judgements
+    places: dict[WordKey, Place] = {}
     for group in selection.corpus.words.by_meaning:
         answers = Answers.of(selection.corpus, group)
         for rows in members(answers.sets):

@@ -40,6 +40,7 @@ def induce(
     languages: Names = None,
     new_languages: Names = None,
     notation: str | None = None,
+    judgements: str | None = None,
     keep_gold: bool = False,
     effort: float = 1.0,
     jobs: int | None = None,
@@ -54,7 +55,7 @@ def induce(
     _check(constraints, k, new_languages is not None, keep_gold)
     name = dataset_for(db, dataset)[0]
     chosen = ChosenScorer.new(db, scorer, options)
-    selection = Selection.new(db, name, languages, notation, chosen.scorer.notation)
+    selection = Selection.new(db, name, languages, notation, chosen.scorer.notation, judgements)
     selection.need_two_languages()
     present = selection.corpus.words.languages
     new = [] if new_languages is None else choose_names(new_languages, present, "language")
@@ -141,7 +142,7 @@ def _known_sets(
     parameters: dict[str, Any],
     workers: Workers,
 ) -> tuple[Indices, Judgements | None]:
-    """The sets of the words that keep their meanings, as a run would find them; and any gold used."""
+    """The sets that a run would find for the words that keep their meanings; and any gold used."""
     stored, words = selection.stored, selection.corpus.words
     names = [name for name in words.languages if name not in parameters["new_languages"]]
     corpus = choose_words(stored.name, stored.records, names, words.notation)

@@ -68,8 +68,8 @@ def describe_dataset(db: Database, name: str, meaning: str | None = None) -> tup
             row for row in _datasets(connection).rows if row[0] == name
         )
         about = (
-            f"{name}: {languages:,} languages, {meanings:,} meanings, {words:,} words ({notation}), "
-            f"{judged:,} of them judged.\n{dataset.citation or ''}"
+            f"{name}: {languages:,} languages, {meanings:,} meanings, {words:,} words "
+            f"({notation}), {judged:,} of them judged.\n{dataset.citation or ''}"
         ).strip()
         if meaning is None:
             return about, _query(connection, _LANGUAGES, name=name)

@@ -77,7 +77,7 @@ def check_meanings(words: Words) -> None:
     sizes = np.bincount(words.meaning)
     if sizes.max() > MAX_WORDS_A_MEANING:
         raise LexidbError(
-            f"{words.meanings[sizes.argmax()]!r} has {sizes.max():,} words, and a run takes at "
+            f"{words.meanings[int(sizes.argmax())]!r} has {sizes.max():,} words, and a run takes at "
             f"most {MAX_WORDS_A_MEANING:,} a meaning. Choose some languages with --languages."
         )
 

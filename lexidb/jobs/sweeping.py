@@ -57,13 +57,14 @@ def sweep(
     *,
     languages: Names = None,
     notation: str | None = None,
+    judgements: str | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> int:
     """Evaluate every cell of the grid against gold. Gives the run's number."""
     name = dataset_for(db, dataset)[0]
     settings, preferred = _settings(db, grid)
-    selection = Selection.new(db, name, languages, notation, preferred)
+    selection = Selection.new(db, name, languages, notation, preferred, judgements)
     return _start(db, selection, settings, {}, jobs, progress)
 
 

@@ -37,6 +37,7 @@ def train(
     languages: Names = None,
     without_languages: Names = None,
     notation: str | None = None,
+    judgements: str | None = None,
     gap_symbol: bool | None = None,
     save: Path | None = None,
     jobs: int | None = None,
@@ -49,7 +50,7 @@ def train(
     given = [datasets] if isinstance(datasets, str | Path) else datasets
     names = dict.fromkeys(dataset_for(db, dataset)[0] for dataset in given)
     with db.read() as connection:
-        lists = [load_dataset(connection, dataset) for dataset in names]
+        lists = [load_dataset(connection, dataset, judgements) for dataset in names]
     if preset is not None and languages is None:
         languages = _paper_languages(lists, preset)
     corpora = _corpora(lists, languages, without_languages, notation)
@@ -74,8 +75,8 @@ def train_if_preset(db: Database, name: ScorerName) -> None:
     if not trained:
         if not has_dyen:
             raise LexidbError(
-                f"There is no model named {name.model!r}. It is trained on Dyen's lists: "
-                f"lexidb fetch dyen, then lexidb train dyen --name {name.model} --preset {name.model}"
+                f"There is no model named {name.model!r}. It trains itself on Dyen's lists, once "
+                "they are stored: lexidb fetch dyen"
             )
         logging.getLogger("lexidb").info("Training %s on dyen, as the paper did.", name.model)
         train(db, "dyen", name.model, preset=name.model)

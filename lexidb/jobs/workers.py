@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from lexidb.errors import LexidbError
@@ -28,7 +27,9 @@ def threads(jobs: int | None) -> Iterator[Pool]:
         return
     executor = ThreadPoolExecutor(jobs)
     try:
-        yield lambda task, items: in_order(partial(executor.submit, task), items, 4 * jobs)
+        yield lambda task, items: in_order(
+            lambda item: executor.submit(task, item), items, 4 * jobs
+        )
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
 

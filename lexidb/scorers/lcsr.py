@@ -10,7 +10,7 @@ from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
 from lexidb.scorers.seed import seed_scores
 from lexidb.words import Indices, Scores
 
-THRESHOLD = 0.35
+THRESHOLD = 0.3
 
 
 class Lcsr(Pairwise):

@@ -95,10 +95,13 @@ def training_set(corpora: Sequence[Corpus], *, unlinked_only: bool = False) -> T
 
 
 def best_threshold(scores: Scores, cognate: NDArray[np.bool_]) -> float:
-    """The score above which pairs have the highest F: midway between two scores that occur."""
+    """The score above which pairs have the highest F0.5, midway between two scores that occur.
+
+    Precision counts for more, because sets make up for a missed pair, but not for a false one.
+    """
     values, rank = np.unique(-scores, return_inverse=True)
     found = np.cumsum(np.bincount(rank, weights=cognate))
-    best = int(np.argmax(found / (np.cumsum(np.bincount(rank)) + cognate.sum())))
+    best = int(np.argmax(found / (np.cumsum(np.bincount(rank)) + cognate.sum() / 4)))
     below = values[best + 1] if best + 1 < len(values) else values[best] + 0.02
     return round(float(-(values[best] + below) / 2), 4)
 

@@ -1,7 +1,7 @@
 """ALINE (Kondrak 2000): local alignment by phonetic features, where one sound may match two.
 
-The similarity is the best alignment's score over the higher of the two words' scores against
-themselves.
+The similarity is the best alignment's score over the mean of the two words' scores against
+themselves, so that equal words score 1.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
 from lexidb.words import Indices, Scores
 
-THRESHOLD = 0.5
+THRESHOLD = 0.55
 SKIP, SUBSTITUTION, EXPANSION, VOWEL = -10.0, 35.0, 45.0, 10.0
 
 
@@ -31,14 +31,14 @@ class Aline(Pairwise):
         a, row_of = np.unique(words.distinct[rows], return_inverse=True)
         b, column_of = np.unique(words.distinct[columns], return_inverse=True)
         best = _best_scores(words.letters, words.starts, a, b, self._delta, self._vowel)
-        return (best / np.maximum.outer(self._own[a], self._own[b]))[np.ix_(row_of, column_of)]
+        return (2 * best / np.add.outer(self._own[a], self._own[b]))[np.ix_(row_of, column_of)]
 
     def explain(self, a: int, b: int) -> Explanation:
-        own = self._own[self.words.distinct[[a, b]]].max()
+        own = self._own[self.words.distinct[[a, b]]].mean()
         best = self.between(np.array([a]), np.array([b]))[0, 0] * own
         steps = [
             f"With the chance to match one sound to two, the best alignment scores {best:.2f}.",
-            f"That is divided by {own:.2f}, the higher of the words' own scores.",
+            f"That is divided by {own:.2f}, the mean of the words' own scores.",
         ]
         return Explanation(self.aligned(a, b, local=True), steps)
 

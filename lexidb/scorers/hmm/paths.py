@@ -29,7 +29,12 @@ def path_scores(
 
 @kernel
 def expected_counts(
-    letters: Indices, starts: Indices, pairs: Indices, weights: Scores, moves: Scores, emits: Scores
+    letters: Indices,
+    starts: Indices,
+    pairs: Indices,
+    weights: Indices,
+    moves: Scores,
+    emits: Scores,
 ) -> tuple[Scores, Scores]:
     """How often each move and emission is expected to be used: the E step of Baum-Welch."""
     moved, emitted, gap = np.zeros(moves.shape), np.zeros(emits.shape), len(emits) - 1

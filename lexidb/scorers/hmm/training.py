@@ -34,17 +34,14 @@ def train(corpora: Sequence[Corpus], pool: Pool) -> Model:
 
     def expect(moves: Scores, emits: Scores, start: int) -> tuple[Scores, Scores]:
         part = slice(start, start + _PAIRS_A_TASK)
-        return expected_counts(
-            letters, words.starts, pairs[part], 1.0 * repeats[part], moves, emits
-        )
+        return expected_counts(letters, words.starts, pairs[part], repeats[part], moves, emits)
 
     moves = _transitions(np.array([[7.0, 1, 1, 1], [4, 3, 1, 2], [4, 1, 3, 2]]))
     emits = _emissions(chance * np.exp(seed_scores(alphabet) / 2))
     for _ in range(ROUNDS):
         task = partial(expect, np.log(moves), np.log(emits))
-        moved, emitted = map(
-            sum, zip(*pool(task, range(0, len(pairs), _PAIRS_A_TASK)), strict=True)
-        )
+        parts = list(pool(task, range(0, len(pairs), _PAIRS_A_TASK)))
+        moved, emitted = (np.sum(counted, axis=0) for counted in zip(*parts, strict=True))
         moves, emits = _transitions(moved + 1), _emissions(emitted + len(alphabet) * chance)
     parameters = {
         "notation": data.notation,

@@ -8,7 +8,7 @@ POWERS = range(1, 11)
 
 
 def mutation_probabilities(accepted: Scores) -> Scores:
-    """M(i, j), the chance that j becomes i, from the symmetric counts A(i, j) of aligned symbols."""
+    """M(i, j), the chance that j becomes i, from symmetric counts A(i, j) of aligned symbols."""
     occurrences = accepted.sum(axis=0)
     mutations = accepted - np.diag(accepted.diagonal())
     changes = mutations.sum(axis=0)

@@ -27,9 +27,9 @@ _HUNDREDTHS = 100
 class Settings:
     """The defaults were picked on Dyen's languages outside the paper's training and test sets."""
 
-    power: int = 4
+    power: int = 3
     align: str = "local"
-    measure: str = "sim3"
+    measure: str = "sim5"
     gap_open: float | None = None
     gap_extend: float | None = None
 

@@ -17,7 +17,11 @@ from lexidb.scorers.seed import seed_scores
 from lexidb.scorers.training import TrainingSet, best_threshold, training_set
 from lexidb.words import Corpus, Scores
 
+PRIOR_COUNT, PRIOR_SHARE = 1000, 1 / 6
+"""Counts that are spread over the seed matrix's possible changes, at most this share of the real
+ones. Close relatives never show some of the changes that distant ones do."""
 PSEUDO_COUNT = 0.01
+"""Added to every cell, so that no change has the score of minus infinity."""
 
 
 def train(
@@ -47,11 +51,15 @@ def train(
 
 def accepted_mutations(data: TrainingSet, alphabet: list[str]) -> Scores:
     """A(i, j): how often two symbols are aligned, in either direction. The gap is last."""
-    size = len(alphabet) + 1
+    size, seed = len(alphabet) + 1, seed_scores(alphabet)
     counts = np.zeros((size, size))
-    for columns, _ in data.alignments(alphabet, seed_scores(alphabet)):
+    for columns, _ in data.alignments(alphabet, seed):
         counts += np.bincount(columns @ (size, 1), minlength=size * size).reshape(size, size)
-    return counts + counts.T + PSEUDO_COUNT + np.eye(size)
+    counts += counts.T
+    frequency = counts.sum(axis=0) + 1
+    possible = (seed >= 0) * np.sqrt(np.outer(frequency, frequency)) * (1 - np.eye(size))
+    prior = min(PRIOR_COUNT, PRIOR_SHARE * counts.sum()) * possible / max(possible.sum(), 1)
+    return counts + prior + PSEUDO_COUNT + np.eye(size)
 
 
 def _thresholds(model: Model, data: TrainingSet, pool: Pool) -> dict[str, dict[str, list[float]]]:
