@@ -1,10 +1,9 @@
 """The adaptive scorer: a general model that also learns from the list that it is given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
-from lexidb.errors import LexidbError
 from lexidb.models import Model, load_model
 from lexidb.records import Notation
 from lexidb.resources import SEEDS
@@ -14,7 +13,7 @@ from lexidb.scorers.protocol import BoundScorer, Pool, Scorer, ScorerOptions
 from lexidb.words import Corpus, Judgements, Words
 
 SHIPPED = SEEDS / "adaptive.json.gz"
-THRESHOLD = 0.45
+THRESHOLD = 0.4
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,7 @@ class Adaptive:
 
 
 def build(options: ScorerOptions, model: Model | None) -> Scorer:
-    """The scorer with a trained model, or with the shipped one."""
-    for option in fields(options):
-        if getattr(options, option.name) is not None:
-            name = option.name.replace("_", "-")
-            raise LexidbError(f"--{name} does not apply to the adaptive scorer.")
+    """The scorer with a trained model, or with the shipped one. It takes none of the options."""
     model = model or load_model(SHIPPED)
     return Adaptive(Parameters.from_model(model), model.trained_on, {"model": model.content_hash()})
 

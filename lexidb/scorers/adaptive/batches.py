@@ -1,6 +1,6 @@
 """Groups of words whose pairs are scored together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -30,6 +30,15 @@ class Batch:
             for side in (0, 1)
         )
         return cls(groups, np.cumsum([0, *(len(rows) for rows, _ in triangles)]), a, b)
+
+    def split(self, values: np.ndarray) -> list[np.ndarray]:
+        """A value for each pair, group by group."""
+        return np.split(values, self.start[1:-1])
+
+    @staticmethod
+    def pairs_of(squares: Iterable[np.ndarray]) -> np.ndarray:
+        """A value for each pair, from a square matrix for each group."""
+        return np.concatenate([square[triangle(len(square))] for square in squares])
 
 
 @lru_cache(maxsize=128)

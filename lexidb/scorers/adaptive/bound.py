@@ -1,5 +1,6 @@
 """The adaptive scorer once it has seen its words."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
@@ -8,20 +9,29 @@ import numpy as np
 from lexidb.models import Model
 from lexidb.scorers.adaptive.batches import Batch, batches, triangle
 from lexidb.scorers.adaptive.encoding import encode, symbol_codes, unknown_segments
+from lexidb.scorers.adaptive.explaining import explained_columns, steps
 from lexidb.scorers.adaptive.general import for_aligning
 from lexidb.scorers.adaptive.lanes import Floats
-from lexidb.scorers.adaptive.network import Network
-from lexidb.scorers.adaptive.parameters import Parameters, matrix_cells
-from lexidb.scorers.adaptive.rounds import COUNTS_SOUNDS, Lesson, Progress, Study
-from lexidb.scorers.protocol import Pool, ScoreTable
+from lexidb.scorers.adaptive.learned import learned_model
+from lexidb.scorers.adaptive.parameters import Parameters
+from lexidb.scorers.adaptive.rounds import LEARNING_ROUNDS, Lesson, Progress, Study
+from lexidb.scorers.adaptive.tuning import tuned
+from lexidb.scorers.protocol import Explanation, Pool, ScoreTable
 from lexidb.words import Indices, Judgements, Scores, Words
 
 LARGEST_GROUP = 600
 """A meaning with more words is scored in overlapping groups of at most so many."""
-_PAIRS_AT_ONCE = 16_384
+MEANINGLESS = 3.0
+"""Taken off the logit of a pair not known to share a meaning. It suits lists of some 200 words."""
+_PAIRS_AT_ONCE = 8192
 
 
 class BoundAdaptive:
+    """Binding takes the sample through all rounds, and keeps its logits.
+
+    Words outside the sample go through the rounds when they are asked for, and teach nothing.
+    """
+
     def __init__(
         self, parameters: Parameters, words: Words, known: Judgements | None, pool: Pool
     ) -> None:
@@ -30,49 +40,49 @@ class BoundAdaptive:
         self._study = Study(encoded, parameters.general[encoded.spelled], parameters.aligner_table)
         self._networks = list(parameters.networks)
         self._lessons: list[Lesson] = []
-        sample = list(pool(self._begin, batches(self._study.sample.groups)))
-        if known is not None:
-            for progress in sample:
-                squares = (known.levels(encoded.position[g]) for g in progress.batch.groups)
-                progress.known = np.concatenate([s[triangle(len(s))] for s in squares])
-        for counts_sounds, network in zip(COUNTS_SOUNDS, self._networks[1:], strict=True):
-            self._lessons.append(self._study.learn(sample, counts_sounds))
-            list(pool(partial(self._advance, self._lessons[-1], network), sample))
+        sample = list(pool(partial(self._begin, known=known), batches(self._study.sample.groups)))
+        for number in range(1, LEARNING_ROUNDS + 1):
+            self._lessons.append(self._study.learn(sample))
+            if number == LEARNING_ROUNDS:
+                describe = partial(self._study.describe, lesson=self._lessons[-1])
+                self._networks[-1] = tuned(self._networks[-1], sample, describe, pool)
+            list(pool(self._advance, sample))
         self._scored = {
             group.tobytes(): logits
             for progress in sample
             for group, logits in zip(
-                progress.batch.groups,
-                np.split(progress.logits[-1], progress.batch.start[1:-1]),
-                strict=True,
+                progress.batch.groups, progress.batch.split(progress.logits[-1]), strict=True
             )
         }
 
-    def _begin(self, batch: Batch) -> Progress:
+    def _begin(self, batch: Batch, known: Judgements | None = None) -> Progress:
         progress = self._study.begin(batch)
         progress.logits.append(self._networks[0].logits(progress.alone))
+        if known is not None:
+            position = self._study.words.position
+            progress.known = batch.pairs_of(known.levels(position[g]) for g in batch.groups)
         return progress
 
-    def _advance(self, lesson: Lesson, network: Network, progress: Progress) -> None:
-        progress.logits.append(network.logits(self._study.describe(progress, lesson)))
+    def _advance(self, progress: Progress) -> None:
+        number = len(progress.logits)
+        features = self._study.describe(progress, self._lessons[number - 1])
+        progress.logits.append(self._networks[number].logits(features))
+
+    def _rounds(self, group: Indices) -> list[Floats]:
+        progress = self._begin(Batch.of([group]))
+        for _ in self._lessons:
+            self._advance(progress)
+        return progress.logits
 
     def _logits(self, group: Indices) -> Floats:
         """The square matrix for ascending encoded words of one meaning."""
         square = np.full((len(group), len(group)), np.inf, np.float32)
-        if len(group) > LARGEST_GROUP:
-            count = -(-2 * len(group) // LARGEST_GROUP)
-            for two in combinations(range(count), 2):
-                rows = np.flatnonzero(np.isin(np.arange(len(group)) % count, two))
-                square[np.ix_(rows, rows)] = self._logits(group[rows])
-        elif len(group) > 1:
-            logits = self._scored.get(group.tobytes())
-            if logits is None:
-                progress = self._begin(Batch.of([group]))
-                for lesson, network in zip(self._lessons, self._networks[1:], strict=True):
-                    self._advance(lesson, network, progress)
-                logits = progress.logits[-1]
-            rows, columns = triangle(len(group))
-            square[rows, columns] = square[columns, rows] = logits
+        for part in _parts(len(group)):
+            logits = self._scored.get(group[part].tobytes())
+            rows, columns = (part[side] for side in triangle(len(part)))
+            square[rows, columns] = square[columns, rows] = (
+                self._rounds(group[part])[-1] if logits is None else logits
+            )
         return square
 
     def within(self, words: Indices) -> Scores:
@@ -80,36 +90,57 @@ class BoundAdaptive:
         return _probability(self._logits(group)[np.ix_(row, row)])
 
     def between(self, rows: Indices, columns: Indices) -> Scores:
-        rank = self._study.words.rank
+        """Round 0 alone, which needs no meanings."""
+        words = self._study.words
         logits = np.empty(len(rows) * len(columns), np.float32)
         for start in range(0, len(logits), _PAIRS_AT_ONCE):
-            i, j = np.divmod(
-                np.arange(start, min(start + _PAIRS_AT_ONCE, len(logits))), len(columns)
-            )
-            a, b = rank[rows[i]], rank[columns[j]]
-            features = self._study.describe_alone(np.minimum(a, b), np.maximum(a, b))[1]
-            logits[start : start + len(i)] = self._networks[0].logits(features)
-        return _probability(logits.reshape(len(rows), len(columns)))
-
-    def _family_scores(self) -> Floats:
-        correspondences = self._lessons[-1].correspondences
-        assert correspondences is not None
-        return np.log(correspondences.family_odds())
+            pairs = np.arange(start, min(start + _PAIRS_AT_ONCE, len(logits)))
+            i, j = np.divmod(pairs, len(columns))
+            a, b = words.rank[rows[i]], words.rank[columns[j]]
+            turned = words.precedence[a] > words.precedence[b]
+            _, features = self._study.describe_alone(np.where(turned, b, a), np.where(turned, a, b))
+            logits[pairs] = self._networks[0].logits(features)
+        return _probability(logits.reshape(len(rows), len(columns)) - np.float32(MEANINGLESS))
 
     def table(self) -> ScoreTable:
         symbols = self._study.words.symbols
-        scores = for_aligning(self._family_scores()).astype(np.float64)
-        return ScoreTable(symbols[:-1], scores, symbol_codes(symbols, self._words.sounds))
+        scores = for_aligning(np.log(self._lessons[-1].correspondences.family_odds()))
+        encoded = symbol_codes(symbols, self._words.sounds)
+        return ScoreTable(symbols[:-1], scores.astype(np.float64), encoded)
+
+    def explain(self, a: int, b: int) -> Explanation:
+        words = self._study.words
+        pair = words.rank[[a, b]]
+        columns = explained_columns(self._study, self._lessons[-1], self._words, a, b)
+        if a == b or words.meaning[pair[0]] != words.meaning[pair[1]]:
+            return Explanation(columns, steps([self.between(np.array([a]), np.array([b]))[0, 0]]))
+        group = np.flatnonzero(words.meaning == words.meaning[pair[0]])
+        *_, group = (group[p] for p in _parts(len(group)) if np.isin(pair, group[p]).all())
+        batch = Batch.of([group])
+        at = np.argmax((batch.a == pair.min()) & (batch.b == pair.max()))
+        return Explanation(columns, steps(_probability(np.array(self._rounds(group))[:, at])))
 
     def learned(self) -> Model | None:
         if not self._scored:
             return None
-        cells = list(matrix_cells("score", self._study.words.symbols, self._family_scores()))
-        return Model("correspondences", {}, cells)
+        return learned_model(self._study, self._lessons[-1].correspondences)
 
     def unknown_symbols(self) -> list[str]:
         return unknown_segments(self._words)
 
 
+def _parts(size: int) -> Iterator[Indices]:
+    """Positions in a meaning, in groups that hold every pair and are not too large."""
+    everyone = np.arange(size)
+    if size > LARGEST_GROUP:
+        hands = -(-2 * size // LARGEST_GROUP)
+        for two in combinations(range(hands), 2):
+            yield everyone[np.isin(everyone % hands, two)]
+    elif size > 1:
+        yield everyone
+
+
 def _probability(logits: Floats) -> Scores:
-    return 1 / (1 + np.exp(-np.maximum(logits, -30).astype(np.float64)))
+    odds_against = np.exp(-np.maximum(logits, -30), dtype=np.float64)
+    odds_against += 1
+    return np.reciprocal(odds_against, out=odds_against)

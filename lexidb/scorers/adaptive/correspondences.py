@@ -7,6 +7,7 @@ A pair is always judged by the counts of the other meanings, so that it never vo
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,6 @@ GAP_SHARE = 0.15
 """The gap's frequency, as if it were a sound."""
 _MOST_CELLS = 12_000_000
 FAMILY_PRIOR, PAIR_PRIOR = 3.0, 1.0
-LEAST_WEIGHT = 0.03
 
 
 @kernel
@@ -131,12 +131,17 @@ class Cells:
     pair_chance: Floats
 
 
+def _table(low: Any, high: Any) -> Any:
+    """The number of the table for two delegates, or for two arrays of them."""
+    return high * (high + 1) // 2 + low
+
+
 def locate(words: Encoded, layout: Layout, batch: Batch, columns: Columns) -> Cells:
     symbols = len(words.symbols)
     x, y = words.symbol.take(columns.upper), words.symbol.take(columns.lower)
     one, other = layout.delegate[batch.a], layout.delegate[batch.b]
     low, high = np.minimum(one, other), np.maximum(one, other)
-    table = high * (high + 1) // 2 + low
+    table = _table(low, high)
     family = np.minimum(x, y) * symbols + np.maximum(x, y)
     if (one > other).any():
         turned = columns.spread(one > other)
@@ -192,6 +197,14 @@ class Correspondences:
         count *= columns.spread(trust)
         pair = shrunk(count, columns.spread(seen) * cells.pair_chance, family, PAIR_PRIOR)
         return family, pair, count, seen
+
+    def pair_odds(self, low: int, high: int, family: Floats) -> tuple[Floats, Floats]:
+        """The counts and the odds for each symbol of one delegate with each of a later one."""
+        layout, table = self.layout, _table(low, high)
+        counts = self.pair.total.reshape(-1, layout.slots, layout.slots)[table]
+        counts = counts[layout.slot[low]][:, layout.slot[high]]
+        expected = self.pair_columns.total[table] * np.outer(layout.share[low], layout.share[high])
+        return counts, shrunk(counts, expected, family, PAIR_PRIOR)
 
     def family_odds(self) -> Floats:
         counts = self.family.total.reshape(self.general_odds.shape)

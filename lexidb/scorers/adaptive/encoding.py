@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,7 @@ CONSONANT, VOWEL, TONE, NOTHING = range(4)
 _KINDS = {"consonant": CONSONANT, "unknown": CONSONANT, "vowel": VOWEL, "tone": TONE}
 KIND_OF_BASIC = np.array([*(_KINDS[sound.kind] for sound in SOUNDS), NOTHING], np.int32)
 _CODE_OF = {sound: code for code, sound in enumerate(SOUNDS)}
+_ASJP_LETTERS = {"c": "ts", "j": "dʒ", "y": "j"}
 
 POSITIONS = 9
 SURPRISES = (1.0, 2.0)
@@ -45,6 +47,8 @@ class Encoded:
     """Where each word is in the `Words`."""
     rank: Indices
     """The reverse: where each of the `Words` is here."""
+    precedence: Indices
+    """Each word's place in an order that ignores meanings. The earlier of two words goes on top."""
     languages: list[str]
     language: Indices
     meaning: Indices
@@ -75,15 +79,15 @@ class Encoded:
 
 
 def encode(words: Words) -> Encoded:
-    language = _alphabetical(words.languages)[words.language]
-    meaning = _alphabetical(words.meanings)[words.meaning]
-    keys = list(zip(meaning.tolist(), language.tolist(), words.segments, strict=True))
-    position = np.array(sorted(range(len(words)), key=keys.__getitem__), np.int64)
+    language = _ranks(words.languages)[words.language]
+    meaning = _ranks(words.meanings)[words.meaning]
+    precedence = _ranks(list(zip(language.tolist(), words.segments, strict=True)))
+    position = np.lexsort((precedence, meaning))
     language, meaning = language[position], meaning[position]
     sounds = [words.sounds[word][:LONGEST] for word in position.tolist()]
     frequency = Counter(sound for word in words.sounds for sound in word)
     symbols, code_of = _alphabet(frequency)
-    symbol_basic = np.array([*(_CODE_OF[basic_sound(s)] for s in symbols), BASIC_GAP], np.int32)
+    symbol_basic = _basic_codes(symbols, frequency)
     symbol = np.array([*(code_of[s] for word in sounds for s in word), len(symbols)], np.int32)
     start = np.cumsum([0, *map(len, sounds)])
     spelled = words.notation == "spelling" and not _looks_phonetic(frequency)
@@ -94,6 +98,7 @@ def encode(words: Words) -> Encoded:
     return Encoded(
         position,
         np.argsort(position),
+        precedence[position],
         sorted(words.languages),
         language,
         meaning,
@@ -114,8 +119,8 @@ def symbol_codes(symbols: Sequence[str], words: Sequence[Segments]) -> list[list
     return [[code_of[s if s in code_of else _stand_in(s)] for s in word] for word in words]
 
 
-def _alphabetical(names: Sequence[str]) -> Indices:
-    return np.argsort(sorted(range(len(names)), key=names.__getitem__)).astype(np.int64)
+def _ranks(keys: Sequence[Any]) -> Indices:
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).astype(np.int64)
 
 
 def _stand_in(segment: str) -> str:
@@ -130,6 +135,14 @@ def _alphabet(frequency: Counter[str]) -> tuple[list[str], dict[str, int]]:
     return symbols, {segment: symbols.index(symbol) for segment, symbol in kept.items()}
 
 
+def _basic_codes(symbols: Sequence[str], frequency: Counter[str]) -> Codes:
+    """ASJP's code, known by its capitals and digits, has its own use for three small letters."""
+    special = sum(n for segment, n in frequency.items() if segment[0] in "ESZCTNLGX34578")
+    if special > 0.01 * frequency.total() and all(segment.isascii() for segment in frequency):
+        symbols = [_ASJP_LETTERS.get(symbol[0], symbol) for symbol in symbols]
+    return np.array([*(_CODE_OF[basic_sound(s)] for s in symbols), BASIC_GAP], np.int32)
+
+
 def _looks_phonetic(frequency: Counter[str]) -> bool:
     """Whether letters that only phoneticians use are too common for these to be spellings."""
     special = sum(n for s, n in frequency.items() if any("ɐ" <= letter <= "ː" for letter in s))
@@ -142,7 +155,11 @@ def unknown_segments(words: Words) -> list[str]:
 
 
 def _places(kind: Codes, start: Indices, words: Sequence[Segments]) -> Indices:
-    """Each token's place, a number below POSITIONS."""
+    """Each token's place, a number below POSITIONS.
+
+    It is a tone; a vowel that is initial, final, the first, or another; or a consonant that starts
+    the word, starts a later morpheme, stands before a vowel, or does not.
+    """
     first, last = np.zeros((2, len(kind)), np.bool_)
     first[start[:-1]] = last[start[1:] - 1] = True
     after_break = np.roll(kind == TONE, 1)

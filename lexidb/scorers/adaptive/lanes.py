@@ -4,6 +4,7 @@ Each lane is rounded just as a lone float would be, so results do not depend on 
 numba's cache does not notice a change here: after one, delete the `__pycache__` beside this file.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 LANES = 8
 Floats = NDArray[np.float32]
 
+_operation: Callable[..., Callable[..., Any]] = intrinsic
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -37,30 +39,30 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
 
 
-def _is_flat_floats(array: Any) -> bool:
+def _holds_floats(array: Any) -> bool:
     return isinstance(array, types.Array) and array.layout == "C" and array.dtype == types.float32
 
 
-@intrinsic
+@_operation
 def load(_: Any, array: Any, offset: Any) -> Any:
     """The eight floats from `offset` on, counted through a C-ordered array. Unchecked."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4)
 
-    return (_lanes(array, types.intp), build) if _is_flat_floats(array) else None
+    return (_lanes(array, types.intp), build) if _holds_floats(array) else None
 
 
-@intrinsic
+@_operation
 def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
         return context.get_dummy_value()
 
-    return (types.void(array, types.intp, _lanes), build) if _is_flat_floats(array) else None
+    return (types.void(array, types.intp, _lanes), build) if _holds_floats(array) else None
 
 
-@intrinsic
+@_operation
 def spread(_: Any, value: Any) -> Any:
     """One number in every lane."""
 
@@ -71,7 +73,7 @@ def spread(_: Any, value: Any) -> Any:
     return _lanes(types.float32), build
 
 
-@intrinsic
+@_operation
 def times(_: Any, a: Any, b: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fmul(*arguments)
@@ -79,7 +81,7 @@ def times(_: Any, a: Any, b: Any) -> Any:
     return _lanes(_lanes, _lanes), build
 
 
-@intrinsic
+@_operation
 def plus_product(_: Any, total: Any, a: Any, b: Any) -> Any:
     """total + a * b, rounded twice."""
 

@@ -87,6 +87,14 @@ class Network:
     def arrays(self) -> list[Floats]:
         return [*self.weights, *self.biases]
 
+    def preceded_by(self, scale: Floats, shift: Floats) -> "Network":
+        """A copy that first multiplies each feature by its scale and adds its shift."""
+        first, *others = self.weights
+        bias = self.biases[0] + product(first, shift[:, None])
+        return Network(
+            [first * scale, *map(np.copy, others)], [bias, *map(np.copy, self.biases[1:])]
+        )
+
     def layers(self, features: Floats) -> list[Floats]:
         """The input, each hidden layer's values and the logits."""
         values = [features]
@@ -118,7 +126,12 @@ class Network:
 
 @kernel
 def _adam_step(
-    array: Floats, gradient: Floats, mean: Floats, square: Floats, rate: float, kept: float
+    array: Floats,
+    gradient: Floats,
+    mean: Floats,
+    square: Floats,
+    rate: np.float32,
+    kept: np.float32,
 ) -> None:
     for i in range(len(array)):
         slope = gradient[i] + np.float32(1e-15)  # Subnormal numbers would be slow.

@@ -13,7 +13,6 @@ from lexidb.scorers.adaptive import aligners
 from lexidb.scorers.adaptive.batches import Batch
 from lexidb.scorers.adaptive.columns import Columns, align, summarise
 from lexidb.scorers.adaptive.correspondences import (
-    LEAST_WEIGHT,
     Cells,
     Correspondences,
     Layout,
@@ -28,8 +27,9 @@ from lexidb.scorers.adaptive.network import probability
 from lexidb.scorers.adaptive.sample import take_sample
 from lexidb.words import CERTAIN, UNKNOWN, Indices, Levels
 
-COUNTS_SOUNDS = (False, True, True)
-"""For each round after the first, whether it learns correspondences."""
+LEARNING_ROUNDS = 2
+_LEAST_CHANCE = 0.03
+"""Less likely pairs are not counted."""
 
 
 def word_facts(words: Encoded) -> Floats:
@@ -63,7 +63,7 @@ class Lesson:
     """What a round learned from the sample."""
 
     kinship: Kinship
-    correspondences: Correspondences | None
+    correspondences: Correspondences
 
 
 class Study:
@@ -96,16 +96,14 @@ class Study:
         columns, alone = self.describe_alone(batch.a, batch.b)
         return Progress(batch, columns, locate(self.words, self.layout, batch, columns), alone, [])
 
-    def learn(self, sample: Sequence[Progress], counts_sounds: bool) -> Lesson:
+    def learn(self, sample: Sequence[Progress]) -> Lesson:
         chances = [self._chance(progress) for progress in sample]
         cells = (self._language_cell(progress.batch) for progress in sample)
         kinship = Kinship.learn(len(self.sample.delegates), zip(cells, chances, strict=True))
-        if not counts_sounds:
-            return Lesson(kinship, None)
         correspondences = Correspondences(self.layout, np.exp(self.scores))
         for progress, chance in zip(sample, chances, strict=True):
             batch = progress.batch
-            weights = chance * ((chance > LEAST_WEIGHT) & ~self._synonyms(batch))
+            weights = chance * ((chance > _LEAST_CHANCE) & ~self._synonyms(batch))
             in_family = weights * per_word(batch, weights)
             correspondences.add(batch, progress.columns, progress.cells, weights, in_family)
         return Lesson(kinship, correspondences)
@@ -114,21 +112,18 @@ class Study:
         batch, columns, words = progress.batch, progress.columns, self.words
         cell, synonyms = self._language_cell(batch), self._synonyms(batch)
         closeness = lesson.kinship.closeness.take(cell) * ~synonyms
+        family, pair, count, seen = lesson.correspondences.judge(batch, columns, progress.cells)
         rows = [
             progress.alone,
             np.clip(progress.logits, -8, 8),
             synonyms[None],
             lesson.kinship.facts.take(cell, axis=1),
             neighbourhood(batch, words.language, progress.logits[-1], closeness),
+            summarise(words, columns, np.log(family)),
+            summarise(words, columns, np.log(pair)),
+            summarise(words, columns, np.log(count + np.float32(0.3)) - np.float32(0.5)),
+            np.log1p(seen)[None],
         ]
-        if lesson.correspondences:
-            family, pair, count, seen = lesson.correspondences.judge(batch, columns, progress.cells)
-            rows += [
-                summarise(words, columns, np.log(family)),
-                summarise(words, columns, np.log(pair)),
-                summarise(words, columns, np.log(count + 0.3) - 0.5)[[0, 1, 2, 6, 7]],
-                np.log1p(seen)[None],
-            ]
         return np.concatenate(rows, dtype=np.float32)
 
     def _language_cell(self, batch: Batch) -> Indices:

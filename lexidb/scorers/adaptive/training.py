@@ -16,7 +16,7 @@ from lexidb.scorers.adaptive.general import Cognates, learn_general, phonetic_sc
 from lexidb.scorers.adaptive.lanes import Floats
 from lexidb.scorers.adaptive.network import Network, probability
 from lexidb.scorers.adaptive.parameters import Parameters
-from lexidb.scorers.adaptive.rounds import COUNTS_SOUNDS, Study, pair_facts, per_word, word_facts
+from lexidb.scorers.adaptive.rounds import LEARNING_ROUNDS, Study, pair_facts, per_word, word_facts
 from lexidb.scorers.adaptive.sample import take_sample
 from lexidb.scorers.adaptive.variants import Family, Variant, variants
 from lexidb.scorers.protocol import Pool
@@ -35,8 +35,9 @@ class _List:
     words: Encoded
     batches: list[Batch]
     levels: Levels
-    weight: float = 0.0
+    weight: float
     """The weight of each of its words."""
+    family: int
 
     @property
     def pairs(self) -> Indices:
@@ -53,7 +54,7 @@ class _List:
 def train(corpora: Sequence[Corpus], pool: Pool, seed: int = 0) -> Model:
     random = np.random.default_rng(seed)
     corpora = sorted(corpora, key=lambda corpus: corpus.name)
-    lists = [one for corpus in corpora for one in _lists(corpus, random)]
+    lists = [one for i, corpus in enumerate(corpora) for one in _lists(corpus, random, i)]
     _check(lists)
     general = _general(lists)
     weights = _aligner_weights(lists, random)
@@ -62,7 +63,7 @@ def train(corpora: Sequence[Corpus], pool: Pool, seed: int = 0) -> Model:
     return Parameters(general, weights, networks).to_model(trained_on)
 
 
-def _lists(corpus: Corpus, random: np.random.Generator) -> list[_List]:
+def _lists(corpus: Corpus, random: np.random.Generator, family: int) -> list[_List]:
     lists = []
     for variant in variants(Family(corpus), random):
         words = encode(variant.words)
@@ -70,7 +71,7 @@ def _lists(corpus: Corpus, random: np.random.Generator) -> list[_List]:
             levels = np.concatenate([variant.levels(batch, words.position) for batch in found])
             # A very short list weighs less than its recipe says.
             weight = variant.weight / (len(variant.words) + 10)
-            lists.append(_List(variant, words, found, levels, weight))
+            lists.append(_List(variant, words, found, levels, weight, family))
     return lists
 
 
@@ -116,7 +117,8 @@ def _draw(
 
 
 def _examples(one: _List, features: Floats, chosen: Indices, weights: Floats) -> Examples:
-    return Examples(features.T, (one.levels[chosen] == CERTAIN).astype(np.float32), weights)
+    cognate = (one.levels[chosen] == CERTAIN).astype(np.float32)
+    return Examples(features.T, cognate, weights, np.full(len(chosen), one.family))
 
 
 def _aligner_weights(lists: Sequence[_List], random: np.random.Generator) -> Floats:
@@ -152,8 +154,8 @@ class _Rehearsal:
             progress.logits.append(part)
         return probability(logits)
 
-    def describe(self, counts_sounds: bool) -> None:
-        lesson = self._study.learn(self._sample, counts_sounds)
+    def describe(self) -> None:
+        lesson = self._study.learn(self._sample)
         parts = [self._study.describe(progress, lesson) for progress in self._sample]
         self.features = np.concatenate(parts, axis=1)
 
@@ -177,8 +179,8 @@ def _networks(
         return fit_network(Examples.join(parts), random)
 
     networks = [fit(None)]
-    for counts_sounds in COUNTS_SOUNDS:
+    for _ in range(LEARNING_ROUNDS):
         chances = list(pool(partial(_Rehearsal.score, network=networks[-1]), rehearsals))
-        list(pool(partial(_Rehearsal.describe, counts_sounds=counts_sounds), rehearsals))
+        list(pool(_Rehearsal.describe, rehearsals))
         networks.append(fit(chances))
     return networks

@@ -1,24 +1,37 @@
 """Variants of a training list, so that the model meets lists unlike those that we have.
 
-Some have few languages or meanings. In some, branches have had words replaced, up to the point
-where they are unrelated. Some are written in plain letters.
+Some have few languages or meanings. In some, branches have changed sounds and replaced words, up to
+the point where they are unrelated. Some are written in plain letters.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from lexidb.records import Segments
-from lexidb.scorers.adaptive.batches import Batch, triangle
+from lexidb.scorers.adaptive.batches import Batch
+from lexidb.scorers.adaptive.drift import drifted
+from lexidb.scorers.adaptive.network import product
 from lexidb.sounds.features import basic_sound
-from lexidb.words import APART, CERTAIN, Corpus, Indices, Levels, Words
+from lexidb.words import APART, CERTAIN, UNKNOWN, Corpus, Indices, Levels, Words
 
 _LETTERS = {"ʈ": "t", "ɖ": "d", "ɟ": "gj", "ʔ": "", "tʃ": "ch", "dʒ": "dzh", "tɕ": "c", "θ": "th"}
 _LETTERS |= {"ð": "d", "ʃ": "sh", "ʒ": "zh", "ɕ": "s", "x": "kh", "ɣ": "gh", "χ": "h", "ɲ": "ny"}
 _LETTERS |= {"ŋ": "ng", "ʎ": "ly", "ɬ": "lh", "ɾ": "r", "ʁ": "r", "j": "y", "ǃ": "q", "ɪ": "i"}
 _LETTERS |= {"y": "u", "ɨ": "y", "ɯ": "u", "ʊ": "u", "ø": "o", "ə": "e", "ɛ": "e", "ɔ": "o"}
 _LETTERS |= {"æ": "a", "ɑ": "a", "tone": "", "?": ""}
+
+
+def _without_clashes(levels: Levels, sounds: list[Segments]) -> Levels:
+    """Sets that are judged apart but have a word in common teach nothing about sounds."""
+    numbers: dict[Segments, int] = {}
+    form = np.array([numbers.setdefault(word, len(numbers)) for word in sounds])
+    has = np.zeros((len(form), len(numbers)), np.float32)
+    rows, columns = np.nonzero(levels == CERTAIN)
+    has[rows, form[columns]] = 1
+    return np.where((levels == APART) & (product(has, has.T) > 0), UNKNOWN, levels).astype(np.int8)
 
 
 class Family:
@@ -32,7 +45,7 @@ class Family:
         self._row = np.zeros(len(words), np.int64)
         for group in words.by_meaning:
             levels = corpus.judgements.levels(group)
-            self._levels.append(levels)
+            self._levels.append(_without_clashes(levels, [words.sounds[i] for i in group]))
             self._row[group] = np.arange(len(group))
             cells = np.ix_(words.language[group], words.language[group])
             shared[cells] += 1
@@ -62,40 +75,61 @@ class Variant:
 
     def levels(self, batch: Batch, position: Indices) -> Levels:
         """What gold says of each pair. `position` is that of the encoded words."""
-        squares = (self.family.levels(self.source[position[group]]) for group in batch.groups)
-        return np.concatenate([square[triangle(len(square))] for square in squares])
+        return batch.pairs_of(self.family.levels(self.source[position[g]]) for g in batch.groups)
 
 
-# Languages, meanings, how deep the replacements go, whether in letters, weight, and how many.
+class Recipe(NamedTuple):
+    languages: int
+    meanings: int
+    depth: float
+    """How much made-up history is added: at 1, a branch replaces about a fifth of its words."""
+    weight: float
+    copies: int = 1
+    lettered: bool = False
+
+
 RECIPES = (
-    (45, 150, 0.0, False, 4.0, 1),
-    (24, 200, 0.7, False, 1.5, 1),
-    (32, 100, 1.5, False, 1.5, 1),
-    (10, 150, 0.0, False, 1.0, 1),
-    (8, 200, 0.5, True, 1.0, 1),
-    (6, 200, 1.0, False, 0.5, 1),
-    (4, 200, 0.0, False, 0.5, 1),
-    (2, 250, 0.0, False, 0.2, 2),
-    (3, 200, 9.0, False, 0.3, 1),
-    (12, 20, 0.3, False, 0.3, 1),
-    (5, 4, 0.3, False, 0.04, 6),
+    Recipe(45, 150, depth=0, weight=4),
+    Recipe(24, 200, depth=0.7, weight=1.5),
+    Recipe(32, 100, depth=1.5, weight=1.5),
+    Recipe(10, 150, depth=0, weight=1),
+    Recipe(8, 200, depth=0.5, weight=1, lettered=True),
+    Recipe(6, 200, depth=1, weight=0.5),
+    Recipe(4, 200, depth=0, weight=0.5),
+    Recipe(2, 250, depth=0, weight=0.2, copies=2),
+    Recipe(3, 200, depth=9, weight=0.3),
+    Recipe(12, 20, depth=0.3, weight=0.3),
+    Recipe(5, 4, depth=0.3, weight=0.04, copies=6),
 )
+_SPELLING_COPIES = 3
+"""Judged lists of spellings are scarce, so each is used more."""
 
 
 def variants(family: Family, random: np.random.Generator) -> Iterator[Variant]:
-    words = family.words
-    for languages, meanings, depth, lettered, weight, copies in RECIPES:
-        for _ in range(copies * (3 if words.notation == "spelling" else 1)):
-            chosen = random.permutation(len(words.languages))[:languages]
-            source = family.judged[np.isin(words.language[family.judged], chosen)]
-            source, meaning = _replace_words(family, source, chosen, depth, random)
-            kept = np.isin(meaning, random.permutation(len(words.meanings))[:meanings])
-            if kept.any():
-                variant = _words(words, source[kept], meaning[kept])
-                if lettered and words.notation == "phonetic":
-                    spellings = [_spell(word) for word in variant.segments]
-                    variant = replace(variant, segments=spellings, notation="spelling")
-                yield Variant(family, source[kept], variant, weight)
+    copies = _SPELLING_COPIES if family.words.notation == "spelling" else 1
+    for recipe in RECIPES:
+        for _ in range(recipe.copies * copies):
+            if variant := _variant(family, recipe, random):
+                yield variant
+
+
+def _variant(family: Family, recipe: Recipe, random: np.random.Generator) -> Variant | None:
+    whole = family.words
+    chosen = random.permutation(len(whole.languages))[: recipe.languages]
+    source = family.judged[np.isin(whole.language[family.judged], chosen)]
+    source, meaning = _replace_words(family, source, chosen, recipe.depth, random)
+    kept = np.isin(meaning, random.permutation(len(whole.meanings))[: recipe.meanings])
+    if not kept.any():
+        return None
+    source = source[kept]
+    words = _words(whole, source, meaning[kept])
+    if recipe.depth and words.notation == "phonetic":
+        present = np.unique(whole.language[source])
+        kinship = family.kinship[np.ix_(present, present)]
+        words = drifted(words, list(_branches(kinship, np.arange(len(present)), random)), random)
+    if recipe.lettered and words.notation == "phonetic":
+        words = replace(words, segments=list(map(_spell, words.segments)), notation="spelling")
+    return Variant(family, source, words, recipe.weight)
 
 
 def _replace_words(
