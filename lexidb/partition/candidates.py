@@ -20,7 +20,8 @@ Pool = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 Progress = Callable[[str, int, int | None], None]
 """Is told what is being done, how many of its steps are finished, and how many there are."""
 
-MOST_CANDIDATES = 20_000_000
+MOST_CANDIDATES = 12_000_000
+"""Matching this many between two languages stays under 2 GB."""
 BLOCK = 1024
 
 

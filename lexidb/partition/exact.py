@@ -7,6 +7,7 @@ the pairs that it has decided are fixed, and CP-SAT takes the small problem that
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexidb.partition.gains import Problem, connected, merge, objective_of, penalised, twins
 from lexidb.partition.relaxation import Relaxation
@@ -135,7 +136,7 @@ class _Component:
         self._branch(relaxation.cuts())
         return True
 
-    def _shrink(self, group: Indices, apart: np.ndarray) -> None:
+    def _shrink(self, group: Indices, apart: NDArray[np.bool_]) -> None:
         """Any partition as good as ours keeps these groups together and these pairs apart."""
         gains, settled = merge(np.where(apart, -np.inf, self.gains), group)
         start = np.empty(len(gains), dtype=np.int64)

@@ -42,6 +42,7 @@ def _match_two(room: Indices, threshold: float, pairs: Pairs) -> tuple[Pairs, fl
     costs = -np.ceil((pairs.score - threshold) * scale).astype(np.int64)
     flow = SimpleMinCostFlow()
     arcs = flow.add_arcs_with_capacity_and_unit_cost(a, b + left, np.ones_like(costs), costs)
+    del a, b, costs  # The solver has copies, and is about to need the memory.
     flow.add_arcs_with_capacity_and_unit_cost(
         np.arange(sink),
         np.full(sink, sink),
