@@ -1,10 +1,10 @@
 """Finding the table in a text file or workbook: its separator, its header and its rows."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from statistics import multimode
 
 from lexidb.errors import LexidbError, suggestion
 from lexidb.readers import delimited
@@ -123,7 +123,8 @@ def _best_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
         if is_comment(row) and not (row.cells[0].strip() == "#" or "id" in roles):
             continue
         # Two known names in a row no wider than the header above it are words of a wide sheet.
-        if named > best[0] and (named > 2 or row.filled() > width):
+        is_wider = named and named >= best[0] and row.filled() > width
+        if named > max(2, best[0]) or (is_wider and (named > best[0] or position == best[1] + 1)):
             best, width = (named, position), row.filled()
         tried += 1
         if tried > _HEADER_WITHIN or named > 2:
@@ -141,9 +142,10 @@ def _header_position(rows: Sequence[Row], options: ReadOptions) -> int:
     ]
     if not body:
         return 0
-    usual = Counter(row.filled() for _, row in body[:200]).most_common(1)[0][0]
-    wide_enough = max(min(2, usual), usual - 1)
-    first = next(i for i, row in body if row.filled() >= wide_enough)
+    widths = [row.filled() for _, row in body[:200]]
+    usual = max(multimode([width for width in widths if width > 1] or widths))
+    # A header may leave its corner blank.
+    first = next(i for i, row in body if row.filled() + (not row.cells[0].strip()) >= usual)
     if named and position > first:
         titles = all(row.filled() < rows[position].filled() for i, row in body if i < position)
         return position if titles else first

@@ -239,6 +239,22 @@ def test_wide_layouts(table, tmp_path):
     assert counts(read(unknown)) == (2, 2, 5)
 
 
+@pytest.mark.parametrize(
+    ("title", "corner"),
+    [
+        ("My list, 2024", "English"),
+        ("My list, 2024,", ""),
+        ("Meaning, by language,", "Meaning"),
+        (",Words", "Gloss"),
+    ],
+)
+def test_a_title_of_several_cells_is_no_header(tmp_path, title, corner):
+    (tmp_path / "t.csv").write_text(f"{title}\n{corner},Ana,Bek\nhand,li,ri\neye,ma,mo\n")
+    word_list = read(tmp_path / "t.csv")
+    assert [language.name for language in word_list.languages] == ["Ana", "Bek"]
+    assert noted(word_list) == [(1, "title")]
+
+
 def test_sheets(tmp_path):
     path = save_workbook(tmp_path / "t.xlsx", about=[["By", "me"]], long=LONG, wide=WIDE)
     assert read(path).format == "long table"
