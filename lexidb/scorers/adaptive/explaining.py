@@ -35,6 +35,6 @@ def explained_columns(study: Study, lesson: Lesson, words: Words, a: int, b: int
         [None if token == gap else int(token - study.words.start[word]) for token in side]
         for word, side in zip(pair, sides if pair[0] <= pair[1] else sides[::-1], strict=True)
     )
-    columns: list[Column] = list(zip(top, bottom, np.log(odds).tolist(), strict=True))[::-1]
-    columns += [(i, None, 0.0) for i in range(LONGEST, len(words.sounds[a]))]
-    return columns + [(None, j, 0.0) for j in range(LONGEST, len(words.sounds[b]))]
+    columns = list(map(Column, top, bottom, np.log(odds).tolist()))[::-1]
+    columns += [Column(i, None, 0.0) for i in range(LONGEST, len(words.sounds[a]))]
+    return columns + [Column(None, j, 0.0) for j in range(LONGEST, len(words.sounds[b]))]

@@ -1,0 +1,68 @@
+"""Pooled B-cubed F of the adaptive scorer on families that it was not trained on.
+
+python -m benchmarks.families DATA          each training family left out in turn
+python -m benchmarks.families DATA --test   the test lists, without the lists that overlap them
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.detection import judgements_of_every, measure, part, trained, training_lists
+from lexidb.readers import read
+from lexidb.records import WordList
+from lexidb.scorers.adaptive import THRESHOLD
+from lexidb.scorers.protocol import Scorer
+
+RELATED = (("bai", "chinese"), ("dyen", "indo-european"))
+"""Lists of one family, which are left out together."""
+OVERLAPPING = ("chinese", "dyen", "indo-european")
+"""The training lists that share languages with test lists."""
+THRESHOLDS = (0.3, THRESHOLD, 0.5)
+KEEP_EVERY = 8
+
+Trial = tuple[str, WordList, Scorer]
+
+
+def left_out_in_turn(data: Path) -> Iterator[Trial]:
+    lists = training_lists(data)
+    families = (next((family for family in RELATED if name in family), (name,)) for name in lists)
+    for family in dict.fromkeys(families):
+        scorer = trained([part(name, lists[name]) for name in lists if name not in family])
+        yield from ((name, lists[name], scorer) for name in family)
+
+
+def tested(data: Path) -> Iterator[Trial]:
+    lists = training_lists(data)
+    scorer = trained([part(name, lists[name]) for name in lists if name not in OVERLAPPING])
+    yield from ((path.stem, read(path), scorer) for path in sorted((data / "test").iterdir()))
+
+
+def figures(name: str, source: WordList, scorer: Scorer) -> list[float]:
+    """F at each threshold; then on 7 meanings of 8, without and with the labels of the eighth."""
+    listed = part(name, source)
+    runs = measure(scorer, listed, THRESHOLDS)
+    for known in (None, judgements_of_every(KEEP_EVERY, source, listed)):
+        runs += measure(scorer, listed, [THRESHOLD], known, KEEP_EVERY)
+    return [run["bcubed_f"] for run in runs]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("data", type=Path, help="the folder with train/, dyen/ and test/")
+    parser.add_argument("--test", action="store_true")
+    arguments = parser.parse_args()
+    print(f"{'':16}", *(f"{title:>8}" for title in (*THRESHOLDS, "no help", "helped")))
+    rows = []
+    for trial in (tested if arguments.test else left_out_in_turn)(arguments.data):
+        rows.append(figures(*trial))
+        print(f"{trial[0]:16}", *(f"{value:8.3f}" for value in rows[-1]), flush=True)
+    print(f"{'mean':16}", *(f"{value:8.3f}" for value in np.mean(rows, axis=0)))
+
+
+if __name__ == "__main__":
+    main()
