@@ -83,7 +83,7 @@ def _set_numbers(content: Content) -> Indices | None:
 def _verdicts(corpus: Corpus, sets: Indices | None) -> list[Verdict]:
     """Gold disagrees with a word's place when at least as many words speak against it as for it.
 
-    The word itself and its cognates in the set speak for it. Doubtful pairs count neither way.
+    For it speak the word itself and its cognates in the set, even doubtful ones.
     """
     verdicts = np.zeros(len(corpus.words), np.int64)
     if sets is None:
@@ -93,9 +93,8 @@ def _verdicts(corpus: Corpus, sets: Indices | None) -> list[Verdict]:
         answers = Answers.of(corpus, group)
         own = sets[answers.words]
         together = own[:, None] == own
-        support = (together & answers.cognate).sum(axis=1)
-        strangers = (together & (corpus.judgements.levels(answers.words) == APART)).sum(axis=1)
-        strangers = strangers + judged_in_set[own] - together.sum(axis=1)  # Of other meanings.
+        support = (together & (corpus.judgements.levels(answers.words) != APART)).sum(axis=1)
+        strangers = judged_in_set[own] - support  # An induction's may be of other meanings.
         missed = (~together & answers.cognate).sum(axis=1)
         verdicts[answers.words[missed >= support]] = Verdict.BELONGS_ELSEWHERE
         verdicts[answers.words[strangers >= support]] = Verdict.DOES_NOT_BELONG

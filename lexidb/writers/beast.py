@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from lexidb.writers.content import Content, write_lines
+from lexidb.writers.content import Content
 from lexidb.writers.nexus import Matrix
 
 
 def write(content: Content, path: Path) -> list[str]:
+    # Comments name the columns, because BEAST refuses CHARSTATELABELS for binary data.
     matrix = Matrix(content, ascertainment=True)
-    data = matrix.data_block('DATATYPE=BINARY SYMBOLS="01"', column_names=True)
-    write_lines(path, [*data, "BEGIN ASSUMPTIONS;", *matrix.charsets(), "END;"])
-    return matrix.notes
+    block = ["BEGIN ASSUMPTIONS;", *matrix.charsets(), "END;"]
+    return matrix.write(path, matrix.comments(), 'DATATYPE=BINARY SYMBOLS="01"', block)

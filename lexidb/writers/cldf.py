@@ -97,11 +97,8 @@ def write(content: Content, path: Path) -> list[str]:
 def _ids(items: Sequence[Language] | Sequence[Meaning]) -> dict[str, str]:
     """By name: the ID that each had in a CLDF source, or one made from its name."""
     distinct, ids = Distinct(), {}
-    for number, item in enumerate(items, 1):
-        own = item.extra.get("ID", "")
-        ids[item.name] = distinct.name(
-            own if _ID.fullmatch(own) else slug(item.name) or f"{number}"
-        )
+    for number, (name, own) in enumerate([(x.name, x.extra.get("ID", "")) for x in items], 1):
+        ids[name] = distinct.name(own if _ID.fullmatch(own) else slug(name) or str(number))
     return ids
 
 

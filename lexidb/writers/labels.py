@@ -43,12 +43,12 @@ def morpheme_sets(gold: Gold) -> list[GoldSet]:
 
 
 def places(sets: Sequence[GoldSet], words: int) -> list[list[Place]]:
-    """Each word's places, the certain ones first."""
+    """Each word's places, the certain ones first, and in the order of its morphemes."""
     found: list[list[Place]] = [[] for _ in range(words)]
     for number, gold_set in enumerate(sets):
         for member in gold_set.members:
             found[member.word].append(Place(number, member))
-    return [sorted(own, key=lambda place: place.member.doubtful) for own in found]
+    return [sorted(own, key=lambda p: (p.member.doubtful, p.member.morpheme or 0)) for own in found]
 
 
 def label_cells(sets: Sequence[GoldSet], words: int) -> list[str]:

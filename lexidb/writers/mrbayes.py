@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from lexidb.writers.content import Content, write_lines
+from anyascii import anyascii
+
+from lexidb.writers.content import Content
 from lexidb.writers.nexus import Matrix
 
 
 def write(content: Content, path: Path) -> list[str]:
     matrix = Matrix(content, ascertainment=False)
-    data = matrix.data_block("DATATYPE=RESTRICTION", column_names=False)
-    coding = "    lset coding=noabsencesites;"
-    write_lines(path, [*data, "BEGIN MRBAYES;", *matrix.charsets(), coding, "END;"])
-    return matrix.notes
+    comments = map(anyascii, matrix.comments())  # MrBayes fails on other letters even there.
+    block = ["BEGIN MRBAYES;", *matrix.charsets(), "    lset coding=noabsencesites;", "END;"]
+    return matrix.write(path, comments, "DATATYPE=RESTRICTION", block)

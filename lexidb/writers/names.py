@@ -8,16 +8,23 @@ from anyascii import anyascii
 
 from lexidb.writers.content import write_lines
 
-_LONGEST = 60
-"""MrBayes takes 99 characters, and a column's name has two parts."""
+_LONGEST = 90
+"""MrBayes takes 99 characters."""
+_KEYWORDS = ("all", "end", "endblock", "matrix")
+"""NEXUS would take these names for commands."""
 
 
-def plain_names(names: Sequence[str], initial: str, taken: Sequence[str] = ()) -> list[str]:
+def taxon_names(languages: Sequence[str]) -> list[str]:
+    """The same in every format, so that a tree fits its matrix."""
+    return plain_names(languages, "L")
+
+
+def plain_names(names: Sequence[str], initial: str) -> list[str]:
     """Distinct in any letter case. One that would not start with a letter gets `initial`."""
     stems = [_plain(name, initial) for name in names]
     # A name that needs no cleaning has the first claim to itself.
     order = sorted(range(len(names)), key=lambda i: stems[i] != names[i])
-    distinct = Distinct(taken)
+    distinct = Distinct(_KEYWORDS)
     given = {i: distinct.name(stems[i]) for i in order}
     return [given[i] for i in range(len(names))]
 
@@ -42,7 +49,7 @@ def slug(text: str) -> str:
 
 
 def write_name_map(path: Path, names: Sequence[str], labels: Sequence[str]) -> list[str]:
-    """Beside a file that has no place for comments, list the names that its labels stand for."""
+    """Beside a file, list the names that its labels stand for, unless that is plain to see."""
     changed = sum(a.replace(" ", "_") != b for a, b in zip(names, labels, strict=True))
     if not changed:
         return []

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexidb.errors import LexidbError
 from lexidb.writers.content import Content, write_lines
-from lexidb.writers.names import plain_names, write_name_map
+from lexidb.writers.names import taxon_names, write_name_map
 from lexidb.writers.phylip import undefined_pairs
 from lexidb.writers.tree import MAX_LANGUAGES, Node, comparable, neighbour_joining
 
@@ -21,7 +21,7 @@ def write(content: Content, path: Path) -> list[str]:
         others = ",".join(name for i, name in enumerate(languages) if i not in kept)
         cure = f' The others have a tree: add --without "{others}".' if len(kept) > 1 else ""
         raise LexidbError(f"{undefined} Neighbour joining needs every distance.{cure}")
-    taxa = plain_names(languages, "L")
+    taxa = taxon_names(languages)
     write_lines(path, [_newick(neighbour_joining(distances.values), taxa)])
     return write_name_map(path, languages, taxa)
 

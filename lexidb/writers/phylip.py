@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from lexidb.words import Scores
-from lexidb.writers.content import Content, a_few, write_lines
-from lexidb.writers.names import plain_names, write_name_map
+from lexidb.writers.content import Content, write_lines
+from lexidb.writers.names import taxon_names, write_name_map
 
 
 def write(content: Content, path: Path) -> list[str]:
     languages, distances = content.distances()
-    values, taxa = distances.values, plain_names(languages, "L")
+    values, taxa = distances.values, taxon_names(languages)
     np.fill_diagonal(values, 0)
     width = max(10, *map(len, taxa))
     rows = (
@@ -29,9 +29,8 @@ def write(content: Content, path: Path) -> list[str]:
 def undefined_pairs(languages: Sequence[str], values: Scores) -> str:
     """A sentence on the languages that have no distance, if there are any."""
     a, b = np.nonzero(np.triu(np.isnan(values), 1))
+    if not len(a):
+        return ""
     pairs = [f"{languages[i]} and {languages[j]}" for i, j in zip(a[:3], b[:3], strict=True)]
-    more = f", and {len(a) - 3:,} more pairs" if len(a) > 3 else ""
-    named = f"{a_few(pairs)}{more}"
-    return f"Languages that share no judged meaning have an undefined distance: {named}." * bool(
-        pairs
-    )
+    named = "; ".join(pairs) + (f"; and {len(a) - 3:,} more pairs" if len(a) > 3 else "")
+    return f"Languages that share no judged meaning have an undefined distance: {named}."

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from lexidb.writers import labels
-from lexidb.writers.columns import Columns
+from lexidb.writers.columns import Columns, extra_columns
 from lexidb.writers.content import Content, a_few, write_lines
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
@@ -39,8 +39,8 @@ def _notes(content: Content, table: Columns) -> list[str]:
         )
     if broken := [header for header, cells in table.items() if any(map(_BREAK.search, cells))]:
         notes.append(f"Tabs and line breaks in {a_few(broken)} are written as spaces.")
-    details = dict.fromkeys(h for x in (*records.languages, *records.meanings) for h in x.extra)
-    if details:
+    described = [x.extra for x in records.languages] + [x.extra for x in records.meanings]
+    if details := extra_columns(described):
         notes.append(
             f"Details of languages and meanings ({a_few(list(details))}) are left out. "
             "CLDF and xlsx hold them."

@@ -80,11 +80,11 @@ function withTooltip(node, describe) {
   return fill(node, { onpointermove: show, onpointerdown: show, onpointerleave: leave }, []);
 }
 
-/** The colour of a value from -1 (rust) through 0 (nearly white) to 1 (blue), as red, green, blue. */
+/** The colour of a value from -1 (tan) through 0 (nearly white) to 1 (blue), as red, green, blue. */
 function heat(value) {
   const stops =
     value < 0
-      ? [[250, 249, 246], [238, 196, 165], [186, 96, 54]]
+      ? [[250, 249, 246], [243, 224, 207], [214, 160, 124]]
       : [[250, 249, 246], [137, 184, 211], [23, 68, 116]];
   const at = 2 * Math.min(1, Math.abs(value));
   const [from, to, share] = at < 1 ? [stops[0], stops[1], at] : [stops[1], stops[2], at - 1];

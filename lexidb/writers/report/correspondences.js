@@ -35,8 +35,8 @@ function firstPair() {
   return [0, Math.max(1, shared.indexOf(Math.max(...shared)))];
 }
 
-function exampleCell(examples) {
-  const cell = el("td", { class: "examples" });
+function exampleList(examples) {
+  const cell = el("div", { class: "examples" });
   const example = ([a, b]) =>
     el(
       "span",
@@ -46,7 +46,7 @@ function exampleCell(examples) {
     );
   const rest = examples.length - EXAMPLES_AT_FIRST;
   const onclick = () => refill(cell, examples.map(example));
-  const more = rest > 0 && el("button", { class: "link", onclick }, `${rest} more`);
+  const more = rest > 0 && el("button", { onclick }, `${rest} more`);
   return refill(cell, examples.slice(0, EXAMPLES_AT_FIRST).map(example), more);
 }
 
@@ -60,10 +60,10 @@ function correspondenceTable(one, other, changesOnly) {
       null,
       el("td", { class: "pair" }, soundCell(pair[0]), " : ", soundCell(pair[1])),
       el("td", { class: "figure" }, bar(examples.size / found[0].examples.size), examples.size),
-      exampleCell([...examples.values()]),
+      el("td", null, exampleList([...examples.values()])),
     ),
   );
-  const examples = `${data.languages[one]} : ${data.languages[other]}`;
+  const examples = `Examples in ${data.languages[one]} and ${data.languages[other]}`;
   return panel(el("table", { class: "listing" }, heads("Sounds", "Sets", examples), el("tbody", null, rows)));
 }
 

@@ -58,7 +58,7 @@ function matchingGroups(byMeaning, filter, test) {
   const groups = byMeaning.flatMap((own, meaning) => {
     const wanted = (word) => words.meaning[word] === meaning && test(word);
     const kept = test ? own.filter((set) => sets[set].some(wanted)) : own;
-    return kept.length ? [{ meaning, sets: kept, of: own.length }] : [];
+    return kept.length ? [{ meaning, sets: kept, all: own }] : [];
   });
   const rank = (group) => {
     if (filter.shown !== "unsure") {
@@ -85,14 +85,22 @@ function goldCell(word) {
   return el("td", { class: "gold" }, words.gold[word] && el("span", attributes, text));
 }
 
-function wordRow(word, meaning, picked) {
+/** Each word's cells, without the columns of an alignment in which none of them has a sound. */
+function cellsOf(members, aligned) {
+  const rows = members.map((word) => words.cells[word].split(" "));
+  if (!aligned) return rows;
+  const used = rows[0].map((_, column) => rows.some((row) => row[column] !== GAP));
+  return rows.map((row) => row.filter((_, column) => used[column]));
+}
+
+function wordRow(word, cells, meaning, picked) {
   const other = words.meaning[word] !== meaning && ` ‘${data.meanings[words.meaning[word]]}’`;
   return el(
     "tr",
     { class: picked && "picked" },
     el("th", { scope: "row", class: "language" }, data.languages[words.language[word]]),
     el("td", { class: "form" }, el("bdi", null, words.form[word]), other && el("small", null, other)),
-    el("td", { class: "cells" }, words.cells[word].split(" ").map((sound) => soundCell(sound))),
+    el("td", { class: "cells" }, cells.map((sound) => soundCell(sound))),
     confidenceCell(word),
     hasGold && goldCell(word),
   );
@@ -105,7 +113,12 @@ function card(title, aside, members, meaning, test, aligned) {
   const first = new Set([...picked, ...members].slice(0, ROWS_AT_FIRST));
   const body = el("tbody");
   const draw = (shown) => {
-    refill(body, shown.map((word) => wordRow(word, meaning, marks.has(word))));
+    const cells = cellsOf(shown, aligned);
+    refill(body, shown.map((word, i) => wordRow(word, cells[i], meaning, marks.has(word))));
+    // All cells are as wide as the widest sound, so that the columns line up.
+    const letters = (sound) => sound.replace(/\p{M}/gu, "").length;
+    const widest = cells.flat().reduce((most, sound) => Math.max(most, letters(sound)), 2);
+    body.style.setProperty("--cell", `${0.6 + 0.45 * widest}em`);
   };
   const short = members.length > ROWS_AT_FIRST + 3;
   draw(short ? members.filter((word) => first.has(word)) : members);
@@ -113,13 +126,9 @@ function card(title, aside, members, meaning, test, aligned) {
     draw(members);
     event.target.remove();
   };
-  // The cells of a set are all as wide as its widest sound, so that its columns line up.
-  const letters = (sound) => sound.replace(/\p{M}/gu, "").length;
-  const cells = aligned ? members.flatMap((word) => words.cells[word].split(" ")) : [];
-  const widest = cells.reduce((most, sound) => Math.max(most, letters(sound)), 2);
   return el(
     "article",
-    { class: aligned ? "card aligned" : "card", style: `--cell:${0.5 + 0.5 * widest}em` },
+    { class: aligned ? "card aligned" : "card" },
     el("h3", null, title, el("small", null, aside)),
     scroller(el("table", null, body)),
     short && el("button", { class: "more", onclick: showAll }, `Show all ${members.length}`),
@@ -142,14 +151,12 @@ function* drawGroups(list, groups, test) {
   for (const group of groups) {
     const cards = el("div", { class: "cards" });
     const drawAll = (event) => {
-      const all = [...new Set(words.set.filter((_, i) => words.meaning[i] === group.meaning))];
-      all.sort((a, b) => sets[b].length - sets[a].length);
-      refill(cards, [...meaningCards({ ...group, sets: all }, test)]);
+      refill(cards, [...meaningCards({ ...group, sets: group.all }, test)]);
       group.whole = true;
       event.target.remove();
     };
-    const rest = group.sets.length < group.of;
-    const button = rest && el("button", { class: "link", onclick: drawAll }, `all ${group.of} sets`);
+    const rest = group.sets.length < group.all.length;
+    const button = rest && el("button", { onclick: drawAll }, `all ${group.all.length} sets`);
     list.append(el("h2", null, el("bdi", null, data.meanings[group.meaning]), button), cards);
     for (const next of meaningCards(group, test)) {
       if (!group.whole) cards.append(next);

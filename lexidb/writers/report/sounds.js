@@ -5,7 +5,7 @@ function soundsSection() {
   const last = symbols.length - 1;
   const values = scores.flat().slice(0, -1); // A gap is never aligned with a gap.
   const [lowest, highest] = [Math.min(0, ...values), Math.max(0, ...values)];
-  const shade = (score) => score / Math.max(highest, -lowest) || 0;
+  const shade = (score) => score / (score < 0 ? -lowest : highest) || 0;
   const cell = (score, i, j) =>
     el("td", i + j < 2 * last && { style: `background:rgb(${heat(shade(score))})` });
   const table = el(

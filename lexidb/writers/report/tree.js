@@ -17,7 +17,7 @@ function layOut(nodes) {
 
 function treeDrawing({ nodes, tips }, width) {
   const placed = layOut(nodes);
-  const step = tips.length <= 25 ? 32 : 17;
+  const step = Math.max(17, Math.min(44, 480 / tips.length));
   const names = Math.min(240, 16 + 7.5 * Math.max(...tips.map((name) => name.length)));
   const deepest = Math.max(...placed.map((node) => node.x)) || 1;
   const x = (depth) => (4 + (depth / deepest) * (width - names - 4)).toFixed(1);
