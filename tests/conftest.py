@@ -1,12 +1,13 @@
 """Fixtures for the public data, both databases and the command line."""
 
 import os
-import uuid
 from pathlib import Path
 
 import pytest
 from command_line import CommandLine
 from hypothesis import settings
+
+from benchmarks.databases import fresh_postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,18 +34,18 @@ def data():
 
 
 @pytest.fixture
-def postgres():
-    """The URL of a new, empty database on the server that LEXIDB_TEST_POSTGRES names."""
+def postgres_server():
     server = os.environ.get("LEXIDB_TEST_POSTGRES")
     if not server:
         pytest.skip("LEXIDB_TEST_POSTGRES does not name a throw-away Postgres server")
-    import psycopg
+    return server
 
-    name = f"lexidb_test_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield f"{server.rpartition('/')[0]}/{name}"
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+@pytest.fixture
+def postgres(postgres_server):
+    """The URL of a new, empty database."""
+    with fresh_postgres(postgres_server) as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -63,3 +64,16 @@ def lexidb(db):
 @pytest.fixture
 def lite(tmp_path):
     return CommandLine(str(tmp_path / "lite.sqlite"))
+
+
+@pytest.fixture
+def table(tmp_path):
+    """Writes a long table from rows such as "Ana hand lima 1"; the label may be left out."""
+
+    def write(*rows, name="list"):
+        lines = ["DOCULECT CONCEPT FORM COGID", *rows]
+        path = tmp_path / f"{name}.tsv"
+        path.write_text("".join("\t".join(line.split()) + "\n" for line in lines), "utf-8")
+        return path
+
+    return write

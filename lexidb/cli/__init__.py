@@ -1,5 +1,7 @@
 """The command line. Each command parses its options, calls one job and prints the result."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -59,6 +61,9 @@ app.add_typer(database.app, name="db")
 def main() -> None:
     # No result depends on these threads, and starting them costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Libraries and word lists are many objects and few cycles, so looking for those seldom pays.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,9 +1,10 @@
 """Reading a stored word list back into plain records."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, Text, cast, select
 
 from lexidb.db import tables as t
 from lexidb.errors import LexidbError, suggestion
@@ -74,13 +75,14 @@ def load_gold(connection: Connection, gold_id: int | None, word_ids: list[int]) 
     judged = select(t.gold_word.c.word_id).where(t.gold_word.c.gold_id == gold_id)
     gold = Gold({position[w] for w in connection.scalars(judged).all() if w in position})
     ours = t.gold_set.c.gold_id == gold_id
-    sets = select(t.gold_set, t.meaning.c.name).outerjoin(
-        t.meaning, t.meaning.c.id == t.gold_set.c.meaning_id
+    sets = select(
+        *t.gold_set.c["id", "label"], t.meaning.c.name, *t.gold_set.c["loan", "makes_pairs"]
     )
+    sets = sets.outerjoin(t.meaning, t.meaning.c.id == t.gold_set.c.meaning_id)
     number = {}
-    for row in connection.execute(sets.where(ours).order_by(t.gold_set.c.id)).all():
-        number[row.id] = len(gold.sets)
-        gold.sets.append(GoldSet(row.label, [], row.name, row.loan, row.makes_pairs))
+    for key, label, *details in connection.execute(sets.where(ours).order_by(t.gold_set.c.id)):
+        number[key] = len(gold.sets)
+        gold.sets.append(GoldSet(label, [], *details))
     members = select(t.gold_member).join(t.gold_set).order_by(*t.gold_member.primary_key)
     for set_id, _, word_id, *details in connection.execute(members.where(ours)).all():
         if word_id in position:
@@ -102,32 +104,33 @@ def _load(
     )
     languages = {row.id: Language(row.name, row.glottocode, row.extra) for row in language_rows}
     meanings = {row.id: Meaning(row.name, row.concepticon_id, row.extra) for row in meaning_rows}
-    query = select(t.word).where(t.word.c.source_id.in_([source.id for source in sources]))
+    # The extra cells are decoded as one text, which is much quicker than word by word.
+    columns = [cast(c, Text) if c.name == "extra" else c for c in t.word.c]
+    query = select(*columns).where(t.word.c.source_id.in_([source.id for source in sources]))
     if last_word_id is not None:
         query = query.where(t.word.c.id <= last_word_id)
     rows = connection.execute(query.order_by(t.word.c.id)).all()
-    words = [
-        Word(
-            languages[row.language_id].name,
-            meanings[row.meaning_id].name,
-            row.source_key,
-            row.form,
-            row.raw,
-            _transcription(row.spelling, row.spelling_segments),
-            _transcription(row.phonetic, row.phonetic_segments),
-            row.loan,
-            row.line,
-            row.extra,
-        )
-        for row in rows
-    ]
-    word_ids = [row.id for row in rows]
+    word = dict(zip(t.word.c.keys(), zip(*rows, strict=True), strict=True))
+    words = map(
+        Word,
+        (languages[key].name for key in word["language_id"]),
+        (meanings[key].name for key in word["meaning_id"]),
+        word["source_key"],
+        word["form"],
+        word["raw"],
+        map(_transcription, word["spelling"], word["spelling_segments"]),
+        map(_transcription, word["phonetic"], word["phonetic_segments"]),
+        word["loan"],
+        word["line"],
+        json.loads(f"[{','.join(word['extra'])}]"),
+    )
+    word_ids = list(word["id"])
     records = WordList(
         sources[0].format,
         dataset.notation,
         list(languages.values()),
         list(meanings.values()),
-        words,
+        list(words),
         load_gold(connection, gold_id, word_ids),
         dataset.citation,
     )

@@ -1,6 +1,7 @@
 """From what a user gives as `--db` to a URL, and to a name that is safe to print."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -48,7 +49,9 @@ def _sqlite(path: str) -> URL:
 
 def _with_quoted_password(address: str) -> str:
     """People type a password as it is. Its tail, after an @, would be taken for the host."""
-    address, mark, query = address.partition("?password=")
-    credentials, at, place = address.rpartition("@")
+    options = re.search(r"\?(\w+=[^&@]*&)*password=|$", address)
+    assert options is not None
+    credentials, at, place = address[: options.start()].rpartition("@")
+    query = address[options.start() :].replace("@", "%40")
     user, colon, password = credentials.partition(":")
-    return f"{user}{colon}{quote(unquote(password), safe='')}{at}{place}{mark}{query}"
+    return f"{user}{colon}{quote(unquote(password), safe='')}{at}{place}{query}"

@@ -29,7 +29,7 @@ MAX_STORED_PAIRS = 2_000_000
 """A run with more pairs stores only those above the threshold."""
 MAX_WORDS_A_MEANING = 10_000
 _STORE_AFTER_PAIRS = 500_000
-_STORE_AFTER_SECONDS = 1.0
+STORE_AFTER_SECONDS = 1.0
 
 
 def run(
@@ -77,8 +77,8 @@ def check_meanings(words: Words) -> None:
     sizes = np.bincount(words.meaning)
     if sizes.max() > MAX_WORDS_A_MEANING:
         raise LexidbError(
-            f"{words.meanings[int(sizes.argmax())]!r} has {sizes.max():,} words, and a run takes at "
-            f"most {MAX_WORDS_A_MEANING:,} a meaning. Choose some languages with --languages."
+            f"{words.meanings[int(sizes.argmax())]!r} has {sizes.max():,} words, and a run takes "
+            f"at most {MAX_WORDS_A_MEANING:,} a meaning. Choose some languages with --languages."
         )
 
 
@@ -144,7 +144,7 @@ class _Recorder:
             self._rows.add(t.checkpoint, [(self._meaning_id(result.meaning), pack_scores(scores))])
             self._evaluate(words, scores)
         self._waiting += scores.size // 2
-        late = time.monotonic() - self._last_stored > _STORE_AFTER_SECONDS
+        late = time.monotonic() - self._last_stored > STORE_AFTER_SECONDS
         if late or self._waiting > _STORE_AFTER_PAIRS:
             with self._active.write() as connection:
                 self._rows.store(connection)

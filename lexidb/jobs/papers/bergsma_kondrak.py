@@ -40,7 +40,7 @@ def reproduce(bench: Bench, dyen: str) -> list[Comparison]:
 def _partitioning(bench: Bench, dyen: str) -> Comparison:
     pam = bench.train(dyen, "paper-no-romance", without_languages=ROMANCE + OTHER_ROMANCE)
     default = ChosenScorer.new(bench.db, pam, ScorerOptions()).scorer.settings
-    powers, aligns, measures = ([default[option]] for option in ("power", "align", "measure"))
+    powers, aligns, measures = ([default[key]] for key in ("power", "align", "measure"))
     grid = Grid(
         ["lcsr", pam], powers, aligns, measures, THRESHOLDS, ("exact", "components", "none")
     )

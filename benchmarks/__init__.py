@@ -1,0 +1,1 @@
+"""Measurements of lexidb beside its peers. docs/benchmarks.md has the results."""

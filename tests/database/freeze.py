@@ -1,0 +1,66 @@
+"""Freezes a database of the present format, for later releases to open. Run it once a format."""
+
+import gzip
+import json
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import lexidb
+from lexidb.db.migrate import formats
+from lexidb.jobs import running
+from lexidb.jobs.inspecting import listing
+
+WORDS = """ID	DOCULECT	CONCEPT	IPA	COGID	NOTE
+1	Ana	hand	lima	1	=five
+2	Bek	hand	rima	1
+3	Cor	hand	ɲima	1?
+4	Ana	eye	mata	2
+5	Bek	eye	maka	2, 3
+6	Cor	eye	ka	3
+7	Ana	hill	monte	7
+8	Bek	hill	munt	-7
+9	Cor	hill	?
+"""
+
+
+def fill(db, folder):
+    (folder / "list.tsv").write_text(WORDS, "utf-8")
+    (folder / "edited.tsv").write_text(WORDS.replace("1?", "1"), "utf-8")
+    lexidb.run(db, folder / "list.tsv")
+    lexidb.run(db, "list", scorer="lcsr", keep_gold=True)
+    lexidb.train(db, "list", "p")
+    lexidb.train(db, "list", "h", kind="hmm")
+    lexidb.induce(db, "list", new_languages="Cor")
+    lexidb.sweep(db, "list", lexidb.Grid(["pam:p"], [1], thresholds=[0.5]))
+    lexidb.import_file(db, folder / "edited.tsv", name="list", judgements="checked")
+    lexidb.evaluate_run(db, 1)
+    with (
+        patch.object(running, "STORE_AFTER_SECONDS", 0),
+        patch.object(running, "contradictions", side_effect=KeyboardInterrupt),
+        suppress(KeyboardInterrupt),
+    ):
+        lexidb.run(db, "list", scorer="nedit")
+
+
+def freeze(target):
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "frozen.sqlite"
+        db = lexidb.Database(path)
+        fill(db, Path(folder))
+        views = {v: lexidb.sql(db, f"SELECT * FROM {v}") for v, _ in listing(db, "views").rows}
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            connection.execute("UPDATE run SET host = 'elsewhere'")
+            connection.execute("INSERT INTO gold_link VALUES (2, 3, 1)")  # Of the old judgements.
+            connection.execute("VACUUM")
+        for suffix, content in (
+            ("sqlite", path.read_bytes()),
+            ("json", json.dumps(views).encode()),
+        ):
+            (target / f"{formats()[-1]}.{suffix}.gz").write_bytes(gzip.compress(content, mtime=0))
+
+
+if __name__ == "__main__":
+    freeze(Path(__file__).parent / "frozen")
