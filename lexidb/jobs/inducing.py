@@ -1,5 +1,6 @@
 """Finding cognates with the meanings hidden, and attaching a new language to known sets."""
 
+import math
 from pathlib import Path
 from typing import Any, get_args
 
@@ -62,7 +63,9 @@ def induce(
     if len(new) == len(present):
         raise LexidbError("At least one language must keep its meanings, for the others to join.")
     if threshold is None:
-        threshold = default_threshold(chosen.scorer.threshold)
+        threshold = default_threshold(
+            chosen.scorer.threshold, len(selection.word_ids) / len(present)
+        )
     setting = chosen.setting(threshold, constraints)
     parameters = selection.parameters | chosen.parameters
     parameters |= {"threshold": setting.threshold, "constraints": constraints, "k": k}
@@ -75,11 +78,12 @@ def induce(
     return active.id
 
 
-def default_threshold(within_meanings: float) -> float:
-    """With no meanings to go by, chance likeness is far commoner, and the bar must be higher."""
+def default_threshold(within_meanings: float, words_a_language: float) -> float:
+    """Without meanings the bar is higher: the more so, the more words could match by chance."""
+    share = min(0.4 + 0.1 * math.log10(max(words_a_language / 200, 1)), 0.8)
     if 0 < within_meanings < 1:
-        return round(within_meanings + 0.4 * (1 - within_meanings), 2)
-    return round(within_meanings + max(abs(within_meanings), 5), 2)
+        return round(within_meanings + share * (1 - within_meanings), 2)
+    return round(within_meanings + 2.5 * share * max(abs(within_meanings), 5), 2)
 
 
 def carry_out(

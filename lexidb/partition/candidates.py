@@ -74,9 +74,9 @@ def candidates(lexicon: Lexicon, workers: Workers) -> Pairs:
     ends = np.searchsorted(lexicon.language[order], lexicon.language[order], side="right")
     last = int(np.searchsorted(ends, len(order)))
     blocks = [
-        (order[row : min(row + BLOCK, last)], order[column : column + 2 * BLOCK])
+        (order[row : min(row + BLOCK, last)], order[column : column + BLOCK])
         for row in range(0, last, BLOCK)
-        for column in range(ends[row], len(order), 2 * BLOCK)
+        for column in range(ends[row], len(order), BLOCK)
     ]
     found, count = [], 0
     for pairs in workers.map("Scoring", partial(_above, lexicon), blocks):

@@ -1,0 +1,89 @@
+"""The default run beside LexStat-Infomap on the test lists: pooled B-cubed F, and CPU time."""
+
+import json
+import random
+from collections import Counter
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+import lexidb
+from benchmarks.harness import DATA, command, python, report
+
+Gold = dict[str, tuple[str, str]]
+"""The meaning and label of each judged word, by its ID."""
+
+
+def bcubed_f(gold: Gold, found: Mapping[str, object]) -> float:
+    """Every judged word counts once. Sets are taken within a meaning, and -7 is not 7."""
+    ours = {key: (meaning, found.get(key, ("alone", key))) for key, (meaning, _) in gold.items()}
+    proposed, true = Counter(ours.values()), Counter(gold.values())
+    both = Counter((ours[key], gold[key]) for key in gold)
+    precision = mean(both[ours[key], gold[key]] / proposed[ours[key]] for key in gold)
+    recall = mean(both[ours[key], gold[key]] / true[gold[key]] for key in gold)
+    return 2 * precision * recall / (precision + recall)
+
+
+def main() -> None:
+    paths = sorted((DATA / "test").glob("*.tsv"))
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(2) as two_at_once:
+        command(f"{folder}/compiling.sqlite", "run", paths[-1], "--keep-every", 8)
+        ours = [_lexidb(path, Path(folder)) for path in paths]
+        largest_first = sorted(paths, key=lambda path: -path.stat().st_size)
+        results = two_at_once.map(lambda path: _lexstat(path, Path(folder)), largest_first)
+        theirs = dict(zip(largest_first, results, strict=True))
+    rows = [(path.stem, *own, *theirs[path]) for path, own in zip(paths, ours, strict=True)]
+    _, f, kept, cpu, their_f, their_cpu = zip(*rows, strict=True)
+    rows.append(("mean, or sum", mean(f), mean(kept), sum(cpu), mean(their_f), sum(their_cpu)))
+    columns = ("list", "lexidb", "1/8 kept", "CPU s", "LexStat-Infomap", "its CPU s")
+    report("Pooled B-cubed F, and the CPU time of whole processes", columns, rows)
+    ahead = sum(a > b for a, b in zip(f, their_f, strict=True))
+    print(f"Ahead on {ahead} of {len(f)} lists, in 1/{sum(their_cpu) / sum(cpu):.1f} of the time.")
+    print("Shuffling COGID changed no set.")
+
+
+def _table(path: Path) -> list[list[str]]:
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines if "\t" in line and not line.startswith("#")]
+
+
+def _gold(path: Path) -> Gold:
+    header, *rows = _table(path)
+    meaning, label = header.index("CONCEPT"), header.index("COGID")
+    return {row[0]: (row[meaning], row[label]) for row in rows if row[label] not in ("", "0")}
+
+
+def _lexidb(path: Path, folder: Path) -> tuple[float, float, float]:
+    """F with no labels, F on the other meanings with every eighth's kept, and the CPU seconds."""
+    location, gold = f"{folder}/{path.stem}.sqlite", _gold(path)
+    cost = command(location, "run", path)
+    db = lexidb.Database(location)
+
+    def found(run_id: int) -> dict[str, int]:
+        query = f"SELECT source_id, set_id FROM cognate_sets WHERE run_id = {run_id}"
+        return {row["source_id"]: row["set_id"] for row in lexidb.sql(db, query)}
+
+    helped = found(lexidb.run(db, path, keep_every=8))
+    query = "SELECT DISTINCT source_id FROM word_confidence WHERE given = 1"
+    given = {row["source_id"] for row in lexidb.sql(db, query)}
+    others = {key: value for key, value in gold.items() if key not in given}
+    assert found(lexidb.run(db, _shuffled(path, folder))) == found(1)
+    return bcubed_f(gold, found(1)), bcubed_f(others, helped), cost.cpu
+
+
+def _shuffled(path: Path, folder: Path) -> Path:
+    header, *rows = _table(path)
+    column = header.index("COGID")
+    labels = random.Random(0).sample([row[column] for row in rows], len(rows))
+    rows = [[*r[:column], label, *r[column + 1 :]] for r, label in zip(rows, labels, strict=True)]
+    target = folder / f"shuffled-{path.name}"
+    target.write_text("\n".join(map("\t".join, [header, *rows])), encoding="utf-8")
+    return target
+
+
+def _lexstat(path: Path, folder: Path) -> tuple[float, float]:
+    result = folder / f"{path.stem}.json"
+    cost = python("-m", "benchmarks.lexstat", path, result)
+    return bcubed_f(_gold(path), json.loads(result.read_text())), cost.cpu

@@ -1,0 +1,51 @@
+"""What the benchmarks share: the data, whole processes and their cost, and printing."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+from lexidb.cli.common import print_table
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(os.environ.get("LEXIDB_DATA", ROOT.parent / "shared" / "data")).absolute()
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: int
+
+
+def python(*arguments: object) -> Cost:
+    """Run Python as a process of its own, with bytecode cached as in any installation."""
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    with TemporaryFile() as output:
+        start = time.monotonic()
+        process = subprocess.Popen(
+            [sys.executable, *map(str, arguments)],
+            cwd=ROOT,
+            env=environment,
+            stdout=output,
+            stderr=output,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode, wall = os.waitstatus_to_exitcode(status), time.monotonic() - start
+        if process.returncode:
+            output.seek(0)
+            raise RuntimeError(output.read()[-3000:].decode(errors="replace"))
+    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss // 1024)
+
+
+def command(db: str, *arguments: object) -> Cost:
+    return python("-m", "lexidb", "--db", db, *arguments)
+
+
+def report(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n{title}\n")
+    print_table(columns, rows)
+    sys.stdout.flush()
