@@ -77,7 +77,7 @@ def _check_nothing_is_lost(db: Database, target: Path, hashes: dict[Path, str]) 
     with db.read() as connection:
         imported = imported_files(connection)
     for path, sha256 in present.items():
-        if sha256 == hashes[path]:
+        if sha256 == hashes[path] or not path.stat().st_size:
             continue
         written = _written(path)
         if sha256 in imported:

@@ -62,7 +62,7 @@ _SHAPES = {
     "Confidence": _DECIMAL,
     "Doubt": "true|false",
 }
-_RESERVED = (*_REFERENCES, "Segment_Slice", "Alignment", "COGIDS")
+_RESERVED = (*_REFERENCES, "Form", "Segment_Slice", "Alignment", "COGIDS")
 
 
 def write(content: Content, path: Path) -> list[str]:
@@ -85,7 +85,7 @@ def write(content: Content, path: Path) -> list[str]:
             csv.writer(file).writerows([list(table), *zip(*table.values(), strict=True)])
     metadata = json.dumps(_metadata(content, tables), ensure_ascii=False, indent=2)
     write_lines(path / "Wordlist-metadata.json", [metadata])
-    notes = lost_links(records.gold)
+    notes = lost_links(records.gold) + columns.gold_notes(content)
     if set_ids != tables["CognatesetTable"]["Name"]:
         notes.append(
             "CLDF needs a plain ID of its own for each set. Your labels are the Name column of "

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 
 from lexidb.models import GAP
-from lexidb.records import BOUNDARIES, Segments, Transcription, Word
+from lexidb.records import BOUNDARIES, Gold, Segments, Transcription, Word
 from lexidb.sounds.segmenter import from_tokens
 from lexidb.writers import labels
 from lexidb.writers.content import Content
@@ -89,6 +89,19 @@ def gold_cells(content: Content) -> list[str]:
     """Beside a run's sets, the labels that the dataset's judgements gave."""
     sets = labels.word_sets(content.evidence.gold) if content.evidence else []
     return labels.label_cells(sets, len(content.records.words))
+
+
+def gold_notes(content: Content) -> list[str]:
+    """What would be lost by taking a run's sets for the next version of the judgements."""
+    gold = content.evidence.gold if content.evidence else Gold()
+    members = [member for s in gold.sets if s.makes_pairs for member in s.members]
+    several = len({member.word for member in members}) < len(members)
+    if not (gold.links or several or any(member.doubtful for member in members)):
+        return []
+    return [
+        "A run puts each word in one set, so its labels have none of the doubts, further sets or "
+        "links of the dataset's judgements. GOLD_LABEL shows the judgements' labels."
+    ]
 
 
 def source_columns(content: Content, tokens: Sequence[str]) -> Columns:

@@ -2,11 +2,16 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from lexidb.errors import LexidbError
-from lexidb.writers.content import Content, write_lines
+from lexidb.writers.content import Content, a_few, write_lines
 from lexidb.writers.names import taxon_names, write_name_map
 from lexidb.writers.phylip import undefined_pairs
-from lexidb.writers.tree import MAX_LANGUAGES, Node, comparable, neighbour_joining
+from lexidb.writers.tree import MAX_LANGUAGES, Node, TooFewDistances, comparable, neighbour_joining
+
+_THIN = 0.2
+"""A language with less than this share of the usual number of meanings is pointed out."""
 
 
 def write(content: Content, path: Path) -> list[str]:
@@ -16,14 +21,25 @@ def write(content: Content, path: Path) -> list[str]:
             f"not {len(content.records.languages):,}. Choose them with --languages."
         )
     languages, distances = content.distances()
-    if undefined := undefined_pairs(languages, distances.values):
+    undefined = undefined_pairs(languages, distances.values)
+    try:
+        nodes = neighbour_joining(distances.values)
+    except TooFewDistances:
         kept = set(comparable(distances.values))
         others = ",".join(name for i, name in enumerate(languages) if i not in kept)
-        cure = f' The others have a tree: add --without "{others}".' if len(kept) > 1 else ""
-        raise LexidbError(f"{undefined} Neighbour joining needs every distance.{cure}")
+        cure = f' For a tree of the rest, add --without "{others}".' if len(kept) > 1 else ""
+        raise LexidbError(f"{undefined} Too few distances are left for a tree.{cure}") from None
     taxa = taxon_names(languages)
-    write_lines(path, [_newick(neighbour_joining(distances.values), taxa)])
-    return write_name_map(path, languages, taxa)
+    write_lines(path, [_newick(nodes, taxa)])
+    notes = write_name_map(path, languages, taxa)
+    if undefined:
+        notes.append(f"{undefined} The tree rests on the other distances.")
+    meanings = distances.meanings.diagonal()
+    if thin := [languages[i] for i in np.flatnonzero(meanings < _THIN * np.median(meanings))]:
+        notes.append(
+            f"With so few meanings, these may be misplaced (see --without): {a_few(thin)}."
+        )
+    return notes
 
 
 def _newick(nodes: list[Node], taxa: list[str]) -> str:

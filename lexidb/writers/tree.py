@@ -1,10 +1,15 @@
-"""Neighbour joining (Saitou and Nei 1987), rooted halfway along the longest path."""
+"""Neighbour joining (Saitou and Nei 1987), rooted halfway along the longest path.
+
+Distances may be undefined (NaN). Two nodes are joined only if they have a distance, and every
+branch length comes from distances that are defined. With none undefined this is the usual method.
+"""
 
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
+from lexidb.evaluate.ranking import Flags
 from lexidb.words import Scores
 
 MAX_LANGUAGES = 3000
@@ -12,6 +17,10 @@ MAX_LANGUAGES = 3000
 
 _Branches = dict[int, dict[int, float]]
 """For each node, its neighbours and how far away they are. The languages are the first nodes."""
+
+
+class TooFewDistances(Exception):
+    """The distances that are defined do not settle a tree."""
 
 
 class Node(NamedTuple):
@@ -50,28 +59,59 @@ def comparable(distances: Scores) -> list[int]:
 
 
 def _join(distances: Scores) -> _Branches:
-    matrix, nodes = distances.copy(), list(range(len(distances)))
+    """The first `size` rows and columns are for the nodes that have yet to be joined."""
+    matrix, lacking = np.nan_to_num(distances), np.isnan(distances)
     np.fill_diagonal(matrix, 0)
+    np.fill_diagonal(lacking, False)
+    nodes = list(range(len(distances)))
     branches: _Branches = defaultdict(dict)
     for size in range(len(nodes), 2, -1):
-        d = matrix[:size, :size]
-        spread = d.sum(axis=1) / (size - 2)
-        criterion = d - spread[:, None]
-        criterion -= spread
-        np.fill_diagonal(criterion, np.inf)
-        i, j = sorted(divmod(int(criterion.argmin()), size))
+        d, undefined = matrix[:size, :size], lacking[:size, :size]
+        i, j, others = _neighbours(d, undefined, last=size == 3 < len(distances))
+        to_i = float(d[i, j] + (d[i] - d[j])[others].sum() / max(1, others.sum())) / 2
         # A branch that would be negative is 0, and its sister makes up the pair's distance.
         between = max(0.0, float(d[i, j]))
-        to_i = min(max(0.0, float(d[i, j] + spread[i] - spread[j]) / 2), between)
-        new = 2 * len(distances) - size
-        _connect(branches, nodes[i], new, to_i)
-        _connect(branches, nodes[j], new, between - to_i)
-        d[i] = d[:, i] = (d[i] + d[j] - d[i, j]) / 2
-        d[j] = d[-1]
-        d[:, j] = d[:, -1]
+        length, new = min(max(0.0, to_i), between), 2 * len(distances) - size
+        _connect(branches, nodes[i], new, length)
+        _connect(branches, nodes[j], new, between - length)
+        known = ~undefined[[i, j]]
+        beyond = (d[[i, j]] - [[to_i], [d[i, j] - to_i]]) * known
+        merged = beyond.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
+        merged[i] = 0
+        for square, row in ((d, merged), (undefined, ~known.any(axis=0))):
+            square[i] = square[:, i] = row
+            square[j] = square[-1]
+            square[:, j] = square[:, -1]
         nodes[i], nodes[j] = new, nodes[size - 1]
+    if lacking[0, 1]:
+        raise TooFewDistances
     _connect(branches, nodes[0], nodes[1], max(0.0, float(matrix[0, 1])))
     return branches
+
+
+def _neighbours(d: Scores, undefined: Flags, last: bool) -> tuple[int, int, Flags]:
+    """The two nodes to join next, and the others that have a distance to both.
+
+    There must be such another, except at the `last` join, when the tree's shape is settled.
+    """
+    a, b = np.nonzero(undefined)
+    sums = d.sum(axis=1)
+    if len(a):
+        # In a node's sum, and only there, an undefined distance counts as usual for its two ends.
+        means = sums / np.maximum(len(d) - 1 - np.bincount(a, minlength=len(d)), 1)
+        sums += np.bincount(a, means[a] + means[b] - means.mean(), len(d))
+    criterion = d - sums[:, None] / (len(d) - 2)
+    criterion -= sums / (len(d) - 2)
+    criterion[a, b] = np.inf
+    np.fill_diagonal(criterion, np.inf)
+    for _ in range(len(d)):
+        i, j = sorted(divmod(int(criterion.argmin()), len(d)))
+        others = ~(undefined[i] | undefined[j])
+        others[[i, j]] = False
+        if (last or others.any()) and criterion[i, j] < np.inf:
+            return i, j, others
+        criterion[i, j] = criterion[j, i] = np.inf
+    raise TooFewDistances
 
 
 def _connect(branches: _Branches, a: int, b: int, length: float) -> None:

@@ -55,7 +55,7 @@ def word_table(content: Content, label_columns: Columns) -> Columns:
 
 def table_notes(content: Content, label_header: str) -> list[str]:
     gold = content.records.gold
-    notes = lost_links(gold)
+    notes = lost_links(gold) + columns.gold_notes(content)
     members = [m for gold_set in gold.sets for m in gold_set.members]
     if sliced := sum(1 for m in members if m.segment_slice and not m.morpheme):
         notes.append(

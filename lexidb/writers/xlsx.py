@@ -39,7 +39,8 @@ def write(content: Content, path: Path) -> list[str]:
                 if details := extra_columns([x.extra for x in items]):
                     described = joined({"Name": [x.name for x in items]}, details)
                     _Sheet(book, name, described).fill([range(len(items))])
-                    notes.append(f"The sheet {name} is for reference: an import reads only Words.")
+            if len(book.worksheets()) > 1:
+                notes.append("An import reads only the sheet Words. The others are for reference.")
     except FileCreateError as error:
         raise error.args[0] from None  # The OSError that it wraps.
     return notes
@@ -65,27 +66,24 @@ class _Sheet:
             # The format "@" keeps as text whatever is typed later, too.
             style = {"num_format": _NUMBERS[header] if header in numbers else "@"}
             self._styles[0].append(book.add_format(style))
-            self._styles[1].append(book.add_format(style | {"bg_color": _SHADE}))
+            shade = {"bg_color": _SHADE} if to_edit and column <= list(table).index(to_edit) else {}
+            self._styles[1].append(book.add_format(style | shade))
             width = min(40, max(len(header) + 4, max(map(len, cells)) + 1))
             self._sheet.set_column(column, column, width, self._styles[0][-1])
             colour = {"bg_color": _TO_EDIT} if header == to_edit else {}
             self._text(0, column, header, book.add_format({"bold": True, "bottom": 1} | colour))
 
     def fill(self, groups: Sequence[Sequence[int]]) -> None:
-        """Write the rows, with every other group shaded."""
+        """Write the rows, with every other group shaded as far as the column to edit."""
         sheet, columns, line = self._sheet, list(self._table.values()), 0
         for number, rows in enumerate(groups):
             styles = self._styles[number % 2]
             for row in rows:
                 line += 1
                 for column, cells in enumerate(columns):
-                    if not cells[row]:
-                        sheet.write_blank(
-                            line, column, None, styles[column] if number % 2 else None
-                        )
-                    elif self._is_number[column]:
+                    if cells[row] and self._is_number[column]:
                         sheet.write_number(line, column, float(cells[row]), styles[column])
-                    else:
+                    elif cells[row]:
                         self._text(line, column, cells[row], styles[column])
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, line, len(columns) - 1)

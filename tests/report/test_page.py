@@ -56,7 +56,8 @@ def test_browsing_the_sets(lite, report):
     page, sets = report(), lite.value("SELECT count(DISTINCT set_id) FROM cognate_sets")
     expect(page.locator("#tally")).to_have_text(f"{sets} sets in 60 meanings")
     headings = page.locator("#list h2")
-    assert (drawn := headings.count()) < 60
+    drawn = headings.count()
+    assert drawn < 60
     page.locator(".end").scroll_into_view_if_needed()
     expect(headings.nth(drawn)).to_be_attached()
 

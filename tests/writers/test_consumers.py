@@ -13,7 +13,8 @@ from pycldf import Dataset
 
 from lexidb.writers.columns import with_boundaries
 
-AWKWARD = """ID | DOCULECT | CONCEPT | FORM | TOKENS | COGNACY | Gloss | Note | NOTE | Source | a b/c
+AWKWARD = """
+    ID | DOCULECT | CONCEPT | FORM | TOKENS | COGNACY | Gloss | Note | NOTE | Source | a b/c
     x 1 | 1 | hand [n.] | =ni | n i + m a | A | arm | a | b | Smith [2 | <r>x</r>
     x 2 | End | hand [n.] | -ka | n i m a _ k a | A, B | | | | | =1+1
     x 3 | a'b; [c] | hand [n.] | +ta | n i m + a | B? | | | | | 1/2

@@ -44,6 +44,12 @@ def test_kept_labels_are_the_users_own(ran, tmp_path):
     ]
 
 
+def test_a_runs_export_shows_the_doubts_that_its_sets_lack(lite, tmp_path):
+    lite("run", case(5), "--scorer", "lcsr", "--keep-gold")
+    path, notes = export(lite, tmp_path, "latest", "tsv")
+    assert column(path, "GOLD_LABEL") == ["1", "1, 2", "2", "1?"] and "GOLD_LABEL" in notes
+
+
 def test_a_run_exports_the_words_that_it_saw(ran, tmp_path):
     ran("run", "list", "--scorer", "lcsr", "--languages", "Ana,New")
     ran("import", case(29), "--append")
@@ -91,6 +97,7 @@ def test_a_mistake_is_named(ran, tmp_path, arguments, cause):
 @pytest.mark.parametrize("to", ["tsv", "xlsx", "cldf"])
 def test_an_export_replaces_its_own_file_until_that_is_edited(ran, tmp_path, to):
     out = tmp_path / "out"
+    out.mkdir() if to == "cldf" else out.touch()
     for source in (1, 1, "list"):
         ran("export", source, "--to", to, "-o", out)
     file = out / "cognates.csv" if to == "cldf" else out

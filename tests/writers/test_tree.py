@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from exports import export
 
-from lexidb.writers.tree import comparable, neighbour_joining
+from lexidb.writers.tree import TooFewDistances, comparable, neighbour_joining
 
 BRANCHES = {
     "Romance": "Rumanian Vlach Italian Ladin Provencal French Walloon Sardinian Spanish Portuguese "
@@ -28,9 +28,7 @@ def path_lengths(nodes, size):
     return np.abs(tips[:, None] - tips).sum(axis=2), tips.sum(axis=1)
 
 
-@pytest.mark.parametrize("size", [2, 3, 4, 9, 40])
-def test_distances_along_a_tree_give_that_tree_rooted_in_the_middle(size):
-    random = np.random.default_rng(size)
+def along_some_tree(size, random):
     groups, distances = [{i} for i in range(size)], np.zeros((size, size))
     while len(groups) > 1:
         random.shuffle(groups)
@@ -38,9 +36,31 @@ def test_distances_along_a_tree_give_that_tree_rooted_in_the_middle(size):
             inside = np.isin(np.arange(size), list(group))
             distances += (inside[:, None] != inside) * random.uniform(0.01, 1)
         groups[-2:] = [groups[-2] | groups[-1]]
+    return distances
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 9, 40])
+def test_distances_along_a_tree_give_that_tree_rooted_in_the_middle(size):
+    distances = along_some_tree(size, np.random.default_rng(size))
     along, depths = path_lengths(neighbour_joining(distances), size)
     assert np.allclose(along, distances)
     assert depths.max() == pytest.approx(distances.max() / 2)
+
+
+def test_a_few_undefined_distances_hardly_change_the_tree():
+    errors = []
+    for random in map(np.random.default_rng, range(20)):
+        distances = along_some_tree(40, random)
+        lacking = np.triu(random.random(distances.shape) < 0.02, 1)
+        nodes = neighbour_joining(np.where(lacking | lacking.T, np.nan, distances))
+        errors.append(np.abs(path_lengths(nodes, 40)[0] - distances).mean() / distances.mean())
+    assert np.median(errors) < 0.001 and max(errors) < 0.02, errors
+
+
+@pytest.mark.parametrize("groups", [[0, 1], [0, 0, 1], [0, 0, 0, 1, 1, 1]])
+def test_groups_with_no_distance_between_them_have_no_tree(groups):
+    with pytest.raises(TooFewDistances):
+        neighbour_joining(np.where(np.equal.outer(groups, groups), 0.5, np.nan))
 
 
 @pytest.mark.parametrize("scale", [0, 1])

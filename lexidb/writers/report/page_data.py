@@ -1,5 +1,6 @@
 """The findings as the page's scripts take them: plain lists, with an item for each word."""
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from lexidb.sounds.classes import CLASSES, TONES, sound_class
 from lexidb.writers import columns, labels
 from lexidb.writers.content import Content
 from lexidb.writers.report.findings import Findings, SoundScores
-from lexidb.writers.tree import comparable, neighbour_joining
+from lexidb.writers.tree import TooFewDistances, comparable, neighbour_joining
 
 MOST_LANGUAGES_IN_TREE = 1000
 
@@ -95,12 +96,12 @@ def _tree(content: Content) -> dict[str, Any]:
     if len(content.records.languages) > MOST_LANGUAGES_IN_TREE:
         return {"absent": f"A report has no tree of over {MOST_LANGUAGES_IN_TREE:,} languages."}
     languages, distances = content.distances()
-    kept = comparable(distances.values)
-    if len(kept) < 2:
-        return {
-            "absent": "No two languages have sets for a meaning in common, so there is no tree."
-        }
-    nodes = neighbour_joining(distances.values[np.ix_(kept, kept)])
+    for kept in (list(range(len(languages))), comparable(distances.values)):
+        if len(kept) < 2:
+            return {"absent": "No two languages have sets for one meaning, so there is no tree."}
+        with suppress(TooFewDistances):
+            nodes = neighbour_joining(distances.values[np.ix_(kept, kept)])
+            break
     tips = [kept[node.language] for node in nodes if node.language is not None]
     pairs, below = np.ix_(tips, tips), np.tril_indices(len(tips), -1)
     return {

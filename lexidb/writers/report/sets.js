@@ -2,6 +2,7 @@
 
 const ROWS_AT_FIRST = 12;
 const CARDS_AT_ONCE = 24;
+const WIDE_FROM = 17; // In ems: a wider alignment gets a row to itself.
 const UNSURE_BELOW = 0.6;
 const VERDICTS = [
   "Its label in gold",
@@ -81,7 +82,7 @@ function confidenceCell(word) {
 function goldCell(word) {
   const verdict = words.verdict[word];
   const attributes = { class: verdict ? "label disputed" : "label", title: VERDICTS[verdict] };
-  const text = `${["", "≠ ", "→ "][verdict]}${words.gold[word]}`;
+  const text = `${["", "× ", "→ "][verdict]}${words.gold[word]}`;
   return el("td", { class: "gold" }, words.gold[word] && el("span", attributes, text));
 }
 
@@ -111,14 +112,16 @@ function card(title, aside, members, meaning, test, aligned) {
   const picked = new Set(test ? members.filter(test) : []);
   const marks = picked.size < members.length ? picked : new Set();
   const first = new Set([...picked, ...members].slice(0, ROWS_AT_FIRST));
-  const body = el("tbody");
+  const [article, body] = [el("article", { class: aligned ? "card aligned" : "card" }), el("tbody")];
   const draw = (shown) => {
     const cells = cellsOf(shown, aligned);
     refill(body, shown.map((word, i) => wordRow(word, cells[i], meaning, marks.has(word))));
     // All cells are as wide as the widest sound, so that the columns line up.
     const letters = (sound) => sound.replace(/\p{M}/gu, "").length;
     const widest = cells.flat().reduce((most, sound) => Math.max(most, letters(sound)), 2);
-    body.style.setProperty("--cell", `${0.6 + 0.45 * widest}em`);
+    const width = 0.6 + 0.45 * widest;
+    article.style.setProperty("--cell", `${width}em`);
+    article.classList.toggle("wide", cells.some((row) => row.length * width > WIDE_FROM));
   };
   const short = members.length > ROWS_AT_FIRST + 3;
   draw(short ? members.filter((word) => first.has(word)) : members);
@@ -126,9 +129,8 @@ function card(title, aside, members, meaning, test, aligned) {
     draw(members);
     event.target.remove();
   };
-  return el(
-    "article",
-    { class: aligned ? "card aligned" : "card" },
+  return refill(
+    article,
     el("h3", null, title, el("small", null, aside)),
     scroller(el("table", null, body)),
     short && el("button", { class: "more", onclick: showAll }, `Show all ${members.length}`),
@@ -167,19 +169,17 @@ function* drawGroups(list, groups, test) {
 
 function legend() {
   const used = new Set(data.sounds.map(([, , colour]) => colour));
-  const item = (mark, text) => el("span", null, mark, text);
+  const item = (mark, text) => el("span", { class: "item" }, mark, text);
+  const swatch = ([colour, sound, name]) => item(el("span", { class: `sound ${colour}` }, sound), name);
   const disputed = (text) => el("span", { class: "label disputed" }, text);
   return el(
     "p",
     { class: "legend" },
-    LEGEND.filter(([colour]) => used.has(colour)).map(([colour, sound, name]) =>
-      item(el("span", { class: `sound ${colour}` }, sound), name),
-    ),
-    el("br"),
+    el("span", { class: "classes" }, LEGEND.filter(([colour]) => used.has(colour)).map(swatch)),
     item(bar(0.8), "confidence: 1 is sure, 0.5 a toss-up"),
     hasGold && [
       item(el("span", { class: "label" }, "7"), "label in gold"),
-      item(disputed("≠"), "gold parts it from this set"),
+      item(disputed("×"), "gold parts it from this set"),
       item(disputed("→"), "gold joins it to another"),
     ],
   );
@@ -216,7 +216,7 @@ function setsSection() {
   };
   const search = el("input", {
     type: "search",
-    placeholder: "Search words, meanings, languages, labels",
+    placeholder: "Search words, meanings, languages",
     "aria-label": "Search",
     oninput: change("query"),
   });

@@ -1,5 +1,7 @@
 // The neighbour-joining tree, and the distances that it is made from.
 
+const UNDEFINED_COLOUR = [214, 160, 124, 255];
+
 /** Each node's depth and height. Nodes come in preorder, so parents come before children. */
 function layOut(nodes) {
   let tips = 0;
@@ -45,12 +47,13 @@ function distanceMap({ tips, meanings, cognate }) {
   const colours = range(101).map((percent) => [...heat(percent / 100), 255]);
   for (let pixel = 0; pixel < size * size; pixel++) {
     const percent = Math.round(100 * share(Math.floor(pixel / size), pixel % size));
-    image.data.set(colours[percent], 4 * pixel);
+    image.data.set(colours[percent] ?? UNDEFINED_COLOUR, 4 * pixel);
   }
   canvas.getContext("2d").putImageData(image, 0, 0);
   withTooltip(canvas, (x, y) => {
     const [i, j] = [y, x].map((part) => Math.max(0, Math.min(size - 1, Math.floor(part * size))));
     if (i === j) return tips[i];
+    if (!meanings[at(i, j)]) return `${tips[i]} and ${tips[j]} share no meaning`;
     const counts = `cognates in ${cognate[at(i, j)]} of ${some(meanings[at(i, j)], "meaning")}`;
     return `${tips[i]} and ${tips[j]}: ${(1 - share(i, j)).toFixed(2)}, with ${counts}`;
   });
@@ -86,7 +89,12 @@ function treeSection() {
         { class: "panel follows" },
         heatScale("distance 0", [1, 0.5, 0], "1"),
         distanceMap(tree),
-        el("p", { class: "caption" }, "In the tree's order. Point at a cell for its figures."),
+        el(
+          "p",
+          { class: "caption" },
+          "In the tree's order. Point at a cell for its figures.",
+          tree.meanings.includes(0) && " Tan cells are undefined: the two share no meaning.",
+        ),
       ),
     ),
   ];
