@@ -69,7 +69,7 @@ def test_it_learns_correspondences_that_no_general_model_knows(scorer):
     assert (1 - found[:40][gold[:40]]).mean() < (1 - without[gold[:40]]).mean() / 3
     learned = scorer.bind(listed.words, None, map).learned()
     matrix = {(c.symbol_a, c.symbol_b): c.value for c in learned.cells if not c.language_a}
-    assert matrix["t", "m"] == matrix["m", "t"] > 0 > matrix["t", "t"]
+    assert matrix["t", "m"] == matrix["m", "t"] > 0 > matrix["t", "w"]
     assert ("a", GAP) in matrix
 
 
