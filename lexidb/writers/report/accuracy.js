@@ -17,13 +17,16 @@ const plotX = (recall) => PLOT.left + recall * (PLOT.right - PLOT.left);
 const plotY = (precision) => PLOT.bottom - precision * (PLOT.bottom - PLOT.top);
 
 function axes() {
-  const text = (attributes, label) => svg("text", { "text-anchor": "middle", ...attributes }, label);
-  const marks = range(6).map((i) => i / 5).map((at) => [
-    svg("path", { class: "grid", d: `M${PLOT.left} ${plotY(at)}H${PLOT.right}` }),
-    svg("path", { class: "grid", d: `M${plotX(at)} ${PLOT.top}V${PLOT.bottom}` }),
-    text({ class: "tick", x: plotX(at), y: PLOT.bottom + 18 }, at.toFixed(1)),
-    text({ class: "tick", x: PLOT.left - 16, y: plotY(at) + 4 }, at.toFixed(1)),
-  ]);
+  const text = (attributes, label) =>
+    svg("text", { "text-anchor": "middle", ...attributes }, label);
+  const marks = range(6)
+    .map((i) => i / 5)
+    .map((at) => [
+      svg("path", { class: "grid", d: `M${PLOT.left} ${plotY(at)}H${PLOT.right}` }),
+      svg("path", { class: "grid", d: `M${plotX(at)} ${PLOT.top}V${PLOT.bottom}` }),
+      text({ class: "tick", x: plotX(at), y: PLOT.bottom + 18 }, at.toFixed(1)),
+      text({ class: "tick", x: PLOT.left - 16, y: plotY(at) + 4 }, at.toFixed(1)),
+    ]);
   return [
     marks,
     text({ x: plotX(0.5), y: PLOT.height - 6 }, "Recall"),
@@ -66,13 +69,24 @@ function curvesPanel() {
       "li",
       null,
       el("span", { class: `swatch series-${i}` }),
-      el("b", null, scorer), `, run ${run}`,
+      el("b", null, scorer),
+      `, run ${run}`,
       CUT_SHORT.has(stored) && `. It ${CUT_SHORT.get(stored)}, so its curve stops there.`,
     );
   const figures = decided && `precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}`;
   const about = [
-    el("ul", { class: "key" }, data.curves.map(key), decided &&
-      el("li", null, el("span", { class: "swatch decided" }), `What this run decided: ${figures}`)),
+    el(
+      "ul",
+      { class: "key" },
+      data.curves.map(key),
+      decided &&
+        el(
+          "li",
+          null,
+          el("span", { class: "swatch decided" }),
+          `What this run decided: ${figures}`,
+        ),
+    ),
     el(
       "p",
       { class: "caption" },
@@ -82,7 +96,12 @@ function curvesPanel() {
     ),
     data.notes.filter((note) => note.includes("was trained on")).map((note) => notice(note)),
   ];
-  return el("div", { class: "panel halves" }, withTooltip(plot, describePoint), el("div", null, about));
+  return el(
+    "div",
+    { class: "panel halves" },
+    withTooltip(plot, describePoint),
+    el("div", null, about),
+  );
 }
 
 function historyTable() {
@@ -93,7 +112,12 @@ function historyTable() {
       "tr",
       { class: line.run === data.run && "picked" },
       [line.run, line.date].map((cell) => el("td", { class: "plain" }, cell)),
-      el("td", { class: "scorer" }, line.scorer, line.remarks.map((x) => el("small", null, x))),
+      el(
+        "td",
+        { class: "scorer" },
+        line.scorer,
+        line.remarks.map((x) => el("small", null, x)),
+      ),
       [line.threshold, line.languages, line.judgements].map((cell) => el("td", null, cell)),
       METRICS.map(([name]) => figure(line.metrics[name])),
     );
@@ -112,7 +136,10 @@ function accuracySection() {
     data.curves.length ? curvesPanel() : notice(why),
     el("h2", null, "Evaluation history"),
     data.history.length
-      ? [lead("Every evaluation on this dataset. Compare only like languages and judgements."), historyTable()]
+      ? [
+          lead("Every evaluation on this dataset. Compare only like languages and judgements."),
+          historyTable(),
+        ]
       : notice("No run on this dataset has been evaluated yet."),
   ];
 }

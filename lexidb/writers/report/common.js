@@ -22,7 +22,8 @@ function fill(node, attributes, children) {
   return node;
 }
 
-const el = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+const el = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
@@ -38,7 +39,16 @@ const lead = (...text) => el("p", { class: "lead" }, text);
 const notice = (...text) => el("p", { class: "notice" }, text);
 const panel = (...children) => el("div", { class: "panel" }, children);
 const scroller = (...children) => el("div", { class: "scroller" }, children);
-const heads = (...names) => el("thead", null, el("tr", null, names.map((x) => el("th", null, x))));
+const heads = (...names) =>
+  el(
+    "thead",
+    null,
+    el(
+      "tr",
+      null,
+      names.map((x) => el("th", null, x)),
+    ),
+  );
 
 function bar(share, kind = "") {
   return el("span", { class: `bar ${kind}` }, el("span", { style: `width:${100 * share}%` }));
@@ -84,8 +94,16 @@ function withTooltip(node, describe) {
 function heat(value) {
   const stops =
     value < 0
-      ? [[250, 249, 246], [243, 224, 207], [214, 160, 124]]
-      : [[250, 249, 246], [137, 184, 211], [23, 68, 116]];
+      ? [
+          [250, 249, 246],
+          [243, 224, 207],
+          [214, 160, 124],
+        ]
+      : [
+          [250, 249, 246],
+          [137, 184, 211],
+          [23, 68, 116],
+        ];
   const at = 2 * Math.min(1, Math.abs(value));
   const [from, to, share] = at < 1 ? [stops[0], stops[1], at] : [stops[1], stops[2], at - 1];
   return from.map((channel, i) => Math.round(channel + (to[i] - channel) * share));

@@ -41,7 +41,9 @@ function exampleList(examples) {
     el(
       "span",
       null,
-      el("bdi", null, words.form[a]), " : ", el("bdi", null, words.form[b]),
+      el("bdi", null, words.form[a]),
+      " : ",
+      el("bdi", null, words.form[b]),
       el("small", null, ` ‘${data.meanings[words.meaning[a]]}’`),
     );
   const rest = examples.length - EXAMPLES_AT_FIRST;
@@ -52,7 +54,9 @@ function exampleList(examples) {
 
 function correspondenceTable(one, other, changesOnly) {
   if (one === other) return notice("Choose two different languages.");
-  const found = correspondences(one, other).filter(({ pair }) => !changesOnly || pair[0] !== pair[1]);
+  const found = correspondences(one, other).filter(
+    ({ pair }) => !changesOnly || pair[0] !== pair[1],
+  );
   if (!found.length) return notice("No correspondence recurs between these two languages.");
   const rows = found.map(({ pair, examples }) =>
     el(
@@ -64,7 +68,9 @@ function correspondenceTable(one, other, changesOnly) {
     ),
   );
   const examples = `Examples in ${data.languages[one]} and ${data.languages[other]}`;
-  return panel(el("table", { class: "listing" }, heads("Sounds", "Sets", examples), el("tbody", null, rows)));
+  return panel(
+    el("table", { class: "listing" }, heads("Sounds", "Sets", examples), el("tbody", null, rows)),
+  );
 }
 
 function correspondencesSection() {
@@ -81,7 +87,13 @@ function correspondencesSection() {
   return [
     el("h2", null, "Sound correspondences"),
     lead("Sounds that stand in one column of the alignments in two or more cognate sets."),
-    el("div", { class: "toolbar" }, one, other, el("label", null, changes, "Only sounds that differ")),
+    el(
+      "div",
+      { class: "toolbar" },
+      one,
+      other,
+      el("label", null, changes, "Only sounds that differ"),
+    ),
     result,
   ];
 }

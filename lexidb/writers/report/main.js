@@ -1,7 +1,8 @@
 // The header, and the tabs. A section is built when it is first opened.
 
 function aboutSection() {
-  const row = ([name, value]) => el("tr", null, el("th", { scope: "row" }, name), el("td", null, value));
+  const row = ([name, value]) =>
+    el("tr", null, el("th", { scope: "row" }, name), el("td", null, value));
   const rows = [...data.settings, ...(data.citation ? [["Source", data.citation]] : [])].map(row);
   return [
     el("h2", null, "About this run"),

@@ -10,10 +10,18 @@ const VERDICTS = [
   "Gold puts it with words of another set",
 ];
 const LEGEND = [
-  ["labial", "p", "labial"], ["dental", "t", "dental"], ["sibilant", "s", "sibilant"],
-  ["velar", "k", "velar"], ["laryngeal", "h", "guttural"], ["nasal", "n", "nasal"],
-  ["liquid", "r", "liquid"], ["glide", "w", "glide"], ["front", "i", "front"],
-  ["central", "a", "central"], ["back", "u", "back"], ["tone", "⁵", "tone"],
+  ["labial", "p", "labial"],
+  ["dental", "t", "dental"],
+  ["sibilant", "s", "sibilant"],
+  ["velar", "k", "velar"],
+  ["laryngeal", "h", "guttural"],
+  ["nasal", "n", "nasal"],
+  ["liquid", "r", "liquid"],
+  ["glide", "w", "glide"],
+  ["front", "i", "front"],
+  ["central", "a", "central"],
+  ["back", "u", "back"],
+  ["tone", "⁵", "tone"],
 ];
 
 const isUnsure = (word) => !words.given[word] && (words.confidence[word] ?? 1) < UNSURE_BELOW;
@@ -74,7 +82,8 @@ function matchingGroups(byMeaning, filter, test) {
 
 function confidenceCell(word) {
   const value = words.confidence[word];
-  if (words.given[word]) return el("td", { class: "confidence", title: "Given to the run" }, "given");
+  if (words.given[word])
+    return el("td", { class: "confidence", title: "Given to the run" }, "given");
   const shown = value != null && [bar(value, isUnsure(word) ? "low" : ""), value.toFixed(2)];
   return el("td", { class: "confidence", title: "Confidence" }, shown);
 }
@@ -100,8 +109,17 @@ function wordRow(word, cells, meaning, picked) {
     "tr",
     { class: picked && "picked" },
     el("th", { scope: "row", class: "language" }, data.languages[words.language[word]]),
-    el("td", { class: "form" }, el("bdi", null, words.form[word]), other && el("small", null, other)),
-    el("td", { class: "cells" }, cells.map((sound) => soundCell(sound))),
+    el(
+      "td",
+      { class: "form" },
+      el("bdi", null, words.form[word]),
+      other && el("small", null, other),
+    ),
+    el(
+      "td",
+      { class: "cells" },
+      cells.map((sound) => soundCell(sound)),
+    ),
     confidenceCell(word),
     hasGold && goldCell(word),
   );
@@ -110,18 +128,27 @@ function wordRow(word, cells, meaning, picked) {
 /** A table of words. A long one shows the words that were asked for, and the rest on request. */
 function card(title, aside, members, meaning, test, aligned) {
   const picked = new Set(test ? members.filter(test) : []);
-  const marks = picked.size < members.length ? picked : new Set();
   const first = new Set([...picked, ...members].slice(0, ROWS_AT_FIRST));
-  const [article, body] = [el("article", { class: aligned ? "card aligned" : "card" }), el("tbody")];
+  const [article, body] = [
+    el("article", { class: aligned ? "card aligned" : "card" }),
+    el("tbody"),
+  ];
   const draw = (shown) => {
     const cells = cellsOf(shown, aligned);
-    refill(body, shown.map((word, i) => wordRow(word, cells[i], meaning, marks.has(word))));
+    const marks = shown.every((word) => picked.has(word)) ? new Set() : picked;
+    refill(
+      body,
+      shown.map((word, i) => wordRow(word, cells[i], meaning, marks.has(word))),
+    );
     // All cells are as wide as the widest sound, so that the columns line up.
     const letters = (sound) => sound.replace(/\p{M}/gu, "").length;
     const widest = cells.flat().reduce((most, sound) => Math.max(most, letters(sound)), 2);
     const width = 0.6 + 0.45 * widest;
     article.style.setProperty("--cell", `${width}em`);
-    article.classList.toggle("wide", cells.some((row) => row.length * width > WIDE_FROM));
+    article.classList.toggle(
+      "wide",
+      cells.some((row) => row.length * width > WIDE_FROM),
+    );
   };
   const short = members.length > ROWS_AT_FIRST + 3;
   draw(short ? members.filter((word) => first.has(word)) : members);
@@ -170,7 +197,8 @@ function* drawGroups(list, groups, test) {
 function legend() {
   const used = new Set(data.sounds.map(([, , colour]) => colour));
   const item = (mark, text) => el("span", { class: "item" }, mark, text);
-  const swatch = ([colour, sound, name]) => item(el("span", { class: `sound ${colour}` }, sound), name);
+  const swatch = ([colour, sound, name]) =>
+    item(el("span", { class: `sound ${colour}` }, sound), name);
   const disputed = (text) => el("span", { class: "label disputed" }, text);
   return el(
     "p",
@@ -227,7 +255,11 @@ function setsSection() {
     search,
     select("Meaning", [["", "All meanings"], ...data.meanings.entries()], change("meaning")),
     select("Language", [["", "All languages"], ...languageOptions()], change("language")),
-    select("Show", views.map(([key, [text]]) => [key, text]), change("shown")),
+    select(
+      "Show",
+      views.map(([key, [text]]) => [key, text]),
+      change("shown"),
+    ),
     tally,
   );
   update();

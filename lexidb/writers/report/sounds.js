@@ -11,9 +11,19 @@ function soundsSection() {
   const table = el(
     "table",
     { class: "matrix", style: `--count:${symbols.length + 1}` },
-    el("tr", null, el("td"), symbols.map((sound) => soundCell(sound, "th"))),
+    el(
+      "tr",
+      null,
+      el("td"),
+      symbols.map((sound) => soundCell(sound, "th")),
+    ),
     scores.map((row, i) =>
-      el("tr", null, soundCell(symbols[i], "th"), row.map((score, j) => cell(score, i, j))),
+      el(
+        "tr",
+        null,
+        soundCell(symbols[i], "th"),
+        row.map((score, j) => cell(score, i, j)),
+      ),
     ),
   );
   withTooltip(table, (x, y, target) => {

@@ -42,7 +42,12 @@ function distanceMap({ tips, meanings, cognate }) {
   const size = tips.length;
   const at = (i, j) => (Math.max(i, j) * (Math.max(i, j) - 1)) / 2 + Math.min(i, j);
   const share = (i, j) => (i === j ? 1 : cognate[at(i, j)] / meanings[at(i, j)]);
-  const canvas = el("canvas", { width: size, height: size, role: "img", "aria-label": "Distances" });
+  const canvas = el("canvas", {
+    width: size,
+    height: size,
+    role: "img",
+    "aria-label": "Distances",
+  });
   const image = new ImageData(size, size);
   const colours = range(101).map((percent) => [...heat(percent / 100), 255]);
   for (let pixel = 0; pixel < size * size; pixel++) {
@@ -57,7 +62,13 @@ function distanceMap({ tips, meanings, cognate }) {
     const counts = `cognates in ${cognate[at(i, j)]} of ${some(meanings[at(i, j)], "meaning")}`;
     return `${tips[i]} and ${tips[j]}: ${(1 - share(i, j)).toFixed(2)}, with ${counts}`;
   });
-  const names = size <= 25 && el("div", { class: "names" }, tips.map((x) => el("span", null, x)));
+  const names =
+    size <= 25 &&
+    el(
+      "div",
+      { class: "names" },
+      tips.map((x) => el("span", null, x)),
+    );
   return el("div", { class: "distances" }, names, canvas);
 }
 
@@ -79,7 +90,9 @@ function treeSection() {
       "nothing of loans or of shared innovations.",
     ),
     tree.leftOut.length > 0 &&
-      notice(`Left out, for sharing no meaning with some other language: ${tree.leftOut.join(", ")}.`),
+      notice(
+        `Left out, for sharing no meaning with some other language: ${tree.leftOut.join(", ")}.`,
+      ),
     el(
       "div",
       { class: "halves" },
