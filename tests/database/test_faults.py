@@ -1,5 +1,4 @@
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -19,6 +18,8 @@ from lexidb.db.results import Batch
 from lexidb.db.runs import ActiveRun
 from lexidb.jobs import running
 from lexidb.jobs.meaning_task import MeaningTask
+
+resource = pytest.importorskip("resource", reason="these faults are made with POSIX calls")
 
 LCSR = ("--scorer", "lcsr")
 
