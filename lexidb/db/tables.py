@@ -10,6 +10,7 @@ from sqlalchemy import (
     DateTime,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -277,6 +278,7 @@ run_word = Table(
     Column("confidence", Double),
     Column("gold_support", Double),
     Column("alignment", Text),
+    Index(None, "run_id", "set_id"),
     sqlite_with_rowid=False,
 )
 

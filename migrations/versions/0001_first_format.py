@@ -403,6 +403,7 @@ def _tables() -> sa.MetaData:
         sa.Column("confidence", sa.Double),
         sa.Column("gold_support", sa.Double),
         sa.Column("alignment", sa.Text),
+        sa.Index(None, "run_id", "set_id"),
         sqlite_with_rowid=False,
     )
     sa.Table(
