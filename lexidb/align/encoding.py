@@ -7,8 +7,12 @@ from itertools import chain
 
 import numpy as np
 
+from lexidb.errors import LexidbError
 from lexidb.records import Segments
 from lexidb.words import Indices, Scores
+
+MAX_SYMBOLS = 4000
+"""Score tables grow with its square."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,11 @@ class Encoded:
 def encode(words: Sequence[Segments]) -> Encoded:
     ordered = sorted(set(words))
     symbols = sorted(set(chain.from_iterable(ordered)))
+    if len(symbols) > MAX_SYMBOLS:
+        raise LexidbError(
+            f"The words have {len(symbols):,} distinct segments, and this scorer takes at most "
+            f"{MAX_SYMBOLS:,}. Are they cut into single sounds? The adaptive scorer has no limit."
+        )
     number = {symbol: i for i, symbol in enumerate(symbols)}
     place = {word: i for i, word in enumerate(ordered)}
     return Encoded(

@@ -114,7 +114,7 @@ class ResultRows(Batch):
         if unknown := bound.unknown_symbols():
             self.note(
                 "unknown symbols",
-                f"The model has never seen {listed(unknown)}. The nearest sounds stood in.",
+                f"The model has seldom or never seen {listed(unknown)}. Near sounds stood in.",
             )
         if chosen.model_id and wanted not in (None, words.notation):
             self.note(

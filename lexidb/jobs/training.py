@@ -46,6 +46,8 @@ def train(
     """Store a new version of the model `name`. Each dataset is a stored one's name, or a path."""
     if not re.fullmatch(r"\w[\w.+-]{0,99}", name):
         raise LexidbError(f"A model's name has only letters, digits and _ . + -, unlike {name!r}.")
+    if name.endswith("-learned"):
+        raise LexidbError("A name that ends in -learned is kept for what runs learn.")
     options = _options(kind, preset, gap_symbol)
     given = [datasets] if isinstance(datasets, str | Path) else datasets
     names = dict.fromkeys(dataset_for(db, dataset)[0] for dataset in given)

@@ -11,10 +11,13 @@ from numpy.typing import NDArray
 from lexidb.align.traceback import ORDERS, align_pairs
 from lexidb.errors import LexidbError
 from lexidb.records import Notation, Segments
+from lexidb.scorers.alphabet import stand_ins
 from lexidb.scorers.protocol import BoundScorer
+from lexidb.sounds.classes import sound_class
 from lexidb.words import APART, CERTAIN, Corpus, Indices, Scores
 
-MAX_SYMBOLS = 2000
+COMMON_SYMBOLS = 200
+"""Rarer ones are learned as their stand-ins. That bounds a model's size, and its noise."""
 _PAIRS_AT_ONCE = 10_000 * len(ORDERS)
 _THRESHOLD_PAIRS = 30_000
 
@@ -51,11 +54,6 @@ class TrainingSet:
     def alphabet(self) -> list[str]:
         """The symbols of the pairs, commonest first."""
         counts = Counter(chain.from_iterable(self.sounds[w] for w in np.unique(self.pairs)))
-        if len(counts) > MAX_SYMBOLS:
-            raise LexidbError(
-                f"The words have {len(counts):,} distinct symbols, and a model can have at most "
-                f"{MAX_SYMBOLS:,}. Are they split into single sounds?"
-            )
         return sorted(counts, key=lambda symbol: (-counts[symbol], symbol))
 
     def alignments(self, alphabet: list[str], scores: Scores) -> Iterator[tuple[Indices, Indices]]:
@@ -91,7 +89,9 @@ def training_set(corpora: Sequence[Corpus], *, unlinked_only: bool = False) -> T
         raise LexidbError(f"There is nothing to train on: no two languages of {names} share a set.")
     trained_on = {corpus.name: list(corpus.words.languages) for corpus in corpora}
     notation = corpora[0].words.notation
-    return TrainingSet(notation, trained_on, sounds, np.concatenate(pairs), _thinned(sample))
+    return TrainingSet(
+        notation, trained_on, _common(sounds), np.concatenate(pairs), _thinned(sample)
+    )
 
 
 def best_threshold(scores: Scores, cognate: NDArray[np.bool_]) -> float:
@@ -104,6 +104,18 @@ def best_threshold(scores: Scores, cognate: NDArray[np.bool_]) -> float:
     best = int(np.argmax(found / (np.cumsum(np.bincount(rank)) + cognate.sum() / 4)))
     below = values[best + 1] if best + 1 < len(values) else values[best] + 0.02
     return round(float(-(values[best] + below) / 2), 4)
+
+
+def _common(sounds: list[Segments]) -> list[Segments]:
+    counts = Counter(chain.from_iterable(sounds))
+    ranked = sorted(counts, key=lambda symbol: (-counts[symbol], symbol))
+    common, rare = ranked[:COMMON_SYMBOLS], ranked[COMMON_SYMBOLS:]
+    first_of_class: dict[str, str] = {}
+    replaced = {
+        symbol: common[i] if i >= 0 else first_of_class.setdefault(sound_class(symbol), symbol)
+        for symbol, i in zip(rare, stand_ins(rare, common), strict=True)
+    }
+    return [tuple(replaced.get(symbol, symbol) for symbol in word) for word in sounds]
 
 
 def _thinned(groups: list[Group]) -> list[Group]:

@@ -5,8 +5,9 @@ import plain_alignment as plain
 import pytest
 from word_lists import SAMPLE, bound
 
+from lexidb.align.encoding import encode
 from lexidb.errors import LexidbError
-from lexidb.scorers import build_scorer, pam
+from lexidb.scorers import build_scorer, pam, training
 from lexidb.scorers.alphabet import scores_for
 from lexidb.scorers.pam.family import mutation_probabilities, pam_matrices
 from lexidb.scorers.protocol import ScorerOptions
@@ -97,3 +98,18 @@ def test_bad_settings_are_named(model, options, message):
 def test_the_threshold_falls_between_the_classes():
     scores, cognate = np.array([0.9, 0.8, 0.4, 0.1]), np.array([True, True, False, False])
     assert best_threshold(scores, cognate) == 0.6
+
+
+def test_rare_symbols_are_learned_as_common_ones(monkeypatch):
+    monkeypatch.setattr(training, "COMMON_SYMBOLS", 2)
+    assert training._common([("a", "t", "a", "t"), ("á", "tʰ", "m", "ɱ")])[1] == (
+        "a",
+        "t",
+        "m",
+        "m",
+    )
+
+
+def test_too_many_symbols_are_refused():
+    with pytest.raises(LexidbError, match="4,001 distinct segments"):
+        encode([(str(number),) for number in range(4001)])
