@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexidb.models import GAP, Model
+from lexidb.scorers.seed import latin_letter
 from lexidb.sounds.classes import UNKNOWN, plain, sound_class
 from lexidb.words import Indices, Scores
 
@@ -12,20 +13,17 @@ from lexidb.words import Indices, Scores
 def stand_ins(symbols: Sequence[str], alphabet: Sequence[str]) -> Indices:
     """Where each symbol, or the nearest thing to it, is in `alphabet`; -1 if nothing is near.
 
-    The nearest is the same letter with other diacritics, else a sound of the same class. Among
-    several the first is taken, and a model's alphabet lists its commonest symbols first.
+    The nearest is the same letter with other diacritics, else a sound of the same class, else one
+    that is spelt alike. Among several the first is taken: an alphabet has its commonest first.
     """
-    same: dict[str, int] = {}
-    letter: dict[str, int] = {}
-    sound: dict[str, int] = {}
-    for i, symbol in reversed(list(enumerate(alphabet))):
-        same[symbol] = letter[plain(symbol)] = sound[sound_class(symbol)] = i
-    sound.pop(UNKNOWN, None)
-    nearest = (
-        (same.get(s), same.get(plain(s)), letter.get(plain(s)), sound.get(sound_class(s)), -1)
-        for s in symbols
-    )
-    return np.array([next(i for i in found if i is not None) for found in nearest], dtype=np.int64)
+    found = np.full(len(symbols), -1, dtype=np.int64)
+    for likeness in (latin_letter, sound_class, plain, str):
+        first = {likeness(symbol): i for i, symbol in reversed(list(enumerate(alphabet)))}
+        if likeness in (latin_letter, sound_class):
+            first.pop(UNKNOWN, None)
+        for i, symbol in enumerate(symbols):
+            found[i] = first.get(likeness(symbol), found[i])
+    return found
 
 
 def matrix_from(model: Model, power: int) -> Scores:

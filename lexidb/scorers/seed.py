@@ -10,22 +10,22 @@ from typing import Any
 import numpy as np
 
 from lexidb.resources import SEEDS
-from lexidb.sounds.classes import is_tone, plain, sound_class
+from lexidb.sounds.classes import UNKNOWN, is_tone, plain, sound_class
 from lexidb.words import Scores
 
-_TONE, _OTHER = 26, 27
+_ROWS = (*ascii_lowercase, "tone", UNKNOWN)
 
 
 def seed_scores(symbols: Sequence[str]) -> Scores:
     """Scores for each two symbols. The last row and column are for the gap."""
     seed = _seed()
-    latin = np.full((28, 28), float(seed["impossible"]))
+    latin = np.full((len(_ROWS), len(_ROWS)), float(seed["impossible"]))
     np.fill_diagonal(latin, seed["possible"])
     for groups in seed["changes"].values():
         for group in groups:
-            for a, b in product(map(ascii_lowercase.index, group), repeat=2):
+            for a, b in product(map(_ROWS.index, group), repeat=2):
                 latin[a, b] = seed["possible"]
-    letters = [_latin_letter(symbol) for symbol in symbols]
+    letters = [_ROWS.index(latin_letter(symbol)) for symbol in symbols]
     scores = latin[np.ix_(letters, letters)]
     bare = np.unique([plain(symbol) for symbol in symbols], return_inverse=True)[1]
     scores[bare[:, None] == bare] = (seed["same"] + seed["possible"]) / 2  # é and e
@@ -33,15 +33,16 @@ def seed_scores(symbols: Sequence[str]) -> Scores:
     return np.pad(scores, (0, 1), constant_values=seed["gap"])
 
 
-def _latin_letter(symbol: str) -> int:
+def latin_letter(symbol: str) -> str:
+    """The letter that usually spells a sound; or "tone", or UNKNOWN."""
     if is_tone(symbol):
-        return _TONE
+        return "tone"
     sound = sound_class(symbol)
     spelled = [letter for letter, sounds in _seed()["spelled"].items() if sound in sounds]
     for letter in (plain(symbol), *spelled, sound):
         if len(letter) == 1 and letter in ascii_lowercase:
-            return ascii_lowercase.index(letter)
-    return _OTHER
+            return letter
+    return UNKNOWN
 
 
 @cache

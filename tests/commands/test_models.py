@@ -46,9 +46,8 @@ def test_evaluating_on_trained_languages_is_flagged(lite):
 
 def test_symbols_that_the_model_never_saw_are_reported(lite, table):
     lite("train", "sample", "--name", "p")
-    assert (
-        "never seen ŋ, ʃ" in lite("run", table("A m ʃaŋa", "B m sana"), "--scorer", "pam:p").stdout
-    )
+    output = lite("run", table("A m ʃaŋa", "B m sana"), "--scorer", "pam:p").stdout
+    assert "never seen ŋ, ʃ" in output
     assert lite.value("SELECT score FROM pair_scores") > 0.7
 
 
