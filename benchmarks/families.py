@@ -20,7 +20,7 @@ RELATED = (("bai", "chinese"), ("dyen", "indo-european"))
 """Lists of one family, which are left out together."""
 OVERLAPPING = ("chinese", "dyen", "indo-european")
 """The training lists that share languages with test lists."""
-THRESHOLDS = (0.3, THRESHOLD, 0.5)
+THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5)
 KEEP_EVERY = 8
 
 Trial = tuple[str, WordList, Scorer]

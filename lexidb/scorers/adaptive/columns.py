@@ -85,7 +85,7 @@ def _summarise(
         for column in range(start[pair], start[pair + 1]):
             x, y, score = upper[column], lower[column], scores[column]
             total += score
-            consonants += score * (kind[x] == CONSONANT and kind[y] == CONSONANT)
+            consonants += score * (max(kind[x], kind[y]) == CONSONANT)
             first = score if min(kind[x], kind[y]) == CONSONANT else first
             run = max(run + score, 0.0)
             best_run = max(best_run, run)

@@ -7,7 +7,7 @@ A pair is always judged by the counts of the other meanings, so that it never vo
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,11 +53,14 @@ class Tally:
 
     def add(self, meanings: Sequence[int], start: Indices, cells: Codes, weights: Floats) -> None:
         """Meaning i brings the cells from start[i] up to start[i + 1]."""
-        kept = np.flatnonzero(weights)
-        cells, weights, start = cells[kept], weights[kept], np.searchsorted(kept, start)
-        np.add.at(self.total, cells, weights)
         for meaning, begin, end in zip(meanings, start, start[1:], strict=False):
-            self._shares[meaning] = cells[begin:end], weights[begin:end]
+            own, sums = cells[begin:end], weights[begin:end]
+            if len(own) > len(self.total):  # Fewer numbers to keep, and smaller rounding errors.
+                sums = np.bincount(own, sums, len(self.total)).astype(np.float32)
+                own = np.arange(len(sums), dtype=np.int32)
+            kept = np.flatnonzero(sums > 0)
+            self._shares[meaning] = own[kept], sums[kept]
+            np.add.at(self.total, *self._shares[meaning])
 
     def elsewhere(self, meanings: Sequence[int], start: Indices, cells: Codes) -> Floats:
         own = np.zeros(len(cells), np.float32)
@@ -131,17 +134,12 @@ class Cells:
     pair_chance: Floats
 
 
-def _table(low: Any, high: Any) -> Any:
-    """The number of the table for two delegates, or for two arrays of them."""
-    return high * (high + 1) // 2 + low
-
-
 def locate(words: Encoded, layout: Layout, batch: Batch, columns: Columns) -> Cells:
     symbols = len(words.symbols)
     x, y = words.symbol.take(columns.upper), words.symbol.take(columns.lower)
     one, other = layout.delegate[batch.a], layout.delegate[batch.b]
     low, high = np.minimum(one, other), np.maximum(one, other)
-    table = _table(low, high)
+    table = high * (high + 1) // 2 + low
     family = np.minimum(x, y) * symbols + np.maximum(x, y)
     if (one > other).any():
         turned = columns.spread(one > other)
@@ -157,6 +155,18 @@ def locate(words: Encoded, layout: Layout, batch: Batch, columns: Columns) -> Ce
         (columns.spread(table * layout.slots) + row) * layout.slots + column,
         layout.share.take(x) * layout.share.take(y),
     )
+
+
+class Recurring(NamedTuple):
+    """Correspondences of a symbol in one delegate and a symbol in a later one."""
+
+    delegate_a: Indices
+    delegate_b: Indices
+    symbol_a: Indices
+    symbol_b: Indices
+    counts: Floats
+    odds: Floats
+    family_odds: Floats
 
 
 class Correspondences:
@@ -198,13 +208,19 @@ class Correspondences:
         pair = shrunk(count, columns.spread(seen) * cells.pair_chance, family, PAIR_PRIOR)
         return family, pair, count, seen
 
-    def pair_odds(self, low: int, high: int, family: Floats) -> tuple[Floats, Floats]:
-        """The counts and the odds for each symbol of one delegate with each of a later one."""
-        layout, table = self.layout, _table(low, high)
-        counts = self.pair.total.reshape(-1, layout.slots, layout.slots)[table]
-        counts = counts[layout.slot[low]][:, layout.slot[high]]
-        expected = self.pair_columns.total[table] * np.outer(layout.share[low], layout.share[high])
-        return counts, shrunk(counts, expected, family, PAIR_PRIOR)
+    def recurring(self, least: float) -> Recurring:
+        """The cells of all language pairs that have at least this count."""
+        layout = self.layout
+        cells = np.flatnonzero(self.pair.total >= least)
+        table, slots = np.divmod(cells, layout.slots**2)
+        high, low = (side[table] for side in np.tril_indices(len(layout.slot)))
+        symbol_in = np.zeros((len(layout.slot), layout.slots), np.int64)
+        np.put_along_axis(symbol_in, layout.slot, np.arange(layout.slot.shape[1])[None], axis=1)
+        x, y = symbol_in[low, slots // layout.slots], symbol_in[high, slots % layout.slots]
+        count, family = self.pair.total[cells], self.family_odds()[x, y]
+        expected = self.pair_columns.total[table] * layout.share[low, x] * layout.share[high, y]
+        odds = shrunk(count, expected, family, PAIR_PRIOR)
+        return Recurring(low, high, x, y, count, odds, family)
 
     def family_odds(self) -> Floats:
         counts = self.family.total.reshape(self.general_odds.shape)

@@ -1,7 +1,7 @@
 """What a run has learned, as a model whose cells SQL can read."""
 
+import math
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 
@@ -26,14 +26,14 @@ def learned_model(study: Study, correspondences: Correspondences) -> Model:
 
 
 def _pair_cells(study: Study, correspondences: Correspondences) -> Iterator[Cell]:
-    symbols, family = study.words.symbols, correspondences.family_odds()
+    symbols, found = study.words.symbols, correspondences.recurring(LEAST_COUNT)
     names = [study.words.languages[language] for language in study.sample.delegates]
-    pairs = list(combinations(range(len(names)), 2))
-    for low, high in pairs:
-        counts, odds = correspondences.pair_odds(low, high, family)
-        rows, columns = np.nonzero((counts >= LEAST_COUNT) & (odds > 2 * np.maximum(family, 1)))
-        gain = counts[rows, columns] * np.log(odds[rows, columns] / family[rows, columns])
-        for best in np.argsort(-gain, kind="stable")[: MOST_PAIR_CELLS // len(pairs)]:
-            a, b = rows[best], columns[best]
-            score = round(float(np.log(odds[a, b])), 4)
-            yield Cell("score", symbols[a], symbols[b], score, 1, names[low], names[high])
+    special = (found.odds > 2 * np.maximum(found.family_odds, 1)) & (
+        found.delegate_a != found.delegate_b
+    )
+    gain = found.counts * np.log(found.odds / found.family_odds)
+    best = np.flatnonzero(special)[np.argsort(-gain[special], kind="stable")[:MOST_PAIR_CELLS]]
+    for i in best.tolist():
+        sounds = symbols[found.symbol_a[i]], symbols[found.symbol_b[i]]
+        languages = names[found.delegate_a[i]], names[found.delegate_b[i]]
+        yield Cell("score", *sounds, round(math.log(found.odds[i]), 4), 1, *languages)

@@ -86,6 +86,8 @@ class Recipe(NamedTuple):
     weight: float
     copies: int = 1
     lettered: bool = False
+    strangers: int = 0
+    """So many of the languages are made unrelated to all others."""
 
 
 RECIPES = (
@@ -98,6 +100,9 @@ RECIPES = (
     Recipe(4, 200, depth=0, weight=0.5),
     Recipe(2, 250, depth=0, weight=0.2, copies=2),
     Recipe(3, 200, depth=9, weight=0.3),
+    Recipe(8, 200, depth=0, weight=1, strangers=3),
+    Recipe(6, 200, depth=0.5, weight=1, strangers=2, lettered=True),
+    Recipe(2, 200, depth=0, weight=0.3, strangers=1),
     Recipe(12, 20, depth=0.3, weight=0.3),
     Recipe(5, 4, depth=0.3, weight=0.04, copies=6),
 )
@@ -117,7 +122,7 @@ def _variant(family: Family, recipe: Recipe, random: np.random.Generator) -> Var
     whole = family.words
     chosen = random.permutation(len(whole.languages))[: recipe.languages]
     source = family.judged[np.isin(whole.language[family.judged], chosen)]
-    source, meaning = _replace_words(family, source, chosen, recipe.depth, random)
+    source, meaning = _replace_words(family, source, chosen, recipe, random)
     kept = np.isin(meaning, random.permutation(len(whole.meanings))[: recipe.meanings])
     if not kept.any():
         return None
@@ -133,19 +138,19 @@ def _variant(family: Family, recipe: Recipe, random: np.random.Generator) -> Var
 
 
 def _replace_words(
-    family: Family, source: Indices, languages: Indices, depth: float, random: np.random.Generator
+    family: Family, source: Indices, languages: Indices, recipe: Recipe, random: np.random.Generator
 ) -> tuple[Indices, Indices]:
     """Let each branch shuffle the words of some meanings. Gives words and new meanings."""
     words = family.words
-    if not depth or len(languages) < 2:
-        return source, words.meaning[source]
     count = len(words.meanings)
     origin = np.tile(np.arange(count), (len(words.languages), 1))
     stability = random.gamma(2, 0.5, count)
     for branch in _branches(family.kinship, languages, random):
-        rate = depth * random.exponential(0.5) * (len(branch) / len(languages)) ** 0.3 * 0.6
+        rate = recipe.depth * random.exponential(0.5) * (len(branch) / len(languages)) ** 0.3 * 0.6
         lost = random.permutation(np.flatnonzero(random.random(count) > np.exp(-rate * stability)))
         origin[np.ix_(branch, lost)] = origin[np.ix_(branch, np.roll(lost, 1))]
+    for stranger in languages[: recipe.strangers]:
+        origin[stranger] = random.permutation(count)
     words_of: dict[tuple[int, int], list[int]] = {}
     for word in source.tolist():
         words_of.setdefault((words.language[word], words.meaning[word]), []).append(word)
