@@ -13,6 +13,9 @@ def restore_words(entries: Sequence[Entry]) -> str | None:
     for entry in entries:
         entry.source_id = entry.extra.pop("LEXIDB_SOURCE_ID", "").strip() or entry.source_id
         entry.tokens_are_spelling = entry.extra.pop("LEXIDB_NOTATION", "").strip() == "spelling"
+        if entry.tokens_are_spelling and entry.ipa[:1] + entry.ipa[-1:] == "⟨⟩":
+            entry.ipa = ""  # The spelling again, for LingPy's sake.
+            entry.extra.pop("IPA", None)
         citation = entry.extra.pop("LEXIDB_CITATION", citation)
     return citation
 

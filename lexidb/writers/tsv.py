@@ -12,7 +12,7 @@ _BREAK = re.compile(r"[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]+")
 
 
 def write(content: Content, path: Path) -> list[str]:
-    table = word_table(content, _label_columns(content))
+    table = _with_ipa(word_table(content, _label_columns(content)), content)
     rows = [list(table), *zip(*table.values(), strict=True)]
     write_lines(path, ("\t".join([_BREAK.sub(" ", cell) for cell in row]) for row in rows))
     return table_notes(content, "LEXIDB_LABEL") + _notes(content, table)
@@ -27,6 +27,19 @@ def _label_columns(content: Content) -> Columns:
     if all(cell in ("", cogid) for cogid, cell in pairs):
         return {"COGID": cogids}
     return {"COGID": cogids, "LEXIDB_LABEL": [cell and f"{cogid}={cell}" for cogid, cell in pairs]}
+
+
+def _with_ipa(table: Columns, content: Content) -> Columns:
+    """LingPy aligns only with an IPA column, and takes equal cells of it for duplicate words."""
+    header = next((header for header in table if header.upper() == "IPA"), "IPA")
+    made = [
+        f"⟨{word.form}⟩" if word.phonetic is None else "".join(word.phonetic.segments)
+        for word in content.records.words
+    ]
+    cells = [given or own for given, own in zip(table.pop(header, made), made, strict=True)]
+    columns = list(table.items())
+    place = list(table).index("TOKENS")
+    return dict([*columns[:place], ("IPA", cells), *columns[place:]])
 
 
 def _notes(content: Content, table: Columns) -> list[str]:

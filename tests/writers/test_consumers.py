@@ -11,6 +11,7 @@ from exports import column, export, rows_of
 from lists import case, write_table
 from pycldf import Dataset
 
+from lexidb.readers import read
 from lexidb.writers.columns import with_boundaries
 
 AWKWARD = """
@@ -42,10 +43,10 @@ def lingpy():
 
 
 def matrix_of(path):
-    read = dendropy.StandardCharacterMatrix.get(
+    rows = dendropy.StandardCharacterMatrix.get(
         path=path, schema="nexus", preserve_underscores=True
     )
-    return {taxon.label: row.symbols_as_string() for taxon, row in read.items()}
+    return {taxon.label: row.symbols_as_string() for taxon, row in rows.items()}
 
 
 def nexus_of_case(lite, tmp_path, number, to, *options):
@@ -55,11 +56,20 @@ def nexus_of_case(lite, tmp_path, number, to, *options):
 
 @pytest.mark.parametrize("source", ["latest", "awkward"])
 def test_lingpy_loads_the_tsv(lingpy, awkward, source, tmp_path):
-    loaded = lingpy.Wordlist(str(export(awkward, tmp_path, source, "tsv")[0]))
+    loaded = lingpy.Alignments(str(export(awkward, tmp_path, source, "tsv")[0]), ref="cogid")
     assert (len(loaded), loaded.width, loaded.height) == (6, 4, 2)
     assert all(isinstance(loaded[i, "cogid"], int) for i in loaded)
     assert loaded[1, "cogid"] == loaded[2, "cogid"] != loaded[5, "cogid"]
     assert [loaded[1, name] for name in ("form", "source_gloss", "note")] == ["=ni", "arm", "a"]
+
+
+def test_lingpy_can_work_on_a_list_in_spelling(lingpy, lite, tmp_path):
+    lite("run", "sample", "--scorer", "lcsr", "--languages", "English,German")
+    path = export(lite, tmp_path, "latest", "tsv")[0]
+    assert lingpy.Alignments(str(path)).msa["cogid"]
+    loaded = lingpy.LexStat(str(path))
+    assert not any(loaded[i, "duplicates"] for i in loaded)
+    assert all(word.phonetic is None and "IPA" not in word.extra for word in read(path).words)
 
 
 def test_boundaries_get_columns_of_their_own():
@@ -159,8 +169,8 @@ def test_names_stay_distinct_and_lead_back(lite, tmp_path):
     assert all(f"[Taxon {t} is {name}]" in text for t, name in zip(taxa, names, strict=True))
     assert len({line.split()[1] for line in text.splitlines() if "CHARSET" in line}) == 3
     tree, distances = (export(lite, tmp_path, "case", to)[0] for to in ("newick", "distances"))
-    read = dendropy.Tree.get(path=tree, schema="newick", preserve_underscores=True)
-    assert sorted(read.taxon_namespace.labels()) == sorted(taxa)
+    loaded = dendropy.Tree.get(path=tree, schema="newick", preserve_underscores=True)
+    assert sorted(loaded.taxon_namespace.labels()) == sorted(taxa)
     assert [line.split()[0] for line in distances.read_text().splitlines()[1:]] == taxa
     for path in (nexus, tree, distances):
         beside = path.with_name(f"{path.name}.names.tsv")
