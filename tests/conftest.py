@@ -25,6 +25,11 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("LEXIDB_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
 @pytest.fixture(scope="session")
 def data():
     folder = Path(os.environ.get("LEXIDB_DATA", ROOT.parent / "shared" / "data")).absolute()
