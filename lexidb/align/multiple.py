@@ -27,7 +27,8 @@ def align_sets(words: Sequence[Sequence[int]], labels: Indices, scores: Scores) 
     used, letters = np.unique(np.append(letters, len(scores) - 1), return_inverse=True)
     ends = np.cumsum(np.bincount([label for label, _ in distinct]), dtype=np.int64)
     table = scores[np.ix_(used, used)].astype(np.float64)
-    table[-1] = table[:, -1] = np.minimum(table[-1], 0)  # Rewarded gaps would pull sounds apart.
+    # Cheap gaps suit the scoring of strangers, but they would pull the sounds of cognates apart.
+    table[-1] = table[:, -1] = np.minimum(table[-1], -np.median(scores.diagonal()[:-1]) / 2)
     columns = _align_all(letters, starts, ends, table).tolist()
     found = {key: columns[starts[i] : starts[i + 1]] for i, key in enumerate(distinct)}
     return [found[key] for key in keys]
