@@ -1,16 +1,18 @@
 """Pooled B-cubed F of the adaptive scorer on families that it was not trained on.
 
-python -m benchmarks.families DATA          each training family left out in turn
-python -m benchmarks.families DATA --test   the test lists, without the lists that overlap them
+python -m benchmarks.families DATA                 each training family left out in turn
+python -m benchmarks.families DATA --alone LIST..  these lists, each left out while its kin stay in
+python -m benchmarks.families DATA --test          the test lists, without those that overlap them
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.detection import judgements_of_every, measure, part, trained, training_lists
+from lexidb.evaluate.answers import Answers
 from lexidb.readers import read
 from lexidb.records import WordList
 from lexidb.scorers.adaptive import THRESHOLD
@@ -20,16 +22,17 @@ RELATED = (("bai", "chinese"), ("dyen", "indo-european"))
 """Lists of one family, which are left out together."""
 OVERLAPPING = ("chinese", "dyen", "indo-european")
 """The training lists that share languages with test lists."""
-THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5)
+THRESHOLDS = (0.3, THRESHOLD, 0.5)
 KEEP_EVERY = 8
+BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
 Trial = tuple[str, WordList, Scorer]
 
 
-def left_out_in_turn(data: Path) -> Iterator[Trial]:
+def left_out_in_turn(data: Path, alone: Sequence[str]) -> Iterator[Trial]:
     lists = training_lists(data)
     families = (next((family for family in RELATED if name in family), (name,)) for name in lists)
-    for family in dict.fromkeys(families):
+    for family in [(name,) for name in alone] or dict.fromkeys(families):
         scorer = trained([part(name, lists[name]) for name in lists if name not in family])
         yield from ((name, lists[name], scorer) for name in family)
 
@@ -49,19 +52,35 @@ def figures(name: str, source: WordList, scorer: Scorer) -> list[float]:
     return [run["bcubed_f"] for run in runs]
 
 
+def reliability(name: str, source: WordList, scorer: Scorer) -> np.ndarray:
+    """In each band of probability, the share of judged pairs that are cognate."""
+    listed = part(name, source)
+    bound = scorer.bind(listed.words, None, map)
+    counts = np.zeros((2, len(BANDS) - 1))
+    for group in listed.words.by_meaning:
+        answers = Answers.of(listed, group)
+        scores = bound.within(group)[np.ix_(answers.rows, answers.rows)][answers.pairs]
+        counts[0] += np.histogram(scores[answers.cognate[answers.pairs]], BANDS)[0]
+        counts[1] += np.histogram(scores, BANDS)[0]
+    return counts[0] / counts[1]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("data", type=Path, help="the folder with train/, dyen/ and test/")
     parser.add_argument("--test", action="store_true")
+    parser.add_argument("--alone", nargs="+", default=[])
     arguments = parser.parse_args()
     print(f"{'':16}", *(f"{title:>8}" for title in (*THRESHOLDS, "no help", "helped")))
-    rows = []
-    for trial in (tested if arguments.test else left_out_in_turn)(arguments.data):
+    data, rows, shares = arguments.data, [], []
+    for trial in tested(data) if arguments.test else left_out_in_turn(data, arguments.alone):
+        shares.append(reliability(*trial))
         rows.append(figures(*trial))
         print(f"{trial[0]:16}", *(f"{value:8.3f}" for value in rows[-1]), flush=True)
     print(f"{'mean':16}", *(f"{value:8.3f}" for value in np.mean(rows, axis=0)))
+    print(f"Cognate in the bands {BANDS}, median list:", np.median(shares, axis=0).round(2))
 
 
 if __name__ == "__main__":

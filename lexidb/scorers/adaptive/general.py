@@ -23,6 +23,8 @@ def _likeness(a: Sound, b: Sound) -> float:
     """Log-odds from features alone."""
     if a.kind != b.kind:
         return -1.0 if UNKNOWN in (a, b) else -4.0
+    if a.kind == "tone":
+        return 1.0
     shared = 1.5 * (a.group == b.group) + 0.6 * (a.place == b.place) + 0.6 * (a.manner == b.manner)
     if a.kind == "vowel":
         return -0.5 + 0.6 * shared + 0.4 * (a == b)
