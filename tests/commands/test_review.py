@@ -1,5 +1,7 @@
 """list, show, diff, evaluate and delete."""
 
+import re
+
 import pytest
 
 from lexidb.db import tables
@@ -46,7 +48,7 @@ def test_an_old_run_is_evaluated_against_new_judgements(lite, table, job):
 
 def test_show_prints_aligned_sets_and_explains_a_pair(lexidb):
     lexidb("run", "sample", *LCSR)
-    assert "h u n d" in lexidb("show", "--meaning", "Dog").stdout
+    assert re.search(r"Dutch +drie +d r (- )*i", lexidb("show", "--meaning", "Three").stdout)
     explained = lexidb("show", 1, "--meaning", "night", "--pair", "English", "Nacht").stdout
     assert "3 of the longer word's 5" in explained
     assert "0.600, above the threshold" in explained
