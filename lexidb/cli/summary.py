@@ -122,7 +122,7 @@ def _print_metrics(summary: "Summary") -> None:
     if "precision_11pt" in metrics:
         show(f"Mean 11-point precision of the ranked pairs: {metrics['precision_11pt']:.3f}")
     if not metrics:
-        kept = summary.run.parameters.get("keep_every")
+        kept = summary.run.gold_id and summary.run.parameters.get("keep_every")
         why = "the run was given every judgement" if kept else "there are no judgements to go by"
         show(f"Not evaluated: {why}.")
 
