@@ -39,6 +39,9 @@ _PUNCTUATION = 'ˈˌ.*?!"“”„«»‹›()[]{}<>⟨⟩/|‖‿·…,;~¡¿%�
 _WORD_BREAK = re.compile(r"\.{3,}|…|[\s#]")
 _AFFRICATE = re.compile("[tʈ][\u032a\u0320]?(?=[sʃɕʂɬ])|[dɖ][\u032a\u0320]?(?=[zʒʑʐɮ])|p(?=f)")
 _GLOTTAL_MARK = re.compile(r"(?<=[^\W\d_])\?(?=[^\W\d_])")
+_CLICK_MARK = re.compile(r"(?:!|\|\|?)(?=[^\W\d_])")
+_CLICKS = {"!": "ǃ", "|": "ǀ", "||": "ǁ"}
+_LENGTH_DOT = re.compile("(?<=[aeiouæɑɔəɛɨɪʊʌ])([\u0300-\u036f]*)[·∙ꞏ]")
 # Over the kinds of `_kind`. A modifier with nothing before it goes with the sound after it.
 _SEGMENT = re.compile(
     r"T+|[+_]|(?:N(?=C)|[DN]+)?[CV](?:[MD]*=[CV]|[MD]|N(?!C))*|(?P<stray>[^.])|\."
@@ -58,6 +61,7 @@ def from_tokens(text: str, digits_are_tones: bool = True) -> Segmented:
 def from_ipa(text: str, accents_are_tones: bool = False) -> Segmented:
     """Segment a phonetic transcription. Accents that are no tones mark stress, or length (ā)."""
     text, transliterated = romanise(unify(text.lower()), phonetic=True)
+    text = _CLICK_MARK.sub(lambda mark: _CLICKS[mark[0]], _LENGTH_DOT.sub(r"\1ː", text))
     text = _WORD_BREAK.sub("_", _GLOTTAL_MARK.sub("ʔ", text)).translate(_SUPERSCRIPT)
     text = _AFFRICATE.sub(rf"\g<0>{TIE_BARS[0]}", _read_apostrophes(text))
     segments: list[str] = []
@@ -171,17 +175,23 @@ def _kind(char: str) -> str:
 
 
 def _read_apostrophes(text: str) -> str:
-    """An apostrophe is ejection after a consonant, else stress before one, else a glottal stop."""
-    if "'" not in text:
+    """An apostrophe is ejection after a consonant, else stress before one, else a glottal stop.
+
+    IPA's own ʼ is never stress.
+    """
+    if "'" not in text and "ʼ" not in text:
         return text
     chars = list(text)
     before = ""
     for i, char in enumerate(text):
-        if char == "'":
+        if char in "'ʼ":
             after = _kind(text[i + 1]) if i + 1 < len(text) else ""
-            chars[i] = (
-                "ʼ" if before == "C" else "ʔ" if "V" in (after, before) and after != "C" else "ˈ"
-            )
+            if before == "C":
+                chars[i] = "ʼ"
+            elif "V" in (after, before) and (after != "C" or char == "ʼ"):
+                chars[i] = "ʔ"
+            elif char == "'":
+                chars[i] = "ˈ"
         elif _kind(char) not in "MD":
             before = _kind(char)
     return "".join(chars)
