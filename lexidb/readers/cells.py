@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _MISSING = re.compile(r"[-?–—−∅\s]*")
+_NO_DATA = ("n/a", "n.a.", "no data")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!)")
 _SPECIAL = re.compile(r"[,;/(\[{~≠\n]")
 _SEPARATOR = re.compile(r"[,;/\n]|(?<=\s)[~≠](?=\s)|[(\[{]|[)\]}]")
@@ -27,7 +28,7 @@ def name_key(name: str) -> str:
 
 def is_missing(cell: str) -> bool:
     if not cell or cell[0].isalpha():
-        return not cell
+        return not cell or cell.rstrip().lower() in _NO_DATA
     return _MISSING.fullmatch(cell) is not None or is_spreadsheet_error(cell)
 
 
@@ -46,10 +47,10 @@ def marks_loan(cell: str) -> bool:
 
 def variants(cell: str) -> list[str]:
     """The forms in a cell, which commas, semicolons and slashes outside brackets separate."""
-    if not _SPECIAL.search(cell):
-        return [] if is_missing(cell) else [cell.strip()]
-    if is_spreadsheet_error(cell):
+    if is_missing(cell.strip()):
         return []
+    if not _SPECIAL.search(cell):
+        return [cell.strip()]
     pieces, start, depth = [], 0, 0
     for mark in _SEPARATOR.finditer(cell):
         if mark[0] in "([{":

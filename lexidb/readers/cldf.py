@@ -98,6 +98,10 @@ class _Dataset:
             name = languages[language][0] if language in languages else clean(language)
             codes = self._forms.split("parameterReference", record.value["parameterReference"])
             glosses = [meanings[code][0] if code in meanings else clean(code) for code in codes]
+            for known, code in ((languages, language), *((meanings, code) for code in codes)):
+                if known and code and code not in known:
+                    message = f"No table has the ID {code!r}, so it is taken for a name."
+                    draft.notes.append(Note(record.line, "unknown ID", message))
             if record.value["id"] and name and glosses:
                 self._add_form(record, name, glosses)
             else:
@@ -117,7 +121,10 @@ class _Dataset:
         for record in component.records(self._draft.source.options) if component else ():
             if lacking := [term for term in needed if term not in record.value]:
                 assert component
-                raise LexidbError(f"{component.path.name} has no column for {lacking[0]}.")
+                raise LexidbError(
+                    f"{component.path.name} has no column for {lacking[0]}. Its first row reads "
+                    f"as {str(record.cells)[:200]}."
+                )
             yield record
 
     def _names(self, table: str, code: str) -> dict[str, tuple[str, str | None, dict[str, str]]]:

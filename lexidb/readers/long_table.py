@@ -12,6 +12,7 @@ from lexidb.readers.faults import Fault
 from lexidb.readers.headers import ROLES, WORD_ROLES, distinct, key
 from lexidb.readers.source import Source
 from lexidb.readers.table import Table
+from lexidb.readers.wide_layout import has_labels_by_language
 from lexidb.records import Language, Meaning, Note, WordList
 
 _GLOBAL_LABELS = ("cogid", "cognatesetid", "cogids", "partialids")
@@ -22,6 +23,8 @@ def recognises(source: Source, table: Table) -> bool:
     roles = table.roles.keys()
     if source.options.language:
         return key(source.options.language) not in map(key, table.header)
+    if roles.isdisjoint({"language", *WORD_ROLES}) and has_labels_by_language(table.header):
+        return False
     return bool(
         roles & {"ipa", "segments", "cognates", "partial"}
         or len(roles & {"language", "meaning", "form"}) > 1
@@ -34,6 +37,8 @@ def read(source: Source, table: Table) -> WordList:
     names = distinct(table.header)
     used = ", ".join(f"{role} = {names[roles[role]]}" for role in ROLES if role in roles)
     draft.assumptions.append(f"Columns: {used}.")
+    if others := [name for i, name in enumerate(table.header) if name and i not in roles.values()]:
+        draft.assumptions.append(f"Other columns are only kept: {', '.join(others)}.")
     draft.word_labels = _label_column(names, roles.get("cognates"))
     draft.morpheme_labels = _label_column(names, roles.get("partial"))
     rows = _Rows(draft, names, roles)
@@ -116,6 +121,9 @@ def _synonyms(entry: Entry, label: str) -> list[Entry]:
 def _roles(source: Source, table: Table) -> dict[str, int]:
     options, roles = source.options, dict(table.roles)
     free = [i for i in range(len(table.header)) if i not in roles.values()]
+    if "language" in roles and (english := [i for i in free if key(table.header[i]) == "english"]):
+        roles.setdefault("meaning", english[0])
+        free = [i for i in free if i != roles["meaning"]]
     filled = [i for i in free if not all(_is_number_or_blank(r.cells[i]) for r in table.rows)]
     wanted = ["meaning"] * ("meaning" not in roles and not options.no_meanings)
     wanted += ["form"] * roles.keys().isdisjoint(WORD_ROLES)
@@ -134,8 +142,8 @@ def _roles(source: Source, table: Table) -> dict[str, int]:
     if "language" not in roles and not options.language:
         raise LexidbError(
             f"{source.name} has no language column, such as DOCULECT or LANGUAGE. Its headers are "
-            f"{headers}. For one language's list give --language NAME; otherwise name the column "
-            "with --column language=HEADER."
+            f"{headers}. For one language's list give --language NAME; for a column a language, "
+            "each headed by its name, --format wide; or else --column language=HEADER."
         )
     if "language" in roles and options.language:
         table.assumptions.append(f"Only rows that name no language are {options.language}.")

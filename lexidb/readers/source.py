@@ -85,6 +85,8 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
+        cells = max(map(self.text.count, "\t,;|")) + self.text.count("\n")
+        limits.check_cells(self.name, cells)  # Before there is an object for each.
         return self.text.split("\n")
 
     def _not_text(self) -> LexidbError:

@@ -16,10 +16,15 @@ from lexidb.readers.headers import WORD_ROLES, find_roles, key
 from lexidb.readers.limits import check_cells
 from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
+from lexidb.readers.workbook import Sheet, read_sheets
 from lexidb.records import Note
 
 _HEADER_WITHIN = 60
 """How many rows, besides comments, may stand above the header."""
+_REFERENCE_SHEET = re.compile(
+    "readme|about|info|metadata|notes|key|legend|sources|references|bibliography|abbreviations"
+    "|languages|varieties|speakers|concepts|meanings"
+)
 
 
 @dataclass
@@ -51,8 +56,6 @@ def find_table(source: Source) -> Table:
 
 
 def _from_workbook(source: Source) -> Table:
-    from lexidb.readers.workbook import read_sheets
-
     sheets = read_sheets(source)
     names = [sheet.name for sheet in sheets]
     if wanted := source.options.sheet:
@@ -61,7 +64,7 @@ def _from_workbook(source: Source) -> Table:
             raise LexidbError(f"{source.name} has no sheet {wanted!r}.{suggestion(wanted, names)}")
     if not sheets:
         raise LexidbError(f"{source.name} is empty.")
-    sheet = max(sheets, key=lambda sheet: _best_header(sheet.rows, source.options)[0])
+    sheet = max(sheets, key=lambda sheet: _promise(sheet, source.options))
     width = max(len(row.cells) for row in sheet.rows)
     check_cells(source.name, width * len(sheet.rows))
     rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in sheet.rows]
@@ -69,9 +72,24 @@ def _from_workbook(source: Source) -> Table:
     table.notes += sheet.notes
     if others := [repr(name) for name in names if name != sheet.name]:
         table.assumptions.append(
-            f"Read the sheet {sheet.name!r}, and not {', '.join(others)} (see --sheet)."
+            f"Read the sheet {sheet.name!r}, and not {', '.join(others)} (see --sheet, --append)."
         )
     return table
+
+
+def _promise(sheet: Sheet, options: ReadOptions) -> tuple[int, ...]:
+    """How likely a sheet is to be the word list. Among long tables, the first is."""
+    header = sheet.rows[_best_header(sheet.rows, options)[1]].cells
+    roles = find_roles([cell.strip() for cell in header], options.columns).keys()
+    is_long = roles >= {"language", "meaning"} and not roles.isdisjoint(WORD_ROLES)
+    return (
+        sheet.name.casefold() == (options.language or "").casefold(),
+        is_long,
+        sheet.visible,
+        not _REFERENCE_SHEET.fullmatch(key(sheet.name)),
+        "meaning" in roles,
+        0 if is_long else sum(row.filled() for row in sheet.rows),
+    )
 
 
 def _from_text(source: Source) -> Table:
@@ -84,12 +102,17 @@ def _from_text(source: Source) -> Table:
 
 
 def _encoding(source: Source) -> str:
-    """Its name and, where it is a guess, a word by which the user can check it."""
+    """Its name and, where it is a guess, words with different letters to check it by."""
     name = source.encoding.upper().removesuffix("-SIG")
-    example = re.search(r"\w{0,12}[^\x00-\x7f]\w{0,12}", source.text) if name[:3] != "UTF" else None
-    if example:
-        return f"{name} (if {example[0]!r} looks wrong, see --encoding)"
-    return name if name[:3] == "UTF" else "ASCII"
+    if name.startswith("UTF") or source.text.isascii():
+        return name if name.startswith("UTF") else "ASCII"
+    examples: list[str] = []
+    for letter in dict.fromkeys(re.findall(r"[^\x00-\x7f]", source.text)):
+        if len(examples) < 8 and letter not in "".join(examples):
+            at = source.text.index(letter)
+            near = re.split(r'[\t\n ,;|"]', source.text[max(0, at - 12) : at + 12])
+            examples.append(next(word for word in near if letter in word))
+    return f"{name} (if any of {', '.join(map(repr, examples))} looks wrong, see --encoding)"
 
 
 def _separator(lines: Sequence[str], options: ReadOptions) -> str:
