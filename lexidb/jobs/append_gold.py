@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Literal, NamedTuple
 
+from lexidb.errors import LexidbError
 from lexidb.records import Gold, GoldSet, Link, Note, Word, WordList
 
 Labels = Literal["shared", "separate"]
@@ -31,7 +32,7 @@ def merge_gold(
     What was assumed, and each judgement that was not taken, is added to `incoming`.
     """
     merger = _Merger(stored, words, incoming, positions)
-    labels = labels or ("shared" if merger.labels_agree() else "separate")
+    labels = labels or merger.numbering()
     if stored.sets and not {positions[w] for w in incoming.gold.judged} <= stored.judged:
         incoming.assumptions.append(
             "A label that the dataset has in the same meaning names that set (see --labels)."
@@ -75,9 +76,10 @@ class _Merger:
         self._renamed: dict[tuple[_Name, str | None], str] = {}
         self._made: dict[_Name, int] = {}
 
-    def labels_agree(self) -> bool:
-        """Whether the file seems to use the dataset's numbering. With no evidence, it does."""
-        votes = 0
+    def numbering(self) -> Labels:
+        """Whether the file seems to use the dataset's numbering. It is an error not to know."""
+        votes: Counter[bool] = Counter()
+        at_stake = None
         for gold_set in self._incoming.gold.sets:
             partial = _is_partial(gold_set)
             for word in self._members(gold_set):
@@ -85,10 +87,20 @@ class _Merger:
                     _Name(partial, self._words[word].meaning, gold_set.label)
                 )
                 if (partial, word) in self._of_word:
-                    votes += 1 if here in self._of_word[partial, word] else -1
+                    votes[here in self._of_word[partial, word]] += 1
                 elif _Name(partial, None, _stem(gold_set)) in self._used:
-                    votes += 1 if here is not None else -1
-        return votes >= 0
+                    votes[here is not None] += 1
+                elif here is not None:
+                    at_stake = at_stake or (gold_set.label, self._words[word].meaning)
+        # The labels of a single language would say nothing unless they were the dataset's.
+        languages = {self._incoming.words[word].language for word in self._incoming.gold.judged}
+        if at_stake and not votes and len(languages) > 1:
+            raise LexidbError(
+                f"The file and the dataset both have a set {at_stake[0]} for {at_stake[1]!r}, and "
+                "nothing shows whether it is the same set. Give --labels shared if the file uses "
+                "the dataset's numbering, or --labels separate if it has its own."
+            )
+        return "shared" if votes[True] >= votes[False] else "separate"
 
     def merge(self, shared: bool) -> Gold:
         incoming = self._incoming.gold

@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import json
+import shlex
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -89,11 +90,24 @@ def dataset_for(
     elif name in catalogue() and not path.is_file() and not any(path.glob("*metadata.json")):
         raise LexidbError(f"{name} is not stored yet. Download it with: lexidb fetch {name}")
     elif name and path.exists():
-        report = import_file(db, path, options=options)
+        report = _import_in_passing(db, path, options)
     else:
         hint = suggestion(name, {*origins, SAMPLE})
         raise LexidbError(f"There is no dataset or file named {name!r}.{hint}")
     return report.dataset, report if report.outcome != "unchanged" or report.remarks else None
+
+
+def _import_in_passing(db: Database, path: Path, options: ReadOptions) -> ImportReport:
+    """An error that asks for an option says where to give it: only the import command has them."""
+    try:
+        return import_file(db, path, options=options)
+    except LexidbError as error:
+        if " --" not in str(error):
+            raise
+        raise LexidbError(
+            f"{error}\nGive such options to: lexidb import {shlex.quote(str(path))}\n"
+            "Then repeat this command."
+        ) from None
 
 
 @dataclass

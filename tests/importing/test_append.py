@@ -112,6 +112,17 @@ def test_a_list_imported_in_parts_has_the_pairs_of_the_whole(lite, add, tmp_path
     assert len(whole) > 50 and lite.sql(pairs.format("d")) == whole
 
 
+@pytest.mark.parametrize(("numbering", "pairs"), [("shared", 6), ("separate", 2)])
+def test_labels_that_may_be_either_numbering_are_not_guessed(lite, add, numbering, pairs):
+    header = HEADER.replace("COGID", "COGNACY")
+    add("1|Ana|hand|lima|A\n2|Bek|hand|rima|A", header=header)
+    rows = "1|Cor|hand|kai|A\n2|Dun|hand|kae|A"
+    assert "a set A for 'hand'" in add(rows, "--append", header=header, run=lite.fails)
+    add(rows, "--append", "--labels", numbering, header=header)
+    assert lite.value("SELECT count(*) FROM gold_pairs") == pairs
+    assert "Nothing new" in add(rows, "--append", header=header)
+
+
 def test_appending_keeps_stored_judgements(lite, add):
     add(BASE)
     assert "keeps its stored judgement" in add(BASE.replace("wok|3", "wok|2"), "--append")
