@@ -143,6 +143,14 @@ class Draft:
         spanning, count = labels.spanning_labels(claims, meanings)
         if not count:
             return
+        self.faults += [
+            Fault(
+                entry.line, f"a spreadsheet has rounded the label {claim.label}; format it as text"
+            )
+            for entry, own in zip(entries, claims, strict=True)
+            for claim in own
+            if labels.ROUNDED.fullmatch(claim.label)
+        ]
         restarts = 2 * len(spanning) > count if column.restarts is None else column.restarts
         scope = "per meaning: they restart for each" if restarts else "as global, across meanings"
         self.assumptions.append(f"Labels in {column.name} are read {scope}.")

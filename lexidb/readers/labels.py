@@ -14,6 +14,7 @@ _NUMBERS = re.compile(r"[-!]?\d+\??(?:\s+[-!]?\d+\??)+")
 _SHORT_LABEL = re.compile(r"[^\s:()]*")
 _AS_NUMBER = re.compile(r"-?\d{1,15}(?:\.0+|\.\d{1,15}[eE]\+?\d\d?|[eE]\+\d\d?)")
 _PLAIN = str.maketrans("０１２３４５６７８９−–", "0123456789--")
+ROUNDED = re.compile(r"-?\d+([.,]\d+)?E\+\d+", re.IGNORECASE)
 _LOAN = re.compile(r"-\w")
 
 

@@ -143,3 +143,11 @@ def test_a_cldf_form_of_an_unlisted_language_is_reported(tmp_path):
     (tmp_path / "forms.csv").write_text("ID,Language_ID,Parameter_ID,Form\n1,a,x,li\n2,b,x,ri\n")
     (tmp_path / "languages.csv").write_text("ID,Name\na,Ana\n")
     assert noted(read(tmp_path)) == [(3, "unknown ID")]
+
+
+@pytest.mark.parametrize("label", ["4.31E+07", "4,31E+07"])
+def test_labels_that_a_spreadsheet_has_rounded_are_refused(tmp_path, label):
+    path = tmp_path / "t.tsv"
+    path.write_text(f"DOCULECT\tCONCEPT\tFORM\tCOGID\nAna\thand\tli\t{label}\n")
+    with pytest.raises(LexidbError, match="rounded the label"):
+        read(path)
