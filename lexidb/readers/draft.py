@@ -144,9 +144,7 @@ class Draft:
         if not count:
             return
         self.faults += [
-            Fault(
-                entry.line, f"a spreadsheet has rounded the label {claim.label}; format it as text"
-            )
+            Fault(entry.line, f"a spreadsheet has rounded the label {claim.label}")
             for entry, own in zip(entries, claims, strict=True)
             for claim in own
             if labels.ROUNDED.fullmatch(claim.label)

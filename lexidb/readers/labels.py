@@ -14,7 +14,8 @@ _NUMBERS = re.compile(r"[-!]?\d+\??(?:\s+[-!]?\d+\??)+")
 _SHORT_LABEL = re.compile(r"[^\s:()]*")
 _AS_NUMBER = re.compile(r"-?\d{1,15}(?:\.0+|\.\d{1,15}[eE]\+?\d\d?|[eE]\+\d\d?)")
 _PLAIN = str.maketrans("０１２３４５６７８９−–", "0123456789--")
-ROUNDED = re.compile(r"-?\d+([.,]\d+)?E\+\d+", re.IGNORECASE)
+ROUNDED = re.compile(r"-?\d+(\.\d{1,5})?[eE]\+(0?[6-9]|[1-9]\d)")
+"""A long number as a narrow spreadsheet column shows it, without its last digits."""
 _LOAN = re.compile(r"-\w")
 
 
@@ -66,7 +67,7 @@ def morpheme_labels(cell: str) -> list[str]:
 
 def _claim(text: str) -> Claim | None:
     label = text.strip("?").removeprefix("!").strip().translate(_PLAIN)
-    if _AS_NUMBER.fullmatch(label) and float(label).is_integer():
+    if _AS_NUMBER.fullmatch(label) and not ROUNDED.fullmatch(label) and float(label).is_integer():
         label = str(int(float(label)))  # A spreadsheet wrote 1 as 1.0 or 1.00E+00.
     if _NO_LABEL.fullmatch(label) or _DATE.fullmatch(label):
         return None
