@@ -45,10 +45,7 @@ def kill_trials(
     with fresh() as location:
         db = lexidb.Database(location)
         expected, words = snapshot(db, lexidb.run(db, path)), _words(db)
-    with fresh() as location:
-        start = time.monotonic()
-        _victim(location, path).join()
-        duration = time.monotonic() - start
+    duration = min(_duration(fresh, path) for _ in range(2))
     chance, stages = random.Random(seed), Counter[str]()
     for trial in range(trials):
         with fresh() as location:
@@ -58,6 +55,13 @@ def kill_trials(
             victim.join()
             stages[_recover(lexidb.Database(location), path, words, expected)] += 1
     return stages
+
+
+def _duration(fresh: Callable[[], AbstractContextManager[str]], path: Path) -> float:
+    with fresh() as location:
+        start = time.monotonic()
+        _victim(location, path).join()
+        return time.monotonic() - start
 
 
 def _victim(location: str, path: Path) -> multiprocessing.process.BaseProcess:

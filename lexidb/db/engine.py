@@ -96,6 +96,11 @@ class Database:
                 if write:
                     connection.commit()
         except (DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
+            earlier = error.__context__
+            while earlier is not None:
+                if isinstance(earlier, KeyboardInterrupt):  # It can break off a statement midway.
+                    raise earlier from None
+                earlier = earlier.__context__
             cause = " ".join(str(getattr(error, "orig", error)).split())
             raise DatabaseError(f"Database {self.name}: {cause}") from None
 
