@@ -50,7 +50,8 @@ def assert_same(one, other):
 @pytest.mark.parametrize("notation", ["phonetic", "spelling"])
 @pytest.mark.parametrize(("languages", "meanings"), [(2, 100), (12, 40), (6, 3)])
 def test_it_finds_cognates(scorer, notation, languages, meanings):
-    assert accuracy(scorer, corpus_of(family(languages, meanings), notation)) > 0.9
+    lists = [corpus_of(family(languages, meanings, seed=seed), notation) for seed in range(8)]
+    assert np.mean([accuracy(scorer, listed) for listed in lists]) > 0.9
 
 
 def test_it_invents_hardly_any_between_unrelated_languages(scorer):

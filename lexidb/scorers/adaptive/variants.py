@@ -105,6 +105,8 @@ RECIPES = (
     Recipe(2, 200, depth=0, weight=0.3, strangers=1),
     Recipe(12, 20, depth=0.3, weight=0.3),
     Recipe(5, 4, depth=0.3, weight=0.04, copies=6),
+    Recipe(6, 3, depth=1.5, weight=0.06, copies=12, strangers=2),
+    Recipe(8, 15, depth=1, weight=0.3, strangers=3),
 )
 _SPELLING_COPIES = 3
 """Judged lists of spellings are scarce, so each is used more."""
