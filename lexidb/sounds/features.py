@@ -93,7 +93,7 @@ UNKNOWN = Sound("?", "unknown", "?", "", "", False)
 
 
 def _read(table: str, kind: Kind) -> dict[str, Sound]:
-    letters = {}
+    letters: dict[str, Sound] = {}
     for line in table.strip().splitlines():
         symbol, group, place, manner, voice, *others = line.split()
         sound = Sound(symbol, kind, group, place, manner, voice == "+")
