@@ -63,9 +63,7 @@ def induce(
     if len(new) == len(present):
         raise LexidbError("At least one language must keep its meanings, for the others to join.")
     if threshold is None:
-        threshold = default_threshold(
-            chosen.scorer.threshold, len(selection.word_ids) / len(present)
-        )
+        threshold = default_threshold(chosen, len(selection.word_ids) / len(present))
     setting = chosen.setting(threshold, constraints)
     parameters = selection.parameters | chosen.parameters
     parameters |= {"threshold": setting.threshold, "constraints": constraints, "k": k}
@@ -78,9 +76,11 @@ def induce(
     return active.id
 
 
-def default_threshold(within_meanings: float, words_a_language: float) -> float:
+def default_threshold(chosen: ChosenScorer, words_a_language: float) -> float:
     """Without meanings the bar is higher: the more so, the more words could match by chance."""
-    share = min(0.4 + 0.1 * math.log10(max(words_a_language / 200, 1)), 0.8)
+    within_meanings = chosen.scorer.threshold
+    base = 0.0 if chosen.kind == "adaptive" else 0.4  # Its probabilities allow for chance already.
+    share = min(base + 0.1 * math.log10(max(words_a_language / 200, 1)), 0.8)
     if 0 < within_meanings < 1:
         return round(within_meanings + share * (1 - within_meanings), 2)
     return round(within_meanings + 2.5 * share * max(abs(within_meanings), 5), 2)

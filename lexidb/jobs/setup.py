@@ -113,8 +113,12 @@ class ChosenScorer:
         options = ScorerOptions(**run.parameters["options"])
         return ChosenScorer.stored(db, setting.scorer, setting.model_id, options)
 
+    @property
+    def kind(self) -> str:
+        return ScorerName.parse(self.name).kind
+
     def with_options(self, options: ScorerOptions) -> "ChosenScorer":
-        scorer = build_scorer(ScorerName.parse(self.name).kind, options, self.model)
+        scorer = build_scorer(self.kind, options, self.model)
         return replace(self, scorer=scorer, options=options)
 
     @property
