@@ -1,5 +1,6 @@
 """python -m benchmarks [PART...]: by default every part, one after another."""
 
+import subprocess
 import sys
 from importlib import import_module
 
@@ -9,5 +10,8 @@ if __name__ == "__main__":
     parts = sys.argv[1:] or PARTS
     if not set(parts) <= set(PARTS):
         sys.exit(f"The parts are: {', '.join(PARTS)}.")
-    for part in parts:
-        import_module(f"benchmarks.{part}").main()
+    if len(parts) == 1:
+        import_module(f"benchmarks.{parts[0]}").main()
+    else:  # Each in a new process: a child's peak memory is never less than its parent's.
+        for part in parts:
+            subprocess.run([sys.executable, "-m", "benchmarks", part], check=True)

@@ -1,6 +1,7 @@
 """Blocks of alignment scores: choosing a kernel and an integer width that cannot overflow."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,19 +21,20 @@ class Aligner(ABC):
     def __init__(self, words: Encoded, narrow: NDArray[np.bool_], adds: Scores | None = None):
         """`narrow` marks the distinct words that are safe in 16 bits against any other."""
         self.words = words
-        self._narrow = narrow
-        self._adds = np.zeros(len(narrow)) if adds is None else adds
+        self.lengths = words.lengths[words.distinct].astype(np.float64)
+        self._longest = int(words.lengths.max())
+        self._narrow_count = int(narrow.sum())
+        self._adds = (np.zeros(len(narrow)) if adds is None else adds)[words.distinct]
         self._by_length = np.lexsort((words.lengths, ~narrow))
-        self._rank = np.argsort(self._by_length)
+        self._rank = np.argsort(self._by_length)[words.distinct]
 
     def scores(self, rows: Indices, columns: Indices, unit: float = 1) -> Scores:
         """The alignment scores, divided by `unit`."""
-        return self._block(rows, columns, np.full(len(rows), unit), np.full(len(columns), unit), 0)
+        return self._block(rows, columns, np.broadcast_to(float(unit), len(self._adds)), 0)
 
     def per_length(self, rows: Indices, columns: Indices, plus: float = 0) -> Scores:
         """`plus` + each alignment score divided by the length of the longer word."""
-        lengths = (self.words.lengths[self.words.distinct[words]] for words in (rows, columns))
-        return self._block(rows, columns, next(lengths), next(lengths), plus)
+        return self._block(rows, columns, self.lengths, plus)
 
     def self_scores(self, unit: float = 1) -> Scores:
         """Each word's score against itself."""
@@ -45,27 +47,24 @@ class Aligner(ABC):
     def _run(self, narrow: bool, batch: Batch, out: Ints, stride: int) -> None:
         """Call a kernel, on targets that are all narrow or all not."""
 
-    def _block(
-        self, rows: Indices, columns: Indices, row_by: NDArray, column_by: NDArray, plus: float
-    ) -> Scores:
+    def _block(self, rows: Indices, columns: Indices, divisors: Scores, plus: float) -> Scores:
         if not (len(rows) and len(columns)):
             return np.zeros((len(rows), len(columns)))
         words = self.words
-        rows, columns = words.distinct[rows], words.distinct[columns]
-        queries, row_of = np.unique(rows, return_inverse=True)
-        ranks, column_of = np.unique(self._rank[columns], return_inverse=True)
+        queries, row_of = kernels.arrange(rows, words.distinct, len(self._by_length))
+        ranks, column_of = kernels.arrange(columns, self._rank, len(self._by_length))
         targets = self._by_length[ranks]
         prefixes = kernels.shared_prefixes(words.letters, words.starts, queries, len(words.symbols))
-        shared = (words.letters, words.starts, prefixes, int(words.lengths[queries].max()))
+        shared = (words.letters, words.starts, prefixes, self._longest)
         stride = len(targets) + LANES  # The last block of targets writes all its lanes.
         raw = np.empty((len(queries), stride), np.int32)
-        split = int(self._narrow[targets].sum())
+        split = bisect_left(ranks, self._narrow_count)
         if split:
             self._run(True, (*shared, targets[:split]), raw.ravel(), stride)
         if split < len(targets):
             self._run(False, (*shared, targets[split:]), raw.ravel()[split:], stride)
-        terms = (self._adds[rows], self._adds[columns], 1.0 * row_by, 1.0 * column_by)
-        return kernels.spread(raw, row_of, column_of, terms, float(plus))
+        places = (rows, row_of), (columns, column_of)
+        return kernels.spread(raw, *places, self._adds, divisors, float(plus))
 
 
 class Global(Aligner):

@@ -24,14 +24,35 @@ from lexidb.align.vectors import (
     subtract,
 )
 from lexidb.jit import kernel
+from lexidb.words import Scores
 
 Ints = NDArray[np.signedinteger]
 Batch = tuple[Ints, Ints, tuple[Ints, ...], int, Ints]
 """The letters and starts of all words, the queries' `shared_prefixes`, the length of the longest
-query, and the targets."""
+word, and the targets."""
 
 _NEVER_16 = -(2**15)
 _NEVER_32 = -(2**29)
+
+
+@kernel
+def arrange(words: Ints, place: Ints, count: int) -> tuple[Ints, Ints]:
+    """The distinct places of some words, ascending, and where each word's is among them.
+
+    Places are below `count`. This is np.unique without the GIL, which threads would queue for.
+    """
+    slot = np.zeros(count, np.int32)
+    for word in words:
+        slot[place[word]] = 1
+    present, found = np.empty(len(words), np.int64), 0
+    for candidate in range(count):
+        if slot[candidate]:
+            present[found], slot[candidate] = candidate, found
+            found += 1
+    where = np.empty(len(words), np.int64)
+    for i in range(len(words)):
+        where[i] = slot[place[words[i]]]
+    return present[:found], where
 
 
 @kernel
@@ -228,21 +249,31 @@ def common_subsequence(batch: Batch, symbols: int, out: Ints, stride: int) -> No
 
 @kernel
 def spread(
-    raw: Ints, rows: Ints, columns: Ints, terms: tuple[NDArray[np.float64], ...], whole: float
-) -> NDArray[np.float64]:
+    raw: Ints,
+    rows: tuple[Ints, Ints],
+    columns: tuple[Ints, Ints],
+    adds: Scores,
+    divisors: Scores,
+    whole: float,
+) -> Scores:
     """From distinct words back to the words asked for, and from integers to scores.
 
-    `terms` has what each row and each column adds, then what each divides by. The larger divisor
-    counts, and `whole` times it is added first, so that equal fractions give equal floats.
+    `rows` and `columns` have the words, and where each is in `raw`. Both words of a pair add their
+    term, and the larger of their divisors counts. `whole` times that is added before dividing, so
+    that equal fractions give equal floats.
     """
-    row_adds, column_adds, row_divisors, column_divisors = terms
-    out = np.empty((len(rows), len(columns)), np.float64)
-    gathered = np.empty(len(columns), np.int32)
-    for r in range(len(rows)):
-        source, target, added, divisor = raw[rows[r]], out[r], row_adds[r], row_divisors[r]
-        for c in range(len(columns)):
-            gathered[c] = source[np.uint64(columns[c])]
-        for c in range(len(columns)):
+    count = len(columns[0])
+    out = np.empty((len(rows[0]), count), np.float64)
+    gathered = np.empty(count, np.int32)
+    column_adds, column_divisors = np.empty(count, np.float64), np.empty(count, np.float64)
+    for c in range(count):
+        column_adds[c], column_divisors[c] = adds[columns[0][c]], divisors[columns[0][c]]
+    for r in range(len(out)):
+        source, target = raw[rows[1][r]], out[r]
+        added, divisor = adds[rows[0][r]], divisors[rows[0][r]]
+        for c in range(count):
+            gathered[c] = source[np.uint64(columns[1][c])]
+        for c in range(count):
             by = divisor if divisor > column_divisors[c] else column_divisors[c]
             target[c] = (gathered[c] + added + column_adds[c] + whole * by) / by
     return out

@@ -61,11 +61,10 @@ class Pam(Pairwise):
         self._scores = scores_for(words.symbols, alphabet, matrix)
         self._aligner = _aligner(words, self._scores, settings)
         self.own_scores = self._aligner.self_scores(_HUNDREDTHS)
-        self._lengths = words.lengths[words.distinct].astype(np.float64)
 
     def between(self, rows: Indices, columns: Indices) -> Scores:
         raw = self._aligner.scores(rows, columns, _HUNDREDTHS)
-        measure, own, lengths = self._settings.measure, self.own_scores, self._lengths
+        measure, own, lengths = self._settings.measure, self.own_scores, self._aligner.lengths
         return normalise(
             measure, raw, own[rows, None], own[columns], lengths[rows, None], lengths[columns]
         )
