@@ -3,16 +3,21 @@
 python -m benchmarks.families DATA                 each training family left out in turn
 python -m benchmarks.families DATA --alone LIST..  these lists, each left out while its kin stay in
 python -m benchmarks.families DATA --test          the test lists, without those that overlap them
+python -m benchmarks.families DATA --lexstat       LexStat-Infomap on the phonetic training lists
 """
 
 import argparse
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from benchmarks.detection import judgements_of_every, measure, part, trained, training_lists
+from benchmarks.harness import python
 from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.scoreboard import Scoreboard
 from lexidb.readers import read
 from lexidb.records import WordList
 from lexidb.scorers.adaptive import THRESHOLD
@@ -65,6 +70,29 @@ def reliability(name: str, source: WordList, scorer: Scorer) -> np.ndarray:
     return counts[0] / counts[1]
 
 
+def lexstat(name: str, source: WordList) -> float:
+    """LingPy gets the same segments, and its sets are measured by the same code."""
+    listed = part(name, source)
+    words, rows = listed.words, ["ID\tDOCULECT\tCONCEPT\tIPA\tTOKENS"]
+    for i, segments in enumerate(words.segments):
+        cells = (
+            f"L{words.language[i]}",
+            f"M{words.meaning[i]}",
+            "".join(segments),
+            " ".join(segments),
+        )
+        rows.append("\t".join((str(i + 1), *cells)))
+    with TemporaryDirectory() as folder:
+        table, result = Path(folder) / "list.tsv", Path(folder) / "sets.json"
+        table.write_text("\n".join(rows), encoding="utf-8")
+        python("-m", "benchmarks.lexstat", table, result)
+        found = json.loads(result.read_text())
+    labels, board = np.array([found[str(i + 1)] for i in range(len(words))]), Scoreboard(words)
+    for group in words.by_meaning:
+        board.add_sets(Answers.of(listed, group), labels[group])
+    return next(metric.value for metric in board.metrics() if metric.name == "bcubed_f")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -72,7 +100,13 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with train/, dyen/ and test/")
     parser.add_argument("--test", action="store_true")
     parser.add_argument("--alone", nargs="+", default=[])
+    parser.add_argument("--lexstat", action="store_true")
     arguments = parser.parse_args()
+    if arguments.lexstat:
+        for name, source in training_lists(arguments.data).items():
+            if source.notation == "phonetic":
+                print(f"{name:16} {lexstat(name, source):8.3f}", flush=True)
+        return
     print(f"{'':16}", *(f"{title:>8}" for title in (*THRESHOLDS, "no help", "helped")))
     data, rows, shares = arguments.data, [], []
     for trial in tested(data) if arguments.test else left_out_in_turn(data, arguments.alone):

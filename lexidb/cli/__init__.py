@@ -70,6 +70,8 @@ def main() -> None:
     logger = logging.getLogger("lexidb")
     logger.handlers, logger.propagate = [common.Messages()], False
     logger.setLevel(logging.INFO)
+    # It logs a traceback when it closes a broken connection, and the error is reported anyway.
+    logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
     try:
         app(prog_name="lexidb")
     except (LexidbError, OSError, MemoryError) as error:
