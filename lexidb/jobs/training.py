@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import StoredList, dataset_names, load_dataset
+from lexidb.db.load_lexicon import StoredList, load_dataset
 from lexidb.db.models import StoredModel, model_names, store_model
+from lexidb.db.store_lexicon import origins
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.importing import dataset_for
 from lexidb.jobs.progress import Progress, silent
@@ -70,18 +71,16 @@ def train_if_preset(db: Database, name: ScorerName) -> None:
     if name.kind != "pam" or name.model not in PRESETS or name.version is not None:
         return
     with db.read() as connection:
-        trained, has_dyen = (
-            name.model in model_names(connection),
-            "dyen" in dataset_names(connection),
-        )
+        trained = name.model in model_names(connection)
+        dyen = next((row.name for row in origins(connection) if row.format == "dyen"), None)
     if not trained:
-        if not has_dyen:
+        if dyen is None:
             raise LexidbError(
                 f"There is no model named {name.model!r}. It trains itself on Dyen's lists, once "
                 "they are stored: lexidb fetch dyen"
             )
-        logging.getLogger("lexidb").info("Training %s on dyen, as the paper did.", name.model)
-        train(db, "dyen", name.model, preset=name.model)
+        logging.getLogger("lexidb").info("Training %s on %s, as the paper did.", name.model, dyen)
+        train(db, dyen, name.model, preset=name.model)
 
 
 def _options(kind: str, preset: str | None, gap_symbol: bool | None) -> dict[str, Any]:
