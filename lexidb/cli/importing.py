@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 import typer
 
 from lexidb.cli import common
+from lexidb.cli.common import some
+from lexidb.cli.options import option
 from lexidb.errors import LexidbError
 from lexidb.jobs.import_report import ImportReport
 from lexidb.records import Notation, Note
@@ -17,20 +19,16 @@ _NOTES_A_KIND = 10
 _FORMATS = {"cldf": "CLDF", "asjp": "ASJP", "dyen": "Dyen's cards", "kessler": "Kessler's XML"}
 
 
-def _text(flag: str, metavar: str, help: str) -> typer.models.OptionInfo:
-    return typer.Option(flag, metavar=metavar, help=help)
-
-
 def command(
     path: Annotated[Path, typer.Argument(help="A table, a workbook, a CLDF folder or other list.")],
     name: Annotated[
-        str | None, _text("--name", "N", "The dataset. Default: the file's name.")
+        str | None, option("N", "The dataset. Default: the file's name.", "--name")
     ] = None,
     append: Annotated[bool, typer.Option("--append", help="Add the words to the dataset.")] = False,
     judgements: Annotated[
         str | None,
-        _text(
-            "--judgements", "VERSION", "Store only the labels, as a new version of the dataset's."
+        option(
+            "VERSION", "Store only the labels, as a new version of the dataset's.", "--judgements"
         ),
     ] = None,
     labels: Annotated[
@@ -39,20 +37,20 @@ def command(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and store nothing.")] = False,
     language: Annotated[
-        str | None, _text("--language", "NAME", "The language of a list that does not name it.")
+        str | None, option("NAME", "The language of a list that does not name it.", "--language")
     ] = None,
     column: Annotated[
         list[str] | None,
-        _text("--column", "ROLE=HEADER", "Name a column, as in meaning=Bedeutung. Repeatable."),
+        option("ROLE=HEADER", "Name a column, as in meaning=Bedeutung. Repeatable.", "--column"),
     ] = None,
     notation: Annotated[
         Notation | None, typer.Option(help="What plain forms are written in.")
     ] = None,
-    profile: Annotated[Path | None, _text("--profile", "FILE", "An orthography profile.")] = None,
-    encoding: Annotated[str | None, _text("--encoding", "NAME", "Such as cp1250.")] = None,
-    sheet: Annotated[str | None, _text("--sheet", "NAME", "Which sheet of a workbook.")] = None,
+    profile: Annotated[Path | None, option("FILE", "An orthography profile.", "--profile")] = None,
+    encoding: Annotated[str | None, option("NAME", "Such as cp1250.", "--encoding")] = None,
+    sheet: Annotated[str | None, option("NAME", "Which sheet of a workbook.", "--sheet")] = None,
     file_format: Annotated[
-        str | None, _text("--format", "NAME", "long, wide, cldf, asjp, dyen or kessler.")
+        str | None, option("NAME", "long, wide, cldf, asjp, dyen or kessler.", "--format")
     ] = None,
     no_meanings: Annotated[
         bool, typer.Option("--no-meanings", help="Accept words that have no meaning.")
@@ -100,8 +98,8 @@ def _lines(report: ImportReport) -> Iterator[str]:
     yield _headline(report)
     if report.judgements:
         yield (
-            f"Judgements {report.judgements!r}: {_some(report.judged_words, 'judged word')}, "
-            f"{_some(report.sets, 'cognate set')}."
+            f"Judgements {report.judgements!r}: {some(report.judged_words, 'judged word')}, "
+            f"{some(report.sets, 'cognate set')}."
         )
     yield from report.remarks
     if report.assumptions:
@@ -124,7 +122,7 @@ def _headline(report: ImportReport) -> str:
     file = f"{report.file_name} ({_FORMATS.get(report.format, report.format)})"
     done = {
         "created": ("Imported", "Would import", f"{file} as"),
-        "appended": ("Added", "Would add", f"{_some(report.added_words, 'word')} from {file} to"),
+        "appended": ("Added", "Would add", f"{some(report.added_words, 'word')} from {file} to"),
         "judged": ("Imported", "Would import", f"the labels of {file} into"),
         "unchanged": ("Nothing new:", "Nothing new:", f"{file} is already in"),
     }[report.outcome]
@@ -133,7 +131,7 @@ def _headline(report: ImportReport) -> str:
         ("language", "meaning", "word"),
         strict=True,
     )
-    sizes = ", ".join(_some(*count) for count in counts)
+    sizes = ", ".join(some(*count) for count in counts)
     return f"{done[report.dry_run]} {done[2]} {report.dataset!r}: {sizes}."
 
 
@@ -146,7 +144,3 @@ def _notes(notes: list[Note], spelt_out: int) -> Iterator[str]:
         lines = line_ranges([note.line for note in rest if note.line])
         lines = lines if len(lines) < 200 else lines[:200].rpartition(" ")[0] + " ..."
         yield f"  and {len(rest):,} more" + (f", on lines {lines}" if lines else "")
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

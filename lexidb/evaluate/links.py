@@ -8,19 +8,24 @@ from lexidb.evaluate.scoreboard import Metric, Scoreboard, counted_metrics
 from lexidb.words import Corpus, Indices
 
 
+def cognate_pairs(corpus: Corpus) -> Indices:
+    """The certain gold pairs, each as a * words + b, with a < b."""
+    found = [np.zeros(0, np.int64)]
+    for group in corpus.words.by_meaning:
+        if len(group) > 1:
+            answers = Answers.of(corpus, group)
+            a, b = answers.words[np.argwhere(np.triu(answers.cognate, 1))].T
+            found.append(a * len(corpus.words) + b)
+    return np.concatenate(found)
+
+
 def link_metrics(corpus: Corpus, a: Indices, b: Indices, hidden: Flags) -> list[Metric]:
     """Links have a < b. A link is right when its words share a meaning and are cognate.
 
     A pair counts when its words are judged, in two languages, and one had its meaning `hidden`.
     """
     words, judged = corpus.words, corpus.judgements.judged
-    found = [np.zeros(0, np.int64)]
-    for group in words.by_meaning:
-        if len(group) > 1:
-            answers = Answers.of(corpus, group)
-            one, other = answers.words[np.argwhere(np.triu(answers.cognate, 1))].T
-            found.append(one * len(words) + other)
-    gold, proposed = np.concatenate(found), a.astype(np.int64) * len(words) + b
+    gold, proposed = cognate_pairs(corpus), a.astype(np.int64) * len(words) + b
     pairs = np.union1d(gold, proposed)
     a, b = np.divmod(pairs, len(words))
     counts = judged[a] & judged[b] & (hidden[a] | hidden[b])

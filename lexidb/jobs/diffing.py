@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Row
+from sqlalchemy import Row, select
 
+from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.results import run_words
 from lexidb.db.runs import finished_run
@@ -120,8 +121,10 @@ def _run_places(db: Database, run: Row[Any]) -> dict[WordKey, Place]:
 
 def _gold_places(db: Database, run: Row[Any], version: str | None) -> dict[WordKey, Place]:
     """The sets that evaluation uses: the judged words that chains of certain pairs join."""
-    name, languages = Selection.of_run(db, run).stored.name, run.parameters["languages"]
-    selection = Selection.new(db, name, languages, judgements=version)
+    with db.read() as connection:
+        query = select(t.dataset.c.name).filter_by(id=run.dataset_id)
+        name = connection.execute(query).scalar_one()
+    selection = Selection.new(db, name, run.parameters["languages"], judgements=version)
     keys, judgements = _keys(selection), selection.corpus.judgements
     places: dict[WordKey, Place] = {}
     for group in selection.corpus.words.by_meaning:

@@ -1,10 +1,10 @@
 """Why a run decided as it did: its aligned sets, and the score of one pair."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import select, text
+from sqlalchemy import Row, select, text
 
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
@@ -17,6 +17,7 @@ from lexidb.jobs.setup import ChosenScorer, Selection
 from lexidb.jobs.workers import threads
 from lexidb.models import GAP
 from lexidb.records import Word
+from lexidb.scorers.protocol import BoundScorer, Pool
 
 
 class AlignedWord(NamedTuple):
@@ -74,6 +75,14 @@ def aligned_sets(db: Database, run: int | str, meaning: str) -> list[list[Aligne
     return sorted(sets.values(), key=lambda words: -len(words))
 
 
+def bound_as_in_run(db: Database, run: Row[Any], selection: Selection, pool: Pool) -> BoundScorer:
+    """The run's scorer, shown again the meanings and judgements that the run was shown."""
+    scorer, words = ChosenScorer.of_run(db, run).scorer, selection.corpus.words
+    if run.kind == "induce":
+        return scorer.bind(words.without_meanings(), None, pool)
+    return scorer.bind(words, kept_judgements(selection, run.parameters["keep_every"]), pool)
+
+
 def explain_pair(
     db: Database, run: int | str, first: str, second: str, meaning: str | None = None
 ) -> PairEvidence:
@@ -86,17 +95,13 @@ def explain_pair(
     words, induced = selection.corpus.words, row.kind == "induce"
     if not induced and words.meaning[a] != words.meaning[b]:
         raise LexidbError(f"Run {row.id} compared only words of one meaning, and these have two.")
-    scorer = ChosenScorer.of_run(db, row).scorer
     with threads(None) as pool:
-        if induced:
-            bound = scorer.bind(words.without_meanings(), None, pool)
-            score = bound.between(np.array([a]), np.array([b]))[0, 0]
-        else:
-            bound = scorer.bind(
-                words, kept_judgements(selection, row.parameters["keep_every"]), pool
-            )
-            group = words.by_meaning[words.meaning[a]]
-            score = bound.within(group)[np.searchsorted(group, a), np.searchsorted(group, b)]
+        bound = bound_as_in_run(db, row, selection, pool)
+    if induced:
+        score = bound.between(np.array([a]), np.array([b]))[0, 0]
+    else:
+        group = words.by_meaning[words.meaning[a]]
+        score = bound.within(group)[np.searchsorted(group, a), np.searchsorted(group, b)]
     explanation = bound.explain(a, b)
     top, bottom = words.sounds[a], words.sounds[b]
     return PairEvidence(

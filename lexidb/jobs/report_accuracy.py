@@ -8,7 +8,7 @@ from sqlalchemy import Row
 
 from lexidb.db.engine import Database
 from lexidb.db.results import run_words, stored_pairs
-from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.links import cognate_pairs
 from lexidb.evaluate.ranking import Flags
 from lexidb.jobs.setup import Selection
 from lexidb.jobs.summary import summarise
@@ -26,14 +26,14 @@ def given_words(db: Database, run: Row[Any]) -> Flags:
 
 
 def curves(
-    db: Database, run: Row[Any], selection: Selection, history: Sequence[Row[Any]]
+    db: Database, run: Row[Any], selection: Selection, given: Flags, history: Sequence[Row[Any]]
 ) -> list[Curve]:
     """The run's curve, then the latest of each other scorer that had exactly the same task.
 
     The pairs that count are those that the run's own pair metrics count.
     """
-    corpus, given = selection.corpus, given_words(db, run)
-    cognates = _cognate_pairs(corpus)
+    corpus = selection.corpus
+    cognates = cognate_pairs(corpus)
     wanted = int(_counts(corpus, given, run, *np.divmod(cognates, len(given))).sum())
     if not wanted:
         return []
@@ -100,16 +100,6 @@ def evaluation(db: Database, run: Row[Any]) -> Evaluation | None:
 def _task(run: Row[Any]) -> tuple[Any, ...]:
     chosen = map(run.parameters.get, ("languages", "keep_every", "keep_gold", "new_languages"))
     return run.kind, run.last_word_id, run.gold_id, *chosen
-
-
-def _cognate_pairs(corpus: Corpus) -> Indices:
-    """Each as a * words + b, with a < b."""
-    pairs = []
-    for group in corpus.words.by_meaning:
-        answers = Answers.of(corpus, group)
-        a, b = answers.words[np.argwhere(np.triu(answers.cognate, 1))].T
-        pairs.append(a * len(corpus.words) + b)
-    return np.concatenate(pairs)
 
 
 def _counts(corpus: Corpus, given: Flags, run: Row[Any], a: Indices, b: Indices) -> Flags:

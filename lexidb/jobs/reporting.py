@@ -12,11 +12,11 @@ from lexidb.db.history import finished_runs
 from lexidb.db.models import load_model
 from lexidb.db.runs import finished_run
 from lexidb.evaluate.answers import Answers
+from lexidb.jobs.evidence import bound_as_in_run
 from lexidb.jobs.export_content import run_content
-from lexidb.jobs.kept_gold import kept_judgements
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.report_accuracy import curves, evaluation, given_words
-from lexidb.jobs.setup import ChosenScorer, Selection
+from lexidb.jobs.setup import Selection
 from lexidb.jobs.summary import Summary, summarise
 from lexidb.models import GAP
 from lexidb.words import APART, Corpus, Indices
@@ -35,17 +35,17 @@ def report(db: Database, run: int | str, path: str | Path, *, force: bool = Fals
         row = finished_run(connection, run)
         history = finished_runs(connection, row.dataset_id)
     selection, summary = Selection.of_run(db, row), summarise(db, row.id)
-    content = run_content(db, row, selection)
+    content, given = run_content(db, row, selection), given_words(db, row)
     findings = Findings(
         dataset=summary.dataset,
         run=row.id,
         settings=_settings(summary, next(r.judgements for r in history if r.id == row.id)),
         notes=[message for _, message in summary.notes],
         content=content,
-        given=given_words(db, row).tolist(),
+        given=given.tolist(),
         verdicts=_verdicts(selection.corpus, _set_numbers(content)),
         sound_scores=_sound_scores(db, row, selection),
-        curves=curves(db, row, selection, history),
+        curves=curves(db, row, selection, given, history),
         history=[e for earlier in history if (e := evaluation(db, earlier))],
     )
     with guarded_output(db, target, force) as draft:
@@ -118,13 +118,7 @@ def _sound_scores(db: Database, run: Row[Any], selection: Selection) -> SoundSco
         shown = [*known[:_MOST_SOUNDS], GAP]
         values = [[scores.get((a, b), 0.0) for b in shown] for a in shown]
         return SoundScores(origin, shown, np.array(values), len(uses))
-    scorer = ChosenScorer.of_run(db, run).scorer
-    if run.kind == "induce":
-        table = scorer.bind(words.without_meanings(), None, map).table()
-    else:
-        table = scorer.bind(
-            words, kept_judgements(selection, run.parameters["keep_every"]), map
-        ).table()
+    table = bound_as_in_run(db, run, selection, map).table()
     codes = Counter(code for word in table.encoded for code in word)
     rows = [code for code, _ in codes.most_common(_MOST_SOUNDS)]
     return SoundScores(
