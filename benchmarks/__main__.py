@@ -4,7 +4,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-PARTS = ("accuracy", "kernels", "scale", "faults")
+PARTS = ("accuracy", "mixtures", "many_families", "start_up", "kernels", "scale", "faults")
 
 if __name__ == "__main__":
     parts = sys.argv[1:] or PARTS

@@ -2,28 +2,14 @@
 
 import json
 import random
-from collections import Counter
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
 import lexidb
+from benchmarks.detection import Gold, bcubed_f, found_sets
 from benchmarks.harness import DATA, command, python, report
-
-Gold = dict[str, tuple[str, str]]
-"""The meaning and label of each judged word, by its ID."""
-
-
-def bcubed_f(gold: Gold, found: Mapping[str, object]) -> float:
-    """Every judged word counts once. Sets are taken within a meaning, and -7 is not 7."""
-    ours = {key: (meaning, found.get(key, ("alone", key))) for key, (meaning, _) in gold.items()}
-    proposed, true = Counter(ours.values()), Counter(gold.values())
-    both = Counter((ours[key], gold[key]) for key in gold)
-    precision = mean(both[ours[key], gold[key]] / proposed[ours[key]] for key in gold)
-    recall = mean(both[ours[key], gold[key]] / true[gold[key]] for key in gold)
-    return 2 * precision * recall / (precision + recall)
 
 
 def main() -> None:
@@ -60,17 +46,13 @@ def _lexidb(path: Path, folder: Path) -> tuple[float, float, float]:
     location, gold = f"{folder}/{path.stem}.sqlite", _gold(path)
     cost = command(location, "run", path)
     db = lexidb.Database(location)
-
-    def found(run_id: int) -> dict[str, int]:
-        query = f"SELECT source_id, set_id FROM cognate_sets WHERE run_id = {run_id}"
-        return {row["source_id"]: row["set_id"] for row in lexidb.sql(db, query)}
-
-    helped = found(lexidb.run(db, path, keep_every=8))
+    helped = found_sets(db, lexidb.run(db, path, keep_every=8))
     query = "SELECT DISTINCT source_id FROM word_confidence WHERE given = 1"
+    plain = found_sets(db, 1)
     given = {row["source_id"] for row in lexidb.sql(db, query)}
     others = {key: value for key, value in gold.items() if key not in given}
-    assert found(lexidb.run(db, _shuffled(path, folder))) == found(1)
-    return bcubed_f(gold, found(1)), bcubed_f(others, helped), cost.cpu
+    assert found_sets(db, lexidb.run(db, _shuffled(path, folder))) == plain
+    return bcubed_f(gold, plain), bcubed_f(others, helped), cost.cpu
 
 
 def _shuffled(path: Path, folder: Path) -> Path:

@@ -1,10 +1,14 @@
 """What the benchmarks of the adaptive scorer share: its training lists, and a measured run."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
+import lexidb
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
 from lexidb.partition.exact import partition_exact
@@ -15,6 +19,55 @@ from lexidb.scorers.protocol import Scorer, ScorerOptions
 from lexidb.words import Corpus, Judgements, corpus
 
 DYEN = "dyen/iedata-with-intro.txt"
+Gold = dict[str, tuple[str, str]]
+"""The meaning and label of each judged word, by its ID."""
+
+
+def bcubed_f(gold: Gold, found: Mapping[str, object]) -> float:
+    """Every judged word counts once. Sets are taken within a meaning, and -7 is not 7."""
+    ours = {key: (meaning, found.get(key, ("alone", key))) for key, (meaning, _) in gold.items()}
+    proposed, true = Counter(ours.values()), Counter(gold.values())
+    both = Counter((ours[key], gold[key]) for key in gold)
+    precision = fmean(both[ours[key], gold[key]] / proposed[ours[key]] for key in gold)
+    recall = fmean(both[ours[key], gold[key]] / true[gold[key]] for key in gold)
+    return 2 * precision * recall / (precision + recall)
+
+
+class Row(NamedTuple):
+    key: str
+    language: str
+    meaning: str
+    segments: tuple[str, ...]
+    label: str | None
+
+
+def rows_of(name: str, source: WordList) -> list[Row]:
+    """Words and languages are named after the list. A word's label is its first set's."""
+    listed = part(name, source)
+    words, judgements, rows = listed.words, listed.judgements, []
+    for i, segments in enumerate(words.segments):
+        label = f"{name} {next(iter(judgements.sets(i)), (f'alone {i}',))[0]}"
+        names = f"{name} {words.languages[words.language[i]]}", words.meanings[words.meaning[i]]
+        rows.append(Row(f"{name}-{i}", *names, segments, label if judgements.judged[i] else None))
+    return rows
+
+
+def gold_of(rows: Iterable[Row]) -> Gold:
+    return {row.key: (row.meaning, row.label) for row in rows if row.label}
+
+
+def write_rows(path: Path, rows: Iterable[Row], labelled: bool = False) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        file.write("\t".join(["ID", "DOCULECT", "CONCEPT", "TOKENS", *["COGID"] * labelled]) + "\n")
+        for row in rows:
+            cells = [*row[:3], " ".join(row.segments), *[row.label or ""] * labelled]
+            file.write("\t".join(cells) + "\n")
+    return path
+
+
+def found_sets(db: lexidb.Database, run_id: int) -> dict[str, int]:
+    query = f"SELECT source_id, set_id FROM cognate_sets WHERE run_id = {run_id}"
+    return {row["source_id"]: row["set_id"] for row in lexidb.sql(db, query)}
 
 
 def training_lists(data: Path) -> dict[str, WordList]:

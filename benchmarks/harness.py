@@ -21,15 +21,15 @@ class Cost(NamedTuple):
     megabytes: int
 
 
-def python(*arguments: object) -> Cost:
+def python(*arguments: object, folder: Path = ROOT, **variables: str) -> Cost:
     """Run Python as a process of its own, with bytecode cached as in any installation."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     with TemporaryFile() as output:
         start = time.monotonic()
         process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
-            cwd=ROOT,
-            env=environment,
+            cwd=folder,
+            env=environment | variables,
             stdout=output,
             stderr=output,
         )

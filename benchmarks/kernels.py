@@ -17,7 +17,7 @@ from lexidb.align.aligners import Global, Local
 from lexidb.align.encoding import encode
 from lexidb.jobs.selection import choose_words
 from lexidb.jobs.training import PAPER_LANGUAGES, PRESETS
-from lexidb.jobs.workers import threads
+from lexidb.parallel import threads
 from lexidb.partition.candidates import BLOCK
 from lexidb.readers import read
 from lexidb.scorers import build_scorer, pam

@@ -21,7 +21,7 @@ from lexidb.jobs import running
 
 RESULT_VIEWS = (
     *("pair_scores", "cognate_sets", "partitions", "evaluations"),
-    *("alignments", "distances", "word_confidence", "run_notes"),
+    *("alignments", "distances", "kinship", "word_confidence", "run_notes"),
 )
 Snapshot = dict[str, Counter[tuple[object, ...]]]
 
@@ -36,6 +36,17 @@ def snapshot(db: lexidb.Database, run_id: int | None = None) -> Snapshot:
         )
         for view in RESULT_VIEWS
     }
+
+
+def digest(db: lexidb.Database, run_id: int) -> dict[str, int]:
+    """As `snapshot`, for a run too large to hold: the sum of the hashes of each view's rows."""
+    sums = {}
+    with db.read() as connection:
+        for view in RESULT_VIEWS:
+            rows = connection.exec_driver_sql(f"SELECT * FROM {view} WHERE run_id = {run_id}")
+            kept = [key for key in rows.keys() if key not in ("run_id", "finished_at")]  # noqa: SIM118
+            sums[view] = sum(hash(repr(row)) for row in rows.columns(*kept))
+    return sums
 
 
 def kill_trials(

@@ -17,3 +17,7 @@ def suggestion(given: str, known: Iterable[str]) -> str:
         return " Did you mean {}?".format(" or ".join(repr(names[n]) for n in close[:4]))
     listed = ", ".join(list(names.values())[:12]) + (", ..." if len(names) > 12 else "")
     return f" The choices are: {listed}." if names else ""
+
+
+class OtherModel(LexidbError):
+    """A model is stored or named that this release cannot compute with."""

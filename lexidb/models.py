@@ -33,6 +33,11 @@ class Model:
     trained_on: dict[str, list[str]] = field(default_factory=dict)
     """For each dataset whose judgements the model saw, the languages."""
 
+    def matrix(self) -> dict[tuple[str, str], float]:
+        """The score of each two symbols, of a model that has just one matrix."""
+        cells = (cell for cell in self.cells if cell.part == "score" and not cell.language_a)
+        return {(cell.symbol_a, cell.symbol_b): cell.value for cell in cells}
+
     def content_hash(self) -> str:
         content = json.dumps([self.kind, self.parameters, sorted(self.cells)], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()

@@ -1,6 +1,7 @@
 """Words and judgements as the computing packages take them: by position, in arrays."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,11 +11,18 @@ from numpy.typing import NDArray
 from lexidb.records import BOUNDARIES, Gold, Notation, Segments, WordList
 
 Indices = NDArray[np.int64]
+Codes = NDArray[np.int32]
 Scores = NDArray[np.float64]
+Floats = NDArray[np.float32]
 Levels = NDArray[np.int8]
 
 APART, UNKNOWN, CERTAIN, DOUBTFUL = -1, 0, 1, 2
 """What gold says of a pair. UNKNOWN: one of the two words is unjudged."""
+_NO_SET, _INTRICATE = -1, -2
+
+
+def pair_count(words: np.ndarray) -> np.ndarray:
+    return words * (words - 1) // 2
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,19 @@ class Words:
         order = np.argsort(self.meaning, kind="stable")
         return np.split(order, np.cumsum(np.bincount(self.meaning))[:-1])
 
+    def at(self, positions: Indices) -> "Words":
+        """Some of the words, with just their languages and meanings."""
+        languages, language = np.unique(self.language[positions], return_inverse=True)
+        meanings, meaning = np.unique(self.meaning[positions], return_inverse=True)
+        return Words(
+            [self.languages[i] for i in languages.tolist()],
+            [self.meanings[i] for i in meanings.tolist()],
+            language,
+            meaning,
+            [self.segments[i] for i in positions.tolist()],
+            self.notation,
+        )
+
     def without_meanings(self) -> "Words":
         """The same words, each alone in a nameless meaning."""
         return replace(self, meanings=[""] * len(self), meaning=np.arange(len(self)))
@@ -52,7 +73,7 @@ class Judgements:
     """Gold, read pair by pair. Word i of a `Words` is at `positions[i]` in the gold's list."""
 
     def __init__(self, gold: Gold, positions: Sequence[int]) -> None:
-        self._gold = gold
+        self._labels = [gold_set.label for gold_set in gold.sets]
         self._positions = positions
         self.judged = np.array([p in gold.judged for p in positions], dtype=np.bool_)
         self._sets_of: dict[int, list[tuple[int, bool]]] = {}
@@ -64,6 +85,29 @@ class Judgements:
             self._links_of.setdefault(link.set_a, []).append((link.set_b, link.doubtful))
         self._linked = {end for link in gold.links for end in (link.set_a, link.set_b)}
 
+    @cached_property
+    def _only_set(self) -> Indices:
+        """Each word's set, if it is in just one, and certainly."""
+        own = (self._sets_of.get(position, ()) for position in self._positions)
+        return np.array(
+            [
+                _NO_SET if not sets else _INTRICATE if sets[1:] or sets[0][1] else sets[0][0]
+                for sets in own
+            ],
+            np.int64,
+        )
+
+    def at(self, words: Indices) -> "Judgements":
+        """The judgements of `Words.at(words)`."""
+        own = copy(self)
+        own._only_set = self._only_set[words]
+        own._positions, own.judged = (
+            [self._positions[i] for i in words.tolist()],
+            self.judged[words],
+        )
+        own._sets_of = {p: self._sets_of[p] for p in own._positions if p in self._sets_of}
+        return own
+
     def sets(self, word: int) -> list[tuple[int, bool]]:
         """The gold sets that a word is in, each with whether it is there doubtfully."""
         return self._sets_of.get(self._positions[word], [])
@@ -72,11 +116,32 @@ class Judgements:
         """Whether a link leads from or to one of the word's sets."""
         return any(number in self._linked for number, _ in self.sets(word))
 
+    def cognate_chain(self, meaning: Indices) -> Indices:
+        """Two rows of words: few pairs, which yet connect all the cognates of each meaning."""
+        first: dict[tuple[int, int], int] = {}
+        pairs = [
+            (word, first.setdefault((end, own), word))
+            for word, own in enumerate(meaning.tolist())
+            for number, _ in self.sets(word)
+            for end in (number, *(other for other, _ in self._links_of.get(number, ())))
+        ]
+        return np.array(pairs, np.int64).reshape(-1, 2).T
+
     def label(self, gold_set: int) -> str:
-        return self._gold.sets[gold_set].label
+        return self._labels[gold_set]
 
     def levels(self, words: Indices) -> Levels:
         """APART, UNKNOWN, CERTAIN or DOUBTFUL for each two of `words`, which share a meaning."""
+        judged, only = self.judged[words], self._only_set[words]
+        levels = (judged[:, None] & judged) * np.int8(APART)
+        if self._linked or _INTRICATE in only:
+            self._mark_cognates(words, levels)
+        else:
+            levels[(only[:, None] == only) & (only != _NO_SET)] = CERTAIN
+        np.fill_diagonal(levels, judged * CERTAIN)
+        return levels
+
+    def _mark_cognates(self, words: Indices, levels: Levels) -> None:
         everyone: dict[int, list[int]] = {}
         sure: dict[int, list[int]] = {}
         for row, word in enumerate(words.tolist()):
@@ -84,8 +149,6 @@ class Judgements:
                 everyone.setdefault(number, []).append(row)
                 if not doubtful:
                     sure.setdefault(number, []).append(row)
-        judged = self.judged[words]
-        levels = np.where(np.outer(judged, judged), APART, UNKNOWN).astype(np.int8)
         for level, members in ((DOUBTFUL, everyone), (CERTAIN, sure)):
             for number, rows in members.items():
                 if len(rows) > 1:
@@ -94,8 +157,6 @@ class Judgements:
                     if other in members and not (doubtful and level == CERTAIN):
                         levels[np.ix_(rows, members[other])] = level
                         levels[np.ix_(members[other], rows)] = level
-        np.fill_diagonal(levels, np.where(judged, CERTAIN, UNKNOWN))
-        return levels
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ def test_the_wheel_runs_the_sample_away_from_the_checkout_and_compiles_once(tmp_
         archive.extractall(tmp_path / "site")
     environment = {key: value for key, value in os.environ.items() if key != "LEXIDB_DB"}
     environment["PYTHONPATH"] = str(tmp_path / "site")
+    environment["NUMBA_CACHE_DIR"] = str(tmp_path / "compiled")
 
     def python(*arguments):
         command = [sys.executable, *arguments]

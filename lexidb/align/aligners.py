@@ -64,7 +64,9 @@ class Aligner(ABC):
         if split < len(targets):
             self._run(False, (*shared, targets[split:]), raw.ravel()[split:], stride)
         places = (rows, row_of), (columns, column_of)
-        return kernels.spread(raw, *places, self._adds, divisors, float(plus))
+        out = np.empty((len(rows), len(columns)))
+        kernels.spread(raw, *places, self._adds, divisors, float(plus), out)
+        return out
 
 
 class Global(Aligner):

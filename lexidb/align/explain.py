@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lexidb.words import Scores
+import numpy as np
 
-_BOTH, _FIRST, _SECOND = range(3)
+from lexidb.align.traceback import NONE, Rules, trace
+from lexidb.words import Scores
 
 
 class Column(NamedTuple):
@@ -24,36 +25,24 @@ def best_alignment(
     affine: tuple[float, float] | None = None,
 ) -> list[Column]:
     """The last row and column of `scores` are for the gap, unless `affine` gives its two scores."""
-    # For each end and kind of last column: the best total, and the columns as a linked list.
-    paths: dict[tuple[int, int, int], tuple[float, tuple]] = {}
-    for i in range(len(a) + 1):
-        for j in range(len(b) + 1):
-            if local or not (i or j):
-                paths[i, j, _BOTH] = (0.0, ())
-            if local and not (i and j):
-                continue
-            for kind, k, m in ((_BOTH, i - 1, j - 1), (_FIRST, i - 1, j), (_SECOND, i, j - 1)):
-                for before in (kind for kind in range(3) if (k, m, kind) in paths):
-                    first, second = (
-                        (k if kind != _SECOND else None),
-                        (m if kind != _FIRST else None),
-                    )
-                    score = scores[-1 if first is None else a[k], -1 if second is None else b[m]]
-                    score = affine[before == kind] if affine and kind != _BOTH else float(score)
-                    total, columns = paths[k, m, before]
-                    if total + score > paths.get((i, j, kind), (-float("inf"),))[0] + 1e-9:
-                        paths[i, j, kind] = (total + score, (columns, Column(first, second, score)))
-    ends = [key for key in paths if local or key[:2] == (len(a), len(b))]
-    end = max(ends, key=lambda key: paths[key][0])
+    table, opening = np.array(scores, np.float64), 0.0
+    if affine:
+        table[-1] = table[:, -1] = affine[1]
+        opening = float(affine[0] - affine[1])
+    letters, starts = np.array([*a, *b, len(table) - 1]), np.cumsum([0, len(a), len(b)])
+    rules = Rules(opening=opening, local=local)
+    path = trace(letters, starts, np.array([0]), np.array([1]), table, rules)
     found: list[Column] = []
-    link = paths[end][1]
-    while link:
-        link, column = link
-        found.insert(0, column)
-    start_a = end[0] - sum(column.a is not None for column in found)
-    start_b = end[1] - sum(column.b is not None for column in found)
-    before_it = _unaligned(range(start_a), range(start_b))
-    return before_it + found + _unaligned(range(end[0], len(a)), range(end[1], len(b)))
+    gaps_before = (False, False)
+    for i, j in zip(path.upper.tolist(), path.lower.tolist(), strict=True):
+        gaps = (i == NONE, j == NONE)
+        score = float(table[letters[i], letters[j]]) + opening * (any(gaps) and gaps != gaps_before)
+        found.append(Column(None if gaps[0] else i, None if gaps[1] else j - len(a), score))
+        gaps_before = gaps
+    used_a = [column.a for column in found if column.a is not None] or [-1]
+    used_b = [column.b for column in found if column.b is not None] or [-1]
+    before = _unaligned(range(used_a[0]), range(used_b[0]))
+    return before + found + _unaligned(range(used_a[-1] + 1, len(a)), range(used_b[-1] + 1, len(b)))
 
 
 def _unaligned(a: range, b: range) -> list[Column]:

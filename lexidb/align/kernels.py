@@ -23,7 +23,7 @@ from lexidb.align.vectors import (
     store,
     subtract,
 )
-from lexidb.jit import kernel
+from lexidb.jit import kernel, release, scratch
 from lexidb.words import Scores
 
 Ints = NDArray[np.signedinteger]
@@ -35,57 +35,62 @@ _NEVER_16 = -(2**15)
 _NEVER_32 = -(2**29)
 
 
-@kernel
 def arrange(words: Ints, place: Ints, count: int) -> tuple[Ints, Ints]:
     """The distinct places of some words, ascending, and where each word's is among them.
 
     Places are below `count`. This is np.unique without the GIL, which threads would queue for.
     """
-    slot = np.zeros(count, np.int32)
+    present, where = np.empty((2, len(words)), np.int64)
+    return present[: _arrange(words, place, count, present, where)], where
+
+
+@kernel
+def _arrange(words: Ints, place: Ints, count: int, present: Ints, where: Ints) -> int:
+    slot, found = scratch((count,), np.int32), 0
     for word in words:
         slot[place[word]] = 1
-    present, found = np.empty(len(words), np.int64), 0
     for candidate in range(count):
         if slot[candidate]:
             present[found], slot[candidate] = candidate, found
             found += 1
-    where = np.empty(len(words), np.int64)
     for i in range(len(words)):
         where[i] = slot[place[words[i]]]
-    return present[:found], where
+    release(slot)
+    return found
 
 
-@kernel
 def shared_prefixes(letters: Ints, starts: Ints, queries: Ints, symbols: int) -> tuple[Ints, ...]:
     """What the kernels need to know of the queries.
 
     Gives their letters without the prefix that each shares with the one before, how long that
     prefix is, how long each is, and the symbols that they use.
     """
-    shared = np.zeros(len(queries), np.int64)
-    lengths = np.zeros(len(queries), np.int64)
-    total = 0
+    lengths = (starts[queries + 1] - starts[queries]).astype(np.int64)
+    tails, shared, used = (np.zeros(n, np.int64) for n in (lengths.sum(), len(queries), symbols))
+    count = _share_prefixes(letters, starts, queries, (tails, shared, lengths, used))
+    return tails, shared, lengths, used[:count]
+
+
+@kernel
+def _share_prefixes(letters: Ints, starts: Ints, queries: Ints, out: tuple[Ints, ...]) -> int:
+    tails, shared, lengths, used = out
+    slot = scratch((len(used),), np.int64)
+    count = at = 0
     for q in range(len(queries)):
         start = starts[queries[q]]
-        lengths[q] = starts[queries[q] + 1] - start
         if q:
             before, most = starts[queries[q - 1]], min(lengths[q], lengths[q - 1])
             while shared[q] < most and letters[start + shared[q]] == letters[before + shared[q]]:
                 shared[q] += 1
-        total += lengths[q] - shared[q]
-    tails = np.zeros(total, np.int64)
-    used = np.zeros(symbols, np.int64)
-    slot = np.zeros(symbols, np.int64)
-    count = at = 0
-    for q in range(len(queries)):
-        for i in range(starts[queries[q]] + shared[q], starts[queries[q] + 1]):
+        for i in range(start + shared[q], start + lengths[q]):
             if not slot[letters[i]]:
                 used[count] = letters[i]
                 count += 1
                 slot[letters[i]] = count
             tails[at] = slot[letters[i]] - 1
             at += 1
-    return tails, shared, lengths, used[:count]
+    release(slot)
+    return count
 
 
 @kernel
@@ -110,8 +115,8 @@ def global_gapless(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
     """Needleman-Wunsch with free gaps. Gap scores are folded into `scores` by the caller."""
     letters, starts, (tails, shared, lengths, used), deepest, targets = batch
     widest = starts[targets[-1] + 1] - starts[targets[-1]]
-    profile = np.empty(len(used) * widest * LANES, scores.dtype)
-    table = np.zeros((deepest + 1) * widest * LANES, scores.dtype)
+    profile = scratch((len(used) * widest * LANES,), scores.dtype)
+    table = scratch(((deepest + 1) * widest * LANES,), scores.dtype)
     zero = splat(table, 0)
     for first in range(0, len(targets), LANES):
         row = LANES * _fill(profile, letters, starts, targets[first:][:LANES], scores, used, 0)
@@ -129,6 +134,7 @@ def global_gapless(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
                     store(table, above + row + j, left)
                     diagonal = up
             store(out, q * stride + first, load(table, (lengths[q] + 1) * row - LANES))
+    release(profile, table)
 
 
 @kernel
@@ -136,11 +142,11 @@ def local_linear(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
     """Smith-Waterman. The last column of `scores` holds each symbol's gap score."""
     letters, starts, (tails, shared, lengths, used), deepest, targets = batch
     widest = starts[targets[-1] + 1] - starts[targets[-1]]
-    profile = np.empty(len(used) * widest * LANES, scores.dtype)
-    gaps = np.empty(widest * LANES, scores.dtype)
-    table = np.zeros((deepest + 1) * widest * LANES, scores.dtype)
-    best = np.zeros((deepest + 1) * LANES, scores.dtype)
-    gap = np.zeros(1, np.int64)
+    profile = scratch((len(used) * widest * LANES,), scores.dtype)
+    gaps = scratch((widest * LANES,), scores.dtype)
+    table = scratch(((deepest + 1) * widest * LANES,), scores.dtype)
+    best = scratch(((deepest + 1) * LANES,), scores.dtype)
+    gap = scratch((1,), np.int64)
     gap[0] = scores.shape[1] - 1
     zero = splat(table, 0)
     for first in range(0, len(targets), LANES):
@@ -166,6 +172,7 @@ def local_linear(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
                     diagonal = up
                 store(best, (i + 1) * LANES, top)
             store(out, q * stride + first, load(best, lengths[q] * LANES))
+    release(profile, gaps, table, best, gap)
 
 
 @kernel
@@ -176,13 +183,14 @@ def affine(batch: Batch, scores: Ints, out: Ints, stride: int, local: bool) -> N
     """
     letters, starts, (tails, shared, lengths, used), deepest, targets = batch
     widest = starts[targets[-1] + 1] - starts[targets[-1]]
-    profile = np.empty(len(used) * widest * LANES, np.int32)
-    gaps = np.empty(2 * widest * LANES, np.int32)
-    table = np.zeros((deepest + 1) * widest * LANES, np.int32)
-    downward = np.zeros((deepest + 1) * widest * LANES, np.int32)
-    best = np.zeros((deepest + 1) * LANES, np.int32)
-    edge = np.zeros(deepest + 1, np.int64)
-    columns = np.arange(scores.shape[1] - 2, scores.shape[1])
+    profile = scratch((len(used) * widest * LANES,), np.int32)
+    gaps = scratch((2 * widest * LANES,), np.int32)
+    table = scratch(((deepest + 1) * widest * LANES,), np.int32)
+    downward = scratch(((deepest + 1) * widest * LANES,), np.int32)
+    best = scratch(((deepest + 1) * LANES,), np.int32)
+    edge = scratch((deepest + 1,), np.int64)
+    columns = scratch((2,), np.int64)
+    columns[0], columns[1] = scores.shape[1] - 2, scores.shape[1] - 1
     none = splat(table, _NEVER_32)
     floor = splat(table, 0 if local else _NEVER_32)
     for first in range(0, len(targets), LANES):
@@ -216,6 +224,7 @@ def affine(batch: Batch, scores: Ints, out: Ints, stride: int, local: bool) -> N
                     diagonal = up
                 store(best, (i + 1) * LANES, top if local else left)
             store(out, q * stride + first, load(best, lengths[q] * LANES))
+    release(profile, gaps, table, downward, best, edge, columns)
 
 
 @kernel
@@ -225,8 +234,8 @@ def common_subsequence(batch: Batch, symbols: int, out: Ints, stride: int) -> No
     A lane's zero bits mark the columns at which the row of the usual table steps up.
     """
     letters, starts, (tails, shared, lengths, used), deepest, targets = batch
-    matches = np.zeros(symbols * LANES, np.int16)
-    rows = np.empty((deepest + 1) * LANES, np.int16)
+    matches = scratch((symbols * LANES,), np.int16)
+    rows = scratch(((deepest + 1) * LANES,), np.int16)
     ones, sixteen = splat(rows, -1), splat(rows, 16)
     store(rows, 0, ones)
     for first in range(0, len(targets), LANES):
@@ -245,6 +254,7 @@ def common_subsequence(batch: Batch, symbols: int, out: Ints, stride: int) -> No
                 store(rows, (i + 1) * LANES, row)
                 at += 1
             store(out, q * stride + first, subtract(sixteen, count_bits(row)))
+    release(matches, rows)
 
 
 @kernel
@@ -255,7 +265,8 @@ def spread(
     adds: Scores,
     divisors: Scores,
     whole: float,
-) -> Scores:
+    out: Scores,
+) -> None:
     """From distinct words back to the words asked for, and from integers to scores.
 
     `rows` and `columns` have the words, and where each is in `raw`. Both words of a pair add their
@@ -263,9 +274,8 @@ def spread(
     that equal fractions give equal floats.
     """
     count = len(columns[0])
-    out = np.empty((len(rows[0]), count), np.float64)
-    gathered = np.empty(count, np.int32)
-    column_adds, column_divisors = np.empty(count, np.float64), np.empty(count, np.float64)
+    gathered = scratch((count,), np.int32)
+    column_adds, column_divisors = scratch((count,), np.float64), scratch((count,), np.float64)
     for c in range(count):
         column_adds[c], column_divisors[c] = adds[columns[0][c]], divisors[columns[0][c]]
     for r in range(len(out)):
@@ -276,4 +286,4 @@ def spread(
         for c in range(count):
             by = divisor if divisor > column_divisors[c] else column_divisors[c]
             target[c] = (gathered[c] + added + column_adds[c] + whole * by) / by
-    return out
+    release(gathered, column_adds, column_divisors)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexidb.jit import kernel
+from lexidb.align.traceback import DIAGONAL, LEFT, NONE, UP, best_path
+from lexidb.jit import kernel, release, scratch
 from lexidb.words import Indices, Scores
 
 _MAX_REFINED = 200
 """A set with more distinct words gets no second pass: one word then sways little."""
+_ORDER = np.array([UP, DIAGONAL, LEFT])
+"""On a tie a gap goes as late as it can, since endings are lost most often."""
 
 
 def align_sets(words: Sequence[Sequence[int]], labels: Indices, scores: Scores) -> list[list[int]]:
@@ -29,14 +32,17 @@ def align_sets(words: Sequence[Sequence[int]], labels: Indices, scores: Scores) 
     table = scores[np.ix_(used, used)].astype(np.float64)
     # Cheap gaps suit the scoring of strangers, but they would pull the sounds of cognates apart.
     table[-1] = table[:, -1] = np.minimum(table[-1], -np.median(scores.diagonal()[:-1]) / 2)
-    columns = _align_all(letters, starts, ends, table).tolist()
+    placed = np.zeros(starts[-1], np.int64)
+    _align_all(letters, starts, ends, table, placed)
+    columns = placed.tolist()
     found = {key: columns[starts[i] : starts[i + 1]] for i, key in enumerate(distinct)}
     return [found[key] for key in keys]
 
 
 @kernel
-def _align_all(letters: Indices, starts: Indices, ends: Indices, scores: Scores) -> Indices:
-    columns = np.zeros(starts[-1], np.int64)
+def _align_all(
+    letters: Indices, starts: Indices, ends: Indices, scores: Scores, columns: Indices
+) -> None:
     first = 0
     for end in ends:
         for word in range(first, end):
@@ -44,7 +50,6 @@ def _align_all(letters: Indices, starts: Indices, ends: Indices, scores: Scores)
         for word in range(first, end if 2 < end - first <= _MAX_REFINED else first):
             _place(word, end, first, letters, starts, scores, columns)
         first = end
-    return columns
 
 
 @kernel
@@ -64,38 +69,30 @@ def _place(
     for at in range(starts[first], starts[end]):
         if not start <= at < start + length:
             width = max(width, columns[at] + 1)
-    # What each of the word's letters, or last a gap, would score in each column.
-    against = np.zeros((width, length + 1))
-    filled = np.zeros(width, np.int64)
+    # What each of the word's letters, or last a gap, would score in each column, or last a new one.
+    against = scratch((width + 1, length + 1), np.float64)
+    filled = scratch((width + 1,), np.int64)
     for at in range(starts[first], starts[end]):
         if not start <= at < start + length:
             filled[columns[at]] += 1
             against[columns[at], length] += scores[letters[at], gap]
             for j in range(length):
                 against[columns[at], j] += scores[letters[at], letters[start + j]]
-    table = np.zeros((width + 1, length + 1))
-    steps = np.zeros((width + 1, length + 1), np.int64)
     for i in range(width + 1):
-        for j in range(0 if i else 1, length + 1):
-            best, alone = -np.inf, scores[letters[start + j - 1], gap] if j else 0.0
-            if i and j:
-                best = table[i - 1, j - 1] + against[i - 1, j - 1]
-                best += (others - filled[i - 1]) * alone
-            # On a tie a gap goes as late as it can, since endings are lost most often.
-            if i and table[i - 1, j] + against[i - 1, length] >= best:
-                best, steps[i, j] = table[i - 1, j] + against[i - 1, length], 1
-            if j and table[i, j - 1] + others * alone > best:
-                best, steps[i, j] = table[i, j - 1] + others * alone, 2
-            table[i, j] = best
-    moved = np.zeros(width, np.int64)  # Columns are counted from the right end at first.
-    i, j, count = width, length, 0
-    while i or j:
-        step = steps[i, j]
-        i, j = i - (step != 2), j - (step != 1)
-        count += step != 1 or filled[i] > 0
-        if step != 2:
-            moved[i] = count
-        if step != 1:
-            columns[start + j] = count
+        for j in range(length):
+            against[i, j] += (others - filled[i]) * scores[letters[start + j], gap]
+    table, path = scratch(against.shape, np.float64), scratch((4, width + length), np.int32)
+    numbers, upper, lower, moved = path[0], path[1], path[2], path[3]
+    for i in range(len(numbers)):
+        numbers[i] = i
+    old, new, count = numbers[:width], numbers[:length], 0
+    for step in range(best_path(old, new, against, _ORDER, 0.0, False, table, upper, lower)):
+        if upper[step] != NONE:
+            moved[upper[step]] = count
+        if lower[step] != NONE:
+            columns[start + lower[step]] = count
+        count += lower[step] != NONE or filled[upper[step]] > 0
     for at in range(starts[first], starts[end]):
-        columns[at] = count - (columns[at] if start <= at < start + length else moved[columns[at]])
+        if not start <= at < start + length:
+            columns[at] = moved[columns[at]]
+    release(against, filled, table, path)

@@ -1,11 +1,13 @@
-"""Global alignments themselves, where the kernels give only their scores."""
+"""Best alignments themselves, where the scoring kernels give only their scores."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexidb.jit import kernel
-from lexidb.words import Indices, Scores
+from lexidb.jit import inlined, kernel, release, scratch
+from lexidb.words import Codes, Indices, Scores
 
 DIAGONAL, LEFT, UP = 0, 1, 2
 ORDERS = np.array(
@@ -18,67 +20,193 @@ ORDERS = np.array(
         (UP, DIAGONAL, LEFT),
     ]
 )
-"""Which step wins a tie. Pairs take these in turn, so that training has no bias to one of them."""
+"""Which step wins a tie, from the words' ends. Training takes these in turn, to favour none."""
+LATE_GAPS = ORDERS[4:5]
+"""Endings are lost most often."""
+NONE = -1
+"""The position of a gap. Letters that end with the gap's symbol thus give that for it."""
+
+Table = NDArray[np.floating]
+
+
+class Rules(NamedTuple):
+    orders: Indices = LATE_GAPS
+    """Pairs take these in turn."""
+    opening: float = 0.0
+    """Added once to each run of gaps. It is not above 0."""
+    local: bool = False
+
+
+class Columns(NamedTuple):
+    """Pair i has the columns from start[i] up to start[i + 1]: two positions among the letters."""
+
+    start: Indices
+    upper: Codes
+    lower: Codes
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """A value for each pair, repeated for each of its columns."""
+        return np.repeat(values, np.diff(self.start))
+
+
+def trace(
+    letters: np.ndarray, starts: Indices, a: Indices, b: Indices, scores: Table, rules: Rules
+) -> Columns:
+    """Align each word a with its b. The last row and column of `scores` are for the gap."""
+    lengths = starts[a + 1] - starts[a], starts[b + 1] - starts[b]
+    upper, lower = np.empty((2, int(lengths[0].sum() + lengths[1].sum())), np.int32)
+    found = Columns(np.zeros(len(a) + 1, np.int64), upper, lower)
+    longest = int(lengths[0].max(initial=0)), int(lengths[1].max(initial=0))
+    _trace_all(letters, starts, a, b, scores, rules, longest, found)
+    return Columns(found.start, upper[: found.start[-1]].copy(), lower[: found.start[-1]].copy())
 
 
 def align_pairs(
     words: Sequence[Sequence[int]], pairs: Indices, scores: Scores
 ) -> tuple[Indices, Indices]:
-    """Align each pair of words. The last row and column of `scores` are for the gap.
-
-    Gives the columns of all the alignments, each two symbol numbers, and where each pair's end.
-    """
-    letters = np.array([letter for word in words for letter in word], dtype=np.int64)
+    """The columns of the pairs' alignments, each two symbol numbers, and where each pair's end."""
+    letters = np.array([*(letter for word in words for letter in word), len(scores) - 1])
     starts = np.cumsum([0, *map(len, words)], dtype=np.int64)
-    columns = np.empty((int(np.diff(starts)[pairs].sum()), 2), dtype=np.int64)
     table = np.ascontiguousarray(scores, dtype=np.float64)
-    ends = _align(letters, starts, np.ascontiguousarray(pairs), table, columns)
-    return columns[: ends.max(initial=0)], ends
+    a, b = np.ascontiguousarray(pairs.T)
+    columns = trace(letters, starts, a, b, table, Rules(ORDERS))
+    return np.column_stack([letters[columns.upper], letters[columns.lower]]), columns.start[1:]
 
 
 @kernel
-def _align(
-    letters: Indices, starts: Indices, pairs: Indices, scores: Scores, columns: Indices
-) -> Indices:
-    gap = len(scores) - 1
-    ends = np.zeros(len(pairs), np.int64)
-    end = 0
-    for p in range(len(pairs)):
-        a = letters[starts[pairs[p, 0]] : starts[pairs[p, 0] + 1]]
-        b = letters[starts[pairs[p, 1]] : starts[pairs[p, 1] + 1]]
-        steps = _best_steps(a, b, scores, ORDERS[p % len(ORDERS)])
-        i, j, first = len(a), len(b), end
-        while i or j:
-            step = steps[i, j]
-            i, j = i - (step != LEFT), j - (step != UP)
-            columns[end, 0] = gap if step == LEFT else a[i]
-            columns[end, 1] = gap if step == UP else b[j]
-            end += 1
-        for k in range((end - first) // 2):  # They were found last first.
-            for side in range(2):
-                early, late = columns[first + k, side], columns[end - 1 - k, side]
-                columns[first + k, side], columns[end - 1 - k, side] = late, early
-        ends[p] = end
-    return ends
+def _trace_all(
+    letters: np.ndarray,
+    starts: Indices,
+    a: Indices,
+    b: Indices,
+    scores: Table,
+    rules: Rules,
+    longest: tuple[int, int],
+    out: Columns,
+) -> None:
+    table = scratch((longest[0] + 1, longest[1] + 1), scores.dtype)
+    for pair in range(len(a)):
+        x, y, first = starts[a[pair]], starts[b[pair]], out.start[pair]
+        one, other = letters[x : starts[a[pair] + 1]], letters[y : starts[b[pair] + 1]]
+        upper, lower = out.upper[first:], out.lower[first:]
+        order = rules.orders[pair % len(rules.orders)]
+        count = best_path(
+            one, other, scores, order, rules.opening, rules.local, table, upper, lower
+        )
+        for column in range(count):
+            upper[column] += x * (upper[column] != NONE)
+            lower[column] += y * (lower[column] != NONE)
+        out.start[pair + 1] = first + count
+    release(table)
+
+
+@inlined
+def best_path(
+    a: np.ndarray,
+    b: np.ndarray,
+    scores: Table,
+    order: Indices,
+    opening: float,
+    local: bool,
+    table: Table,
+    upper: Codes,
+    lower: Codes,
+) -> int:
+    """Write the positions of the best alignment's columns to `upper` and `lower`. Gives how many.
+
+    `table` is working room, with a row more than `a` has letters and a column more than `b`.
+    """
+    gap_a, gap_b = scores.shape[0] - 1, scores.shape[1] - 1
+    i, j = len(a), len(b)
+    if local or opening:
+        i, j = _fill_with_rules(a, b, scores, opening, local, table)
+    else:
+        _fill(a, b, scores, table)
+    count = 0
+    while (i or j) and not (local and table[i, j] <= 0):
+        down = across = 0
+        for step in order:
+            if step == DIAGONAL:
+                if i and j and table[i, j] == table[i - 1, j - 1] + scores[a[i - 1], b[j - 1]]:
+                    down = across = 1
+            elif opening:
+                run = _best_run(a, b, scores, opening, table, i, j, step)
+                if table[i, j] == run[0]:
+                    down, across = (run[1], 0) if step == UP else (0, run[1])
+            elif step == UP:
+                down = int(i > 0 and table[i, j] == table[i - 1, j] + scores[a[i - 1], gap_b])
+            else:
+                across = int(j > 0 and table[i, j] == table[i, j - 1] + scores[gap_a, b[j - 1]])
+            if down or across:
+                break
+        for _ in range(max(down, across)):
+            i, j = i - (down > 0), j - (across > 0)
+            upper[count], lower[count] = i if down else NONE, j if across else NONE
+            count += 1
+    for early in range(count // 2):
+        late = count - 1 - early
+        upper[early], upper[late] = upper[late], upper[early]
+        lower[early], lower[late] = lower[late], lower[early]
+    return count
+
+
+@inlined
+def _fill(a: np.ndarray, b: np.ndarray, scores: Table, table: Table) -> None:
+    """Needleman-Wunsch. Unsigned indices spare the test for negative ones."""
+    gaps = scores[scores.shape[0] - 1]
+    table[0, 0] = 0
+    for j in range(len(b)):
+        table[0, j + 1] = table[0, j] + gaps[np.uint32(b[j])]
+    for i in range(len(a)):
+        own, above, row = scores[np.uint32(a[i])], table[i], table[i + 1]
+        skip = own[len(own) - 1]
+        left = row[0] = above[0] + skip
+        for j in range(len(b)):
+            letter = np.uint32(b[j])
+            left = max(max(above[j] + own[letter], above[j + 1] + skip), left + gaps[letter])
+            row[j + 1] = left
 
 
 @kernel
-def _best_steps(a: Indices, b: Indices, scores: Scores, order: Indices) -> Indices:
-    gap = len(scores) - 1
-    table = np.zeros((len(a) + 1, len(b) + 1))
-    steps = np.zeros((len(a) + 1, len(b) + 1), np.int64)
+def _fill_with_rules(
+    a: np.ndarray, b: np.ndarray, scores: Table, opening: float, local: bool, table: Table
+) -> tuple[int, int]:
+    """Waterman, Smith and Beyer's recurrence. Gives the cell in which the best alignment ends."""
+    end = (0, 0) if local else (len(a), len(b))
     for i in range(len(a) + 1):
-        for j in range(0 if i else 1, len(b) + 1):
-            table[i, j] = -np.inf
-            for step in order:
-                if step == DIAGONAL and i and j:
-                    value = table[i - 1, j - 1] + scores[a[i - 1], b[j - 1]]
-                elif step == LEFT and j:
-                    value = table[i, j - 1] + scores[gap, b[j - 1]]
-                elif step == UP and i:
-                    value = table[i - 1, j] + scores[a[i - 1], gap]
-                else:
-                    continue
-                if value > table[i, j]:
-                    table[i, j], steps[i, j] = value, step
-    return steps
+        for j in range(len(b) + 1):
+            best = 0.0 if local or not (i or j) else -np.inf
+            if i and j:
+                best = max(best, table[i - 1, j - 1] + scores[a[i - 1], b[j - 1]])
+            for step in (LEFT, UP) if (i and j) or not local else (DIAGONAL, DIAGONAL):
+                best = max(best, _best_run(a, b, scores, opening, table, i, j, step)[0])
+            table[i, j] = best
+            if local and best > table[end]:
+                end = (i, j)
+    return end
+
+
+@kernel
+def _best_run(
+    a: np.ndarray,
+    b: np.ndarray,
+    scores: Table,
+    opening: float,
+    table: Table,
+    i: int,
+    j: int,
+    step: int,
+) -> tuple[float, int]:
+    """The best score with which a run of gaps reaches a cell, and that run's length."""
+    best, best_length, gaps = -np.inf, 0, opening
+    room = i if step == UP else j if step == LEFT else 0
+    for length in range(1, (room if opening else min(room, 1)) + 1):
+        if step == UP:
+            gaps += scores[a[i - length], -1]
+            total = table[i - length, j] + gaps
+        else:
+            gaps += scores[-1, b[j - length]]
+            total = table[i, j - length] + gaps
+        if total > best:
+            best, best_length = total, length
+    return best, best_length

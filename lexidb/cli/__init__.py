@@ -6,56 +6,52 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Callable
+from importlib import import_module
 
 import typer
 
-from lexidb.cli import (
-    common,
-    database,
-    diffing,
-    exporting,
-    fetching,
-    importing,
-    reporting,
-    reproducing,
-    running,
-    showing,
-    stored,
-    sweeping,
-    training,
-)
+from lexidb.cli import common
 from lexidb.errors import LexidbError
 
-app = typer.Typer(
-    help="Cognate detection for historical linguists. Start with: lexidb run sample",
-    callback=common.use_database,
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,  # They could show a password held in a variable.
-)
-COMMANDS: dict[str, Callable[..., None]] = {
-    "run": running.run,
-    "import": importing.command,
-    "fetch": fetching.command,
-    "show": showing.command,
-    "report": reporting.command,
-    "export": exporting.command,
-    "diff": diffing.command,
-    "evaluate": running.evaluate,
-    "train": training.command,
-    "induce": running.induce,
-    "sweep": sweeping.command,
-    "reproduce": reproducing.command,
-    "list": stored.list_stored,
-    "sql": database.sql,
-    "resume": running.resume,
-    "delete": stored.delete,
+COMMANDS = {
+    "run": "running.run",
+    "import": "importing.command",
+    "fetch": "fetching.command",
+    "show": "showing.command",
+    "report": "reporting.command",
+    "export": "exporting.command",
+    "diff": "diffing.command",
+    "evaluate": "running.evaluate",
+    "train": "training.command",
+    "induce": "running.induce",
+    "sweep": "sweeping.command",
+    "reproduce": "reproducing.command",
+    "list": "stored.list_stored",
+    "sql": "database.sql",
+    "resume": "running.resume",
+    "delete": "stored.delete",
 }
-for name, command in COMMANDS.items():
-    app.command(name)(command)
-app.add_typer(database.app, name="db")
+"""Each command's module and function."""
+
+
+def application(arguments: list[str]) -> typer.Typer:
+    """With just the command that the arguments name, if any: to set up the others takes time."""
+    app = typer.Typer(
+        help="Cognate detection for historical linguists. Start with: lexidb run sample",
+        callback=common.use_database,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,  # They could show a password held in a variable.
+    )
+    named = arguments[2:3] if arguments[:1] == ["--db"] else arguments[:1]
+    wanted = [name for name in named if name in COMMANDS]
+    for name in wanted or COMMANDS:
+        module, function = COMMANDS[name].split(".")
+        app.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
+    if not wanted:
+        app.add_typer(import_module(f"{__name__}.database").app, name="db")
+    return app
 
 
 def main() -> None:
@@ -73,7 +69,7 @@ def main() -> None:
     # It logs a traceback when it closes a broken connection, and the error is reported anyway.
     logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
     try:
-        app(prog_name="lexidb")
+        application(sys.argv[1:])(prog_name="lexidb")
     except (LexidbError, OSError, MemoryError) as error:
         cause = "There is not enough memory." if isinstance(error, MemoryError) else str(error)
         common.say("\n".join([f"Error: {cause}", *getattr(error, "__notes__", [])]))

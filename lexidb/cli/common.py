@@ -7,17 +7,15 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.cells import cell_len
-from rich.console import Console
 
-from lexidb.jobs.progress import Progress
+from lexidb.jobs.progress import Progress, silent
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
@@ -42,7 +40,6 @@ FormatOption = Annotated[
 ]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def open_database(location: str | None) -> "Database":
@@ -61,12 +58,21 @@ def open_for_reading(location: str | None) -> "Database":
 
 def say(message: str) -> None:
     """A message, on stderr."""
-    _errors.print(_printable(message))
+    print(_printable(message), file=sys.stderr)
 
 
 def show(text: str = "") -> None:
     """A result, on stdout."""
     print(_printable(text))
+
+
+def cell_len(text: str) -> int:
+    """The width on a terminal."""
+    if text.isascii():
+        return len(text)
+    from rich import cells
+
+    return cells.cell_len(text)
 
 
 def some(count: int, thing: str) -> str:
@@ -103,13 +109,24 @@ def print_table(
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     """One bar on stderr for the stage that a job is in. It shows on a terminal only."""
-    from rich import progress as rich
+    try:
+        with _bars() if sys.stderr.isatty() else nullcontext(silent) as progress:
+            yield progress
+    except KeyboardInterrupt as stop:
+        say(" ".join(["Stopped.", *getattr(stop, "__notes__", [])]))
+        raise
 
+
+@contextmanager
+def _bars() -> Iterator[Progress]:
+    """While they last, rich puts what is written to stderr above them."""
+    from rich import progress as rich
+    from rich.console import Console
+
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (rich.TextColumn("{task.description}", markup=False), rich.BarColumn())
     counters = (rich.TaskProgressColumn(), rich.TimeElapsedColumn())
-    bars = rich.Progress(
-        *columns, *counters, console=_errors, transient=True, disable=not _errors.is_terminal
-    )
+    bars = rich.Progress(*columns, *counters, console=console, transient=True)
     current: dict[str, rich.TaskID] = {}
 
     def update(stage: str, done: int, total: int | None) -> None:
@@ -119,12 +136,8 @@ def progress_bars() -> Iterator[Progress]:
             current[stage] = bars.add_task(_printable(stage), total=total)
         bars.update(current[stage], completed=done, total=total)
 
-    try:
-        with bars:
-            yield update
-    except KeyboardInterrupt as stop:
-        say(" ".join(["Stopped.", *getattr(stop, "__notes__", [])]))
-        raise
+    with bars:
+        yield update
 
 
 def use_database(db: DbOption = None) -> None:

@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.cells import cell_len
 
 from lexidb.cli import common
 from lexidb.cli import options as o
-from lexidb.cli.common import DbOption, Format, FormatOption
+from lexidb.cli.common import DbOption, Format, FormatOption, cell_len
 from lexidb.cli.summary import print_summary
 from lexidb.errors import LexidbError
 
@@ -89,12 +88,13 @@ def _print_pair(evidence: "PairEvidence", form: Format) -> None:
             [f"{second.language} {second.form}", *bottom],
         ]
         common.show("\n".join(_in_columns([*rows, ["score", *values]], "  ")) + "\n")
-    above = evidence.score > evidence.threshold
-    lines = [
-        *evidence.steps,
-        f"Their score is {evidence.score:.3f}, {'' if above else 'not '}above the threshold of "
-        f"{evidence.threshold:g}.",
-    ]
+    score, threshold = evidence.score, evidence.threshold
+    above, lines = score is not None and score > threshold, list(evidence.steps)
+    if score is None:
+        lines.append("The run did not store their score.")
+    else:
+        side = "above" if above else "not above"
+        lines.append(f"Their score is {score:.3f}, {side} the threshold of {threshold:g}.")
     if evidence.together is not None:
         why = "" if evidence.together == above else ": other pairs or constraints outweigh this one"
         lines.append(f"The run put them in {'one set' if evidence.together else 'two sets'}{why}.")

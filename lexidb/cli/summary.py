@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lexidb.cli.common import Format, print_table, say, show, some
+from lexidb.cli.kinship import print_kinship
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
@@ -26,7 +27,7 @@ _BEST_CELLS = 10
 
 def print_summary(db: "Database", run: int | str, form: Format, metric: str | None = None) -> None:
     """As text; or, as csv or json, one row for each setting with its metrics."""
-    from lexidb.jobs.summary import summarise
+    from lexidb.jobs.summary import kinship_of, summarise
 
     summary = summarise(db, run)
     if form != Format.table:
@@ -38,6 +39,8 @@ def print_summary(db: "Database", run: int | str, form: Format, metric: str | No
     if summary.run.status != "finished":
         return
     examples = _print_examples(db, summary) if summary.sets else []
+    if (kinship := kinship_of(db, summary.run)).pairs:
+        print_kinship(kinship)
     if summary.run.kind == "sweep" and len(summary.settings) > 1:
         _print_best_cells(summary, metric)
     else:
@@ -51,6 +54,8 @@ def print_summary(db: "Database", run: int | str, form: Format, metric: str | No
 
 
 def _heading(summary: "Summary") -> Iterator[str]:
+    from lexidb.db.runs import model_hash
+
     run, setting = summary.run, summary.settings[0]
     parameters = run.parameters
     sizes = [some(len(parameters["languages"]), "language")]
@@ -63,6 +68,7 @@ def _heading(summary: "Summary") -> Iterator[str]:
     if len(summary.settings) == 1:
         version = f"@{summary.model_versions[setting.model_id]}" if setting.model_id else ""
         chosen = [f"{k} {v}" for k in _CELL[1:] if (v := getattr(setting, k)) is not None]
+        chosen += [f"model {used[:12]}"] if (used := model_hash(run)) else []
         yield f"Scorer {', '.join([setting.scorer + version, *chosen])}."
     if "picked_on_run" in parameters:
         by, other = parameters["picked_by"], parameters["picked_on_run"]

@@ -1,8 +1,12 @@
 """Which format a database is in, and bringing it to this release's."""
 
-from sqlalchemy import Connection, inspect
+import json
+from typing import Any
+
+from sqlalchemy import Connection, create_engine, inspect
 
 from lexidb import resources
+from lexidb.cache import cached
 from lexidb.db.tables import metadata
 from lexidb.errors import LexidbError
 
@@ -27,14 +31,33 @@ def is_current(connection: Connection, name: str) -> bool:
 def upgrade(connection: Connection, name: str) -> tuple[str | None, str]:
     """Run the missing migrations inside the connection's transaction."""
     before, latest = _format(connection, name), formats()[-1]
-    if before != latest:
-        from alembic import command
-        from alembic.config import Config
-
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(resources.MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, "head")
+    if before is None and connection.dialect.name == "sqlite":
+        for statement in json.loads(cached("format", _migration_files(), _first_statements)):
+            connection.exec_driver_sql(statement)
+    elif before != latest:
+        _migrate(connection)
     return before, latest
+
+
+def _migrate(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(resources.MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
+
+
+def _migration_files() -> list[bytes]:
+    return [path.read_bytes() for path in sorted(resources.MIGRATIONS.glob("**/*.py"))]
+
+
+def _first_statements() -> bytes:
+    """What the migrations make of an empty SQLite database. Alembic is slow to load."""
+    with create_engine("sqlite://").begin() as connection:
+        _migrate(connection)
+        driver: Any = connection.connection.driver_connection
+        return json.dumps(list(driver.iterdump())[1:-1]).encode()  # Without BEGIN and COMMIT.
 
 
 def _format(connection: Connection, name: str) -> str | None:

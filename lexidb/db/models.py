@@ -73,8 +73,10 @@ def load_model(connection: Connection, model_id: int) -> StoredModel:
 def store_learned(connection: Connection, model: Model, stored: StoredList) -> int:
     """The ID of what a run has learned from a dataset. An equal model is not stored again."""
     name = f"{stored.name}-learned"
-    same = select(t.model.c.id).filter_by(name=name, content_hash=model.content_hash())
-    return connection.scalar(same) or store_model(connection, name, model, [stored]).id
+    earlier = select(t.model.c.content_hash, t.model.c.id).filter_by(name=name)
+    ids = {row.content_hash: row.id for row in connection.execute(earlier)}
+    same = ids.get(model.content_hash()) if ids else None
+    return same or store_model(connection, name, model, [stored]).id
 
 
 def _source(connection: Connection, stored: StoredList) -> dict[str, Any]:

@@ -72,14 +72,31 @@ def stored_pairs(connection: Connection, run_id: int) -> tuple[Indices, Indices,
     return pairs["f0"], pairs["f1"], pairs["f2"]
 
 
-def pack_scores(scores: Scores) -> bytes:
-    """A symmetric matrix, as a checkpoint."""
-    return scores[np.triu(np.ones(scores.shape, np.bool_), 1)].astype("<f8").tobytes()
+def stored_score(connection: Connection, run_id: int, word_a: int, word_b: int) -> float | None:
+    pair = {"word_a": min(word_a, word_b), "word_b": max(word_a, word_b)}
+    score: float | None = connection.scalar(
+        select(t.pair_score.c.score).filter_by(run_id=run_id, **pair)
+    )
+    return score
 
 
-def checkpoint_scores(connection: Connection, run_id: int, meaning_id: int, size: int) -> Scores:
-    """The upper triangle of the matrix that `pack_scores` was given."""
+def pack_scores(squares: Iterable[Scores]) -> bytes:
+    """Symmetric matrices, as a checkpoint."""
+    return b"".join(own[_above(len(own))].astype("<f8").tobytes() for own in squares)
+
+
+def checkpoint_scores(
+    connection: Connection, run_id: int, meaning_id: int, sizes: Iterable[int]
+) -> list[Scores]:
+    """The upper triangles of the matrices that `pack_scores` was given."""
     query = select(t.checkpoint.c.scores).filter_by(run_id=run_id, meaning_id=meaning_id)
-    scores = np.zeros((size, size))
-    scores[np.triu_indices(size, 1)] = np.frombuffer(connection.execute(query).scalar_one(), "<f8")
-    return scores
+    values = np.frombuffer(connection.execute(query).scalar_one(), "<f8")
+    squares = [np.zeros((size, size)) for size in sizes]
+    for square in squares:
+        above = _above(len(square))
+        square[above], values = np.split(values, [above.sum()])
+    return squares
+
+
+def _above(size: int) -> np.ndarray:
+    return ~np.tri(size, dtype=np.bool_)

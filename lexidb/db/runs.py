@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
@@ -14,6 +13,7 @@ from lexidb.db.engine import Database, DatabaseError, now, reserve
 from lexidb.db.liveness import HEARTBEAT_SECONDS, clock, mark_dead_runs, this_process
 from lexidb.db.load_lexicon import StoredList, find_dataset
 from lexidb.errors import LexidbError
+from lexidb.version import VERSION
 
 FINISHED = t.run.c.status == "finished"
 WITH_RESULTS = FINISHED & t.run.c.kind.in_(("run", "induce"))
@@ -60,6 +60,12 @@ def finished_run(connection: Connection, name: int | str) -> Row[Any]:
     return run
 
 
+def model_hash(run: Row[Any]) -> str | None:
+    """The content hash of the adaptive model that made a run, shipped or trained."""
+    found: str | None = run.parameters.get("scorer", {}).get("model")
+    return found
+
+
 def settings_of(connection: Connection, run_id: int) -> list[Setting]:
     query = select(*(t.setting.c[field] for field in Setting._fields))
     query = query.where(t.setting.c.run_id == run_id).order_by(t.setting.c.cell)
@@ -98,7 +104,7 @@ class ActiveRun:
                 of_run_id=of_run_id,
                 scorer=",".join(dict.fromkeys(setting.scorer for setting in settings)),
                 parameters=parameters,
-                program_version=version("lexidb"),
+                program_version=VERSION,
                 status="running",
                 started_at=now(),
                 heartbeat=clock(connection),
@@ -118,7 +124,7 @@ class ActiveRun:
             if run.status in ("finished", "running"):
                 state = "has finished" if run.status == "finished" else f"is running on {run.host}"
                 raise LexidbError(f"Run {run.id} {state}, so there is nothing to resume.")
-            if run.program_version != version("lexidb"):
+            if run.program_version != VERSION:
                 raise LexidbError(
                     f"Run {run.id} was started by lexidb {run.program_version}, whose results "
                     "could differ from this release's. Start a new run."
@@ -155,7 +161,8 @@ class ActiveRun:
 
     def finish(self, connection: Connection, **values: Any) -> None:
         """Make the results visible. This is the last statement of the run's last transaction."""
-        connection.execute(t.checkpoint.delete().where(t.checkpoint.c.run_id == self.id))
+        for table in (t.checkpoint, t.learning):
+            connection.execute(table.delete().filter_by(run_id=self.id))
         self._update(connection, {"status": "finished", "finished_at": now(), **values})
 
     def _update(self, connection: Connection, values: dict[str, Any]) -> bool:

@@ -302,6 +302,7 @@ distance = Table(
     _key("language_b"),
     _required("meanings", Integer),
     _required("cognate", Integer),
+    Column("p_value", Double),  # Of their kinship, corrected for the number of pairs.
     sqlite_with_rowid=False,
 )
 
@@ -320,6 +321,14 @@ checkpoint = Table(
     _owner("run", key=True),
     _key("meaning_id"),
     _required("scores", LargeBinary),
+)
+
+learning = Table(
+    "learning",  # What an unfinished run has learned: one file of numpy arrays, in parts.
+    metadata,
+    _owner("run", key=True),
+    _key("position"),
+    _required("content", LargeBinary),
 )
 
 metric = Table(

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.evaluate.ranking import Flags
 from lexidb.words import Indices, Scores
 
 
@@ -25,13 +24,23 @@ class Distances:
         return 1 - self.cognate / np.where(self.meanings > 0, self.meanings, np.nan)
 
 
-def language_distances(count: int, meanings: Iterable[tuple[Indices, Flags]]) -> Distances:
-    """Each meaning gives its words' language numbers, and which two of its words are cognate."""
-    distances = Distances(np.zeros((count, count), np.int32), np.zeros((count, count), np.int32))
-    for language, together in meanings:
-        present = np.zeros(count, np.bool_)
-        present[language] = True
-        np.add(distances.meanings, np.outer(present, present), out=distances.meanings)
-        a, b = np.nonzero(together)
-        distances.cognate[language[a], language[b]] += 1  # A repeated index counts once.
-    return distances
+Cognates = tuple[Indices, tuple[Indices, ...]]
+"""One meaning: its words' language numbers, and the two positions of each pair that is cognate."""
+
+
+def language_distances(count: int, meanings: Iterable[Cognates]) -> Distances:
+    cognate, attested = np.zeros((count, count), np.int32), []
+    for language, (a, b) in meanings:
+        attested.append(np.bincount(language, minlength=count) > 0)
+        cognate[language[a], language[b]] += 1  # A repeated index counts once.
+    table = np.array(attested, np.float32).reshape(-1, count)  # Whole numbers add up exactly.
+    return Distances((table.T @ table).astype(np.int32), cognate)
+
+
+def pairs_in_sets(sets: Indices) -> tuple[Indices, Indices]:
+    """Each two positions that have one label, in both orders, and each with itself."""
+    order = np.argsort(sets, kind="stable")
+    first, end = np.searchsorted(sets[order], [sets[order], sets[order] + 1])
+    size = end - first
+    other = np.repeat(end - np.cumsum(size), size) + np.arange(size.sum())
+    return np.repeat(order, size), order[other]

@@ -7,15 +7,18 @@ import numpy as np
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import find_dataset, find_gold, load_gold
+from lexidb.db.models import load_model
 from lexidb.db.results import Batch, run_words, stored_pairs
 from lexidb.db.runs import ActiveRun, finished_run, settings_of
 from lexidb.errors import LexidbError
 from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.links import link_metrics
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
 from lexidb.jobs.result_rows import training_warning
 from lexidb.jobs.setup import ChosenScorer, Selection, metric_rows
 from lexidb.partition.result import members
+from lexidb.scorers.protocol import ScorerOptions
 from lexidb.words import corpus
 
 
@@ -46,11 +49,17 @@ def evaluate_run(db: Database, run: int | str = "latest", judgements: str | None
 def carry_out(active: ActiveRun, selection: Selection, of_run_id: int) -> None:
     with active.db.read() as connection:
         run = finished_run(connection, of_run_id)
-    chosen = ChosenScorer.of_run(active.db, run)
-    rows, seen = Batch(active.id), chosen.seen(selection)
+        (setting,) = settings_of(connection, of_run_id)
+        model = setting.model_id and load_model(connection, setting.model_id).model
+    if model:
+        seen = seen_in_training(selection.corpus.words.languages, model.trained_on)
+    elif (seen := run.parameters.get("seen_in_training")) is None:
+        # The run did not record them. A shipped model has seen all that earlier ones had.
+        seen = ChosenScorer.stored(active.db, setting.scorer, None, ScorerOptions()).seen(selection)
+    rows = Batch(active.id)
     rows.add(t.metric, metric_rows(0, _metrics(active.db, selection, of_run_id), seen))
     if seen:
-        rows.add(t.run_note, [(0, "seen in training", training_warning(chosen.name, seen))])
+        rows.add(t.run_note, [(0, "seen in training", training_warning(setting.scorer, seen))])
     with active.write() as connection:
         rows.store(connection)
         active.finish(connection, stored_pairs="none")

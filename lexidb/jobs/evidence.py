@@ -6,18 +6,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Row, select, text
 
+from lexidb.align.explain import Column, best_alignment
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
-from lexidb.db.results import run_words
+from lexidb.db.models import load_model
+from lexidb.db.results import run_words, stored_score
 from lexidb.db.runs import finished_run
-from lexidb.errors import LexidbError
+from lexidb.errors import LexidbError, OtherModel
 from lexidb.jobs.kept_gold import kept_judgements
 from lexidb.jobs.selection import choose_names
 from lexidb.jobs.setup import ChosenScorer, Selection
-from lexidb.jobs.workers import threads
 from lexidb.models import GAP
-from lexidb.records import Word
-from lexidb.scorers.protocol import BoundScorer, Pool
+from lexidb.parallel import Pool, threads
+from lexidb.records import Segments, Word
+from lexidb.scorers.adaptive.features.likeness import for_aligning
+from lexidb.scorers.protocol import BoundScorer, Explanation
 
 
 class AlignedWord(NamedTuple):
@@ -36,12 +39,15 @@ class PairEvidence:
     words: tuple[Word, Word]
     columns: list[tuple[str, str, float | None]]
     steps: list[str]
-    score: float
+    score: float | None
+    """None if the run did not store it, and its model is gone."""
     threshold: float
     together: bool | None
     """Whether the run put them in one set, if it made sets."""
 
 
+_ROUNDING = 0.005
+"""Another processor may round a score differently by so much."""
 _SETS = text("""
     SELECT m.name, x.set_id, x.label, x.word_id, l.name, w.form, x.alignment, x.confidence
     FROM run_word x
@@ -95,14 +101,12 @@ def explain_pair(
     words, induced = selection.corpus.words, row.kind == "induce"
     if not induced and words.meaning[a] != words.meaning[b]:
         raise LexidbError(f"Run {row.id} compared only words of one meaning, and these have two.")
-    with threads(None) as pool:
-        bound = bound_as_in_run(db, row, selection, pool)
-    if induced:
-        score = bound.between(np.array([a]), np.array([b]))[0, 0]
-    else:
-        group = words.by_meaning[words.meaning[a]]
-        score = bound.within(group)[np.searchsorted(group, a), np.searchsorted(group, b)]
-    explanation = bound.explain(a, b)
+    with db.read() as connection:
+        score = stored_score(connection, row.id, *selection.word_ids[[a, b]].tolist())
+    try:
+        explanation, score = _computed_again(db, row, selection, (a, b), score)
+    except OtherModel as reason:
+        explanation = _from_stored_rows(db, row, words.sounds[a], words.sounds[b], str(reason))
     top, bottom = words.sounds[a], words.sounds[b]
     return PairEvidence(
         (selection.word(a), selection.word(b)),
@@ -111,9 +115,42 @@ def explain_pair(
             for i, j, value in explanation.columns
         ],
         explanation.steps,
-        float(score),
+        score,
         row.parameters["threshold"],
         None if placed[a].set_id is None else placed[a].set_id == placed[b].set_id,
+    )
+
+
+def _computed_again(
+    db: Database, run: Row[Any], selection: Selection, pair: tuple[int, int], stored: float | None
+) -> tuple[Explanation, float]:
+    with threads(None) as pool:
+        bound = bound_as_in_run(db, run, selection, pool)
+    both = np.array(pair)
+    scores = bound.between(both, both) if run.kind == "induce" else bound.within(both)
+    score = float(scores[0, 1])
+    if stored is not None and abs(score - stored) > _ROUNDING * max(abs(stored), 1):
+        raise OtherModel(f"This release does not give the score that run {run.id} stored.")
+    return bound.explain(*pair), score if stored is None else stored
+
+
+def _from_stored_rows(
+    db: Database, run: Row[Any], a: Segments, b: Segments, reason: str
+) -> Explanation:
+    """By the correspondences that the run itself learned. With none, the columns have no scores."""
+    with db.read() as connection:
+        model = run.learned_model_id and load_model(connection, run.learned_model_id).model
+    learned = model.matrix() if model else {}
+    symbols = [*sorted({*a, *b} - {GAP}), GAP]
+    scores = np.array([[learned.get((x, y), 2.0 * (x == y) - 1) for y in symbols] for x in symbols])
+    codes = ([symbols.index(sound) for sound in word] for word in (a, b))
+    columns = [
+        Column(i, j, learned.get((GAP if i is None else a[i], GAP if j is None else b[j])))
+        for i, j, _ in best_alignment(next(codes), next(codes), for_aligning(scores).astype(float))
+    ]
+    legend = "A column's score is the log-odds that the run stored for its sounds in this list."
+    return Explanation(
+        columns, [f"{reason} Only what it stored is shown.", *[legend] * bool(learned)]
     )
 
 

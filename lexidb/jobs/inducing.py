@@ -21,7 +21,7 @@ from lexidb.jobs.result_rows import ResultRows
 from lexidb.jobs.running import check_meanings
 from lexidb.jobs.selection import Names, choose_names, choose_words
 from lexidb.jobs.setup import ChosenScorer, Selection, check_effort, metric_rows
-from lexidb.jobs.workers import Workers, start_workers
+from lexidb.parallel import Workers, start_workers
 from lexidb.partition import induction
 from lexidb.partition.induction import Constraints, Induction
 from lexidb.partition.result import Partition
@@ -66,6 +66,7 @@ def induce(
         threshold = default_threshold(chosen, len(selection.word_ids) / len(present))
     setting = chosen.setting(threshold, constraints)
     parameters = selection.parameters | chosen.parameters
+    parameters |= {"seen_in_training": chosen.seen(selection)}
     parameters |= {"threshold": setting.threshold, "constraints": constraints, "k": k}
     parameters |= {"new_languages": new, "keep_gold": keep_gold, "effort": check_effort(effort)}
     with (
@@ -152,9 +153,9 @@ def _known_sets(
     corpus = choose_words(stored.name, stored.records, names, words.notation)
     check_meanings(corpus.words)
     known = corpus.judgements if parameters["keep_gold"] else None
-    bound = chosen.scorer.bind(corpus.words, known, workers.local)
+    bound = chosen.scorer.bind(corpus.words, known, workers.anywhere)
     threshold, effort = chosen.scorer.threshold, parameters["effort"]
-    task = MeaningTask(corpus, bound, bound.table(), threshold, "exact", effort, known)
+    task = MeaningTask.of(corpus, bound, threshold, "exact", effort, known)
     sets, count = np.zeros(len(words), np.int64), 0
     for result in workers.anywhere(task, range(len(corpus.words.meanings))):
         labels = result.sets.partition.labels

@@ -10,7 +10,8 @@ from sqlalchemy import Row
 from lexidb.db.engine import Database
 from lexidb.db.history import finished_runs
 from lexidb.db.models import load_model
-from lexidb.db.runs import finished_run
+from lexidb.db.runs import finished_run, model_hash
+from lexidb.errors import OtherModel
 from lexidb.evaluate.answers import Answers
 from lexidb.jobs.evidence import bound_as_in_run
 from lexidb.jobs.export_content import run_content
@@ -61,6 +62,7 @@ def _settings(summary: Summary, judgements: str | None) -> dict[str, str]:
         setting.align,
         setting.measure,
     ]
+    details.append(f"model {used[:12]}" if (used := model_hash(run)) else "")
     scorer = setting.scorer + (f"@{version}" if version else "")
     proof = f", {summary.proven:,} of {summary.partitions:,} proven optimal"
     method = f"{setting.method}{proof * (setting.method in ('exact', 'transitive'))}"
@@ -101,24 +103,23 @@ def _verdicts(corpus: Corpus, sets: Indices | None) -> list[Verdict]:
     return list(map(Verdict, verdicts.tolist()))
 
 
-def _sound_scores(db: Database, run: Row[Any], selection: Selection) -> SoundScores:
+def _sound_scores(db: Database, run: Row[Any], selection: Selection) -> SoundScores | None:
     """What the run learned, if anything, and otherwise its scorer's table; for common sounds."""
     words = selection.corpus.words
     if run.learned_model_id:
         with db.read() as connection:
             learned = load_model(connection, run.learned_model_id)
         origin = f"learned from these words, and stored as {learned.name}@{learned.version}"
-        scores = {
-            (cell.symbol_a, cell.symbol_b): cell.value
-            for cell in learned.model.cells
-            if cell.part == "score" and not cell.language_a
-        }
+        scores = learned.model.matrix()
         uses = Counter(sound for word in words.sounds for sound in word)
         known = [sound for sound, _ in uses.most_common() if (sound, sound) in scores]
         shown = [*known[:_MOST_SOUNDS], GAP]
         values = [[scores.get((a, b), 0.0) for b in shown] for a in shown]
         return SoundScores(origin, shown, np.array(values), len(uses))
-    table = bound_as_in_run(db, run, selection, map).table()
+    try:
+        table = bound_as_in_run(db, run, selection, map).table()
+    except OtherModel:
+        return None
     codes = Counter(code for word in table.encoded for code in word)
     rows = [code for code, _ in codes.most_common(_MOST_SOUNDS)]
     return SoundScores(

@@ -8,9 +8,10 @@ import numpy as np
 
 from lexidb.db import tables as t
 from lexidb.db.results import Batch, RunWord
-from lexidb.evaluate.distances import language_distances
+from lexidb.evaluate.distances import language_distances, pairs_in_sets
 from lexidb.evaluate.ranking import Flags
-from lexidb.jobs.meaning_task import FoundSets
+from lexidb.history.kinship import SIGNIFICANT, kinship_p_values
+from lexidb.jobs.meaning_task import Division, FoundSets
 from lexidb.jobs.selection import listed
 from lexidb.jobs.set_labels import Labeller
 from lexidb.jobs.setup import ChosenScorer, Selection
@@ -19,7 +20,7 @@ from lexidb.partition.result import members
 from lexidb.scorers.protocol import BoundScorer
 from lexidb.words import Indices, Judgements, Scores
 
-MAX_LANGUAGES_FOR_DISTANCES = 1000
+MOST_LANGUAGES_IN_ALL_PAIRS = 1000
 
 
 class ResultRows(Batch):
@@ -91,19 +92,24 @@ class ResultRows(Batch):
             )
         return aligned
 
-    def add_distances(self, sets: Indices) -> None:
+    def add_kinship(self, sets: Indices, division: Division) -> None:
         """`sets` has the set of each word of the run; sets of different meanings may be alike."""
-        words = self._words
-        if len(words.languages) > MAX_LANGUAGES_FOR_DISTANCES:
-            limit = f"{MAX_LANGUAGES_FOR_DISTANCES:,}"
-            self.note("distances", f"Distances are not stored for over {limit} languages.")
-            return
-        meanings = ((words.language[w], sets[w, None] == sets[w]) for w in words.by_meaning)
-        distances = language_distances(len(words.languages), meanings)
-        ids = self._language_ids
-        a, b = np.nonzero(ids[:, None] < ids)
-        columns = (ids[a], ids[b], distances.meanings[a, b], distances.cognate[a, b])
+        words, ids = self._words, self._language_ids
+        meanings = ((words.language[w], pairs_in_sets(sets[w])) for w in words.by_meaning)
+        distances, p = language_distances(len(ids), meanings), kinship_p_values(words)
+        kept = ids[:, None] < ids
+        if len(ids) > MOST_LANGUAGES_IN_ALL_PAIRS:
+            kept &= (distances.cognate > 0) | (p < SIGNIFICANT)
+            self.note(
+                "distances",
+                f"With over {MOST_LANGUAGES_IN_ALL_PAIRS:,} languages, distances and kinship are "
+                "stored only for pairs that have a cognate or show kinship.",
+            )
+        a, b = np.nonzero(kept)
+        columns = (ids[a], ids[b], distances.meanings[a, b], distances.cognate[a, b], p[a, b])
         self.add(t.distance, zip(*(column.tolist() for column in columns), strict=True))
+        if division.family.any():
+            self.note("families", _families_note(words.languages, division))
 
     def note(self, kind: str, message: str) -> None:
         self.add(t.run_note, [(next(self._notes), kind, message)])
@@ -128,6 +134,16 @@ class ResultRows(Batch):
             )
         if evaluated and (seen := chosen.seen(self._selection)):
             self.note("seen in training", training_warning(chosen.name, seen))
+
+
+def _families_note(languages: Sequence[str], division: Division) -> str:
+    families = sorted(members(division.family), key=lambda own: -len(own))
+    names = [f"{min(languages[i] for i in own)} with {len(own) - 1:,} more" for own in families]
+    across = "score at most 0.1" if division.across_families else "were not compared"
+    return (
+        f"The languages fall into {len(families):,} groups that show no sign of kinship with each "
+        f"other: {listed(names)}. Each was learned from on its own. Words of two groups {across}."
+    )
 
 
 def training_warning(scorer: str, seen: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from lexidb.db.runs import ActiveRun
 from lexidb.jobs import evaluating, inducing, running, sweeping
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.setup import ChosenScorer, Selection
-from lexidb.jobs.workers import start_workers
+from lexidb.parallel import start_workers
 
 
 def resume(

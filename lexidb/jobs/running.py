@@ -8,6 +8,7 @@ import numpy as np
 
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
+from lexidb.db.learning import load_learning, store_learning
 from lexidb.db.models import store_learned
 from lexidb.db.results import checkpoint_scores, pack_scores, run_words
 from lexidb.db.runs import ActiveRun
@@ -21,9 +22,9 @@ from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.result_rows import ResultRows
 from lexidb.jobs.selection import Names
 from lexidb.jobs.setup import ChosenScorer, Selection, check_effort, metric_rows
-from lexidb.jobs.workers import Workers, start_workers
+from lexidb.parallel import Workers, start_workers
 from lexidb.scorers.protocol import BoundScorer, ScorerOptions
-from lexidb.words import Indices, Scores, Words
+from lexidb.words import Indices, Judgements, Scores, Words, pair_count
 
 MAX_STORED_PAIRS = 2_000_000
 """A run with more pairs stores only those above the threshold."""
@@ -62,6 +63,7 @@ def run(
     check_meanings(selection.corpus.words)
     setting = chosen.setting(threshold, partition)
     parameters = selection.parameters | chosen.parameters
+    parameters |= {"seen_in_training": chosen.seen(selection)}
     parameters |= {"threshold": setting.threshold, "partition": partition}
     parameters |= {"effort": check_effort(effort)}
     parameters |= {"keep_every": keep_every or (1 if keep_gold else None)}
@@ -94,9 +96,9 @@ def carry_out(
     corpus = selection.corpus
     known = kept_judgements(selection, parameters["keep_every"])
     progress("Learning the sounds", 0, None)
-    bound = chosen.scorer.bind(corpus.words, known, workers.local)
+    bound = _learn(active, chosen, corpus.words, known, workers)
     threshold, method = parameters["threshold"], parameters["partition"]
-    task = MeaningTask(corpus, bound, bound.table(), threshold, method, parameters["effort"], known)
+    task = MeaningTask.of(corpus, bound, threshold, method, parameters["effort"], known)
     recorder = _Recorder(active, selection, task)
     meanings = range(len(corpus.words.meanings))
     results = iter(workers.anywhere(task, [m for m in meanings if m not in recorder.stored]))
@@ -110,6 +112,24 @@ def carry_out(
     recorder.finish(chosen, bound)
 
 
+def _learn(
+    active: ActiveRun,
+    chosen: ChosenScorer,
+    words: Words,
+    known: Judgements | None,
+    workers: Workers,
+) -> BoundScorer:
+    with active.db.read() as connection:
+        learning = load_learning(connection, active.id)
+    if learning:
+        return chosen.scorer.restore(words, known, learning)
+    bound = chosen.scorer.bind(words, known, workers.anywhere)
+    if learning := bound.learning():
+        with active.write() as connection:
+            store_learning(connection, active.id, learning)
+    return bound
+
+
 class _Recorder:
     """Evaluates the meanings in their order, and stores them a few at a time."""
 
@@ -119,7 +139,11 @@ class _Recorder:
         self._rows = ResultRows(active.id, selection, task.known)
         self._scoreboard = Scoreboard(words)
         self._evaluated = bool((selection.corpus.judgements.judged & ~self._rows.given).any())
-        self._pair_count = sum(len(w) * (len(w) - 1) // 2 for w in words.by_meaning)
+        self._keeps_all = pair_count(np.bincount(words.meaning)).sum() <= MAX_STORED_PAIRS
+        family = task.division.family[words.language] * (not task.division.across_families)
+        self._pair_count = int(
+            pair_count(np.bincount(family * len(words.meanings) + words.meaning)).sum()
+        )
         self._waiting, self._last_stored = 0, time.monotonic()
         with active.db.read() as connection:
             earlier = run_words(connection, active.id)
@@ -130,10 +154,9 @@ class _Recorder:
 
     def record(self, result: MeaningResult) -> None:
         words, scores = self._words.by_meaning[result.meaning], result.scores
-        kept = np.ones(scores.shape, np.bool_) if self._keeps_all else scores > self._task.threshold
-        a, b = np.nonzero(np.triu(kept, 1))
-        ids = self._selection.word_ids[words]
-        self._rows.add_pairs(ids[a], ids[b], scores[a, b])
+        blocks = self._blocks(result.meaning)
+        for block, square in zip(blocks, scores, strict=True):
+            self._add_pairs(block, square)
         if result.sets is None:
             self._rows.add_words(words)
         else:
@@ -142,8 +165,8 @@ class _Recorder:
             self._sets[words] = result.sets.partition.labels
         if self._evaluated:
             self._rows.add(t.checkpoint, [(self._meaning_id(result.meaning), pack_scores(scores))])
-            self._evaluate(words, scores)
-        self._waiting += scores.size // 2
+            self._evaluate(blocks, scores)
+        self._waiting += sum(square.size for square in scores) // 2
         late = time.monotonic() - self._last_stored > STORE_AFTER_SECONDS
         if late or self._waiting > _STORE_AFTER_PAIRS:
             with self._active.write() as connection:
@@ -153,10 +176,10 @@ class _Recorder:
     def recall(self, meaning: int) -> None:
         """Evaluate a meaning that was stored before the run was interrupted."""
         if self._evaluated:
-            words, key = self._words.by_meaning[meaning], self._meaning_id(meaning)
+            blocks, key = self._blocks(meaning), self._meaning_id(meaning)
             with self._active.db.read() as connection:
-                scores = checkpoint_scores(connection, self._active.id, key, len(words))
-            self._evaluate(words, scores)
+                scores = checkpoint_scores(connection, self._active.id, key, map(len, blocks))
+            self._evaluate(blocks, scores)
 
     def finish(self, chosen: ChosenScorer, bound: BoundScorer) -> None:
         rows, selection = self._rows, self._selection
@@ -164,7 +187,7 @@ class _Recorder:
         for message in contradictions(selection, self._task.known):
             rows.note("contradiction", message)
         if self._task.method != "none":
-            rows.add_distances(self._sets)
+            rows.add_kinship(self._sets, self._task.division)
         rows.add(t.metric, metric_rows(0, self._scoreboard.metrics(), chosen.seen(selection)))
         learned = bound.learned()
         with self._active.write() as connection:
@@ -176,17 +199,26 @@ class _Recorder:
                 learned_model_id=learned and store_learned(connection, learned, selection.stored),
             )
 
-    @property
-    def _keeps_all(self) -> bool:
-        return self._pair_count <= MAX_STORED_PAIRS
+    def _blocks(self, meaning: int) -> list[Indices]:
+        words = self._words.by_meaning[meaning]
+        return [words[rows] for rows in self._task.division.blocks(self._words.language[words])]
+
+    def _add_pairs(self, words: Indices, scores: Scores) -> None:
+        kept = self._task.division.compared(self._words.language[words])
+        a, b = np.nonzero(
+            np.triu(kept if self._keeps_all else kept & (scores > self._task.threshold), 1)
+        )
+        ids = self._selection.word_ids[words]
+        self._rows.add_pairs(ids[a], ids[b], scores[a, b])
 
     def _meaning_id(self, meaning: int) -> int:
         return self._selection.stored.meaning_ids[self._words.meanings[meaning]]
 
-    def _evaluate(self, words: Indices, scores: Scores) -> None:
-        answers = Answers.of(self._selection.corpus, words, self._rows.given)
-        self._scoreboard.add_scores(answers, scores)
-        if self._task.method == "none":
-            self._scoreboard.add_decisions(answers, scores > self._task.threshold)
-        else:
-            self._scoreboard.add_sets(answers, self._sets[words])
+    def _evaluate(self, blocks: list[Indices], squares: list[Scores]) -> None:
+        for words, scores in zip(blocks, squares, strict=True):
+            answers = Answers.of(self._selection.corpus, words, self._rows.given)
+            self._scoreboard.add_scores(answers, scores)
+            if self._task.method == "none":
+                self._scoreboard.add_decisions(answers, scores > self._task.threshold)
+            else:
+                self._scoreboard.add_sets(answers, self._sets[words])

@@ -1,6 +1,7 @@
 """The words and the scorer of a job, as first chosen or as a stored run recorded them."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,8 +12,8 @@ from sqlalchemy import Row
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import StoredList, load_as_run_saw, load_dataset
 from lexidb.db.models import find_model, load_model
-from lexidb.db.runs import Setting, settings_of
-from lexidb.errors import LexidbError
+from lexidb.db.runs import Setting, model_hash, settings_of
+from lexidb.errors import LexidbError, OtherModel
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.scoreboard import Metric
 from lexidb.jobs.selection import Names, choose_notation, choose_words
@@ -108,10 +109,18 @@ class ChosenScorer:
 
     @staticmethod
     def of_run(db: Database, run: Row[Any]) -> "ChosenScorer":
+        """Raises OtherModel unless this release has the very model that made the run."""
         with db.read() as connection:
             (setting,) = settings_of(connection, run.id)
         options = ScorerOptions(**run.parameters["options"])
-        return ChosenScorer.stored(db, setting.scorer, setting.model_id, options)
+        with suppress(OtherModel):
+            chosen = ChosenScorer.stored(db, setting.scorer, setting.model_id, options)
+            if chosen.scorer.settings.get("model") == model_hash(run):
+                return chosen
+        raise OtherModel(
+            f"Run {run.id} was made by lexidb {run.program_version} with the model "
+            f"{str(model_hash(run))[:12]}, which this release cannot compute with."
+        )
 
     @property
     def kind(self) -> str:

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Row, func, select
 
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
+from lexidb.db.kinship import Relatives, tested_pairs
 from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.runs import FINISHED, Setting, find_run, settings_of
+from lexidb.history.kinship import SIGNIFICANT
+from lexidb.partition.candidates import linked
+from lexidb.partition.result import members
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,33 @@ class Summary:
     metrics: list[dict[str, float]]
     """For each setting, the metrics over all languages."""
     notes: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Kinship:
+    pairs: list[Relatives]
+    possible: int
+    """How many pairs of languages there are. A very large run does not store them all."""
+    groups: list[list[str]]
+    """The languages that chains of related pairs connect, the largest group first."""
+    isolated: list[str]
+
+
+def kinship_of(db: Database, run: Row[Any]) -> Kinship:
+    with db.read() as connection:
+        pairs = tested_pairs(connection, run.id)
+    names = sorted(run.parameters["languages"])
+    number = {name: i for i, name in enumerate(names)}
+    related = [(number[a], number[b]) for a, b, _, p in pairs if p < SIGNIFICANT]
+    a, b = np.array(related, np.int32).reshape(-1, 2).T
+    found = members(linked(a, b, np.ones(len(names), np.int64)))
+    groups = sorted(([names[i] for i in own] for own in found), key=lambda own: -len(own))
+    return Kinship(
+        pairs,
+        len(names) * (len(names) - 1) // 2,
+        [own for own in groups if len(own) > 1],
+        [own[0] for own in groups if len(own) == 1],
+    )
 
 
 def summarise(db: Database, run: int | str) -> Summary:

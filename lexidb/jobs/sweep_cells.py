@@ -7,7 +7,8 @@ from lexidb.db.runs import Setting
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
 from lexidb.jobs.meaning_task import partition_by
-from lexidb.scorers.protocol import Pool, Scorer, ScorerOptions
+from lexidb.parallel import Pool
+from lexidb.scorers.protocol import Scorer, ScorerOptions
 from lexidb.words import Corpus
 
 

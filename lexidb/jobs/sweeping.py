@@ -21,7 +21,7 @@ from lexidb.jobs.running import check_meanings
 from lexidb.jobs.selection import Names
 from lexidb.jobs.setup import ChosenScorer, Selection, metric_rows
 from lexidb.jobs.sweep_cells import Scored, shared_options
-from lexidb.jobs.workers import Workers, start_workers
+from lexidb.parallel import Workers, start_workers
 from lexidb.records import Notation
 from lexidb.scorers import KINDS, ScorerName
 from lexidb.scorers.protocol import ScorerOptions

@@ -15,8 +15,8 @@ from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.importing import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import Names, choose_names, choose_notation, choose_words
-from lexidb.jobs.workers import threads
 from lexidb.models import save_model
+from lexidb.parallel import threads
 from lexidb.scorers import KINDS, ScorerName, module
 from lexidb.words import Corpus
 

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from lexidb.errors import LexidbError
 from lexidb.jit import kernel
+from lexidb.parallel import Pool
 from lexidb.partition.result import numbered
 from lexidb.words import Indices, Scores
 
 Between = Callable[[Indices, Indices], Scores]
 """The scores of some words against others, by position. They are finite and symmetric."""
-Pool = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
-"""Works like `map`: lazy and in order, but perhaps on several threads."""
 Progress = Callable[[str, int, int | None], None]
 """Is told what is being done, how many of its steps are finished, and how many there are."""
 
@@ -102,7 +101,8 @@ def linked(a: np.ndarray, b: np.ndarray, weight: Indices, most: int | None = Non
     """The components that links a-b make, taken in order. None grows past a weight of `most`."""
     parent = np.arange(len(weight))
     most = int(weight.sum()) if most is None else most
-    _unite(a.astype(np.int32, copy=False), b.astype(np.int32, copy=False), parent, +weight, most)
+    a, b = (np.ascontiguousarray(side, np.int32) for side in (a, b))
+    _unite(a, b, parent, +weight, most)
     return numbered(parent)
 
 

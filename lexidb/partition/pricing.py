@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import kernel
+from lexidb.jit import kernel, release, scratch
 from lexidb.words import Indices, Scores
 
 MOST_SETS = 40_000
@@ -47,7 +47,9 @@ class Pricer:
         most = len(prices) if best else MOST_SETS
         sets, profits = np.empty((most + 1, self._depth + 1), dtype=np.int64), np.empty(most + 1)
         problem = self._gains, self._language, self._room, self._promise
-        count, used = _search(*problem, prices, floor, best, least, int(work), sets, profits)
+        tally = np.zeros(2, np.int64)
+        _search(*problem, prices, floor, best, least, int(work), sets, profits, tally)
+        count, used = tally.tolist()
         found = [tuple(row[1 : row[0] + 1]) for row in sets[:count].tolist()]
         return Found(found, profits[:count], count <= most and used <= int(work), used)
 
@@ -76,17 +78,18 @@ def _search(
     work: int,
     sets: Indices,
     profits: Scores,
-) -> tuple[int, int]:
-    """Fill `sets`, each row a size and then words. Returns their number and the steps taken.
+    tally: Indices,
+) -> None:
+    """Fill `sets`, each row a size and then words. `tally` gets their number and the steps taken.
 
     At each depth, `words` may join the chosen words, and would add `adds` to their `profit`.
     `promise` is the most that a word can gain from the words of later languages.
     """
     size, deepest = len(gains), sets.shape[1]
-    words, adds = np.empty((deepest, size), np.int64), np.empty((deepest, size), np.float64)
-    ends, turn = np.zeros(deepest, np.int64), np.zeros(deepest, np.int64)
-    chosen, profit = np.zeros(deepest, np.int64), np.zeros(deepest, np.float64)
-    tops = np.zeros(len(room), np.float64)
+    words, adds = scratch((deepest, size), np.int64), scratch((deepest, size), np.float64)
+    ends, turn = scratch((deepest,), np.int64), scratch((deepest,), np.int64)
+    chosen, profit = scratch((deepest,), np.int64), scratch((deepest,), np.float64)
+    tops = scratch((len(room),), np.float64)
     for word in range(size):
         words[0, word], adds[0, word] = word, -prices[word]
     ends[0] = size
@@ -135,4 +138,5 @@ def _search(
                 kept += 1
         depth += 1
         ends[depth], turn[depth], profit[depth] = kept, 0, total
-    return count, used
+    tally[0], tally[1] = count, used
+    release(words, adds, ends, turn, chosen, profit, tops)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.jit import kernel
+from lexidb.jit import kernel, release, scratch
 from lexidb.words import Indices, Scores
 
 Steps = NDArray[np.float32]
@@ -74,8 +74,9 @@ class Relaxation:
         self._cuts.tally[WORK] = 0
         step = self._step.ravel()
         anchor, point = self._anchor.ravel(), self._point.ravel()
+        x = np.zeros_like(self._anchor)
         bound = _tighten(
-            self._cuts, labels, step, anchor, point, goal / self._unit, rounds, int(work)
+            self._cuts, labels, step, anchor, point, x, goal / self._unit, rounds, int(work)
         )
         return bound * self._unit, int(self._cuts.tally[WORK])
 
@@ -185,8 +186,8 @@ def _separate(
 ) -> None:
     """Grow a violated star from each pair on which x differs from the known partition."""
     size = len(x)
-    near, star = np.empty(size, np.uint32), np.empty(size + 1, np.int64)
-    worth = np.empty(size, np.float64)
+    near, star = scratch((size,), np.uint32), scratch((size + 1,), np.int64)
+    worth = scratch((size,), np.float64)
     for word in range(size):
         count, other = 0, cuts.tally[WORK] % size
         for _ in range(size):
@@ -213,6 +214,7 @@ def _separate(
             cuts.tally[WORK] += count * max(leaves, 2) // 2 + 10
             if leaves:
                 _add(cuts, star, leaves, step, point, x)
+    release(near, star, worth)
 
 
 @kernel
@@ -242,13 +244,13 @@ def _tighten(
     step: Steps,
     anchor: Scores,
     point: Scores,
+    x: Scores,
     goal: float,
     rounds: int,
     work: int,
 ) -> float:
-    """`point` is anchor + step * reduced gain, kept for the pairs a < b."""
+    """`point` is anchor + step * reduced gain, kept for the pairs a < b. `x` is working room."""
     size, bound = len(labels), np.inf
-    x = np.zeros((size, size), np.float64)
     for _ in range(rounds):
         for a in range(size):
             for b in range(a + 1, size):

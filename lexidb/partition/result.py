@@ -1,6 +1,8 @@
 """What a partitioner returns, and what "optimal" means."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import fsum
 from typing import Literal
 
 import numpy as np
@@ -27,6 +29,18 @@ class Partition:
 
 def status_of(gap: float, largest_gain: float) -> Status:
     return "optimal" if gap <= TOLERANCE * largest_gain else "feasible"
+
+
+def side_by_side(rows: Sequence[Indices], parts: Sequence[Partition]) -> Partition:
+    """One partition from those of some groups of its words."""
+    if len(parts) == 1:
+        return parts[0]
+    labels, first = np.empty(sum(map(len, rows)), np.int64), 0
+    for own, part in zip(rows, parts, strict=True):
+        labels[own], first = part.labels + first, first + len(own)
+    status: Status = "optimal" if all(part.status == "optimal" for part in parts) else "feasible"
+    objective, bound = fsum(part.objective for part in parts), fsum(part.bound for part in parts)
+    return Partition(numbered(labels), status, objective, bound)
 
 
 def numbered(labels: Indices) -> Indices:

@@ -8,13 +8,16 @@ from typing import Any
 from lexidb.align.encoding import Encoded, encode
 from lexidb.align.explain import Column, best_alignment
 from lexidb.models import Model
+from lexidb.parallel import Pool
 from lexidb.records import Notation
-from lexidb.scorers.protocol import BoundScorer, Explanation, Pool, ScoreTable
+from lexidb.scorers.protocol import Arrays, BoundScorer, Explanation, ScoreTable
 from lexidb.words import Indices, Judgements, Scores, Words
 
 
 class Pairwise(ABC):
     """A bound scorer that scores a pair the same wherever it meets it."""
+
+    families: Indices | None = None
 
     def __init__(self, words: Encoded) -> None:
         self.words = words
@@ -43,6 +46,9 @@ class Pairwise(ABC):
     def learned(self) -> Model | None:
         return None
 
+    def learning(self) -> Arrays:
+        return {}
+
     def unknown_symbols(self) -> list[str]:
         return []
 
@@ -57,3 +63,6 @@ class PairwiseScorer:
 
     def bind(self, words: Words, known: Judgements | None, pool: Pool) -> BoundScorer:
         return self.make(encode(words.sounds))
+
+    def restore(self, words: Words, known: Judgements | None, learning: Arrays) -> BoundScorer:
+        return self.bind(words, known, map)

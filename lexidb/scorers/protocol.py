@@ -4,17 +4,21 @@ A scorer's module has `build(options, model) -> Scorer` and, if it can be traine
 `train(corpora, pool, ...) -> Model`. One line in `scorers/__init__.py` registers it.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
+
 from lexidb.align.explain import Column
 from lexidb.models import Model
+from lexidb.parallel import Pool
 from lexidb.records import Notation
 from lexidb.words import Indices, Judgements, Scores, Words
 
-Pool = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
-"""Works like `map`: lazy and in order, but perhaps on several threads."""
+Arrays = dict[str, np.ndarray]
+MOST_PAIRS_ACROSS_FAMILIES = 2_000_000
+"""In a list with more pairs, the words of two families are not compared, and score 0."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,10 @@ class BoundScorer(Protocol):
     Scores are finite and symmetric, and higher is more alike.
     """
 
+    @property
+    def families(self) -> Indices | None:
+        """Each language's family, if the scorer has told families apart."""
+
     def within(self, words: Indices) -> Scores:
         """The square matrix of all the words of one meaning."""
 
@@ -67,6 +75,9 @@ class BoundScorer(Protocol):
 
     def learned(self) -> Model | None:
         """What was learned from these words, if anything."""
+
+    def learning(self) -> Arrays:
+        """What `Scorer.restore` needs. It is empty if binding again costs nothing."""
 
     def unknown_symbols(self) -> list[str]:
         """The sounds of these words that the scorer's model has never seen."""
@@ -91,3 +102,6 @@ class Scorer(Protocol):
 
     def bind(self, words: Words, known: Judgements | None, pool: Pool) -> BoundScorer:
         """Encode the words and learn from them. `known` is only given when the user asks."""
+
+    def restore(self, words: Words, known: Judgements | None, learning: Arrays) -> BoundScorer:
+        """What `bind` gave for these words, without learning it again."""

@@ -39,7 +39,7 @@ class Content:
         listed = corpus(self.title, self.records, self.records.notation)
         words = listed.words
         answers = (Answers.of(listed, group) for group in words.by_meaning)
-        meanings = ((words.language[a.words], a.cognate) for a in answers)
+        meanings = ((words.language[a.words], a.cognate.nonzero()) for a in answers)
         return list(words.languages), language_distances(len(words.languages), meanings)
 
 

@@ -1,17 +1,24 @@
 """The kernels against plain references."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 from adaptive.invented import corpus_of, family
 
-from lexidb.scorers.adaptive import aligners, graph
-from lexidb.scorers.adaptive.batches import Batch, triangle
-from lexidb.scorers.adaptive.columns import align, summarise
-from lexidb.scorers.adaptive.correspondences import Tally
-from lexidb.scorers.adaptive.encoding import BASICS, CONTEXTS, encode
-from lexidb.scorers.adaptive.network import Network, probability, product
+from lexidb.align.traceback import NONE
+from lexidb.scorers import adaptive
+from lexidb.scorers.adaptive.features import correspondences, graph, recurrences
+from lexidb.scorers.adaptive.features.counterparts import NO_RIVAL, rivals
+from lexidb.scorers.adaptive.features.encoding import BASICS, CONTEXTS, encode
+from lexidb.scorers.adaptive.features.likeness import align, for_aligning
+from lexidb.scorers.adaptive.features.pairs import Pairs, triangle
+from lexidb.scorers.adaptive.features.summaries import summarised
+from lexidb.scorers.adaptive.findings import verdict_on
+from lexidb.scorers.adaptive.model import aligners
+from lexidb.scorers.adaptive.model.network import Network, probability, product
+from lexidb.scorers.protocol import ScorerOptions
 from lexidb.sounds.features import SOUNDS, basic_sound
 
 
@@ -36,10 +43,6 @@ def all_alignments(m, n):
             yield from ([*before, column] for before in all_alignments(m - down, n - across))
 
 
-def tokens_of(words):
-    return words.start, words.basic, words.context, words.symbol
-
-
 @pytest.mark.parametrize(
     ("segments", "symbol"),
     [
@@ -62,19 +65,19 @@ def test_the_basic_sounds_and_the_gap_fit_their_tables():
 
 @pytest.mark.parametrize("shape", [(1, 1, 1), (3, 7, 15), (4, 5, 16), (33, 20, 50), (5, 3, 0)])
 def test_product(random, shape):
-    a, b = random.normal(size=shape[:2]), random.normal(size=shape[1:])
+    a, b = (random.normal(size=own).astype(np.float32) for own in (shape[:2], shape[1:]))
     assert product(a, b) == pytest.approx(a @ b, abs=1e-4)
 
 
 def test_a_logit_does_not_depend_on_the_other_examples(random):
     network = Network.random([9, 8, 5], random)
-    features = random.normal(size=(9, 700)).astype(np.float32)
-    assert (network.logits(features)[600:603] == network.logits(features[:, 600:603])).all()
+    features = random.normal(size=(700, 9)).astype(np.float32)
+    assert (network.logits(features)[600:603] == network.logits(features[600:603])).all()
 
 
 def test_network_gradients(random):
     network = Network.random([5, 6, 4], random)
-    features = random.normal(size=(5, 3)).astype(np.float32)
+    features = random.normal(size=(3, 5)).astype(np.float32)
     gradients, _ = network.gradients(network.layers(features), np.ones(3, np.float32))
     for array, gradient in zip(network.arrays, gradients, strict=True):
         for index in np.ndindex(array.shape):
@@ -101,8 +104,8 @@ def test_aligners_sum_over_all_alignments(random, words):
         return table[words.basic[s] * BASICS + words.basic[t] % BASICS] * table[context + like]
 
     a, b = triangle(8)
-    scores = aligners.log_sums(table, tokens_of(words), a, b)
-    for one, other, found in zip(a, b, scores.T, strict=True):
+    scores = aligners.log_sums(table, words.tokens, a, b)
+    for one, other, found in zip(a, b, scores, strict=True):
         x, y = (range(words.start[word], words.start[word + 1]) for word in (one, other))
         paths = all_alignments(len(x), len(y))
         total = sum(np.prod([factor(x, y, column) for column in path], axis=0) for path in paths)
@@ -111,26 +114,25 @@ def test_aligners_sum_over_all_alignments(random, words):
 
 def test_aligner_gradient(random, words):
     weights, (a, b) = aligners.first_weights(random), triangle(10)
-    slopes = random.normal(size=(8, len(a))).astype(np.float32)
+    slopes = random.normal(size=(len(a), 8)).astype(np.float32)
     step = random.normal(0, 1e-3, weights.shape).astype(np.float32)
     step[0] = 0
 
     def scores(weights):
-        return aligners.log_sums(aligners.factors(weights), tokens_of(words), a, b)
+        return aligners.log_sums(aligners.factors(weights), words.tokens, a, b)
 
     table = aligners.factors(weights)
-    gradient = aligners.gradient(table, tokens_of(words), a, b, scores(weights), slopes)
+    gradient = aligners.gradient(table, words.tokens, a, b, scores(weights), slopes)
     change = ((scores(weights + step) - scores(weights - step)) * slopes).sum() / 2
     assert (gradient * step).sum() == pytest.approx(change, rel=0.02)
 
 
 def test_the_best_alignment_is_found_and_summarised(random, words):
     scores = random.normal(size=(len(words.symbols),) * 2).astype(np.float32)
-    scores += scores.T
     a, b = triangle(10)
-    columns = align(words, scores, a, b)
+    columns, scores = align(words, scores, a, b), for_aligning(scores)
     values = scores[words.symbol[columns.upper], words.symbol[columns.lower]]
-    summaries = summarise(words, columns, values)
+    names, summaries = summarised(words, columns, "abcdefgh", np.repeat(values[:, None], 8, axis=1))
     for pair, (one, other) in enumerate(zip(a, b, strict=True)):
         x, y = (words.symbol[words.start[word] : words.start[word + 1]] for word in (one, other))
         best = max(
@@ -138,20 +140,83 @@ def test_the_best_alignment_is_found_and_summarised(random, words):
             for path in all_alignments(len(x), len(y))
         )
         own = values[columns.start[pair] : columns.start[pair + 1]]
-        stretch = max(0, *(own[i:j].sum() for i, j in combinations(range(len(own) + 1), 2)))
         assert own.sum() == pytest.approx(best, abs=1e-4)
-        assert summaries[[0, 3], pair] == pytest.approx([own.mean(), stretch], abs=1e-4)
+        expected = {
+            "mean": own.mean(),
+            "best beginning": max(0, *own.cumsum()),
+            "best ending": max(0, *own[::-1].cumsum()),
+            "worst": min(0, *own),
+            "sum that favours the start": own @ 0.6 ** np.arange(len(own)),
+        }
+        found = {name: summaries[pair, names.index(f"c: {name}")] for name in expected}
+        assert found == pytest.approx(expected, abs=1e-4)
 
 
-def test_a_tally_leaves_out_the_meaning_that_asks(random):
-    cells, weights = random.integers(40, size=90, dtype=np.int32), random.random(90, np.float32)
-    start, meaning = np.array([0, 30, 35, 90]), np.repeat([7, 2, 5], [30, 5, 55])
-    tally = Tally(40)
-    tally.add([7, 2, 5], start, cells, weights)
+def test_profiles_leave_out_the_meaning_that_asks():
+    parameters = adaptive.build(ScorerOptions(), None).parameters
+    verdict = verdict_on(parameters, corpus_of(family(4, 12)).words, None, map)
+    own, (comparison,) = verdict.family, verdict.comparisons
+    words, inventory, comparison = own.words, own.inventory, comparison.before_last_round()
+    (a, b, columns), partners = own.aligned(comparison), np.zeros((len(words.symbol), 64))
+    weights = own.weights(comparison, own.aligned(comparison))[0]
+    cognates = 1 + np.bincount(a, weights, len(words.meaning)) + np.bincount(b, weights)
+    for x, y, weight in zip(columns.upper, columns.lower, columns.spread(weights), strict=True):
+        for token, other in ((x, y), (y, x)):
+            damped = cognates[words.word_of_token[token]] ** correspondences.DAMPING
+            partners[token, inventory.partner[other]] += weight / damped * (token != NONE)
+    found = own.profiles(own.aligned(comparison), weights, verdict.evidence).shares
+    meaning = words.meaning[words.word_of_token]
+    for token, profiles in enumerate(inventory.profiles):
+        expected = inventory.general[words.symbol[token]]
+        for level, strength in enumerate(correspondences.STRENGTHS):
+            others = (inventory.profiles[:, level] == profiles[level]) & (meaning != meaning[token])
+            expected = partners[:-1][others].sum(axis=0) + strength * expected
+            expected /= expected.sum()
+            assert found[token, level] == pytest.approx(expected, abs=1e-4)
+
+
+def test_recurrences_are_counted_in_the_other_pairs_of_a_neighbourhood(random):
+    words = encode(corpus_of(family(5, 15)).words)
+    tables = recurrences.Tables.of(words, np.array([0, 1, 0, 0, 1]))
+    a, b = Pairs(np.array(words.meaning_bounds)).words()
+    columns = align(words, np.eye(len(words.symbols), dtype=np.float32), a, b)
+    weights, counted = (
+        random.integers(5, size=len(a)).astype("f4") / 4,
+        recurrences.Recurrences.none(tables),
+    )
+    counted.add(recurrences.sightings(tables, a, b, columns, weights))
+    found = counted.elsewhere(tables, a, b, columns, weights)[:, 0]
+    pair, weight = columns.spread(np.arange(len(a))), columns.spread(weights)
+    one, other = words.language[a][pair], words.language[b][pair]
+    keys = np.stack([one, other, words.symbol[columns.upper], words.symbol[columns.lower]], axis=1)
+    near = np.isin(one, (1, 4)) == np.isin(other, (1, 4))
     expected = [
-        weights[(cells == c) & (meaning != m)].sum() for c, m in zip(cells, meaning, strict=True)
+        weight[(keys == k).all(axis=1) & (pair != p)].sum() for k, p in zip(keys, pair, strict=True)
     ]
-    assert tally.elsewhere([7, 2, 5], start, cells) == pytest.approx(expected, abs=1e-4)
+    assert found.tolist() == (expected * near).tolist() and found.max() > 1
+
+
+def test_the_shipped_networks_get_the_features_that_they_name():
+    parameters = adaptive.build(ScorerOptions(), None).parameters
+    own, (last,), evidence = verdict_on(parameters, corpus_of(family(4, 12)).words, None, map)
+    for number, names in enumerate(parameters.features):
+        comparison = replace(last, rounds=last.rounds[:number])
+        assert list(next(own.features(comparison, evidence if number else None)).names) == names
+
+
+def test_rivals_are_the_best_pairs_that_synonyms_give(random):
+    pairs, language = (
+        Pairs(np.array([0, 9, 10, 14])),
+        np.array([*[0] * 5, 1, 2, 2, 2, 0, 1, 1, 3, 4]),
+    )
+    chance, (a, b) = random.random(len(pairs), np.float32), pairs.words()
+    assert list(zip(a, b, strict=True)) == [p for m in pairs.meanings for p in combinations(m, 2)]
+    found, meaning = rivals(pairs, language, chance), np.searchsorted(pairs.bounds, a, "right")
+    for i in np.flatnonzero(language[a] != language[b]):
+        alike = (meaning == meaning[i]) & (language[a] == language[a[i]])
+        alike &= (language[b] == language[b[i]]) & (np.arange(len(a)) != i)
+        others = (alike & (a == a[i]), alike & (b == b[i]), alike)
+        assert [row[i] for row in found] == [chance[own].max(initial=NO_RIVAL) for own in others]
 
 
 def joining_heights(chance):
@@ -163,17 +228,17 @@ def joining_heights(chance):
     return heights
 
 
-def test_neighbourhood(random):
-    batch = Batch.of([np.arange(11), np.arange(11, 13), np.arange(13, 19)])
-    logits = random.uniform(-1, 3, len(batch.a)).astype(np.float32)
-    found = graph.neighbourhood(batch, np.arange(19), logits, np.ones_like(logits))
-    for group, own, rows in zip(
-        batch.groups, batch.split(logits), batch.split(found.T), strict=True
-    ):
+def test_what_the_other_words_say(random):
+    pairs, rate = Pairs(np.array([0, 19, 21, 22, 28])), np.full((28, 28), 0.5, np.float32)
+    logits = random.uniform(-1, 3, len(pairs)).astype(np.float32)
+    names, found = graph.among_other_words(pairs, np.arange(28), logits, logits, rate)
+    for group, first, end in zip(pairs.meanings, pairs.start, pairs.start[1:], strict=False):
         above, square = triangle(len(group)), np.full((len(group),) * 2, 6.0)
-        square[above] = square.T[above] = own
+        square[above] = square.T[above] = logits[first:end]
         chance = np.maximum(probability(square), np.eye(len(group)))
         friends = chance**2 / (chance**2).sum(axis=1, keepdims=True)
-        assert rows[:, 0] == pytest.approx(chance[above].mean(), abs=1e-4)
-        assert rows[:, 1] == pytest.approx((friends @ square @ friends.T)[above], abs=1e-4)
-        assert rows[:, 3] == pytest.approx(joining_heights(chance)[above], abs=1e-4)
+        for name, expected in (
+            ("likeness of friends", friends @ square @ friends.T),
+            ("sets' mean chance", joining_heights(chance)),
+        ):
+            assert found[first:end, names.index(name)] == pytest.approx(expected[above], abs=1e-4)

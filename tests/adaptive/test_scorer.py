@@ -5,15 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from adaptive.invented import corpus_of, family
+from adaptive.invented import corpus_of, family, root
 from lists import case
 
+from benchmarks.evolved import evolved_family
 from lexidb.errors import LexidbError
 from lexidb.models import GAP
 from lexidb.readers import read
 from lexidb.scorers import adaptive
-from lexidb.scorers.adaptive import bound as binding
-from lexidb.scorers.adaptive import sample
+from lexidb.scorers.adaptive import findings
+from lexidb.scorers.adaptive.features import family as families
 from lexidb.scorers.protocol import ScorerOptions
 from lexidb.words import CERTAIN, corpus
 
@@ -124,16 +125,37 @@ def test_kept_judgements_teach_the_linguists_standard(scorer):
     assert errors[1] < errors[0] / 2
 
 
-def test_lists_beyond_the_sample(scorer, monkeypatch):
-    monkeypatch.setattr(sample, "MOST_LANGUAGES", 12)
-    monkeypatch.setattr(sample, "MOST_PAIRS", 3000)
-    monkeypatch.setattr(binding, "LARGEST_GROUP", 16)
-    listed = corpus_of(family(24, 60))
-    assert accuracy(scorer, listed) > 0.9
+def test_how_the_work_is_divided_changes_nothing(scorer, monkeypatch):
+    listed = corpus_of([row[1:] for seed in (0, 1) for row in evolved_family(seed, 12, 90)])
+    plain = matrices(scorer, listed)
+    monkeypatch.setattr(families, "_MOST_PAIRS_KEPT_ALIGNED", 0)
+    monkeypatch.setattr(families, "_PAIRS_AT_ONCE", 500)
+    monkeypatch.setattr(findings, "_MOST_PAIRS_IN_ONE_TASK", 0)
+
+    def elsewhere(task, items):
+        return (sent(sent(task)(sent(item))) for item in items)
+
+    assert_same(plain, matrices(scorer, listed, pool=elsewhere))
     bound = scorer.bind(listed.words, None, map)
-    square = pickle.loads(pickle.dumps(bound)).within(np.arange(24))
-    assert (square == square.T).all() and (square == bound.within(np.arange(24))).all()
-    assert f"{square[3, 20]:.2f}" in bound.explain(3, 20).steps[-1]
+    for again in (sent(bound), scorer.restore(listed.words, None, bound.learning())):
+        assert_same(plain, map(again.within, listed.words.by_meaning))
+        assert again.learned() == bound.learned()
+        assert f"{plain[0][1, 2]:.2f}" in again.explain(90, 180).steps[-1]
+
+
+def sent(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.mark.parametrize("length", [30, 80, 200])
+def test_long_words_are_compared_whole(scorer, length):
+    random = np.random.default_rng(0)
+    one, other = (sum((root(random) for _ in range(50)), ())[:length] for _ in range(2))
+    forms = (one, one, other, one[:24] + other[24:])
+    rows = family(4, 40, shifts=[{}]) + [(f"L{i}", "phrase", f, None) for i, f in enumerate(forms)]
+    same, unlike, same_start = matrices(scorer, corpus_of(rows))[-1][0, 1:]
+    assert same > 0.9 and unlike < scorer.threshold and same_start <= same
+    assert length == 30 or same_start < same
 
 
 def test_odd_words(scorer):

@@ -42,7 +42,7 @@ def fill(db, folder):
         patch.object(running, "contradictions", side_effect=KeyboardInterrupt),
         suppress(KeyboardInterrupt),
     ):
-        lexidb.run(db, "list", scorer="nedit")
+        lexidb.run(db, "list")
 
 
 def freeze(target):

@@ -18,6 +18,7 @@ from lexidb.db.results import Batch
 from lexidb.db.runs import ActiveRun
 from lexidb.jobs import running
 from lexidb.jobs.meaning_task import MeaningTask
+from lexidb.scorers.adaptive import Adaptive
 
 resource = pytest.importorskip("resource", reason="these faults are made with POSIX calls")
 
@@ -61,7 +62,8 @@ def assert_resumes_like_a_whole_run(cli, *arguments):
     cli("resume")
     cli(*arguments)
     assert snapshot(db, 1) == snapshot(db, 2)
-    assert cli.value("SELECT count(*) FROM checkpoint") == 0
+    for table in ("checkpoint", "learning"):
+        assert cli.value(f"SELECT count(*) FROM {table}") == 0
 
 
 def test_kills_at_random_moments_lose_nothing_on_sqlite(words):
@@ -80,6 +82,7 @@ def test_resume_does_only_what_is_left_and_ignores_later_imports(lexidb, words, 
     lexidb("import", table("New M0 tata"), "--name", "family", "--append")
     done, call = [], MeaningTask.__call__
     monkeypatch.setattr(MeaningTask, "__call__", lambda task, m: done.append(m) or call(task, m))
+    monkeypatch.delattr(Adaptive, "bind")  # Nothing is learned again.
     lexidb("resume", 2, "--jobs", 1)
     assert done == list(range(30, 40))
     assert snapshot(api.Database(lexidb.db), 1) == snapshot(api.Database(lexidb.db), 2)

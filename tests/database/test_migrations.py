@@ -20,6 +20,7 @@ INTERFACE = {
     "cognate_sets": "run_id dataset meaning set_id label word_id source_id language form",
     "partitions": "run_id meaning status objective bound",
     "evaluations": "run_id dataset scorer metric scope value finished_at",
+    "kinship": "run_id dataset language_a language_b shared p_value",
     "matrix_scores": "family version power symbol_a symbol_b score",
 }
 LATER_REVISION = """

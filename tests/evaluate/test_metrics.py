@@ -9,7 +9,7 @@ from word_lists import made_up
 from lexidb.evaluate import ranking, scoreboard
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.confidence import likeness, support
-from lexidb.evaluate.distances import language_distances
+from lexidb.evaluate.distances import language_distances, pairs_in_sets
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.records import Gold, GoldSet, Link, Member
 
@@ -118,9 +118,11 @@ def test_support_is_the_weaker_of_belonging_and_not_belonging_elsewhere():
 
 
 def test_distances_count_a_meaning_once_and_may_be_undefined():
-    synonyms = (np.array([0, 0, 1]), np.ones((3, 3), bool))
-    apart = (np.array([0, 1]), np.eye(2, dtype=bool))
-    distances = language_distances(3, [synonyms, apart, (np.array([2]), np.ones((1, 1), bool))])
+    synonyms = (np.array([0, 0, 1]), pairs_in_sets(np.array([7, 7, 7])))
+    apart = (np.array([0, 1]), pairs_in_sets(np.array([4, 2])))
+    distances = language_distances(
+        3, [synonyms, apart, (np.array([2]), pairs_in_sets(np.array([0])))]
+    )
     assert (distances.meanings[0, 1], distances.values[0, 1]) == (2, 0.5)
     assert np.isnan(distances.values[0, 2])
 

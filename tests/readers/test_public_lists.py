@@ -65,7 +65,7 @@ def test_damage_is_named_by_line(data, tmp_path, name, damage, cause):
 
 
 def test_every_table_has_the_counts_of_its_source(data):
-    paths = sorted(data.glob("*/*.tsv"))
+    paths = [path for path in sorted(data.glob("*/*.tsv")) if path.parent.name != "raw"]
     assert paths
     for path in paths:
         lines = [x for x in path.read_text("utf-8").split("\n") if x.strip() and x[0] not in "#@"]

@@ -1,15 +1,23 @@
-"""The adaptive scorer: a general model that also learns from the list that it is given."""
+"""The adaptive scorer: a general model that also learns from the list that it is given.
 
+`method.py` has the method, `features/` what it looks at, `model/` what it knows beforehand, and
+`training/` how that is learned.
+"""
+
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from lexidb.cache import cached
 from lexidb.models import Model, load_model
+from lexidb.parallel import Pool
 from lexidb.records import Notation
 from lexidb.resources import SEEDS
-from lexidb.scorers.adaptive.bound import BoundAdaptive
-from lexidb.scorers.adaptive.parameters import Parameters
-from lexidb.scorers.protocol import BoundScorer, Pool, Scorer, ScorerOptions
+from lexidb.scorers.adaptive.findings import Findings, find_cognates
+from lexidb.scorers.adaptive.model.parameters import Parameters
+from lexidb.scorers.adaptive.scores import AdaptiveScores
+from lexidb.scorers.protocol import Arrays, BoundScorer, Scorer, ScorerOptions
 from lexidb.words import Corpus, Judgements, Words
 
 SHIPPED = SEEDS / "adaptive.json.gz"
@@ -25,16 +33,24 @@ class Adaptive:
     notation: Notation | None = "phonetic"
 
     def bind(self, words: Words, known: Judgements | None, pool: Pool) -> BoundScorer:
-        return BoundAdaptive(self.parameters, words, known, pool)
+        findings, verdict = find_cognates(self.parameters, words, known, pool)
+        return AdaptiveScores(self.parameters, words, known, findings, verdict)
+
+    def restore(self, words: Words, known: Judgements | None, learning: Arrays) -> BoundScorer:
+        return AdaptiveScores(self.parameters, words, known, Findings(**learning))
 
 
 def build(options: ScorerOptions, model: Model | None) -> Scorer:
     """The scorer with a trained model, or with the shipped one. It takes none of the options."""
-    model = model or load_model(SHIPPED)
-    return Adaptive(Parameters.from_model(model), model.trained_on, {"model": model.content_hash()})
+    if model is None:
+        model, file = load_model(SHIPPED), hashlib.sha256(SHIPPED.read_bytes()).digest()
+        content_hash = cached("model-hash", file, lambda: model.content_hash().encode()).decode()
+    else:
+        content_hash = model.content_hash()
+    return Adaptive(Parameters.from_model(model), model.trained_on, {"model": content_hash})
 
 
 def train(corpora: Sequence[Corpus], pool: Pool, seed: int = 0) -> Model:
-    from lexidb.scorers.adaptive import training
+    from lexidb.scorers.adaptive.training import curriculum
 
-    return training.train(corpora, pool, seed)
+    return curriculum.train(corpora, pool, seed)

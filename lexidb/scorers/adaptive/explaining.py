@@ -1,40 +1,62 @@
 """Why two words got their probability."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from lexidb.scorers.adaptive.batches import Batch
-from lexidb.scorers.adaptive.encoding import LONGEST
-from lexidb.scorers.adaptive.rounds import Lesson, Study
-from lexidb.scorers.protocol import Column
-from lexidb.words import Words
+from lexidb.align.traceback import NONE, Columns
+from lexidb.scorers.adaptive.features.correspondences import AT_PLACE
+from lexidb.scorers.adaptive.features.encoding import Encoded
+from lexidb.scorers.adaptive.features.likeness import Likeness, align
+from lexidb.scorers.adaptive.method import Verdict
+from lexidb.scorers.adaptive.model.network import probability
+from lexidb.scorers.protocol import Column, Explanation
+from lexidb.words import Floats, Indices
 
-_STEPS = (
-    "By their sounds alone, the words are cognate with probability {:.2f}.",
-    "With this list's correspondences and the meaning's other words, that becomes {:.2f}.",
-    "With the correspondences counted again from those probabilities, it is {:.2f}.",
-)
-
-
-def steps(probabilities: Iterable[float]) -> list[str]:
-    return [
-        "A column's score is the log-odds that its sounds correspond in these two languages.",
-        *map(str.format, _STEPS, probabilities),
-    ]
+_ALONE = "By their sounds alone, the words are cognate with probability {:.2f}."
+_LEARNED = "With this list's correspondences and the meaning's other words, that becomes {:.2f}."
+_AGAIN = "With the correspondences counted again from those probabilities, it is {:.2f}."
 
 
-def explained_columns(study: Study, lesson: Lesson, words: Words, a: int, b: int) -> list[Column]:
-    """The alignment that the rounds saw. Sounds too far into a word to count end it, unscored."""
-    pair = study.words.rank[[a, b]]
-    progress = study.begin(Batch.of([np.sort(pair)]))
-    _, odds, _, _ = lesson.correspondences.judge(progress.batch, progress.columns, progress.cells)
-    sides = [progress.columns.upper, progress.columns.lower]
-    gap = len(study.words.symbol) - 1
+def explain_in_family(verdict: Verdict, a: int, b: int) -> Explanation:
+    """Two words of one meaning, by their positions among the family's."""
+    family, words = verdict.family, verdict.family.words
+    pair = words.rank[[a, b]]
+    first, second = np.sort(pair)[:, None]
+    comparison = next(own for own in verdict.comparisons if own.pairs.bounds[-1] > first[0])
+    earlier, later = comparison.pairs.words()
+    at = np.argmax((earlier == first) & (later == second))
+    chances = [probability(comparison.logits(n))[at] for n in range(len(comparison.rounds))]
+    aligned = family.aligned(comparison)
+    weights = family.weights(comparison.before_last_round(), aligned)[0]
+    profiles = family.profiles(aligned, weights, verdict.evidence)
+    columns = align(words, family.likeness.scores, first, second)
+    recurrences = verdict.evidence.recurrences.elsewhere(
+        family.tables, first, second, columns, weights[at : at + 1]
+    )
+    scores = profiles.log_odds(words, family.inventory, columns, recurrences)[:, AT_PLACE]
+    steps = map(str.format, [_ALONE, _LEARNED, *[_AGAIN] * len(chances)], chances)
+    legend = "A column's score is the log-odds that its sounds correspond in these two languages."
+    return Explanation(_columns(words, pair, columns, scores), [legend, *steps])
+
+
+def explain_alone(
+    likeness: Likeness, a: int, b: int, chance: float, across_families: float | None = None
+) -> Explanation:
+    """Two words that nothing was learned for: of two meanings, or of two families."""
+    words = likeness.words
+    pair = words.rank[[a, b]]
+    columns = align(words, likeness.scores, *np.sort(pair)[:, None])
+    scores = likeness.scores[words.symbol[columns.upper], words.symbol[columns.lower]]
+    steps = ["A column's score is the log-odds that its sounds correspond in any family."]
+    steps.append(_ALONE.format(chance))
+    if across_families is not None:
+        steps.append(f"Their languages show no sign of kinship, so it is {across_families:.2f}.")
+    return Explanation(_columns(words, pair, columns, scores), steps)
+
+
+def _columns(words: Encoded, pair: Indices, columns: Columns, scores: Floats) -> list[Column]:
+    sides = [columns.upper, columns.lower]
     top, bottom = (
-        [None if token == gap else int(token - study.words.start[word]) for token in side]
+        [None if token == NONE else int(token - words.start[word]) for token in side]
         for word, side in zip(pair, sides if pair[0] <= pair[1] else sides[::-1], strict=True)
     )
-    columns = list(map(Column, top, bottom, np.log(odds).tolist()))[::-1]
-    columns += [Column(i, None, 0.0) for i in range(LONGEST, len(words.sounds[a]))]
-    return columns + [Column(None, j, 0.0) for j in range(LONGEST, len(words.sounds[b]))]
+    return list(map(Column, top, bottom, scores.tolist()))

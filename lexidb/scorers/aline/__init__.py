@@ -7,7 +7,7 @@ themselves, so that equal words score 1.
 import numpy as np
 
 from lexidb.align.encoding import Encoded
-from lexidb.jit import kernel
+from lexidb.jit import kernel, release, scratch
 from lexidb.models import Model
 from lexidb.scorers.aline.features import differences
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
@@ -30,7 +30,8 @@ class Aline(Pairwise):
         words = self.words
         a, row_of = np.unique(words.distinct[rows], return_inverse=True)
         b, column_of = np.unique(words.distinct[columns], return_inverse=True)
-        best = _best_scores(words.letters, words.starts, a, b, self._delta, self._vowel)
+        best = np.zeros((len(a), len(b)))
+        _best_scores(words.letters, words.starts, a, b, self._delta, self._vowel, best)
         return (2 * best / np.add.outer(self._own[a], self._own[b]))[np.ix_(row_of, column_of)]
 
     def explain(self, a: int, b: int) -> Explanation:
@@ -53,13 +54,18 @@ def build(options: ScorerOptions, model: Model | None) -> Scorer:
 
 @kernel
 def _best_scores(
-    letters: Indices, starts: Indices, rows: Indices, columns: Indices, delta: Scores, v: Scores
-) -> Scores:
-    best = np.zeros((len(rows), len(columns)))
+    letters: Indices,
+    starts: Indices,
+    rows: Indices,
+    columns: Indices,
+    delta: Scores,
+    v: Scores,
+    best: Scores,
+) -> None:
     longest = 0
     for word in range(len(starts) - 1):
         longest = max(longest, starts[word + 1] - starts[word])
-    s = np.zeros((longest + 1, longest + 1))
+    s = scratch((longest + 1, longest + 1), np.float64)
     for r in range(len(rows)):
         x = letters[starts[rows[r]] : starts[rows[r] + 1]]
         for c in range(len(columns)):
@@ -77,4 +83,4 @@ def _best_scores(
                         cell = max(cell, s[i - 2, j - 1] + EXPANSION - cost)
                     s[i, j] = cell
                     best[r, c] = max(best[r, c], cell)
-    return best
+    release(s)

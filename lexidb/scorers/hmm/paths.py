@@ -7,27 +7,36 @@ MATCH emits a sound of each word, FIRST one of the first word and SECOND one of 
 
 import numpy as np
 
-from lexidb.jit import kernel
+from lexidb.jit import kernel, release, scratch
 from lexidb.words import Indices, Scores
 
 MATCH, FIRST, SECOND, END = 0, 1, 2, 3
 _NEVER = -1e30
 
 
-@kernel
 def path_scores(
     letters: Indices, starts: Indices, pairs: Indices, moves: Scores, emits: Scores, best: bool
 ) -> Scores:
     """For each pair of words, the `best` path (Viterbi) or the sum of all (forward)."""
     scores = np.zeros(len(pairs))
-    for p in range(len(pairs)):
-        x = letters[starts[pairs[p, 0]] : starts[pairs[p, 0] + 1]]
-        y = letters[starts[pairs[p, 1]] : starts[pairs[p, 1] + 1]]
-        scores[p] = _into(_forward(x, y, moves, emits, best), len(x), len(y), moves, END, best)
+    _score_paths((letters, starts, pairs), moves, emits, best, scores)
     return scores
 
 
 @kernel
+def _score_paths(
+    words: tuple[Indices, ...], moves: Scores, emits: Scores, best: bool, scores: Scores
+) -> None:
+    letters, starts, pairs = words
+    for p in range(len(pairs)):
+        x = letters[starts[pairs[p, 0]] : starts[pairs[p, 0] + 1]]
+        y = letters[starts[pairs[p, 1]] : starts[pairs[p, 1] + 1]]
+        table = scratch((len(x) + 1, len(y) + 1, 3), np.float64)
+        _forward(x, y, moves, emits, best, table)
+        scores[p] = _into(table, len(x), len(y), moves, END, best)
+        release(table)
+
+
 def expected_counts(
     letters: Indices,
     starts: Indices,
@@ -37,14 +46,28 @@ def expected_counts(
     emits: Scores,
 ) -> tuple[Scores, Scores]:
     """How often each move and emission is expected to be used: the E step of Baum-Welch."""
-    moved, emitted, gap = np.zeros(moves.shape), np.zeros(emits.shape), len(emits) - 1
+    counts = np.zeros(moves.shape), np.zeros(emits.shape)
+    _count((letters, starts, pairs), weights, moves, emits, counts)
+    return counts
+
+
+@kernel
+def _count(
+    words: tuple[Indices, ...],
+    weights: Indices,
+    moves: Scores,
+    emits: Scores,
+    counts: tuple[Scores, Scores],
+) -> None:
+    (letters, starts, pairs), (moved, emitted), gap = words, counts, len(emits) - 1
     for p in range(len(pairs)):
         x = letters[starts[pairs[p, 0]] : starts[pairs[p, 0] + 1]]
         y = letters[starts[pairs[p, 1]] : starts[pairs[p, 1] + 1]]
-        table = _forward(x, y, moves, emits, False)
+        table = scratch((len(x) + 1, len(y) + 1, 3), np.float64)
+        _forward(x, y, moves, emits, False, table)
         total = _into(table, len(x), len(y), moves, END, False)
         # Each cell's share of the pair's weight is handed back to the cells that lead to it.
-        share = np.zeros(table.shape)
+        share = scratch(table.shape, np.float64)
         for s in range(3):
             used = weights[p] * np.exp(table[len(x), len(y), s] + moves[s, END] - total)
             share[len(x), len(y), s] = used
@@ -62,14 +85,14 @@ def expected_counts(
                         used = share[i, j, t] * np.exp(odds)
                         share[k, m, s] += used
                         moved[s, t] += used
-    return moved, emitted
+        release(table, share)
 
 
 @kernel
-def _forward(x: Indices, y: Indices, moves: Scores, emits: Scores, best: bool) -> Scores:
+def _forward(
+    x: Indices, y: Indices, moves: Scores, emits: Scores, best: bool, table: Scores
+) -> None:
     gap = len(emits) - 1
-    table = np.full((len(x) + 1, len(y) + 1, 3), _NEVER)
-    table[0, 0, MATCH] = 0.0
     for i in range(len(x) + 1):
         for j in range(len(y) + 1):
             for t in range(3):
@@ -77,7 +100,8 @@ def _forward(x: Indices, y: Indices, moves: Scores, emits: Scores, best: bool) -
                 if k >= 0 and m >= 0:
                     a, b = gap if t == SECOND else x[k], gap if t == FIRST else y[m]
                     table[i, j, t] = emits[a, b] + _into(table, k, m, moves, t, best)
-    return table
+                elif i or j or t != MATCH:
+                    table[i, j, t] = _NEVER
 
 
 @kernel

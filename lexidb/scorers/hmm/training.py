@@ -10,9 +10,9 @@ import numpy as np
 
 from lexidb.align.encoding import encode
 from lexidb.models import GAP, Cell, Model
+from lexidb.parallel import Pool
 from lexidb.scorers.hmm.paths import END, FIRST, MATCH, SECOND, expected_counts
 from lexidb.scorers.hmm.scoring import DECIBANS, MEASURES, STATES, PairHmm
-from lexidb.scorers.protocol import Pool
 from lexidb.scorers.seed import seed_scores
 from lexidb.scorers.training import TrainingSet, best_threshold, training_set
 from lexidb.words import Corpus, Scores

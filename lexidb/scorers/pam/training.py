@@ -10,9 +10,9 @@ import numpy as np
 from lexidb.align.encoding import encode
 from lexidb.align.measures import MEASURES, normalise
 from lexidb.models import GAP, Cell, Model
+from lexidb.parallel import Pool
 from lexidb.scorers.pam.family import POWERS, pam_matrices
 from lexidb.scorers.pam.scoring import ALIGNMENTS, Pam, Settings
-from lexidb.scorers.protocol import Pool
 from lexidb.scorers.seed import seed_scores
 from lexidb.scorers.training import TrainingSet, best_threshold, training_set
 from lexidb.words import Corpus, Scores

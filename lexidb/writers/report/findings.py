@@ -57,6 +57,7 @@ class Findings:
     given: list[bool]
     """For each word, whether the run was given its judgement or, in an induction, its meaning."""
     verdicts: list[Verdict]
-    sound_scores: SoundScores
+    sound_scores: SoundScores | None
+    """None if the run stored none, and this release cannot compute with its model."""
     curves: list[Curve]
     history: list[Evaluation]

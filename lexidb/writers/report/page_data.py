@@ -36,7 +36,8 @@ _ORDER = {name: i for i, name in enumerate(dict.fromkeys([*_COLOUR_OF, *CLASSES]
 def page_data(findings: Findings) -> dict[str, Any]:
     content, records = findings.content, findings.content.records
     sounds = {s for word in records.words for s in content.transcription(word).segments}
-    classes = {s: sound_class(s) for s in sorted(sounds.union(findings.sound_scores.symbols))}
+    matrix = findings.sound_scores
+    classes = {s: sound_class(s) for s in sorted(sounds.union(matrix.symbols if matrix else ()))}
     return {
         "dataset": findings.dataset,
         "run": findings.run,
@@ -49,7 +50,7 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "labels": [gold_set.label for gold_set in labels.word_sets(records.gold)],
         "aligned": bool(content.evidence and any(content.evidence.alignments)),
         "words": _words(findings),
-        "matrix": _matrix(findings.sound_scores),
+        "matrix": matrix and _matrix(matrix),
         "tree": _tree(content),
         "curves": [
             asdict(replace(curve, points=np.round(curve.points, 4).tolist()))

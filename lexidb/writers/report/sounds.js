@@ -1,6 +1,10 @@
 // The run's scoring matrix as a heat map.
 
 function soundsSection() {
+  if (!data.matrix) {
+    const reason = "This run stored no sound scores, and was made by the model of another release.";
+    return [el("h2", null, "Sound scores"), lead(reason)];
+  }
   const { origin, symbols, scores, sounds } = data.matrix;
   const last = symbols.length - 1;
   const values = scores.flat().slice(0, -1); // A gap is never aligned with a gap.

@@ -1,0 +1,1 @@
+"""What follows from the words and their sets: who is related to whom."""

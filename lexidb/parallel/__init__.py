@@ -1,0 +1,56 @@
+"""Where tasks run: on threads, or on a Dask cluster. Either way results come back in order."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+
+from lexidb.errors import LexidbError
+from lexidb.parallel.order import Pool, in_order
+
+MAX_JOBS = 1024
+
+
+@contextmanager
+def threads(jobs: int | None) -> Iterator[Pool]:
+    """A pool of `jobs` threads; by default, one for each core that this process may use."""
+    if jobs is None:
+        affinity = getattr(os, "sched_getaffinity", None)
+        jobs = len(affinity(0)) if affinity else os.cpu_count() or 1
+    if not 1 <= jobs <= MAX_JOBS:
+        raise LexidbError(f"--jobs is from 1 to {MAX_JOBS}, not {jobs}.")
+    if jobs == 1:
+        yield map
+        return
+    executor = ThreadPoolExecutor(jobs)
+    try:
+        yield lambda task, items: in_order(
+            lambda item: executor.submit(task, item), items, 4 * jobs
+        )
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Workers:
+    local: Pool
+    """Threads of this process, for tasks that share its memory."""
+    anywhere: Pool
+    """For tasks that can be pickled: the cluster if there is one, else the same threads."""
+
+
+@contextmanager
+def start_workers(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
+    with threads(jobs) as local, _cluster(scheduler) if scheduler else nullcontext(local) as pool:
+        yield Workers(local, pool)
+
+
+def _cluster(scheduler: str) -> AbstractContextManager[Pool]:
+    try:
+        from lexidb.parallel.cluster import cluster
+    except ImportError:
+        raise LexidbError(
+            '--scheduler needs the "dask" extra: pip install ".[dask]" in the lexidb folder.'
+        ) from None
+    return cluster(scheduler)

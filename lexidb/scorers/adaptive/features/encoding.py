@@ -1,0 +1,227 @@
+"""Words as arrays of sounds, in an order that does not depend on the rows of the file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from lexidb.models import GAP
+from lexidb.records import BOUNDARIES, Segments
+from lexidb.sounds.features import SOUNDS, UNKNOWN, basic_sound
+from lexidb.words import Codes, Floats, Indices, Words
+
+MOST_SYMBOLS = 200
+"""Rarer segments are counted as their basic sound."""
+
+BASICS = 64
+"""Room for the basic sounds and the gap. A letter of a spelling has its sound's code plus this."""
+BASIC_GAP = len(SOUNDS)
+CONSONANT, VOWEL, TONE, NOTHING = range(4)
+_KINDS = {"consonant": CONSONANT, "unknown": CONSONANT, "vowel": VOWEL, "tone": TONE}
+KIND_OF_BASIC = np.array([*(_KINDS[sound.kind] for sound in SOUNDS), NOTHING], np.int32)
+_CODE_OF = {sound: code for code, sound in enumerate(SOUNDS)}
+_ASJP_LETTERS = {"c": "ts", "j": "dʒ", "y": "j"}
+
+POSITIONS = 9
+SURPRISES = (1.0, 2.0)
+CONTEXTS = POSITIONS * (len(SURPRISES) + 1)
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    symbols: list[str]
+    """The words' segments, and last the gap."""
+    code_of: dict[str, int]
+    """Any segment's place among the symbols."""
+    basic: Codes
+    """Each symbol's basic sound."""
+    spelled: bool
+
+    @classmethod
+    def of(cls, words: Words) -> "Alphabet":
+        frequency = Counter(chain.from_iterable(words.sounds))
+        common = set(sorted(frequency, key=lambda s: (-frequency[s], s))[:MOST_SYMBOLS]) - {GAP}
+        kept = {sound: sound if sound in common else _stand_in(sound) for sound in frequency}
+        symbols = sorted(set(kept.values()))
+        number = {symbol: code for code, symbol in enumerate(symbols)}
+        code_of = {sound: number[symbol] for sound, symbol in kept.items()}
+        spelled = words.notation == "spelling" and not _looks_phonetic(frequency)
+        return cls([*symbols, GAP], code_of, _basic_codes(symbols, frequency), spelled)
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Words sorted by meaning, language and sounds. All their sounds lie end to end as tokens.
+
+    One more token, the last, stands for the gap.
+    """
+
+    position: Indices
+    """Where each word is in the `Words`."""
+    rank: Indices
+    """The reverse: where each of the `Words` is here."""
+    precedence: Indices
+    """Each word's place in an order that ignores meanings. The earlier of two words goes on top."""
+    languages: list[str]
+    language: Indices
+    meaning: Indices
+    spelled: bool
+    symbols: list[str]
+    """The list's segments, and last the gap."""
+    symbol_basic: Codes
+    start: Indices
+    """Word i has the tokens from start[i] up to start[i + 1]."""
+    symbol: Codes
+    basic: Codes
+    context: Codes
+    """A token's place in its word, and how predictable it is there."""
+    surprise: Floats
+    """How unexpected a token is in its language, in nats. Common affixes have little."""
+
+    @cached_property
+    def length(self) -> Indices:
+        return np.diff(self.start)
+
+    @cached_property
+    def kind(self) -> Codes:
+        return KIND_OF_BASIC[self.basic % BASICS]
+
+    @cached_property
+    def symbol_kind(self) -> Codes:
+        return KIND_OF_BASIC[self.symbol_basic]
+
+    @cached_property
+    def meaning_bounds(self) -> list[int]:
+        """Meaning i has the words from bound i up to bound i + 1."""
+        return [0, *np.cumsum(np.bincount(self.meaning)).tolist()]
+
+    @property
+    def tokens(self) -> tuple[Indices, Codes, Codes, Codes]:
+        return self.start, self.basic, self.context, self.symbol
+
+    @cached_property
+    def shapes(self) -> Floats:
+        """The square roots of each word's sounds, consonants, vowels, tones and surprise."""
+        rows = (None, *(self.kind[:-1] == kind for kind in range(NOTHING)), self.surprise[:-1])
+        sums = [np.bincount(self.word_of_token, row, len(self.position)) for row in rows]
+        return np.sqrt(np.array(sums, np.float32))
+
+    @cached_property
+    def word_of_token(self) -> Indices:
+        return np.repeat(np.arange(len(self.position)), self.length)
+
+
+def encode(words: Words) -> Encoded:
+    language = _ranks(words.languages)[words.language]
+    meaning = _ranks(words.meanings)[words.meaning]
+    precedence = _ranks(list(zip(language.tolist(), words.segments, strict=True)))
+    position = np.lexsort((precedence, meaning))
+    language, meaning = language[position], meaning[position]
+    sounds = [words.sounds[word] for word in position.tolist()]
+    alphabet = Alphabet.of(words)
+    codes = map(alphabet.code_of.__getitem__, chain.from_iterable(sounds))
+    symbol = np.array([*codes, len(alphabet.symbols) - 1], np.int32)
+    start = np.cumsum([0, *map(len, sounds)])
+    basic = alphabet.basic[symbol]
+    surprise = _surprise(basic[:-1], start, language)
+    place = _places(KIND_OF_BASIC[basic[:-1]], start, [words.segments[w] for w in position])
+    context = place + POSITIONS * np.digitize(surprise, SURPRISES)
+    return Encoded(
+        position,
+        np.argsort(position),
+        precedence[position],
+        sorted(words.languages),
+        language,
+        meaning,
+        alphabet.spelled,
+        alphabet.symbols,
+        alphabet.basic,
+        start,
+        symbol,
+        basic + np.int32(BASICS * alphabet.spelled),
+        np.append(context, 0).astype(np.int32),
+        np.append(surprise, 0).astype(np.float32),
+    )
+
+
+def _ranks(keys: Sequence[Any]) -> Indices:
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).astype(np.int64)
+
+
+def _stand_in(segment: str) -> str:
+    sound = basic_sound(segment)
+    return "⁰" if sound.kind == "tone" else sound.symbol
+
+
+def _basic_codes(symbols: Sequence[str], frequency: Counter[str]) -> Codes:
+    """ASJP's code, known by its capitals and digits, has its own use for three small letters."""
+    special = sum(n for segment, n in frequency.items() if segment[0] in "ESZCTNLGX34578")
+    if special > 0.01 * frequency.total() and all(segment.isascii() for segment in frequency):
+        symbols = [_ASJP_LETTERS.get(symbol[0], symbol) for symbol in symbols]
+    return np.array([*(_CODE_OF[basic_sound(s)] for s in symbols), BASIC_GAP], np.int32)
+
+
+def _looks_phonetic(frequency: Counter[str]) -> bool:
+    """Whether letters that only phoneticians use are too common for these to be spellings."""
+    special = sum(n for s, n in frequency.items() if any("ɐ" <= letter <= "ː" for letter in s))
+    return special > 0.04 * frequency.total()
+
+
+def unknown_segments(words: Words) -> list[str]:
+    segments = {segment for word in words.sounds for segment in word}
+    return sorted(segment for segment in segments if basic_sound(segment) == UNKNOWN)
+
+
+def _places(kind: Codes, start: Indices, words: Sequence[Segments]) -> Indices:
+    """Each token's place, a number below POSITIONS.
+
+    It is a tone; a vowel that is initial, final, the first, or another; or a consonant that starts
+    the word, starts a later morpheme, stands before a vowel, or does not.
+    """
+    first, last = np.zeros((2, len(kind)), np.bool_)
+    first[start[:-1]] = last[start[1:] - 1] = True
+    after_break = np.roll(kind == TONE, 1)
+    for offset, segments in zip(start.tolist(), words, strict=False):
+        if not BOUNDARIES.isdisjoint(segments):
+            flags = [
+                before in BOUNDARIES
+                for before, segment in zip(("", *segments), segments, strict=False)
+                if segment not in BOUNDARIES
+            ]
+            after_break[offset : offset + len(flags)] |= flags
+    vowel = kind == VOWEL
+    vowels = np.cumsum(vowel)
+    first_vowel = vowels - np.repeat((vowels - vowel)[start[:-1]], np.diff(start)) == 1
+    before_vowel = np.roll(vowel, -1) & ~last
+    cases = [kind == TONE, vowel & first, vowel & last & ~first_vowel, vowel & first_vowel, vowel]
+    return np.select([*cases, first, after_break, before_vowel], range(POSITIONS - 1), 8)
+
+
+def _surprise(basic: Codes, start: Indices, language: Indices) -> Floats:
+    """How hard each token is to guess from the two before it, or the two after it, if easier.
+
+    The guess rests on the other tokens of the same language.
+    """
+    length = np.diff(start)
+    own = np.repeat(language, length)
+    from_start = np.arange(len(basic)) - np.repeat(start[:-1], length)
+    from_end = np.repeat(length, length) - 1 - from_start
+
+    def others(key: Indices) -> Indices:
+        _, inverse, counts = np.unique(key, return_inverse=True, return_counts=True)
+        return counts[inverse] - 1
+
+    alone = (others(own * BASICS + basic) + 20 * 0.06) / (others(own) + 20)
+    guesses = []
+    for direction, room in ((1, from_start), (-1, from_end)):
+        key, guess = own, alone
+        for distance in (1, 2):
+            neighbour = np.roll(basic, direction * distance)
+            key = key * BASICS + np.where(room >= distance, neighbour, BASIC_GAP)
+            guess = (others(key * BASICS + basic) + 8 * guess) / (others(key) + 8)
+        guesses.append(guess)
+    return -np.log(np.maximum(*guesses)).astype(np.float32)

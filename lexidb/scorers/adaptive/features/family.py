@@ -1,0 +1,175 @@
+"""One family's words, ready to have their pairs described in any round."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexidb.align.traceback import Columns
+from lexidb.scorers.adaptive.features import Features, joined, named
+from lexidb.scorers.adaptive.features.closeness import BestPairs, Closeness, add_best_pairs
+from lexidb.scorers.adaptive.features.correspondences import (
+    NAMES,
+    Inventory,
+    Partners,
+    Profiles,
+    add_partners,
+    partners_in,
+)
+from lexidb.scorers.adaptive.features.counterparts import rivals
+from lexidb.scorers.adaptive.features.graph import among_other_words
+from lexidb.scorers.adaptive.features.likeness import Likeness, align, word_shapes
+from lexidb.scorers.adaptive.features.pairs import Pairs, batches
+from lexidb.scorers.adaptive.features.recurrences import Recurrences, Sightings, Tables, sightings
+from lexidb.scorers.adaptive.features.summaries import summarised
+from lexidb.scorers.adaptive.model.network import probability
+from lexidb.words import CERTAIN, UNKNOWN, Floats, Indices, Levels
+
+STEPS_IN_A_LOGIT = 1024
+"""Logits are kept as 16-bit integers, since a large family has hundreds of millions."""
+_LEAST_CHANCE = 0.03
+"""Less likely pairs are not counted."""
+_MOST_PAIRS_KEPT_ALIGNED = 2_000_000
+_PAIRS_AT_ONCE = 2048
+"""So many pairs' features stay in the processor's cache."""
+
+
+class Aligned(NamedTuple):
+    a: Indices
+    b: Indices
+    columns: Columns
+
+    def parts(self) -> Iterator[tuple[slice, "Aligned"]]:
+        count = -(-len(self.a) // _PAIRS_AT_ONCE)
+        for part in range(count):
+            first, end = len(self.a) * part // count, len(self.a) * (part + 1) // count
+            pairs, start = slice(first, end), self.columns.start[first : end + 1]
+            upper, lower = (side[start[0] : start[-1]] for side in self.columns[1:])
+            yield (
+                pairs,
+                Aligned(self.a[pairs], self.b[pairs], Columns(start - start[0], upper, lower)),
+            )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The pairs of some meanings, with their logits from each round so far."""
+
+    pairs: Pairs
+    known: Levels | None = None
+    """What the judgements that the user has given say of each pair."""
+    rounds: tuple[np.ndarray, ...] = ()
+    aligned: Aligned | None = field(default=None, repr=False)
+    """Kept to save time, unless the family is large or the comparison goes to another machine."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"aligned": None}
+
+    def logits(self, number: int = -1) -> Floats:
+        return self.rounds[number] * np.float32(1 / STEPS_IN_A_LOGIT)
+
+    def followed_by(self, logits: Floats) -> "Comparison":
+        steps = np.rint(np.clip(logits, -30, 30) * STEPS_IN_A_LOGIT).astype(np.int16)
+        return replace(self, rounds=(*self.rounds, steps))
+
+    def before_last_round(self) -> "Comparison":
+        return replace(self, rounds=self.rounds[:-1])
+
+    def chance(self) -> Floats:
+        """That each pair is cognate: by the judgements, or else by the latest round."""
+        chance = probability(self.logits())
+        if self.known is None:
+            return chance
+        return np.where(self.known == UNKNOWN, chance, self.known >= CERTAIN)
+
+
+class Observation(NamedTuple):
+    """What the likely cognates of one comparison show."""
+
+    partners: Partners
+    sightings: Sightings
+    best_pairs: BestPairs
+
+
+class Evidence:
+    """What the likely cognates of a whole family show."""
+
+    def __init__(self, family: "Family") -> None:
+        self._profiles = family.inventory.profiles
+        self.correspondences = family.inventory.no_counts()
+        self.recurrences = Recurrences.none(family.tables)
+        self.closeness = Closeness(len(family.words.languages))
+
+    def add(self, observation: Observation) -> None:
+        partners = observation.partners
+        add_partners(self.correspondences, self._profiles[partners.tokens], partners.weights)
+        self.recurrences.add(observation.sightings)
+        add_best_pairs(self.closeness.sums, observation.best_pairs)
+
+
+class Family:
+    def __init__(self, likeness: Likeness, neighbourhood: Indices) -> None:
+        """`neighbourhood` has each language's, in the order of the encoded words' languages."""
+        self.likeness, self.words = likeness, likeness.words
+        self.inventory = Inventory.of(self.words, likeness.scores)
+        self.tables = Tables.of(self.words, neighbourhood)
+        self.batches = list(batches(self.words.meaning_bounds))
+        self.is_large = sum(map(len, self.batches)) > _MOST_PAIRS_KEPT_ALIGNED
+
+    def with_alignments(self, comparison: Comparison) -> Comparison:
+        return replace(comparison, aligned=self.aligned(comparison))
+
+    def aligned(self, comparison: Comparison) -> Aligned:
+        if comparison.aligned is not None:
+            return comparison.aligned
+        a, b = comparison.pairs.words()
+        return Aligned(a, b, align(self.words, self.likeness.scores, a, b))
+
+    def features(self, comparison: Comparison, evidence: Evidence | None) -> Iterator[Features]:
+        """For the next round, some pairs at a time. The first round has no evidence."""
+        words, aligned = self.words, self.aligned(comparison)
+        if evidence is None:
+            yield from (self.likeness.features(*part) for _, part in aligned.parts())
+            return
+        weights, closeness = self.weights(comparison, aligned)[0], evidence.closeness
+        profiles = self.profiles(aligned, weights, evidence)
+        alone, latest = comparison.logits(0), comparison.logits()
+        graph = among_other_words(comparison.pairs, words.language, alone, latest, closeness.rate)
+        second = len(comparison.rounds) == 1  # After that, the words' likeness adds nothing.
+        for pairs, (a, b, columns) in aligned.parts():
+            recurrences = evidence.recurrences.elsewhere(self.tables, a, b, columns, weights[pairs])
+            scores = profiles.log_odds(words, self.inventory, columns, recurrences)
+            logits = {"logit of the words alone": alone[pairs], "latest logit": latest[pairs]}
+            yield joined(
+                named({name: np.clip(values, -8, 8) for name, values in logits.items()}),
+                self.likeness.features(a, b, columns) if second else word_shapes(words, a, b),
+                closeness.of_pairs(words.language.take(a), words.language.take(b)),
+                summarised(words, columns, NAMES, scores),
+                Features(graph.names, graph.values[pairs]),
+            )
+
+    def profiles(self, aligned: Aligned, weights: Floats, evidence: Evidence) -> Profiles:
+        partners = partners_in(self.words, self.inventory, *aligned, weights)
+        return Profiles.of(self.inventory, evidence.correspondences, partners)
+
+    def observe(self, comparison: Comparison) -> Observation:
+        words, aligned = self.words, self.aligned(comparison)
+        weights, chance, best = self.weights(comparison, aligned)
+        return Observation(
+            partners_in(words, self.inventory, *aligned, weights),
+            sightings(self.tables, *aligned, weights),
+            BestPairs.among(words, *aligned, chance, np.flatnonzero(best)),
+        )
+
+    def weights(self, comparison: Comparison, aligned: Aligned) -> tuple[np.ndarray, ...]:
+        """How much each pair counts, its chance, and whether it is its two languages' best.
+
+        Only pairs count in which each word is the other's best counterpart in its language.
+        """
+        language, chance = self.words.language, comparison.chance()
+        rival = rivals(comparison.pairs, language, chance)
+        across = language.take(aligned.a) != language.take(aligned.b)
+        counterparts = across & (chance >= rival.of_a) & (chance >= rival.of_b)
+        weights = chance**2 * (counterparts & (chance > _LEAST_CHANCE))
+        return weights, chance, across & (chance >= rival.of_both)

@@ -1,0 +1,81 @@
+"""What two words show by themselves, before anything is learned from their list."""
+
+import numpy as np
+
+from lexidb.align.traceback import Columns, Rules, trace
+from lexidb.scorers.adaptive.features import Features, joined, named
+from lexidb.scorers.adaptive.features.encoding import CONSONANT, NOTHING, TONE, VOWEL, Encoded
+from lexidb.scorers.adaptive.features.summaries import summarised
+from lexidb.scorers.adaptive.model import aligners
+from lexidb.sounds.features import SOUNDS
+from lexidb.words import Codes, Floats, Indices
+
+_GAP_COST = 1.0
+"""Taken off the log-odds of a gap when aligning. Without it unlike sounds would never meet."""
+_GROUP = np.append(np.unique([sound.group for sound in SOUNDS], return_inverse=True)[1], -1)
+
+
+def symbol_scores(general: Floats, basic: Codes) -> Floats:
+    """For symbols with these basic sounds. A symbol is liker itself than its variants."""
+    scores = general[np.ix_(basic, basic)]
+    variants = (basic[:, None] == basic) & ~np.eye(len(basic), dtype=np.bool_)
+    scores -= np.float32(0.4) * variants
+    np.fill_diagonal(scores, np.maximum(scores.diagonal(), 1.0))
+    return scores
+
+
+def for_aligning(scores: Floats) -> Floats:
+    scores = scores.copy()
+    scores[-1, :] -= _GAP_COST
+    scores[:, -1] -= _GAP_COST
+    return scores
+
+
+def align(words: Encoded, scores: Floats, a: Indices, b: Indices) -> Columns:
+    """The best alignment of each pair, as columns of tokens. `scores` are log-odds of symbols."""
+    return trace(words.symbol, words.start, a, b, for_aligning(scores), Rules())
+
+
+def word_shapes(words: Encoded, a: Indices, b: Indices) -> Features:
+    one, other = words.shapes.take(a, axis=1), words.shapes.take(b, axis=1)
+    less, more = np.minimum(one, other), np.maximum(one, other)
+    names = ("sounds", "consonants", "vowels", "tones", "surprise")
+    return named(
+        {f"{name} in the word with less": row for name, row in zip(names, less, strict=True)}
+        | {f"{name} in the word with more": row for name, row in zip(names, more, strict=True)}
+        | {"spelled": np.full(len(a), words.spelled)}
+    )
+
+
+class Likeness:
+    """The general model, applied to the symbols of some words."""
+
+    def __init__(self, words: Encoded, general: Floats, aligner_table: Floats) -> None:
+        self.words, self._aligner_table = words, aligner_table
+        self.scores = symbol_scores(general, words.symbol_basic)
+        basic, kind = words.symbol_basic, words.symbol_kind
+        gap = (kind == NOTHING)[:, None] | (kind == NOTHING)
+        has = [(kind == one)[:, None] | (kind == one) for one in (CONSONANT, VOWEL, TONE)]
+        group = _GROUP[basic][:, None] == _GROUP[basic]
+        scores = {
+            "general odds": self.scores,
+            "general odds without gaps": self.scores * ~gap,
+            "general odds of vowels": self.scores * has[1],
+            "same segment": 2 * np.eye(len(basic)) - 1,
+            "same basic sound": np.where(gap, -0.3, 2.0 * (basic[:, None] == basic) - 1),
+            "same consonant group": has[0] * np.where(gap, -0.5, 2.0 * group - 1),
+            "matched": 1 - 2.0 * gap,
+            "matched syllable": (has[1] | has[2]) * (1 - 2.0 * gap),
+        }
+        self._names = list(scores)
+        self._table = np.stack([s.ravel() for s in scores.values()], axis=1, dtype=np.float32)
+
+    def features(self, a: Indices, b: Indices, columns: Columns) -> Features:
+        words = self.words
+        cells = words.symbol.take(columns.upper) * len(words.symbols)
+        cells += words.symbol.take(columns.lower)
+        return joined(
+            Features(aligners.NAMES, aligners.log_sums(self._aligner_table, words.tokens, a, b)),
+            word_shapes(words, a, b),
+            summarised(words, columns, self._names, self._table.take(cells, axis=0)),
+        )

@@ -1,0 +1,97 @@
+"""What training finds, and how it is kept as a plain `Model`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lexidb.errors import LexidbError, OtherModel
+from lexidb.models import GAP, Cell, Model
+from lexidb.scorers.adaptive.features.encoding import Encoded
+from lexidb.scorers.adaptive.features.likeness import Likeness
+from lexidb.scorers.adaptive.model import aligners
+from lexidb.scorers.adaptive.model.network import Network
+from lexidb.sounds.features import SOUNDS
+from lexidb.words import Floats
+
+KIND = "adaptive"
+FORMAT = 2
+"""Raise this when the sounds or the features change: older models then no longer fit."""
+
+_BASIC_SYMBOLS = [*(sound.symbol for sound in SOUNDS), GAP]
+_PARTS = ("score", "spelling score")
+_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Parameters:
+    general: Sequence[Floats]
+    """The log-odds of basic sounds, then those of letters."""
+    aligner_weights: Floats
+    networks: list[Network]
+    """One for each round."""
+    features: list[list[str]]
+    """The names of each network's inputs."""
+
+    @cached_property
+    def aligner_table(self) -> Floats:
+        return aligners.factors(self.aligner_weights)
+
+    def likeness(self, words: Encoded) -> Likeness:
+        return Likeness(words, self.general[words.spelled], self.aligner_table)
+
+    def to_model(self, trained_on: dict[str, list[str]]) -> Model:
+        parameters = {
+            "format": FORMAT,
+            "features": self.features,
+            "aligners": _plain(self.aligner_weights),
+            "networks": [
+                {"weights": list(map(_plain, n.weights)), "biases": list(map(_plain, n.biases))}
+                for n in self.networks
+            ],
+        }
+        cells = [
+            cell
+            for part, scores in zip(_PARTS, self.general, strict=True)
+            for cell in matrix_cells(part, _BASIC_SYMBOLS, scores)
+        ]
+        return Model(KIND, parameters, cells, trained_on)
+
+    @classmethod
+    def from_model(cls, model: Model) -> "Parameters":
+        if model.kind != KIND or "networks" not in model.parameters:
+            raise LexidbError(
+                "The adaptive scorer needs a model made by `lexidb train --kind adaptive`."
+            )
+        if model.parameters.get("format") != FORMAT:
+            raise OtherModel(
+                "This model is from another release of lexidb, whose detector looked at other "
+                "things. Train it again, with `lexidb train --kind adaptive`."
+            )
+        code = {symbol: number for number, symbol in enumerate(_BASIC_SYMBOLS)}
+        general = np.zeros((len(_PARTS), len(code), len(code)), np.float32)
+        for cell in model.cells:
+            general[_PARTS.index(cell.part), code[cell.symbol_a], code[cell.symbol_b]] = cell.value
+        networks = [
+            Network(list(map(_array, n["weights"])), list(map(_array, n["biases"])))
+            for n in model.parameters["networks"]
+        ]
+        weights = _array(model.parameters["aligners"])
+        return cls(list(general), weights, networks, model.parameters["features"])
+
+
+def matrix_cells(part: str, symbols: Sequence[str], scores: Floats) -> Iterator[Cell]:
+    for a, row in zip(symbols, _plain(scores), strict=True):
+        for b, score in zip(symbols, row, strict=True):
+            if (a, b) != (GAP, GAP):
+                yield Cell(part, a, b, score)
+
+
+def _plain(array: Floats) -> Any:
+    return (np.round(array.astype(np.float64), _DECIMALS) + 0.0).tolist()
+
+
+def _array(numbers: Any) -> Floats:
+    return np.array(numbers, np.float32)

@@ -1,0 +1,121 @@
+"""The adaptive scorer once it has learned from its words."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lexidb.models import Model
+from lexidb.scorers.adaptive.explaining import explain_alone, explain_in_family
+from lexidb.scorers.adaptive.features.encoding import Alphabet, encode, unknown_segments
+from lexidb.scorers.adaptive.features.family import STEPS_IN_A_LOGIT
+from lexidb.scorers.adaptive.features.likeness import Likeness, align, for_aligning
+from lexidb.scorers.adaptive.findings import Findings, verdict_on
+from lexidb.scorers.adaptive.method import Verdict
+from lexidb.scorers.adaptive.model.parameters import Parameters
+from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, Arrays, Explanation, ScoreTable
+from lexidb.words import Floats, Indices, Judgements, Scores, Words, pair_count
+
+MEANINGLESS = 3.0
+"""Taken off the logit of a pair not known to share a meaning. It suits lists of some 200 words."""
+UNRELATED = 0.1
+"""Words of two families have this share of the probability that their sounds alone would give."""
+_PAIRS_AT_ONCE = 2048
+
+
+class AdaptiveScores:
+    def __init__(
+        self,
+        parameters: Parameters,
+        words: Words,
+        known: Judgements | None,
+        findings: Findings,
+        verdict: Verdict | None = None,
+    ) -> None:
+        self._parameters, self._words, self._known = parameters, words, known
+        self._findings, self._verdict = findings, verdict
+        self.families = findings.family
+        self._across = pair_count(np.bincount(words.meaning)).sum() <= MOST_PAIRS_ACROSS_FAMILIES
+        # Where each word's row of the triangle of its family and meaning lies among the logits.
+        order = findings.order
+        group = (self.families[words.language] * len(words.meanings) + words.meaning)[order]
+        bounds = np.flatnonzero(np.diff(group, prepend=-1, append=-1))
+        later = np.repeat(bounds[1:], np.diff(bounds)) - np.arange(len(order)) - 1
+        self._rank = np.argsort(order)
+        self._row = (np.cumsum(later) - later - np.arange(len(order)) - 1)[self._rank]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_verdict": None}
+
+    def within(self, words: Indices) -> Scores:
+        family, rank = self.families[self._words.language[words]], self._rank[words]
+        related, earlier = family[:, None] == family, rank[:, None] < rank
+        square, cells = np.zeros(related.shape), related & earlier
+        steps = self._findings.logits[(self._row[words][:, None] + rank)[cells]]
+        square[cells] = _probability(steps * np.float32(1 / STEPS_IN_A_LOGIT))
+        if self._across and not related.all():
+            a, b = np.nonzero(~related & earlier)
+            square[a, b] = UNRELATED * _probability(self._alone(words[a], words[b]))
+        return square + square.T + (rank[:, None] == rank)
+
+    def between(self, rows: Indices, columns: Indices) -> Scores:
+        """By the first round alone, which needs no meanings."""
+        logits = self._alone(np.repeat(rows, len(columns)), np.tile(columns, len(rows)))
+        return _probability(logits - np.float32(MEANINGLESS)).reshape(len(rows), len(columns))
+
+    @cached_property
+    def _likeness(self) -> Likeness:
+        return self._parameters.likeness(encode(self._words))
+
+    def _alone(self, one: Indices, other: Indices) -> Floats:
+        likeness, logits = self._likeness, np.empty(len(one), np.float32)
+        words = likeness.words
+        for start in range(0, len(logits), _PAIRS_AT_ONCE):
+            pairs = slice(start, start + _PAIRS_AT_ONCE)
+            a, b = words.rank[one[pairs]], words.rank[other[pairs]]
+            turned = words.precedence[a] > words.precedence[b]
+            a, b = np.where(turned, b, a), np.where(turned, a, b)
+            features = likeness.features(a, b, align(words, likeness.scores, a, b))
+            logits[pairs] = self._parameters.networks[0].logits(features.values)
+        return logits
+
+    @cached_property
+    def _encoded(self) -> list[list[int]]:
+        code_of = Alphabet.of(self._words).code_of
+        return [[code_of[sound] for sound in word] for word in self._words.sounds]
+
+    def table(self) -> ScoreTable:
+        scores = for_aligning(self._findings.matrix).astype(np.float64)
+        return ScoreTable(self._findings.symbols[:-1].tolist(), scores, self._encoded)
+
+    def explain(self, a: int, b: int) -> Explanation:
+        words, pair = self._words, np.array([a, b])
+        family = self.families[words.language]
+        if a == b or words.meaning[a] != words.meaning[b]:
+            return explain_alone(self._likeness, a, b, self.between(pair[:1], pair[1:])[0, 0])
+        if family[a] != family[b]:
+            alone = _probability(self._alone(pair[:1], pair[1:]))[0]
+            return explain_alone(self._likeness, a, b, alone, self.within(pair)[0, 1])
+        own = np.flatnonzero(family == family[a])
+        known = self._known and self._known.at(own)
+        verdict = self._verdict or verdict_on(self._parameters, words.at(own), known, map)
+        return explain_in_family(verdict, *np.searchsorted(own, pair).tolist())
+
+    def learned(self) -> Model | None:
+        if not len(self._findings.logits):
+            return None
+        codes = [code for word in self._encoded for code in word]
+        frequency = np.bincount(codes, minlength=len(self._findings.symbols))
+        return self._findings.learned.model(frequency)
+
+    def learning(self) -> Arrays:
+        return self._findings._asdict()
+
+    def unknown_symbols(self) -> list[str]:
+        return unknown_segments(self._words)
+
+
+def _probability(logits: Floats) -> Scores:
+    odds_against = np.exp(-np.maximum(logits, -30), dtype=np.float64)
+    odds_against += 1
+    return np.reciprocal(odds_against, out=odds_against)

@@ -1,0 +1,3 @@
+"""This release's number. A run is resumed only by the release that started it."""
+
+VERSION = "0.2.0"
