@@ -11,11 +11,11 @@ from lexidb.history.skeletons import BASE, DEPTH, Skeletons
 from lexidb.partition.candidates import linked
 from lexidb.words import Indices, Judgements, Words
 
-FEWEST_LANGUAGES = 4
+FEWEST_LANGUAGES = 8
 FEWEST_MEANINGS = 50
 """A group with fewer of either is too slight to be called unrelated. It joins the likest."""
-FALSE_JOINS = 0.1
-"""The chance that a group is joined to some unrelated one."""
+FALSE_JOINS, FALSE_JOINS_OF_TWO = 0.1, 0.5
+"""The chance that a group is joined to an unrelated one. Among many it is lower, or they chain."""
 
 
 def find_families(words: Words, known: Judgements | None = None) -> Indices:
@@ -57,7 +57,8 @@ def _join(skeletons: Skeletons, family: Indices) -> Indices:
     typical = _typical(skeletons, family)
     p = p_values(typical) + np.eye(typical.count)
     nearest, groups = p.argmin(axis=1), np.arange(typical.count)
-    joins = p[groups, nearest] * (typical.count - 1) < FALSE_JOINS
+    others = typical.count - 1
+    joins = p[groups, nearest] * others < max(FALSE_JOINS, FALSE_JOINS_OF_TWO / others)
     if not joins.any():
         joins = np.bincount(family) < FEWEST_LANGUAGES
         joins |= np.bincount(typical.language, minlength=typical.count) < FEWEST_MEANINGS
