@@ -40,10 +40,11 @@ def run(
     Example: lexidb run wordlist.xlsx
     """
     from lexidb.jobs import running
+    from lexidb.jobs.compiling import compiling_ahead
     from lexidb.scorers.protocol import ScorerOptions
 
     database = common.open_database(db)
-    with common.progress_bars() as progress:
+    with common.progress_bars() as progress, compiling_ahead(jobs):
         progress("Reading the words", 0, None)
         run_id = running.run(
             database,

@@ -96,8 +96,8 @@ def _print_examples(db: "Database", summary: "Summary") -> list[str]:
     meanings = meanings_of(db, summary.run.id)
     shown: list[str] = []
     for meaning in meanings[len(meanings) // 24 :: max(len(meanings) // 12, 1)]:
-        sets = aligned_sets(db, summary.run.id, meaning)
-        if sets and len(sets[0]) > 1 and len(shown) < 3:
+        sets = aligned_sets(db, summary.run.id, meaning) if len(shown) < 3 else []
+        if sets and len(sets[0]) > 1:
             shown.append(meaning)
             show(f"\n{meaning}")
             for words in sets[:4]:

@@ -8,7 +8,7 @@ import numpy as np
 from sqlalchemy import Connection, Table, select
 
 from lexidb.db import tables as t
-from lexidb.db.bulk import insert_rows
+from lexidb.db.bulk import insert_columns, insert_rows
 from lexidb.words import Indices, Scores
 
 _PAIRS_AT_ONCE = 100_000
@@ -43,17 +43,18 @@ class Batch:
         for table, rows in self._rows.items():
             insert_rows(connection, table, rows)
         if self._pairs:
-            insert_rows(connection, t.pair_score, self._pair_rows())
+            for columns in self._pair_columns():
+                insert_columns(connection, t.pair_score, columns)
         self._rows.clear()
         self._pairs.clear()
 
-    def _pair_rows(self) -> Iterator[Sequence[Any]]:
+    def _pair_columns(self) -> Iterator[list[list[Any]]]:
         a, b, scores = map(np.concatenate, zip(*self._pairs, strict=True))
         order = np.argsort(a << 32 | b, kind="stable")
         for start in range(0, len(order), _PAIRS_AT_ONCE):
             part = order[start : start + _PAIRS_AT_ONCE]
             columns = (column[part].tolist() for column in (a, b, scores + 0.0))  # No -0.0.
-            yield from zip([self._run_id] * len(part), *columns, strict=True)
+            yield [[self._run_id] * len(part), *columns]
 
 
 def run_words(connection: Connection, run_id: int) -> dict[int, RunWord]:

@@ -21,6 +21,8 @@ _AS_FLOAT, _AS_WORD = struct.Struct("d"), struct.Struct("q")
 _DATA, _address_at = object.__basicsize__, ctypes.c_void_p.from_address
 """In numpy's C interface an array's first field is its address. `array.ctypes` is much slower."""
 _loading = threading.Lock()
+before_compiling: list[Callable[[], None]] = []
+"""Each is called once, when a kernel is found missing from the cache."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ import numpy as np
 from llvmlite import binding as llvm
 
 from lexidb.cache import cached
-from lexidb.jit.calling import Kernel, Operation, Shape
+from lexidb.jit.calling import Kernel, Operation, Shape, before_compiling
 
 ENTRY = "lexidb_entry"
 _engines: list[Any] = []
@@ -54,6 +54,8 @@ def _processor() -> tuple[str, str, str]:
 
 def _compile(kernel: Kernel, shape: Shape) -> bytes:
     _explain_the_wait()
+    while before_compiling:
+        before_compiling.pop()()
     from lexidb.jit.compiler import object_code
 
     return object_code(kernel, shape, ENTRY, target())

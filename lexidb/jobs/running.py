@@ -29,6 +29,8 @@ from lexidb.words import Indices, Judgements, Scores, Words, pair_count
 MAX_STORED_PAIRS = 2_000_000
 """A run with more pairs stores only those above the threshold."""
 MAX_WORDS_A_MEANING = 10_000
+_FEW_WORDS_A_MEANING = 100
+_FEW_PAIRS = 20_000
 _STORE_AFTER_PAIRS = 500_000
 STORE_AFTER_SECONDS = 1.0
 
@@ -101,7 +103,8 @@ def carry_out(
     task = MeaningTask.of(corpus, bound, threshold, method, parameters["effort"], known)
     recorder = _Recorder(active, selection, task)
     meanings = range(len(corpus.words.meanings))
-    results = iter(workers.anywhere(task, [m for m in meanings if m not in recorder.stored]))
+    pool = workers.for_tasks(slight=len(corpus.words) < _FEW_WORDS_A_MEANING * len(meanings))
+    results = iter(pool(task, [m for m in meanings if m not in recorder.stored]))
     for meaning in meanings:
         progress("Finding cognate sets", meaning, len(meanings))
         if meaning in recorder.stored:
@@ -123,7 +126,8 @@ def _learn(
         learning = load_learning(connection, active.id)
     if learning:
         return chosen.scorer.restore(words, known, learning)
-    bound = chosen.scorer.bind(words, known, workers.anywhere)
+    pool = workers.for_tasks(slight=pair_count(np.bincount(words.meaning)).sum() < _FEW_PAIRS)
+    bound = chosen.scorer.bind(words, known, pool)
     if learning := bound.learning():
         with active.write() as connection:
             store_learning(connection, active.id, learning)

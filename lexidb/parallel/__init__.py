@@ -12,12 +12,16 @@ from lexidb.parallel.order import Pool, in_order
 MAX_JOBS = 1024
 
 
+def cores() -> int:
+    """How many this process may use."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
 @contextmanager
 def threads(jobs: int | None) -> Iterator[Pool]:
-    """A pool of `jobs` threads; by default, one for each core that this process may use."""
-    if jobs is None:
-        affinity = getattr(os, "sched_getaffinity", None)
-        jobs = len(affinity(0)) if affinity else os.cpu_count() or 1
+    """A pool of `jobs` threads; by default, one for each core."""
+    jobs = cores() if jobs is None else jobs
     if not 1 <= jobs <= MAX_JOBS:
         raise LexidbError(f"--jobs is from 1 to {MAX_JOBS}, not {jobs}.")
     if jobs == 1:
@@ -38,6 +42,10 @@ class Workers:
     """Threads of this process, for tasks that share its memory."""
     anywhere: Pool
     """For tasks that can be pickled: the cluster if there is one, else the same threads."""
+
+    def for_tasks(self, slight: bool) -> Pool:
+        """Threads only hinder each other in slight tasks, which are mostly Python."""
+        return map if slight and self.anywhere is self.local else self.anywhere
 
 
 @contextmanager

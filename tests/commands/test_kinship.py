@@ -15,8 +15,8 @@ from lexidb.scorers.adaptive import scores
 @pytest.fixture
 def mixed(tmp_path):
     """Three families. Gold calls one word cognate across the first two."""
-    rows = [row for seed in range(3) for row in evolved_family(seed, 5, 80)]
-    rows[400] = rows[400]._replace(label=rows[0].label)
+    rows = [row for seed in range(3) for row in evolved_family(seed, 8, 80)]
+    rows[640] = rows[640]._replace(label=rows[0].label)
     return write_rows(tmp_path / "mixed.tsv", rows, labelled=True)
 
 
@@ -38,7 +38,7 @@ def test_kesslers_unrelated_languages_show_no_kinship(lite, data):
 
 def test_a_family_has_the_sets_and_scores_that_it_has_alone(lite, mixed):
     assert "fall into 3 groups" in lite("run", mixed).stdout
-    lite("run", mixed, "--languages", ",".join(f"F1-{n}" for n in range(5)))
+    lite("run", mixed, "--languages", ",".join(f"F1-{n}" for n in range(8)))
     for query in (
         "SELECT word_id, label FROM cognate_sets WHERE language LIKE 'F1%'",
         "SELECT word_a, word_b, score FROM pair_scores "
@@ -67,8 +67,8 @@ def test_a_large_list_compares_no_two_families_and_has_the_same_sets_and_metrics
     assert small["alignments"] == large["alignments"]
     query = "SELECT metric, scope, round(value, 9) FROM evaluations WHERE metric NOT LIKE '%11pt'"
     assert lite.sql(f"{query} AND run_id = 1") == lite.sql(f"{query} AND run_id = 2")
-    assert lite.sql("SELECT pair_count FROM runs ORDER BY run_id") == [(80 * 105,), (80 * 30,)]
-    assert large["kinship"] < small["kinship"] and large["kinship"].total() == 60
+    assert lite.sql("SELECT pair_count FROM runs ORDER BY run_id") == [(80 * 276,), (80 * 84,)]
+    assert large["kinship"] < small["kinship"] and large["kinship"].total() == 3 * 56
     with monkeypatch.context() as stopped:
         stopped.setattr(running, "STORE_AFTER_SECONDS", 0)
         stopped.setattr(running, "contradictions", Mock(side_effect=KeyboardInterrupt))

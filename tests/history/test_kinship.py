@@ -10,7 +10,7 @@ from lexidb.history.kinship import POINTS, kinship_p_values, p_values
 from lexidb.history.skeletons import BASE, DEPTH, Skeletons
 
 
-def evolved(families, languages=6, meanings=100):
+def evolved(families, languages=8, meanings=100):
     return [row[1:] for seed in families for row in evolved_family(seed, languages, meanings)]
 
 
@@ -76,12 +76,12 @@ def test_doubt_is_settled_by_joining(rows):
 
 def test_neighbourhoods_keep_close_relatives_together():
     words = corpus_of(evolved(range(3))).words
-    assert find_neighbourhoods(words, 8).tolist() == [int(name[1]) for name in words.languages]
-    assert not find_neighbourhoods(words, 18).any()
+    assert find_neighbourhoods(words, 10).tolist() == [int(name[1]) for name in words.languages]
+    assert not find_neighbourhoods(words, 24).any()
 
 
 def test_given_judgements_join_families():
-    rows = [(*row[:3], 0 if row[1] == "m0" else row[3]) for row in evolved([0, 1])]
+    rows = [(*row[:3], 0 if row[1] == "m0" else row[3]) for row in evolved(range(4))]
     listed = corpus_of(rows)
     assert find_families(listed.words).any()
     assert not find_families(listed.words, listed.judgements).any()

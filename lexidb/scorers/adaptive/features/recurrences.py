@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
-from lexidb.jit import inlined, kernel
+from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.words import Codes, Floats, Indices
 
@@ -115,7 +115,7 @@ class Recurrences:
     ) -> Floats:
         """For each column, its count in other pairs of words, and the count that chance gives."""
         out = np.zeros((len(columns.upper), 2), np.float32)
-        _look_up(tables, (a, b), columns, weights, (self.counts, self.columns), out)
+        _look_up(tables, (a, b), columns, weights, (self.counts.reshape(-1), self.columns), out)
         return out
 
 
@@ -135,17 +135,25 @@ def _look_up(
     counted: tuple[np.ndarray, Floats],
     out: Floats,
 ) -> None:
+    counts, (a, b) = counted[0], words
+    cells = scratch((len(out),), np.int64)
     for pair in range(len(weights)):
-        one, other = tables.language[words[0][pair]], tables.language[words[1][pair]]
+        table = max(tables.of_languages[tables.language[a[pair]], tables.language[b[pair]]], 0)
+        for column in range(columns.start[pair], columns.start[pair + 1]):
+            cells[column] = table * SLOTS * SLOTS + _cell(tables.slot, columns, column)
+    for column in range(len(out) if len(counts) else 0):  # Alone in a loop, cache misses overlap.
+        out[column, 0] = counts[np.uint64(cells[column])]
+    for pair in range(len(weights)):
+        one, other = tables.language[a[pair]], tables.language[b[pair]]
         table, own = tables.of_languages[one, other], _steps(weights[pair])
-        if table == NONE:
-            continue
         first, end = columns.start[pair], columns.start[pair + 1]
-        seen = max(counted[1][table] - own * (end - first) / STEPS_IN_A_COUNT, 0.0)
+        seen = 0.0 if table == NONE else counted[1][table] - own * (end - first) / STEPS_IN_A_COUNT
         for column in range(first, end):
-            cell = _cell(tables.slot, columns, column)
-            steps = np.int64(counted[0][table, cell])
+            steps = out[column, 0]
             for again in range(first, end if own else first):
-                steps -= own * (_cell(tables.slot, columns, again) == cell)
-            chance = tables.share[one, cell // SLOTS] * tables.share[other, cell % SLOTS]
-            out[column, 0], out[column, 1] = steps / STEPS_IN_A_COUNT * (chance > 0), seen * chance
+                steps -= own * (cells[again] == cells[column])
+            x, y = tables.slot[columns.upper[column]], tables.slot[columns.lower[column]]
+            chance = tables.share[one, np.uint32(x)] * tables.share[other, np.uint32(y)]
+            out[column, 0] = steps / STEPS_IN_A_COUNT * (chance > 0 and table != NONE)
+            out[column, 1] = max(seen, 0.0) * chance
+    release(cells)
