@@ -36,7 +36,7 @@ def test_each_worked_query_finds_rows(lexidb):
         assert lexidb.sql(query), query
 
 
-@pytest.mark.parametrize("name", ["commands", "scorers", "evaluation"])
+@pytest.mark.parametrize("name", ["commands", "kinship", "scorers", "evaluation"])
 def test_the_commands_of_a_page_run(lite, name):
     run_commands(lite, name)
 

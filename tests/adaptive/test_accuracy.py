@@ -32,7 +32,7 @@ def test_four_unrelated_synonyms_a_word_cost_little(data, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "floor"), [("bahnaric", 0), ("huon", 0), ("tujia", 0), ("uralic", 0)]
+    ("name", "floor"), [("bahnaric", 0.91), ("huon", 0.905), ("tujia", 0.925), ("uralic", 0.937)]
 )
 def test_the_shipped_model_keeps_its_accuracy(data, name, floor):
     assert f_of(rows_of(name, read(data / f"test/{name}.tsv"))) >= floor
