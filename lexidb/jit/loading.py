@@ -64,7 +64,7 @@ def _compile(kernel: Kernel, shape: Shape) -> bytes:
 @cache
 def _explain_the_wait() -> None:
     logging.getLogger("lexidb").info(
-        "Compiling lexidb's arithmetic for this computer. That takes some seconds, and is kept."
+        "Compiling lexidb's arithmetic for this computer. That can take half a minute, once."
     )
 
 
