@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,11 @@ Levels = NDArray[np.int8]
 APART, UNKNOWN, CERTAIN, DOUBTFUL = -1, 0, 1, 2
 """What gold says of a pair. UNKNOWN: one of the two words is unjudged."""
 _NO_SET, _INTRICATE = -1, -2
+
+
+def ranks(keys: Sequence[Any]) -> Indices:
+    """Each key's place in sorted order. Equal keys keep their order."""
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).astype(np.int64)
 
 
 def pair_count(words: np.ndarray) -> np.ndarray:
@@ -50,6 +56,11 @@ class Words:
         """The positions of each meaning's words, ascending."""
         order = np.argsort(self.meaning, kind="stable")
         return np.split(order, np.cumsum(np.bincount(self.meaning))[:-1])
+
+    @cached_property
+    def pairs(self) -> int:
+        """How many pairs of words share a meaning."""
+        return int(pair_count(np.bincount(self.meaning)).sum())
 
     def at(self, positions: Indices) -> "Words":
         """Some of the words, with just their languages and meanings."""

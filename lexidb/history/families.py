@@ -9,7 +9,7 @@ import numpy as np
 from lexidb.history.kinship import POINTS, SIGNIFICANT, p_values
 from lexidb.history.skeletons import BASE, DEPTH, Skeletons
 from lexidb.partition.candidates import linked
-from lexidb.words import Indices, Judgements, Words
+from lexidb.words import Indices, Judgements, Words, ranks
 
 FEWEST_LANGUAGES = 8
 FEWEST_MEANINGS = 50
@@ -48,7 +48,7 @@ def find_neighbourhoods(words: Words, most: int) -> Indices:
 
 def _in_alphabetical_order(words: Words) -> tuple[Indices, Skeletons]:
     """The languages' ranks, and their skeletons by those. Then no order of rows sways a tie."""
-    rank, own = np.argsort(np.argsort(words.languages, kind="stable")), Skeletons.of(words)
+    rank, own = ranks(words.languages), Skeletons.of(words)
     return rank, Skeletons(own.count, rank[own.language], own.meaning, own.skeleton)
 
 

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from lexidb.sounds.features import basic_sound
-from lexidb.words import Indices, Words
+from lexidb.words import Indices, Words, ranks
 
 DEPTH = 3
 BASE = 16
@@ -35,7 +35,7 @@ class Skeletons:
     @classmethod
     def of(cls, words: Words) -> "Skeletons":
         """A word with several meanings is one piece of evidence, and counts for the first."""
-        order = np.argsort(np.argsort(words.meanings, kind="stable"))[words.meaning]
+        order = ranks(words.meanings)[words.meaning]
         first: dict[tuple[int, tuple[str, ...]], int] = {}
         keys = list(zip(words.language.tolist(), words.sounds, strict=True))
         for word in np.argsort(order, kind="stable").tolist():

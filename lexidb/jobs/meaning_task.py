@@ -13,7 +13,7 @@ from lexidb.partition.constraints import consistent
 from lexidb.partition.exact import partition_exact
 from lexidb.partition.result import Partition, members, side_by_side
 from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, BoundScorer, ScoreTable
-from lexidb.words import Corpus, Indices, Judgements, Levels, Scores, pair_count
+from lexidb.words import Corpus, Indices, Judgements, Levels, Scores
 
 METHODS = ("exact", "components", "none")
 
@@ -53,7 +53,7 @@ class Division:
         words, family = corpus.words, scorer.families
         one = np.zeros(len(words.languages), np.int64)
         family = one if family is None else family
-        few = pair_count(np.bincount(words.meaning)).sum() <= MOST_PAIRS_ACROSS_FAMILIES
+        few = words.pairs <= MOST_PAIRS_ACROSS_FAMILIES
         if few or not family.any():
             return cls(family, True, one)
         a, b = family[words.language[corpus.judgements.cognate_chain(words.meaning)]]

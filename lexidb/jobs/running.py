@@ -126,7 +126,7 @@ def _learn(
         learning = load_learning(connection, active.id)
     if learning:
         return chosen.scorer.restore(words, known, learning)
-    pool = workers.for_tasks(slight=pair_count(np.bincount(words.meaning)).sum() < _FEW_PAIRS)
+    pool = workers.for_tasks(slight=words.pairs < _FEW_PAIRS)
     bound = chosen.scorer.bind(words, known, pool)
     if learning := bound.learning():
         with active.write() as connection:
@@ -143,7 +143,7 @@ class _Recorder:
         self._rows = ResultRows(active.id, selection, task.known)
         self._scoreboard = Scoreboard(words)
         self._evaluated = bool((selection.corpus.judgements.judged & ~self._rows.given).any())
-        self._keeps_all = pair_count(np.bincount(words.meaning)).sum() <= MAX_STORED_PAIRS
+        self._keeps_all = words.pairs <= MAX_STORED_PAIRS
         family = task.division.family[words.language] * (not task.division.across_families)
         self._pair_count = int(
             pair_count(np.bincount(family * len(words.meanings) + words.meaning)).sum()

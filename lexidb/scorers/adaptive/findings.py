@@ -15,7 +15,7 @@ from lexidb.scorers.adaptive.features.pairs import from_squares
 from lexidb.scorers.adaptive.learned import Census, Learned, census_of, learned_from
 from lexidb.scorers.adaptive.method import Verdict, compare_words
 from lexidb.scorers.adaptive.model.parameters import Parameters
-from lexidb.words import Indices, Judgements, Levels, Words, pair_count
+from lexidb.words import Indices, Judgements, Levels, Words
 
 NEIGHBOURHOOD = 128
 """The most languages among which each two have a table of recurrences."""
@@ -63,7 +63,7 @@ def find_cognates(
         parts.append(_part(verdict))
     else:
         tasks = ((words.at(own), known and known.at(own)) for own in families)
-        for small, alike in groupby(tasks, lambda task: _is_small(task[0])):
+        for small, alike in groupby(tasks, lambda task: task[0].pairs <= _MOST_PAIRS_IN_ONE_TASK):
             learn = partial(_learn, parameters, map if small else pool)
             parts += (pool if small else map)(learn, alike)
     order = np.concatenate([own[part.order] for own, part in zip(families, parts, strict=True)])
@@ -85,10 +85,6 @@ def verdict_on(
 
     comparisons = [Comparison(pairs, judged(pairs.meanings)) for pairs in family.batches]
     return compare_words(family, comparisons, parameters.networks, pool)
-
-
-def _is_small(words: Words) -> bool:
-    return bool(pair_count(np.bincount(words.meaning)).sum() <= _MOST_PAIRS_IN_ONE_TASK)
 
 
 def _learn(parameters: Parameters, pool: Pool, task: tuple[Words, Judgements | None]) -> _Part:

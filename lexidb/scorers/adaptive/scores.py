@@ -14,7 +14,7 @@ from lexidb.scorers.adaptive.findings import Findings, verdict_on
 from lexidb.scorers.adaptive.method import Verdict
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, Arrays, Explanation, ScoreTable
-from lexidb.words import Floats, Indices, Judgements, Scores, Words, pair_count
+from lexidb.words import Floats, Indices, Judgements, Scores, Words
 
 MEANINGLESS = 3.0
 """Taken off the logit of a pair not known to share a meaning. It suits lists of some 200 words."""
@@ -35,7 +35,7 @@ class AdaptiveScores:
         self._parameters, self._words, self._known = parameters, words, known
         self._findings, self._verdict = findings, verdict
         self.families = findings.family
-        self._across = pair_count(np.bincount(words.meaning)).sum() <= MOST_PAIRS_ACROSS_FAMILIES
+        self._across = words.pairs <= MOST_PAIRS_ACROSS_FAMILIES
         # Where each word's row of the triangle of its family and meaning lies among the logits.
         order = findings.order
         group = (self.families[words.language] * len(words.meanings) + words.meaning)[order]

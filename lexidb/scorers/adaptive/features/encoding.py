@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from lexidb.models import GAP
 from lexidb.records import BOUNDARIES, Segments
 from lexidb.sounds.features import SOUNDS, UNKNOWN, basic_sound
-from lexidb.words import Codes, Floats, Indices, Words
+from lexidb.words import Codes, Floats, Indices, Words, ranks
 
 MOST_SYMBOLS = 200
 """Rarer segments are counted as their basic sound."""
@@ -116,9 +115,9 @@ class Encoded:
 
 
 def encode(words: Words) -> Encoded:
-    language = _ranks(words.languages)[words.language]
-    meaning = _ranks(words.meanings)[words.meaning]
-    precedence = _ranks(list(zip(language.tolist(), words.segments, strict=True)))
+    language = ranks(words.languages)[words.language]
+    meaning = ranks(words.meanings)[words.meaning]
+    precedence = ranks(list(zip(language.tolist(), words.segments, strict=True)))
     position = np.lexsort((precedence, meaning))
     language, meaning = language[position], meaning[position]
     sounds = [words.sounds[word] for word in position.tolist()]
@@ -146,10 +145,6 @@ def encode(words: Words) -> Encoded:
         np.append(context, 0).astype(np.int32),
         np.append(surprise, 0).astype(np.float32),
     )
-
-
-def _ranks(keys: Sequence[Any]) -> Indices:
-    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).astype(np.int64)
 
 
 def _stand_in(segment: str) -> str:
