@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from lexidb.jobs.diffing import diff as diff
     from lexidb.jobs.evaluating import evaluate_run as evaluate_run
     from lexidb.jobs.exporting import export as export
-    from lexidb.jobs.fetching import fetch as fetch
     from lexidb.jobs.importing import import_file as import_file
+    from lexidb.jobs.importing.checking import check as check
+    from lexidb.jobs.importing.fetching import fetch as fetch
     from lexidb.jobs.inducing import induce as induce
     from lexidb.jobs.papers import reproduce as reproduce
     from lexidb.jobs.querying import sql as sql
@@ -36,13 +37,14 @@ _MODULES = {
     "LexidbError": "errors",
     "ReadOptions": "readers.options",
     "ScorerOptions": "scorers.protocol",
+    "check": "jobs.importing.checking",
     "delete_dataset": "jobs.deleting",
     "delete_model": "jobs.deleting",
     "delete_run": "jobs.deleting",
     "diff": "jobs.diffing",
     "evaluate_run": "jobs.evaluating",
     "export": "jobs.exporting",
-    "fetch": "jobs.fetching",
+    "fetch": "jobs.importing.fetching",
     "import_file": "jobs.importing",
     "induce": "jobs.inducing",
     "pick_and_report": "jobs.sweeping",

@@ -21,3 +21,7 @@ def suggestion(given: str, known: Iterable[str]) -> str:
 
 class OtherModel(LexidbError):
     """A model is stored or named that this release cannot compute with."""
+
+
+class NeedsOption(LexidbError):
+    """A file can be read only with an option for reading, which the message names."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 Notation = Literal["spelling", "phonetic"]
 Segments = tuple[str, ...]
@@ -50,6 +50,13 @@ class Word:
     line: int | None = None
     extra: dict[str, str] = field(default_factory=dict)
     """The source's other cells, by header."""
+
+    def written(self, notation: Notation) -> Transcription:
+        """In a notation or, if it lacks that, in its other."""
+        own = self.phonetic if notation == "phonetic" else self.spelling
+        found = own or self.spelling or self.phonetic
+        assert found is not None
+        return found
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,3 +136,5 @@ class WordList:
     notes: list[Note] = field(default_factory=list)
     sha256: str = ""
     """Of the file that was read or, for several files, of their hashes."""
+    reading: dict[str, Any] = field(default_factory=dict)
+    """The options, layout and profile that it was read with, as JSON."""

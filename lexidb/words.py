@@ -191,11 +191,9 @@ def corpus(
     language, meaning, segments = [], [], []
     for position in positions:
         word = source.words[position]
-        transcription = getattr(word, notation) or word.spelling or word.phonetic
-        assert transcription is not None
         language.append(languages.setdefault(word.language, len(languages)))
         meaning.append(meanings.setdefault(word.meaning, len(meanings)))
-        segments.append(transcription.segments)
+        segments.append(word.written(notation).segments)
     words = Words(
         list(languages),
         list(meanings),

@@ -38,3 +38,7 @@ def sets(word_list):
 
 def noted(word_list):
     return [(note.line, note.kind) for note in word_list.notes]
+
+
+def word(word_list, language, meaning):
+    return [w.form for w in word_list.words if (w.language, w.meaning) == (language, meaning)]

@@ -16,6 +16,7 @@ from lexidb.errors import LexidbError
 COMMANDS = {
     "run": "running.run",
     "import": "importing.command",
+    "check": "checking.command",
     "fetch": "fetching.command",
     "show": "showing.command",
     "report": "reporting.command",

@@ -11,11 +11,13 @@ from contextlib import contextmanager, nullcontext
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from lexidb.jobs.progress import Progress, silent
+from lexidb.spreadsheets import guarded
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
@@ -90,11 +92,11 @@ def print_table(
     columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format = Format.table
 ) -> None:
     """Rows on stdout. No cell is ever cut short."""
-    values = ([_plain(value) for value in row] for row in rows)
+    values = ([plain(value) for value in row] for row in rows)
     if form == Format.csv:
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows(values)
+        for row in chain([columns], values):
+            writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
     elif form == Format.json:
         keys = [f"{c}_{i + 1}" if c in columns[:i] else c for i, c in enumerate(columns)]
         sys.stdout.write("[")
@@ -151,7 +153,7 @@ def _printable(text: str) -> str:
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """The same value whichever database gave it."""
     if isinstance(value, bool):
         return int(value)

@@ -1,11 +1,18 @@
 """`lexidb sql` and `lexidb db upgrade`."""
 
-from typing import Annotated
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from lexidb.cli import common
-from lexidb.cli.common import DbOption, Format, FormatOption
+from lexidb.cli.common import DbOption, Format
+from lexidb.errors import LexidbError
+
+if TYPE_CHECKING:
+    from lexidb.db.engine import Database
+    from lexidb.db.user_sql import Rows
 
 app = typer.Typer(help="Look after the database itself.", no_args_is_help=True)
 
@@ -13,7 +20,14 @@ app = typer.Typer(help="Look after the database itself.", no_args_is_help=True)
 def sql(
     query: Annotated[str, typer.Argument(help="One SELECT statement.")],
     db: DbOption = None,
-    form: FormatOption = Format.table,
+    form: Annotated[
+        Literal["table", "csv", "json", "xlsx"] | None,
+        typer.Option("--format", case_sensitive=False, help="Default: by -o's ending, else table."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to a file.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
 ) -> None:
     """Run a read-only SQL query.
 
@@ -21,8 +35,32 @@ def sql(
     """
     from lexidb.jobs.querying import streamed
 
-    with streamed(common.open_for_reading(db), query) as (columns, rows):
-        common.print_table(columns, rows, form)
+    database = common.open_for_reading(db)
+    if output is None and form == "xlsx":
+        raise LexidbError("--format xlsx needs a file: give -o FILE.xlsx.")
+    with streamed(database, query) as (columns, rows):
+        if output is None:
+            common.print_table(columns, rows, Format(form or "table"))
+        else:
+            _write(database, output, form or output.suffix[1:].lower(), force, (columns, rows))
+
+
+def _write(database: "Database", path: Path, form: str, force: bool, result: "Rows") -> None:
+    from lexidb.jobs.output import check_destination, guarded_output
+    from lexidb.writers.rows import write_xlsx
+
+    if form not in (*Format, "xlsx"):
+        raise LexidbError(f"Give {path.name} the ending xlsx, csv or json, or give --format.")
+    columns, rows = result
+    with guarded_output(database, check_destination(database, path), force) as draft:
+        if form == "xlsx":
+            write_xlsx(columns, (list(map(common.plain, row)) for row in rows), draft)
+        else:
+            # Without the mark, Excel does not take a CSV file for UTF-8.
+            encoding = "utf-8-sig" if form == "csv" else "utf-8"
+            with draft.open("w", encoding=encoding, newline="") as file, redirect_stdout(file):
+                common.print_table(columns, rows, Format(form))
+    common.say(f"Wrote {path}.")
 
 
 @app.command()

@@ -19,8 +19,8 @@ def command(
 
     Example: lexidb fetch dyen
     """
-    from lexidb.jobs.catalogue import catalogue
-    from lexidb.jobs.fetching import fetch
+    from lexidb.jobs.importing.catalogue import catalogue
+    from lexidb.jobs.importing.fetching import fetch
 
     if name is None:
         rows = [(x.name, x.description, x.licence) for x in catalogue().values()]

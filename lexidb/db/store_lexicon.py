@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, Table, func, select
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import now, reserve
-from lexidb.records import Gold, Language, Meaning, Transcription, Word, WordList
+from lexidb.records import Gold, Language, Meaning, Note, Transcription, Word, WordList
 
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -27,6 +27,29 @@ def origins(connection: Connection) -> Sequence[Row[Any]]:
         .order_by(t.dataset.c.id.desc())
     )
     return connection.execute(query).all()
+
+
+def last_reading(connection: Connection, file_name: str) -> tuple[str, Any, set[str]] | None:
+    """Of the last file of this name: its dataset, how it was read, and the dataset's raw cells."""
+    query = select(t.dataset.c.name, t.source.c.dataset_id, t.source.c.reading).join(t.dataset)
+    query = query.where(t.source.c.file_name == file_name).order_by(t.source.c.id.desc())
+    row = connection.execute(query).first()
+    if row is None or not row.reading:
+        return None
+    cells = select(t.word.c.raw).join(t.source).where(t.source.c.dataset_id == row.dataset_id)
+    return row.name, row.reading, set(connection.scalars(cells))
+
+
+def add_history(connection: Connection, dataset_id: int, records: WordList) -> None:
+    """Give a loaded list what was assumed and noted in reading its files."""
+    ours = t.source.c.dataset_id == dataset_id
+    sources = connection.execute(select(t.source).where(ours).order_by(t.source.c.id)).all()
+    records.reading = sources[0].reading or {}
+    records.assumptions = list(dict.fromkeys(x for row in sources for x in row.assumptions))
+    notes = select(*t.source_note.c["line", "kind", "message", "raw"]).join(t.source).where(ours)
+    records.notes = [
+        Note(*row) for row in connection.execute(notes.order_by(*t.source_note.primary_key))
+    ]
 
 
 def count_lexicon(connection: Connection, dataset_id: int) -> tuple[int, int, int]:
@@ -74,6 +97,7 @@ def add_source(
             fingerprint=fingerprint,
             assumptions=records.assumptions,
             imported_at=now(),
+            reading=records.reading,
         )
     )
     notes = ((source_id, i, n.line, n.kind, n.message, n.raw) for i, n in enumerate(records.notes))

@@ -69,6 +69,7 @@ source = Table(
     _required("fingerprint"),  # Of the words and judgements that were read from it.
     _required("assumptions", JSON),
     _required("imported_at", DateTime),
+    Column("reading", JSON),  # The options, layout and profile that it was read with.
 )
 
 source_note = Table(

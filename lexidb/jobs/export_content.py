@@ -9,9 +9,9 @@ from lexidb.db.engine import Database
 from lexidb.db.history import gold_name
 from lexidb.db.load_lexicon import load_dataset
 from lexidb.db.results import RunWord, run_words
-from lexidb.jobs.selection import Names, choose_names
+from lexidb.jobs.selection import Names, choose_languages
 from lexidb.jobs.setup import Selection
-from lexidb.readers.labels import Claim
+from lexidb.readers.labels import names_loans
 from lexidb.records import Gold, GoldSet, Member, WordList
 from lexidb.writers import labels
 from lexidb.writers.content import Content, Evidence, only_judgements, only_words
@@ -53,7 +53,7 @@ def _found_sets(placed: list[RunWord], records: WordList) -> Gold:
         if word.label is not None:
             scope = records.words[position].meaning if restart else None
             if (scope, word.label) not in sets:
-                sets[scope, word.label] = GoldSet(word.label, [], scope, Claim(word.label).is_loan)
+                sets[scope, word.label] = GoldSet(word.label, [], scope, names_loans(word.label))
             sets[scope, word.label].members.append(Member(position))
     beside = [replace(s, makes_pairs=False) for s in labels.morpheme_sets(records.gold)]
     return Gold(set(range(len(placed)) if sets else ()), [*sets.values(), *beside])
@@ -61,9 +61,9 @@ def _found_sets(placed: list[RunWord], records: WordList) -> Gold:
 
 def with_languages(content: Content, languages: Names, without: Names) -> Content:
     records, evidence = content.records, content.evidence
-    present = [language.name for language in records.languages]
-    chosen = set(choose_names(languages, present, "language"))
-    chosen -= set(() if without is None else choose_names(without, present, "language"))
+    present = records.languages
+    chosen = set(choose_languages(languages, present))
+    chosen -= set(() if without is None else choose_languages(without, present))
     if len(chosen) == len(present):
         return content
     kept = [i for i, word in enumerate(records.words) if word.language in chosen]

@@ -19,7 +19,7 @@ from lexidb.jobs.meaning_task import FoundSets, MeaningTask
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.result_rows import ResultRows
 from lexidb.jobs.running import check_meanings
-from lexidb.jobs.selection import Names, choose_names, choose_words
+from lexidb.jobs.selection import Names, choose_languages, choose_words
 from lexidb.jobs.setup import ChosenScorer, Selection, check_effort, metric_rows
 from lexidb.parallel import Workers, start_workers
 from lexidb.partition import induction
@@ -59,7 +59,8 @@ def induce(
     selection = Selection.new(db, name, languages, notation, chosen.scorer.notation, judgements)
     selection.need_two_languages()
     present = selection.corpus.words.languages
-    new = [] if new_languages is None else choose_names(new_languages, present, "language")
+    known = [x for x in selection.stored.records.languages if x.name in present]
+    new = [] if new_languages is None else choose_languages(new_languages, known)
     if len(new) == len(present):
         raise LexidbError("At least one language must keep its meanings, for the others to join.")
     if threshold is None:

@@ -11,7 +11,7 @@ from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.load_lexicon import dataset_names, find_dataset
 from lexidb.db.models import find_model, load_model, model_names
 from lexidb.errors import LexidbError, suggestion
-from lexidb.jobs.catalogue import catalogue
+from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.jobs.selection import choose_names, listed
 from lexidb.models import GAP
 

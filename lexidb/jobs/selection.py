@@ -1,17 +1,25 @@
 """From the names that a user gives to the words that a job works with."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from lexidb.errors import LexidbError, suggestion
-from lexidb.records import Notation, WordList
+from lexidb.records import Language, Notation, WordList
 from lexidb.words import Corpus, corpus
 
 Names = str | Sequence[str] | None
 """A list of names, or one text with commas between them."""
 
 
-def choose_names(given: Names, known: Iterable[str], what: str) -> list[str]:
+def choose_languages(given: Names, known: Iterable[Language]) -> list[str]:
+    """By name or Glottocode. A Glottocode means every language that has it."""
+    codes = {language.name: language.glottocode for language in known}
+    return choose_names(given, codes, "language", codes)
+
+
+def choose_names(
+    given: Names, known: Iterable[str], what: str, codes: Mapping[str, str | None] | None = None
+) -> list[str]:
     """The known names that `given` means, in their own order. Case and spacing do not matter."""
     known = list(known)
     if given is None:
@@ -27,6 +35,13 @@ def choose_names(given: Names, known: Iterable[str], what: str) -> list[str]:
         count = next((n for n in spans if _loosely(",".join(parts[:n])) in loose), 1)
         name, parts = ",".join(parts[:count]).strip(), parts[count:]
         matches = [name] if name in known else loose.get(_loosely(name), [])
+        if not matches and codes:
+            coded = [
+                own for own, code in codes.items() if code and _loosely(code) == _loosely(name)
+            ]
+            if coded:
+                chosen.update(coded)
+                continue
         if name and len(matches) != 1:
             raise LexidbError(f"There is no {what} {name!r}.{suggestion(name, known)}")
         chosen.update(matches)
@@ -53,8 +68,8 @@ def choose_notation(source: WordList, asked: str | None, preferred: Notation | N
 
 
 def choose_words(name: str, source: WordList, languages: Names, notation: Notation) -> Corpus:
-    present = dict.fromkeys(word.language for word in source.words)
-    chosen = set(choose_names(languages, present, "language"))
+    present = {word.language for word in source.words}
+    chosen = set(choose_languages(languages, (x for x in source.languages if x.name in present)))
     positions = [i for i, word in enumerate(source.words) if word.language in chosen]
     return corpus(name, source, notation, positions)
 

@@ -14,7 +14,13 @@ from lexidb.db.store_lexicon import origins
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.importing import dataset_for
 from lexidb.jobs.progress import Progress, silent
-from lexidb.jobs.selection import Names, choose_names, choose_notation, choose_words
+from lexidb.jobs.selection import (
+    Names,
+    choose_languages,
+    choose_names,
+    choose_notation,
+    choose_words,
+)
 from lexidb.models import save_model
 from lexidb.parallel import threads
 from lexidb.scorers import KINDS, ScorerName, module
@@ -113,10 +119,10 @@ def _languages(lists: list[StoredList]) -> list[str]:
 def _corpora(
     lists: list[StoredList], languages: Names, without: Names, notation: str | None
 ) -> list[Corpus]:
-    known = _languages(lists)
-    chosen = set(choose_names(languages, known, "language"))
+    known = [language for stored in lists for language in stored.records.languages]
+    chosen = set(choose_languages(languages, known))
     if without is not None:
-        chosen -= set(choose_names(without, known, "language"))
+        chosen -= set(choose_languages(without, known))
     corpora = []
     for stored in lists:
         if own := [name for name in _languages([stored]) if name in chosen]:

@@ -1,32 +1,61 @@
-"""From a file to a plain word list. Each format has a module with `recognises` and `read`."""
+"""From a file to a plain word list.
 
+Each format has a module with `recognises`, `read`, and the `OPTIONS` that apply to it alone.
+"""
+
+from dataclasses import replace
 from pathlib import Path
 
 from lexidb.errors import LexidbError, suggestion
-from lexidb.readers import any_table, asjp, cldf, dyen, kessler
-from lexidb.readers.options import DEFAULTS, ReadOptions
-from lexidb.readers.source import Source
+from lexidb.readers import (
+    asjp,
+    asjp_table,
+    cldf,
+    dyen,
+    kessler,
+    lift,
+    starling,
+    table,
+    toolbox,
+    wordsurv,
+)
+from lexidb.readers.options import DEFAULTS, ReadOptions, flag
+from lexidb.readers.reading import Reading
 from lexidb.records import WordList
 
-__all__ = ["DEFAULTS", "FORMATS", "ReadOptions", "read"]
+__all__ = ["DEFAULTS", "FORMATS", "ReadOptions", "Reading", "read"]
 
 FORMATS = {
     "cldf": cldf,
     "dyen": dyen,
     "kessler": kessler,
+    "lift": lift,
+    "wordsurv": wordsurv,
+    "toolbox": toolbox,
     "asjp": asjp,
-    "long": any_table,
-    "wide": any_table,
+    "asjp-table": asjp_table,
+    "starling": starling,
+    "long": table,
+    "wide": table,
 }
 """The first that recognises a file reads it."""
 
 
-def read(path: str | Path | Source, options: ReadOptions = DEFAULTS) -> WordList:
-    """Read a word list in any format. A bad file raises an error that names its bad lines."""
-    source = path if isinstance(path, Source) else Source(Path(path), options)
-    name = source.options.format
-    if name is None:
-        return next(f for f in FORMATS.values() if f.recognises(source)).read(source)
+def read(
+    path: str | Path, options: ReadOptions = DEFAULTS, earlier: Reading | None = None
+) -> WordList:
+    """Read a word list in any format. A bad file raises an error that names its bad lines.
+
+    What the options leave open is as in the `earlier` reading of the file, if there was one.
+    """
+    reading = (earlier or Reading()).with_options(options)
+    source = reading.source(Path(path))
+    name = reading.options.format or next(n for n, f in FORMATS.items() if f.recognises(source))
     if name not in FORMATS:
         raise LexidbError(f"There is no format named {name!r}.{suggestion(name, FORMATS)}")
-    return FORMATS[name].read(source)
+    for option in options.given():
+        if option in table.OPTIONS and option not in FORMATS[name].OPTIONS:
+            raise LexidbError(f"{flag(option)} does not apply to {source.name}, which is {name}.")
+    records: WordList = FORMATS[name].read(source)
+    layout = records.reading["layout"]
+    return replace(records, reading=reading.as_data() | {"layout": layout})

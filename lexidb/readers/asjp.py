@@ -9,6 +9,8 @@ from lexidb.readers.faults import Fault
 from lexidb.readers.source import Source
 from lexidb.records import Language, Meaning, Note, WordList
 
+OPTIONS = ()
+
 _LANGUAGE = re.compile(r"([^\s{][^{\t]*)\{([^{}]*)\}?\s*")
 _ITEM = re.compile(r"\s*(\d+)\.? +([^\t]*)\t(.*)|\s*(\d+)\.? +(\S+) +(.*//.*)")
 _FIRST_LIST = re.compile(r"^[^\s{][^{\t\n]*\{[^\t\n]*\n(?:.*\n){0,2}?\d+\.? +\S.*//", re.MULTILINE)
@@ -23,7 +25,7 @@ _METADATA = {
 
 
 def recognises(source: Source) -> bool:
-    return not source.is_zip and "//" in source.text and bool(_FIRST_LIST.search(source.text))
+    return not source.is_workbook and "//" in source.text and bool(_FIRST_LIST.search(source.text))
 
 
 def read(source: Source) -> WordList:
@@ -43,25 +45,31 @@ def read(source: Source) -> WordList:
             code, gloss, cell = item.groups()[:3] if item[1] else item.groups()[3:]
             meaning = glosses.setdefault(int(code[:9]), clean(gloss) or code)
             draft.meanings.setdefault(meaning, Meaning(meaning, extra={"number": code}))
-            _add_words(draft, Entry(number, "", language.name, meaning, raw=cell, row=[line]))
+            add_words(draft, Entry(number, "", language.name, meaning, raw=cell, row=[line]))
         elif len(language.extra) == 1 and line[0] == " ":
             fields = {name: line[columns].strip() for name, columns in _METADATA.items()}
             language.extra |= {name: text for name, text in fields.items() if text}
         else:
             draft.faults.append(Fault(number, f"{line[:60]!r} is not like '1 I<tab>word //'"))
+    return finish(draft)
+
+
+def finish(draft: Draft) -> WordList:
     draft.assumptions.append(
         "Words keep ASJP's symbols, but y, j and c are scored as j, dʒ and ts."
     )
     return draft.finish()
 
 
-def _add_words(draft: Draft, item: Entry) -> None:
+def add_words(draft: Draft, item: Entry) -> None:
     text, _, comment = item.raw.partition("//")
     forms = [
         form for piece in text.split(",") if (form := piece.strip()).lstrip("%") not in ("", "XXX")
     ]
     if not forms:
-        draft.notes.append(Note(item.line, "missing", "Skipped: the word is missing.", item.row[0]))
+        draft.notes.append(
+            Note(item.line, "missing", "Skipped: the word is missing.", item.quoted())
+        )
     for form in forms:
         entry = Entry(item.line, str(len(draft.entries) + 1), item.language, item.meaning)
         entry.ipa, entry.loan = form.lstrip("% "), form.startswith("%")

@@ -4,13 +4,37 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from lexidb.readers.glosses import is_gloss
+from lexidb.sounds.letters import is_foreign
+
 _MISSING = re.compile(r"[-?–—−∅\s]*")
-_NO_DATA = ("n/a", "n.a.", "no data")
-_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!)")
-_SPECIAL = re.compile(r"[,;/(\[{~≠\n]")
-_SEPARATOR = re.compile(r"[,;/\n]|(?<=\s)[~≠](?=\s)|[(\[{]|[)\]}]")
-_BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)(?:[)\]}]|$)")
+_NO_DATA = re.compile(
+    r"[(\[<]?(?:n/a|n\.a\.|n\.d\.|(?:no|missing) (?:data|entry|form|word|term|response|equivalent)"
+    r"|(?:\w+ )?not (?:found|elicited|recorded|attested|available|given|known))[)\]>.]?",
+    re.IGNORECASE,
+)
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!)|Err:\d+")
+_SPECIAL = re.compile(r"""[,;/(\[{~≠\n（<]|\s(?:[|&"'‘“„«]|or\s)""")
+_SEPARATOR = re.compile(r"[,;/\n~]|(?<=\s)(?:≠|\|\|?|&|or)(?=\s)|[(\[{（]|[)\]}）]")
+_BRACKETED = re.compile(r"[(\[{（]([^()\[\]{}（）]*)(?:[)\]}）]|$)")
+_QUOTED = re.compile(
+    r"""(?<=\S)\s+(?:‘[^‘]+?’|[“„][^“”]+[”“]|«[^»]+»|"[^"]+"|'[^']+')(?![^\s,;.)\]])"""
+)
+_MARKUP = re.compile(r"<(?:[biu]|em|strong|su[pb]|span|br)(?: [^<>]*)?>(?=.*</)|</\w+>|&nbsp;")
+_PHONEMIC = re.compile(r"/([^/]+)/(?=\s+[(\[])")
 _LOAN = re.compile(r"[(\[{]\s*(?:loan(?: ?word)?|borrow(?:ed|ing))(?![^\s,;:)\]}])", re.IGNORECASE)
+_NO_LOAN = re.compile(
+    r"(?:\d\. )?(?:no?t?|non|none|nein|nee|não|нет|f|fals\w+|faux|na|nan|null|unknown|inherited"
+    r"|native|very little)(?![\w-]).*",
+    re.IGNORECASE | re.DOTALL,
+)
+REFERENCE = re.compile(
+    r"[(\[]?(?:(?:see|cf|same as|voir|v[ée]ase|ver|siehe|см)[.:]?\s+(?:also |under )?|[=→]\s+)"
+    r"""['"‘“]?(?P<other>.+?)['"’”]?[)\]]?|ditto|idem|〃|''|["”]""",
+    re.IGNORECASE,
+)
+"""A cell that points to another, as `see eye` and a ditto mark do."""
+_NUMBER = re.compile(r"\d*[.,]?\d+")
 _TYPEWRITER = str.maketrans("’‘ʼ“”‐–—", "'''\"\"---")
 _INVISIBLE = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF])
 
@@ -27,9 +51,10 @@ def name_key(name: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    if not cell or cell[0].isalpha():
-        return not cell or cell.rstrip().lower() in _NO_DATA
-    return _MISSING.fullmatch(cell) is not None or is_spreadsheet_error(cell)
+    if not cell or (cell[0].isalpha() and cell.isalpha()):
+        return not cell
+    text = cell.strip()
+    return bool(_MISSING.fullmatch(text) or _NO_DATA.fullmatch(text)) or is_spreadsheet_error(text)
 
 
 def is_spreadsheet_error(cell: str) -> bool:
@@ -40,27 +65,51 @@ def is_yes(cell: str) -> bool:
     return cell.strip().casefold() in ("true", "yes", "y", "t", "1", "x")
 
 
+def is_loan(cell: str) -> bool:
+    """Whether a cell in a column of loans says so, by a yes, a score or the name of the donor."""
+    text = cell.strip()
+    if _NUMBER.fullmatch(text):
+        return float(text.replace(",", ".")) >= 0.5
+    return not is_missing(text) and not _NO_LOAN.fullmatch(text)
+
+
 def marks_loan(cell: str) -> bool:
     """Whether a note in brackets calls the word a loan."""
     return _LOAN.search(cell) is not None
 
 
 def variants(cell: str) -> list[str]:
-    """The forms in a cell, which commas, semicolons and slashes outside brackets separate."""
+    """The forms in a cell, which commas, slashes and the like separate outside notes."""
     if is_missing(cell.strip()):
         return []
     if not _SPECIAL.search(cell):
         return [cell.strip()]
+    cell = _PHONEMIC.sub(r"\1", _MARKUP.sub("", cell))
     pieces, start, depth = [], 0, 0
-    for mark in _SEPARATOR.finditer(cell):
-        if mark[0] in "([{":
+    for mark in _SEPARATOR.finditer(_QUOTED.sub(_blank_gloss, cell)):
+        if mark[0] in "([{（":
             depth += 1
-        elif mark[0] in ")]}":
+        elif mark[0] in ")]}）":
             depth = max(0, depth - 1)
-        elif depth == 0:
+        elif depth == 0 and (mark[0] != "~" or _is_between_variants(cell, mark.start())):
             pieces.append(cell[start : mark.start()])
             start = mark.end()
     return [piece.strip() for piece in (*pieces, cell[start:]) if not is_missing(piece)]
+
+
+def _blank_gloss(quoted: re.Match[str]) -> str:
+    """Spaces for a gloss in quotes. Plain apostrophes may be glottal stops round a second word."""
+    text = quoted[0].strip()
+    return " " * len(quoted[0]) if text[0] != "'" or is_gloss(text[1:-1]) else quoted[0]
+
+
+def _is_between_variants(cell: str, at: int) -> bool:
+    """Within a word a tilde may also join a reduplicant, or be a diacritic."""
+    left, right = re.split(r"[\s,;/~]", cell[:at])[-1], re.split(r"[\s,;/~]", cell[at + 1 :])[0]
+    if not left or not right:
+        return not left and bool(cell[:at].strip())
+    are_whole = min(len(left), len(right)) > 2 and abs(len(left) - len(right)) < 3
+    return are_whole and left != right and (left[0] == right[0] or left[-2:] == right[-2:])
 
 
 def without_notes(form: str, keep_optional: bool = True) -> str:
@@ -69,9 +118,12 @@ def without_notes(form: str, keep_optional: bool = True) -> str:
     def replace(note: re.Match[str]) -> str:
         around = note.string[: note.start()][-1:] + note.string[note.end() :][:1]
         optional = keep_optional and around.strip() and len(note[1]) <= 3 and "." not in note[1]
-        return note[1] if optional else " "
+        is_alike = any(map(is_foreign, note[1])) <= any(
+            map(is_foreign, note.string[: note.start()])
+        )
+        return note[1] if optional and is_alike and not note[1].isdigit() else " "
 
-    bare, count = form, 1
+    bare, count = _QUOTED.sub(_blank_gloss, form) if keep_optional else form, 1
     while count:
         bare, count = _BRACKETED.subn(replace, bare)
     if any(map(str.isalpha, bare)) or not (note := _BRACKETED.search(form)):

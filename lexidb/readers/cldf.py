@@ -5,11 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
-from lexidb.errors import LexidbError
+from lexidb.errors import LexidbError, suggestion
 from lexidb.readers import cldf_tables, labels
-from lexidb.readers.cells import clean, is_yes
+from lexidb.readers.cells import clean, is_loan, is_yes
 from lexidb.readers.cldf_tables import Component, Record
 from lexidb.readers.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
@@ -17,6 +18,21 @@ from lexidb.readers.faults import Fault, refuse
 from lexidb.readers.source import Source
 from lexidb.records import Language, Meaning, Note, WordList
 
+OPTIONS = ("columns", "ignore")
+
+_TERMS = {
+    "id": "id",
+    "language": "languageReference",
+    "meaning": "parameterReference",
+    "form": "form",
+    "ipa": "ipa",
+    "segments": "segments",
+    "cognates": "cognacy",
+    "partial": "cogids",
+    "loan": "loan",
+}
+"""The property of the form table that each role of --column stands for."""
+_ID = re.compile(r"[\w-]+")
 _SLICE = re.compile(r"(\d{1,9})(?::(\d{1,9}))?")
 
 
@@ -24,12 +40,11 @@ def recognises(source: Source) -> bool:
     path = source.path
     if path.is_dir() or path.suffix.lower() == ".json":
         return True
-    if path.name.lower() != "forms.csv" or source.is_zip or source.options.columns:
+    if path.name.lower() != "forms.csv" or source.is_workbook:
         return False
     header = source.lines[0].lower().replace('"', "").split(",")
-    return {"id", "language_id", "parameter_id"} <= set(header) or bool(
-        _metadata_files(path.parent)
-    )
+    is_bare = {"id", "language_id", "parameter_id"} <= set(header) and not source.options.columns
+    return is_bare or bool(_metadata_files(path.parent))
 
 
 def read(source: Source) -> WordList:
@@ -41,7 +56,17 @@ def read(source: Source) -> WordList:
         hashes.append(metadata.sha256)
     else:
         components = cldf_tables.bare_components(start)
-    forms = Source(components["FormTable"].path, source.options)
+    for role, header in source.options.columns.items():
+        if role not in _TERMS:
+            raise LexidbError(
+                f"In CLDF a column cannot have the role {role!r}.{suggestion(role, _TERMS)}"
+            )
+        components["FormTable"].named[_TERMS[role]] = header
+    for number, header in enumerate(source.options.ignore):
+        components["FormTable"].named[f"ignored {number}"] = header
+    if "cognates" in source.options.columns:
+        components.pop("CognateTable", None)
+    forms = Source(components["FormTable"].path, source.options, source.layout, source.profile)
     draft = Draft(forms, "cldf", morpheme_labels=LabelColumn("COGIDS", None), citation=citation)
     _Dataset(draft, components).read()
     read_files = [component for component in components.values() if component.sha256]
@@ -84,6 +109,9 @@ class _Dataset:
         self._forms = components["FormTable"]
         self._entries: dict[str, list[Entry]] = {}
         """By form ID. A form with several meanings makes several."""
+        self._items: dict[str, list[int]] = {}
+        """By form ID, how many segments each item has, where Segments is a list of morphemes."""
+        self._ignored = [term for term in self._forms.named if term.startswith("ignored")]
 
     def read(self) -> None:
         draft = self._draft
@@ -112,6 +140,7 @@ class _Dataset:
         self._read_cognates()
         self._read_loans()
         self._name_sets()
+        self._find_loan_sets()
         unsegmented = (record.value for record in records if not record.value.get("segments"))
         if filled := sum(1 for value in unsegmented if value.get("phonemicSegments")):
             draft.assumptions.append(f"{filled:,} forms without Segments use Phonemic_Segments.")
@@ -144,16 +173,36 @@ class _Dataset:
     def _add_form(self, record: Record, language: str, meanings: list[str]) -> None:
         value, forms = record.value, self._forms
         term = "segments" if value.get("segments") else "phonemicSegments"
-        tokens = " ".join(forms.split(term, value.get(term, "")))
+        items = forms.split(term, value.get(term, ""))
+        tokens = " ".join(items)
+        if (mark := forms.separator(term).strip()) and (
+            mark in "+_#" or tokens.count(" ") >= len(items)
+        ):
+            tokens = f" {mark if mark in '+_#' else '+'} ".join(
+                items
+            )  # They are morphemes or words.
+            self._items[value["id"]] = [len(item.split()) for item in items]
         form = value.get("form") or ("" if tokens else value.get("value", ""))
         label = "cognatesetReference"
-        if label not in value and "CognateTable" not in self._components:
+        if "cognacy" in forms.named or (
+            label not in value and "CognateTable" not in self._components
+        ):
             label = "cognacy"
         restarts = label == "cognacy" or None
         self._draft.word_labels = LabelColumn(forms.headers.get(label, ""), restarts)
-        claims = labels.word_claims(", ".join(forms.split(label, value.get(label, ""))))
+        sets = forms.split(label, value.get(label, ""))
+        are_ids = label != "cognacy" and all(map(_ID.fullmatch, sets))
+        claims = tuple(map(labels.Claim, sets)) if are_ids else labels.word_claims(", ".join(sets))
         parts = value.get("cogids", "")
-        taken = ("id", "languageReference", "parameterReference", "form", "segments", label)
+        taken = (
+            "id",
+            "languageReference",
+            "parameterReference",
+            "form",
+            "segments",
+            label,
+            *self._ignored,
+        )
         self._entries[value["id"]] = [
             Entry(
                 record.line,
@@ -163,7 +212,7 @@ class _Dataset:
                 form,
                 value.get("ipa", ""),
                 tokens,
-                loan=is_yes(value.get("loan", "")),
+                loan=is_loan(value.get("loan", "")),
                 claims=claims,
                 morpheme_claims=labels.morpheme_claims(parts) if parts else (),
                 extra=forms.others(record, *taken),
@@ -207,7 +256,10 @@ class _Dataset:
         if not label:
             return None
         part = " ".join(table.split("segmentSlice", value.get("segmentSlice", "")))
-        if part and not _fits(part, len(entry.tokens.split())):
+        items = self._items.get(entry.source_id)
+        if part and items and _fits(part, len(items)):
+            part = _in_segments(part, items)
+        elif part and (items or not _fits(part, len(entry.tokens.split()))):
             message = f"The slice {part!r} for set {label} does not fit the form's segments."
             self._draft.notes.append(Note(entry.line, "segment slice", message, entry.tokens))
         morpheme = int(index) + 1 if index.isdecimal() and len(index) < 9 else None
@@ -216,7 +268,7 @@ class _Dataset:
     def _name_sets(self) -> None:
         """Label sets by name, where that is all their table adds and no meaning has one twice."""
         table, entries = self._components.get("CognatesetTable"), self._draft.entries
-        if table is None or table.columns != ["ID", "Name"]:
+        if table is None or list(table.titles) != ["ID", "Name"]:
             return
         names = {
             r.value["id"]: r.value["name"] for r in self._records("CognatesetTable", "id", "name")
@@ -230,10 +282,34 @@ class _Dataset:
             for entry in entries:
                 entry.claims = [claim._replace(label=label[claim.label]) for claim in entry.claims]
 
+    def _find_loan_sets(self) -> None:
+        """An ID may start with a minus. It names a set of loans only if its words are marked so."""
+        entries = [
+            entry for entry in self._draft.entries if any(c.label[:1] == "-" for c in entry.claims)
+        ]
+        inherited = {(e.meaning, claim.label) for e in entries if not e.loan for claim in e.claims}
+        for entry in entries:
+            entry.claims = [
+                claim._replace(is_loan=True)
+                if labels.names_loans(claim.label) and (entry.meaning, claim.label) not in inherited
+                else claim
+                for claim in entry.claims
+            ]
+
     def _read_loans(self) -> None:
+        faults = []
         for record in self._records("BorrowingTable", "targetFormReference"):
-            for entry in self._entries.get(record.value["targetFormReference"], ()):
+            target = record.value["targetFormReference"]
+            cells = self._components["BorrowingTable"].others(record, "id", "targetFormReference")
+            if target not in self._entries:
+                faults.append(Fault(record.line, f"there is no form {target!r}"))
+            for entry in self._entries.get(target, ()):
                 entry.loan = True
+                for name, cell in cells.items():
+                    earlier = entry.extra.get(f"Loan_{name}")
+                    entry.extra[f"Loan_{name}"] = f"{earlier} | {cell}" if earlier else cell
+        if faults:
+            refuse(self._components["BorrowingTable"].path.name, faults)
         # IE-CoR lists the sets that began as loans.
         borrowed = {r.value.get("cognatesetReference"): r for r in self._records("loans.csv")}
         for entry in self._draft.entries if borrowed else ():
@@ -246,3 +322,12 @@ class _Dataset:
 def _fits(segment_slice: str, length: int) -> bool:
     spans = [_SLICE.fullmatch(span) for span in segment_slice.split()]
     return all(s and 1 <= int(s[1]) <= int(s[2] or s[1]) <= length for s in spans)
+
+
+def _in_segments(segment_slice: str, items: list[int]) -> str:
+    """A slice of morphemes as one of segments, among which the boundaries count."""
+    ends = list(accumulate(count + 1 for count in items))
+    spans = (span.split(":") for span in segment_slice.split())
+    return " ".join(
+        f"{[0, *ends][int(own[0]) - 1] + 1}:{ends[int(own[-1]) - 1] - 1}" for own in spans
+    )

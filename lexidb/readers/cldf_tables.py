@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexidb.errors import LexidbError
+from lexidb.errors import LexidbError, suggestion
 from lexidb.readers.delimited import Row, quoted_rows
 from lexidb.readers.faults import Fault, refuse
-from lexidb.readers.headers import distinct
+from lexidb.readers.layout.headers import distinct, find_column
 from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
 
@@ -67,32 +67,61 @@ class Component:
     separators: dict[str, str] = field(default_factory=dict)
     """By header, for list-valued columns."""
     nulls: dict[str, list[str]] = field(default_factory=dict)
-    columns: list[str] = field(default_factory=list)
+    defaults: dict[str, str] = field(default_factory=dict)
+    truths: dict[str, str] = field(default_factory=dict)
+    """For a boolean column with a format such as `Y|N`, how it writes true."""
+    titles: dict[str, list[str]] = field(default_factory=dict)
+    """For each column that the metadata describes, the headers that it may have in the file."""
+    named: dict[str, str] = field(default_factory=dict)
+    """By property, the headers that the user has named."""
     dialect: Any = None
     sha256: str = ""
 
     def records(self, options: ReadOptions) -> Iterator[Record]:
         rows = self._rows(options)
-        has_header = self.dialect is None or self.dialect.header
-        header = distinct(
-            [c.strip() for c in rows[0].cells] if has_header and rows else self.columns
-        )
+        count = 1 if self.dialect is None else self.dialect.headerRowCount * self.dialect.header
+        header = self._header([c.strip() for c in rows[0].cells] if count and rows else [])
         self.headers = {term: name for term, name in self.headers.items() if name in header}
+        for term, name in self.named.items():
+            if (at := find_column(header, name)) is None:
+                raise LexidbError(
+                    f"{self.path.name} has no column {name!r}.{suggestion(name, header)}"
+                )
+            self.headers[term] = header[at]
         for name in header:
             usual = _USUAL_HEADERS.get(name.casefold())
             if usual and name not in self.headers.values():
                 self.headers.setdefault(usual, name)
-        rows = rows[has_header:]
+        rows = rows[count:]
         ragged = [row for row in rows if "".join(row.cells[len(header) :]).strip()]
         faults = [Fault(n, f"{len(cells)} cells for {len(header)} headers") for n, cells in ragged]
         refuse(self.path.name, faults)
         for line, texts in rows:
             cells = {name: text for name, text in zip(header, texts, strict=False) if text}
+            if self.defaults:
+                cells |= {name: text for name, text in self.defaults.items() if name not in cells}
             for name, nulls in self.nulls.items():
                 if cells.get(name) in nulls:
                     del cells[name]
             value = {term: cells.get(name, "").strip() for term, name in self.headers.items()}
+            for term, name in self.headers.items() if self.truths else ():
+                if name in self.truths and value[term]:
+                    value[term] = str(value[term] == self.truths[name]).lower()
             yield Record(line, value, cells)
+
+    def _header(self, cells: list[str]) -> list[str]:
+        """The columns' names: each found by its name or a title, or else by its place."""
+        names = {title: name for name, titles in self.titles.items() for title in titles}
+        found = [names.get(cell) for cell in cells]
+        described = list(self.titles)
+        is_in_order = len(described) == len(cells) and all(
+            a in (None, b) for a, b in zip(found, described, strict=True)
+        )
+        return (
+            described
+            if is_in_order or not cells
+            else distinct([a or b for a, b in zip(found, cells, strict=True)])
+        )
 
     def split(self, term: str, text: str) -> list[str]:
         """The items of a cell, which is a list if its column has a separator."""
@@ -102,6 +131,9 @@ class Component:
             for item in (text.split(separator) if separator else [text])
             if item.strip()
         ]
+
+    def separator(self, term: str) -> str:
+        return self.separators.get(self.headers.get(term, ""), " ")
 
     def others(self, record: Record, *terms: str) -> dict[str, str]:
         """A record's cells, without those of some properties."""
@@ -121,10 +153,16 @@ class Component:
             raise LexidbError(
                 f"The dialect of {self.path.name} has an unusable delimiter or quote."
             )
-        found = list(quoted_rows(source.lines, marks[0], marks[1], comment))
-        refuse(self.path.name, [row for row in found if isinstance(row, Fault)])
-        rows = [row for row in found[skip:] if isinstance(row, Row) and "".join(row.cells).strip()]
-        return [row for row in rows if not (comment and row.cells[0].startswith(comment))]
+        escape = "\\" if dialect and not dialect.doubleQuote else None
+        found = quoted_rows(self.path.name, source.lines, marks[0], marks[1], comment, escape)
+        rows = [row for row in found if row.line > skip and "".join(row.cells).strip()]
+        rows = [row for row in rows if not (comment and row.cells[0].startswith(comment))]
+        if dialect and (dialect.skipColumns or dialect.trim in ("true", "start", "end")):
+            rows = [
+                Row(n, list(map(dialect.trimmer, cells[dialect.skipColumns :])))
+                for n, cells in rows
+            ]
+        return rows
 
 
 def bare_components(forms: Path) -> dict[str, Component]:
@@ -174,7 +212,15 @@ def _component(metadata: Source, table: Any, dialect: Any) -> Component:
         raise LexidbError(f"{metadata.name} names the table {url}, which is outside its folder.")
     component = Component(folder / url, dialect=dialect)
     for column in table.tableSchema.columns:
-        component.columns.append(column.header)
+        if column.virtual:
+            continue
+        titles = [title for own in (column.titles or {}).values() for title in own]
+        component.titles[column.header] = [column.header, *titles]
+        if default := column.inherit("default"):
+            component.defaults[column.header] = str(default)
+        kind = column.inherit("datatype")
+        if kind and kind.base == "boolean" and "|" in str(kind.format):
+            component.truths[column.header] = kind.format.partition("|")[0]
         if column.propertyUrl and column.propertyUrl.uri.startswith(_TERMS):
             component.headers[column.propertyUrl.uri.removeprefix(_TERMS)] = column.header
         if separator := column.inherit("separator"):

@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from lexidb.readers.faults import Fault, refuse
 from lexidb.readers.limits import FILE_BYTES
@@ -11,6 +12,8 @@ from lexidb.readers.limits import FILE_BYTES
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "vertical bars"}
 
 _BLOCK = re.compile(r"<([A-Za-z]\w*)(?: [^<>]*)?>[\s,;]*")
+_QUOTED_CELL = re.compile(r'(?:^|\t)"((?:[^"]|"")*)"', re.MULTILINE)
+_NEEDS_QUOTES = re.compile(r'[",;\n\t]|^ | $')
 _METADATA = re.compile(r"@[\w -]+:")
 
 
@@ -28,6 +31,8 @@ class Row(NamedTuple):
 
 def is_comment(row: Row) -> bool:
     first = row.cells[0].lstrip()
+    if first[:1] not in ("#", "@"):
+        return False
     return first.startswith("#") or _METADATA.match(first) is not None
 
 
@@ -47,25 +52,51 @@ def without_blocks(name: str, lines: Sequence[str]) -> list[str]:
     return kept
 
 
-def split_rows(name: str, lines: Sequence[str], separator: str) -> list[Row]:
-    """Every row that is not empty. Between tabs, quotes are literal unless they clearly quote."""
-    rows, faults = [], []
-    if separator == "\t" and not _has_quoted_cells(lines):
-        rows = [Row(number, line.split("\t")) for number, line in enumerate(lines, 1)]
+def find_separator(lines: Sequence[str], known_headers: Callable[[list[str]], int]) -> str:
+    """The one that yields a header with known names; failing that, the most regular table."""
+    filled = [line for line in lines[:5000] if line.strip()]
+    head = [line for line in filled if line[0] not in "#@" or line[:2] in ("#\t", "#,", "#;")][:200]
+
+    def names(separator: str) -> int:
+        rows = [line.split(separator) for line in head[:60] if separator in line]
+        return max(map(known_headers, rows), default=0) * (2 * len(rows) > len(head[:60]) / 2)
+
+    if names(best := max(SEPARATORS, key=names)) > 1:
+        return best
+    if head and 2 * sum("\t" in line for line in head) > len(head):
+        return "\t"
+    if names(best):
+        return best
+    present = [separator for separator in SEPARATORS if any(separator in line for line in head)]
+    if len(present) < 2:
+        return [*present, "\t"][0]
+    from clevercsv import Detector
+
+    dialect = Detector().detect("\n".join(line[:2000] for line in head[:50]), delimiters=present)
+    return str(dialect.delimiter) if dialect and dialect.delimiter else present[0]
+
+
+def split_rows(name: str, lines: Sequence[str], separator: str, quoted: bool) -> list[Row]:
+    """Every row that is not empty."""
+    if quoted:
+        rows = quoted_rows(name, lines, separator)
     else:
-        for row in quoted_rows(lines, separator):
-            if isinstance(row, Fault):
-                faults.append(row)
-            else:
-                rows.append(row)
-    refuse(name, faults)
+        rows = [Row(number, line.split(separator)) for number, line in enumerate(lines, 1)]
     return [row for row in rows if "".join(row.cells).strip()]
 
 
 def quoted_rows(
-    lines: Sequence[str], separator: str, quote: str = '"', comment: str | None = "#"
-) -> Iterator[Row | Fault]:
-    """Rows by the rules of CSV, each with the line on which it starts."""
+    name: str,
+    lines: Sequence[str],
+    separator: str,
+    quote: str = '"',
+    comment: str | None = "#",
+    escape: str | None = None,
+) -> list[Row]:
+    """Rows by the rules of CSV, each with the line on which it starts.
+
+    Quotes within a quoted cell are doubled, unless there is an `escape` character for them.
+    """
     csv.field_size_limit(FILE_BYTES)
     start = position = 0
 
@@ -78,38 +109,54 @@ def quoted_rows(
                 line = line if line.count(quote) % 2 == 0 else line.replace(quote, "")
             yield line + "\n"
 
-    reader = csv.reader(
-        unread(), delimiter=separator, quotechar=quote, skipinitialspace=separator != "\t"
-    )
-    for cells in reader:
-        if position - start > 1 and (
-            swallowed := _runs_on(cells, separator, position == len(lines))
-        ):
-            yield Fault(start + 1, f"a quotation mark is not closed before {swallowed}")
-        elif position == len(lines) and cells and cells[-1].endswith("\n"):
-            yield Fault(start + 1, "a quotation mark is never closed")
-        elif cells:
-            yield Row(start + 1, cells)
+    dialect: dict[str, Any] = {
+        "delimiter": separator,
+        "quotechar": quote,
+        "skipinitialspace": separator != "\t",
+        "escapechar": escape,
+        "doublequote": escape is None,
+    }
+    rows, spans = [], []
+    for cells in csv.reader(unread(), **dialect):
+        if cells:
+            rows.append(Row(start + 1, cells))
+            spans.append(position)
         start = position
+    widths = Counter(len(row.cells) for row in rows[:1000])
+    width = max(widths, key=lambda count: (widths[count] * (count > 1), count), default=0)
+    faults = [
+        Fault(row.line, f"a quotation mark {problem}")
+        for row, end in zip(rows, spans, strict=True)
+        if (end > row.line or len(row.cells) < width or end == len(lines))
+        and (problem := _stray_quote(row, lines[row.line - 1 : end], width, dialect))
+    ]
+    refuse(name, faults)
+    return rows
 
 
-def _runs_on(cells: list[str], separator: str, at_end: bool) -> str:
-    """Where a cell of several lines has swallowed what look like rows, what it ran up to."""
-    if at_end and cells[-1].endswith("\n"):
-        return "the end of the file"
-    width = len(cells)
-    for column, cell in enumerate(cells):
-        if "\n" in cell:
-            # Stray quotes in one column of two rows make a cell of one's tail and the other's head.
-            first, *middle, last = (part.count(separator) for part in cell.split("\n"))
-            fits = first == width - 1 - column and last == column
-            if width > 2 and fits and all(count == width - 1 for count in middle):
-                return "the next row"
-    return ""
+def _stray_quote(row: Row, lines: Sequence[str], width: int, dialect: dict[str, Any]) -> str:
+    """How a row shows that a quote has swallowed cells or rows; or nothing."""
+    separator = dialect["delimiter"]
+    if len(lines) == 1 and not row.cells[-1].endswith("\n"):
+        is_joined = any(separator in (cell[:1], cell[-1:]) for cell in row.cells)
+        return "joins cells, as ditto marks would" if is_joined and len(row.cells) < width else ""
+    runs_on = f"is not closed before line {row.line + len(lines) - 1}"
+    try:
+        list(csv.reader((f"{line}\n" for line in lines), strict=True, **dialect))
+    except csv.Error:
+        return "is never closed" if row.cells[-1].endswith("\n") else runs_on
+    # In prose a space follows each comma.
+    loose = " " if f"{separator} " not in lines[0].partition(dialect["quotechar"])[0] else "\0"
+    inner = [cell for cell in row.cells if "\n" in cell]
+    swallowed = sum(cell.count(separator) - cell.count(separator + loose) for cell in inner)
+    return runs_on if swallowed >= max(2, width - 1) else ""
 
 
-def _has_quoted_cells(lines: Sequence[str]) -> bool:
-    """Whether a TSV was written by a spreadsheet or by R, and not by LingPy, which never quotes."""
+def has_quoted_cells(lines: Sequence[str]) -> bool:
+    """Whether a TSV was written by a spreadsheet or by R, and not by LingPy, which never quotes.
+
+    R quotes every text, and a spreadsheet only those that need it.
+    """
     if not any(line.startswith('"') or '\t"' in line for line in lines):
         return False
     try:
@@ -118,6 +165,6 @@ def _has_quoted_cells(lines: Sequence[str]) -> bool:
         return False
     if any("\n" in cell and "\t" in cell for row in rows for cell in row):
         return False
-    text = "\n".join(lines)
-    needed = re.search(r'(?:^|\t)"[^\t"]*(?:""|[,;\n])', text, re.MULTILINE)
-    return bool(needed) or 2 * sum('"' in line for line in lines) > len(rows)
+    quoted = _QUOTED_CELL.findall("\n".join(line for line in lines if line[:1] != "#"))
+    needed = all(_NEEDS_QUOTES.search(cell) for cell in quoted)
+    return needed or 2 * sum('"' in line for line in lines) > sum(map(any, rows))

@@ -10,6 +10,8 @@ from lexidb.readers import hints, labels, limits
 from lexidb.readers.cells import name_key
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.garbled import garbled_words
+from lexidb.readers.layout.model import Layout
 from lexidb.readers.source import Source
 from lexidb.readers.transcribe import Transcriber
 from lexidb.records import BOUNDARIES, Gold, Language, Meaning, Note, Word, WordList
@@ -20,6 +22,8 @@ class LabelColumn(NamedTuple):
     name: str
     restarts: bool | None
     """Whether its labels restart for each meaning. None: they do if most recur in several."""
+    is_usual: bool = True
+    """Whether its header is one of those under which 0 is known to mean unjudged."""
 
 
 _NO_COLUMN = LabelColumn("", False)
@@ -41,17 +45,21 @@ class Draft:
     assumptions: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    layout: Layout | None = None
+    """The one that was found, for a file of tables."""
 
     def finish(self) -> WordList:
         refuse(self.source.name, self._past_limits())
+        self.faults += garbled_words(self.entries)
         self.citation = hints.restore_words(self.entries) or self.citation
         if (restarts := hints.restore_labels(self.entries)) is not None:
             self.word_labels = LabelColumn(self.word_labels.name, restarts)
-        transcriber = Transcriber(self.entries, self.source.options, asjp=self.format == "asjp")
+        transcriber = Transcriber(self.entries, self.source, asjp=self.format == "asjp")
         kept = [(entry, word) for entry in self.entries if (word := transcriber.word(entry))]
         entries, words = [entry for entry, _ in kept], [word for _, word in kept]
         for entry, word in kept:
             _check_morphemes(entry, word, transcriber)
+        self.layout = transcriber.with_writing(self.layout or Layout())
         self.assumptions += transcriber.assumptions
         self.notes += transcriber.notes
         return self.word_list(words, self._gold(entries))
@@ -66,7 +74,7 @@ class Draft:
         phonetic = 2 * sum(word.phonetic is not None for word in words) >= len(words)
         phonetic = phonetic and 2 * exported <= len(words)
         spelt = any(word.spelling for word in words)
-        wanted = self.source.options.notation == "spelling" and not self.source.options.profile
+        wanted = self.source.options.notation == "spelling" and self.source.profile is None
         languages = dict.fromkeys(word.language for word in words)
         meanings = dict.fromkeys(word.meaning for word in words)
         return WordList(
@@ -80,6 +88,7 @@ class Draft:
             self.assumptions,
             sorted(self.notes, key=lambda note: note.line or 0),
             self.source.sha256,
+            {"layout": (self.layout or Layout()).as_data()},
         )
 
     def unify_names(self) -> None:
@@ -97,6 +106,24 @@ class Draft:
                         told.add(name)
                         message = f"The {what} {name!r} is read as {renamed[name]!r}."
                         self.notes.append(Note(entry.line, "name variant", message))
+
+    def skip(self, entry: Entry, kind: str, why: str) -> None:
+        self.notes.append(Note(entry.line, kind, f"Skipped: {why}.", entry.quoted()))
+
+    def give_ids(self, unique: bool = True) -> None:
+        """Number the words that have no ID, after any that do, and those that have no meaning."""
+        given = [(entry.line, entry.source_id) for entry in self.entries if entry.source_id]
+        self.check_ids(given if unique else ())
+        last = max((int(i) for _, i in given if i.isdecimal() and len(i) < 19), default=0)
+        for entry in self.entries:
+            if not entry.source_id:
+                last += 1
+                entry.source_id = str(last)
+                if given:
+                    self.notes.append(
+                        Note(entry.line, "no ID", f"The word was given the ID {last}.")
+                    )
+            entry.meaning = entry.meaning or f"? ({entry.language} {entry.source_id})"
 
     def check_ids(self, ids: Iterable[tuple[int, str]]) -> None:
         """Find the IDs, each given with its line, that are used twice."""
@@ -117,7 +144,7 @@ class Draft:
         return faults and self.faults + faults
 
     def _gold(self, entries: Sequence[Entry]) -> Gold:
-        gold = Gold()
+        gold = Gold({word for word, entry in enumerate(entries) if entry.alone})
         self._add_sets(gold, entries, [entry.claims for entry in entries], self.word_labels, True)
         decided = bool(gold.sets)
         parts = [entry.morpheme_claims for entry in entries]
@@ -187,7 +214,9 @@ def _case_variants(company: dict[str, set[str]]) -> dict[str, str]:
     """Names to replace. Two that mostly occur side by side, like May and may, are meant as two."""
     first: dict[str, str] = {}
     renamed = {}
-    for name in sorted(company, key=lambda name: -len(company[name])):
+    for name in sorted(
+        company, key=lambda name: (-len(company[name]), name_key(name) != name.casefold())
+    ):
         usual = first.setdefault(name_key(name), name)
         shared = len(company[name] & company[usual])
         if usual != name and not (shared > 1 and 2 * shared > len(company[usual])):

@@ -10,6 +10,7 @@ from lexidb.readers.source import Source
 from lexidb.records import Gold, GoldSet, Link, Member, Note, Transcription, Word, WordList
 from lexidb.sounds.segmenter import a_to_z
 
+OPTIONS = ()
 CITATION = (
     "Dyen, Isidore, Joseph B. Kruskal and Paul Black. 1992. An Indoeuropean classification: a "
     "lexicostatistical experiment. Transactions of the American Philosophical Society 82(5)."
@@ -23,7 +24,7 @@ _NO_FORM, _UNIQUE = "000", "001"
 
 
 def recognises(source: Source) -> bool:
-    return not source.is_zip and _START.search(source.text) is not None
+    return not source.is_workbook and _START.search(source.text) is not None
 
 
 def read(source: Source) -> WordList:

@@ -20,10 +20,17 @@ class Entry:
     raw: str = ""
     """The whole cell, where the form is a part of it."""
     loan: bool = False
+    label: str = ""
+    """In a table, the text that `claims` are read from."""
     claims: Sequence[Claim] = ()
+    alone: bool = False
+    """It is judged to have no cognate, and has no label to say so."""
     morpheme_claims: Sequence[Claim] = ()
     morphemes: int = 0
     """How many morphemes the file labels, counting those labelled 0."""
     extra: dict[str, str] = field(default_factory=dict)
     row: Sequence[str] = ()
     """The cells to quote in a note."""
+
+    def quoted(self) -> str:
+        return "\t".join(self.row).rstrip("\t")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lexidb.errors import LexidbError
+from lexidb.errors import LexidbError, NeedsOption
 
 _SPELT_OUT = 30
 
@@ -11,6 +11,8 @@ _SPELT_OUT = 30
 class Fault(NamedTuple):
     line: int
     message: str
+    has_option: bool = False
+    """Whether the message names an option that cures it."""
 
 
 def refuse(name: str, faults: Sequence[Fault]) -> None:
@@ -18,10 +20,11 @@ def refuse(name: str, faults: Sequence[Fault]) -> None:
     if not faults:
         return
     ordered = sorted(faults)
-    lines = [f"  line {line}: {message}" for line, message in ordered[:_SPELT_OUT]]
+    lines = [f"  line {line}: {message}" for line, message, _ in ordered[:_SPELT_OUT]]
     if rest := ordered[_SPELT_OUT:]:
-        lines.append(f"  and lines {line_ranges([line for line, _ in rest])}")
-    raise LexidbError("\n".join([f"Cannot import {name}, so nothing was stored:", *lines]))
+        lines.append(f"  and lines {line_ranges([fault.line for fault in rest])}")
+    error = NeedsOption if any(fault.has_option for fault in faults) else LexidbError
+    raise error("\n".join([f"Cannot import {name}, so nothing was stored:", *lines]))
 
 
 def line_ranges(lines: Sequence[int]) -> str:

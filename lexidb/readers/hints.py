@@ -48,7 +48,7 @@ def restore_labels(entries: Sequence[Entry]) -> bool | None:
         return claim._replace(label="-" * claim.is_loan + label)
 
     for entry, (integer, claims) in zip(entries, written, strict=True):
-        is_unedited = claims and list(entry.claims) == [Claim(integer)]
+        is_unedited = claims and tuple(entry.claims) == word_claims(integer)
         entry.claims = claims if is_unedited else [restored(c, entry.meaning) for c in entry.claims]
     return restarts
 

@@ -1,16 +1,15 @@
 """Kessler's comparanda.xml: eight languages in spelling and in phonetic form."""
 
-from dataclasses import dataclass, field
-from xml.parsers import expat
-
 from lexidb.readers.cells import clean, without_notes
 from lexidb.readers.draft import Draft
-from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.faults import Fault
 from lexidb.readers.limits import CELL_CHARACTERS
 from lexidb.readers.source import Source
+from lexidb.readers.xml_tree import Element, parse, root_tag
 from lexidb.records import Gold, GoldSet, Meaning, Member, Transcription, Word, WordList
 from lexidb.sounds.segmenter import a_to_z, from_tokens
 
+OPTIONS = ()
 CITATION = "Kessler, Brett. 2001. The significance of word lists. Stanford: CSLI Publications."
 _LANGUAGES = {
     "ALB": "Albanian",
@@ -26,41 +25,33 @@ _JUDGEMENTS = {"COGN_POSS": True, "COGN_PROB": False}
 """Whether each is doubtful. The later one wins where the two sides of a pair disagree."""
 
 
-@dataclass
-class _Element:
-    tag: str
-    attributes: dict[str, str]
-    line: int
-    children: list["_Element"] = field(default_factory=list)
-    text: list[str] = field(default_factory=list)
-
-    def details(self) -> dict[str, str]:
-        """What the element and its parts say, by names such as STEM_PHON."""
-        details = dict(self.attributes)
-        for child in self.children:
-            if child.tag not in _LANGUAGES:
-                details |= {f"{child.tag}_{name}": text for name, text in child.attributes.items()}
-                details[child.tag] = " ".join("".join(child.text).split())
-        return {name: text for name, text in details.items() if text}
+def _details(element: Element) -> dict[str, str]:
+    """What the element and its parts say, by names such as STEM_PHON."""
+    details = dict(element.attributes)
+    for child in element.all():
+        if child.tag not in _LANGUAGES:
+            details |= {f"{child.tag}_{name}": text for name, text in child.attributes.items()}
+            details[child.tag] = child.text()
+    return {name: text for name, text in details.items() if text}
 
 
 def recognises(source: Source) -> bool:
-    return not source.is_zip and source.text.lstrip()[:1] == "<" and "COMPARANDA" in source.text
+    return root_tag(source) == "COMPARANDA"
 
 
 def read(source: Source) -> WordList:
     draft = Draft(source, "kessler", citation=CITATION)
     words: list[Word] = []
     gold = Gold()
-    for concept in _parse(source).children:
-        details = concept.details()
+    for concept in parse(source).all():
+        details = _details(concept)
         name = clean(details.pop("ID", ""))
         if concept.tag != "CONCEPT" or not name or name in draft.meanings:
             draft.faults.append(Fault(concept.line, "a CONCEPT with an ID of its own is expected"))
             continue
         draft.meanings[name] = Meaning(name, extra=details)
         positions = {}
-        for element in concept.children:
+        for element in concept.all():
             if element.tag != "NOTE" and (word := _word(draft, name, element)):
                 positions[element.tag] = len(words)
                 words.append(word)
@@ -75,8 +66,8 @@ def read(source: Source) -> WordList:
     return word_list
 
 
-def _word(draft: Draft, meaning: str, element: _Element) -> Word | None:
-    details = element.details()
+def _word(draft: Draft, meaning: str, element: Element) -> Word | None:
+    details = _details(element)
     written, spoken = details.pop("ORTH", ""), details.pop("WORD_PHON", "")
     letters = a_to_z(without_notes(written[:CELL_CHARACTERS], keep_optional=False))
     sounds = from_tokens(spoken).segments
@@ -99,12 +90,12 @@ def _word(draft: Draft, meaning: str, element: _Element) -> Word | None:
 
 
 def _pairs(
-    draft: Draft, meaning: str, concept: _Element, positions: dict[str, int]
+    draft: Draft, meaning: str, concept: Element, positions: dict[str, int]
 ) -> list[GoldSet]:
     """A set of two for each pair that either side lists."""
     pairs = {}
     for attribute, doubtful in _JUDGEMENTS.items():
-        for element in concept.children:
+        for element in concept.all():
             for other in element.attributes.get(attribute, "").upper().replace(",", " ").split():
                 if other not in _LANGUAGES:
                     draft.faults.append(Fault(element.line, f"{attribute} names {other.lower()!r}"))
@@ -114,23 +105,3 @@ def _pairs(
         GoldSet("-".join(pair).lower(), [Member(positions[tag], doubtful) for tag in pair], meaning)
         for pair, doubtful in sorted(pairs.items())
     ]
-
-
-def _parse(source: Source) -> _Element:
-    """The document's root. Expat is used directly because ElementTree does not tell lines."""
-    parser = expat.ParserCreate()
-    stack = [_Element("", {}, 0)]
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        element = _Element(tag, attributes, parser.CurrentLineNumber)
-        stack[-1].children.append(element)
-        stack.append(element)
-
-    parser.StartElementHandler = start
-    parser.EndElementHandler = lambda _: stack.pop()
-    parser.CharacterDataHandler = lambda text: stack[-1].text.append(text)
-    try:
-        parser.Parse(source.text, True)
-    except expat.ExpatError as error:
-        refuse(source.name, [Fault(error.lineno, f"bad XML: {expat.ErrorString(error.code)}")])
-    return stack[0].children[0]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lexidb.records import Gold, GoldSet, Member
 
-_NO_LABEL = re.compile(r"-?0*|[-?–—]*|n/?a|nan|null|none|#.*[?!]|#n/a", re.IGNORECASE)
+_NO_LABEL = re.compile(r"-?0*|[-?–—]*|n/?a|nan|null|none|#(?:.*[?!])?|#n/a", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?")
 _NUMBERS = re.compile(r"[-!]?\d+\??(?:\s+[-!]?\d+\??)+")
 _SHORT_LABEL = re.compile(r"[^\s:()]*")
@@ -26,33 +26,37 @@ class Claim(NamedTuple):
     doubtful: bool = False
     morpheme: int | None = None
     segment_slice: str | None = None
+    is_loan: bool = False
+    """The word was borrowed from the set that the label names after its minus."""
 
-    @property
-    def is_loan(self) -> bool:
-        return _LOAN.match(self.label) is not None
+
+def names_loans(label: str) -> bool:
+    return _LOAN.match(label) is not None
 
 
 def split_labels(cell: str) -> list[str]:
     cell = cell.strip()
     if _NUMBERS.fullmatch(cell):
         return cell.split()
-    parts = [part.strip() for part in re.split("[,;]", cell)]
+    parts = [part.strip() for part in re.split("[,;&]|(?<=\\d)\\s*[/+]\\s*(?=\\d)", cell)]
     # A label may quote its meaning, commas and all: "I, me:3".
     return parts if all(map(_SHORT_LABEL.fullmatch, parts)) else [cell]
 
 
 @lru_cache(maxsize=1 << 14)
-def word_claims(cell: str) -> tuple[Claim, ...]:
+def word_claims(cell: str, zero_is_a_set: bool = False) -> tuple[Claim, ...]:
     """The sets that a cell such as `7`, `-7`, `1, 2` or `1?` names."""
     if cell.isdecimal() and cell.isascii():
-        return (Claim(cell),) if cell.strip("0") else ()
-    return tuple({c.label: c for c in map(_claim, split_labels(cell)) if c}.values())
-
-
-def share_out(cell: str, forms: int) -> list[tuple[Claim, ...]]:
-    """The claims of each of several forms: a label each if there are as many, and otherwise all."""
+        return (Claim(cell),) if zero_is_a_set or cell.strip("0") else ()
     parts = split_labels(cell)
-    return list(map(word_claims, parts if len(parts) == forms else [cell] * forms))
+    claims = [Claim(part) if zero_is_a_set and part == "0" else _claim(part) for part in parts]
+    return tuple({claim.label: claim for claim in claims if claim}.values())
+
+
+def share_out(cell: str, forms: int) -> list[str]:
+    """The labels of each of several forms: one each if there are as many, and otherwise all."""
+    parts = split_labels(cell) if forms > 1 else [cell.strip()]
+    return parts if len(parts) == forms else [cell.strip()] * forms
 
 
 def morpheme_claims(cell: str) -> tuple[Claim, ...]:
@@ -71,7 +75,7 @@ def _claim(text: str) -> Claim | None:
         label = str(int(float(label)))  # A spreadsheet wrote 1 as 1.0 or 1.00E+00.
     if _NO_LABEL.fullmatch(label) or _DATE.fullmatch(label):
         return None
-    return Claim(label, "?" in (text[0], text[-1]))
+    return Claim(label, "?" in (text[0], text[-1]), is_loan=names_loans(label))
 
 
 def spanning_labels(
@@ -99,7 +103,7 @@ def add_sets(
                 sets[scope, claim.label] = GoldSet(
                     claim.label, [], scope, claim.is_loan, makes_pairs
                 )
-            sets[scope, claim.label].members.append(Member(word, *claim[1:]))
+            sets[scope, claim.label].members.append(Member(word, *claim[1:4]))
         if own and makes_pairs:
             gold.judged.add(word)
     gold.sets += sets.values()

@@ -1,5 +1,6 @@
 """A file to be read: its bytes and its text."""
 
+import codecs
 import hashlib
 import io
 import zipfile
@@ -9,18 +10,33 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from lexidb.errors import LexidbError
+import webencodings
+
+from lexidb.errors import LexidbError, NeedsOption
 from lexidb.readers import limits
+from lexidb.readers.grid import Grid
+from lexidb.readers.layout.model import Layout
 from lexidb.readers.options import DEFAULTS, ReadOptions
 
 
 class Source:
     """Each step from path to lines is taken once, when a reader first asks for it."""
 
-    def __init__(self, path: Path, options: ReadOptions = DEFAULTS) -> None:
+    def __init__(
+        self,
+        path: Path,
+        options: ReadOptions = DEFAULTS,
+        layout: Layout | None = None,
+        profile: str | None = None,
+    ) -> None:
         self.path = path
         self.name = path.name or str(path)
         self.options = options
+        self.layout = layout or Layout()
+        """As far as it is known."""
+        self.profile = profile
+        """The text of an orthography profile."""
+        self.grids: list[Grid] | None = None
 
     @cached_property
     def data(self) -> bytes:
@@ -49,38 +65,40 @@ class Source:
                 size = sum(member.file_size for member in archive.infolist())
                 limits.check_size(self.name, size, unpacked=True)
                 yield archive
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            RuntimeError,
+            ValueError,
+            OSError,
+        ) as error:
             raise LexidbError(f"{self.name} is damaged: {error}.") from None
 
-    @cached_property
-    def encoding(self) -> str:
-        from chardet import EncodingEra, detect
-
-        if self.options.encoding:
-            return self.options.encoding
-        era = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
-        whole = len(self.data) + 1
-        found = detect(self.data, encoding_era=era, max_bytes=whole, prefer_superset=True)
-        encoding = found["encoding"]
-        if encoding is None:
-            raise self._not_text()
-        return encoding
+    @property
+    def is_workbook(self) -> bool:
+        return self.is_zip or self.data.startswith(b"\xd0\xcf\x11\xe0")  # Or Excel 97's.
 
     @cached_property
     def text(self) -> str:
-        """With every line ending in a line feed."""
+        """In the encoding that a byte order mark names, else the user, else UTF-8.
+
+        Every line ends in a line feed.
+        """
+        name = self.options.encoding or "utf-8"
         try:
-            text = self.data.decode(self.encoding)
-        except LookupError:
-            raise LexidbError(f"There is no encoding named {self.encoding!r}.") from None
+            encoding = webencodings.Encoding(name, codecs.lookup(name))
+            text: str = webencodings.decode(self.data, encoding, errors="strict")[0]
+        except (LookupError, AssertionError, TypeError):
+            raise LexidbError(f"There is no encoding named {name!r}.") from None
         except UnicodeDecodeError as error:
-            line = self.data.count(b"\n", 0, error.start) + 1
-            raise LexidbError(
-                f"Line {line} of {self.name} is not in {self.encoding}. "
-                "Name the file's encoding with --encoding."
-            ) from None
+            raise self._undecodable(error) from None
         if "\0" in text:
-            raise self._not_text()
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise NeedsOption(
+                f"{self.name} is neither text nor a workbook: line {line} has a NUL byte. Save it "
+                "as xlsx or as CSV UTF-8; or, if it is UTF-16, give --encoding utf-16-le."
+            )
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
     @cached_property
@@ -89,9 +107,12 @@ class Source:
         limits.check_cells(self.name, cells)  # Before there is an object for each.
         return self.text.split("\n")
 
-    def _not_text(self) -> LexidbError:
-        line = self.data.count(b"\n", 0, self.data.find(b"\0")) + 1
-        why = f": line {line} has a NUL byte" if b"\0" in self.data else ""
-        return LexidbError(
-            f"{self.name} is neither text nor an xlsx workbook{why}. Save it as xlsx, CSV or TSV."
+    def _undecodable(self, error: UnicodeDecodeError) -> NeedsOption:
+        lines = (error.object[: error.start] + b"?").splitlines()
+        near = lines[-1][-30:].decode("ascii", "ignore")
+        return NeedsOption(
+            f"Cannot import {self.name}: line {len(lines)} is not in {error.encoding.upper()}, "
+            f"at {near!r}. If the file is in another encoding, name it, as with --encoding cp1252 "
+            "(Western European), cp1250 (Central European) or cp1251 (Cyrillic). Or retype that "
+            "character, or save the file as xlsx or as CSV UTF-8."
         )

@@ -1,218 +1,129 @@
-"""Finding the table in a text file or workbook: its separator, its header and its rows."""
+"""Any other text file or workbook: tables, read by a layout that is given or found."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from statistics import multimode
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from lexidb.errors import LexidbError, suggestion
-from lexidb.readers import delimited
-from lexidb.readers.cells import clean
-from lexidb.readers.delimited import SEPARATORS, Row, is_comment
+from lexidb.readers import labels, long_table, wide_table
+from lexidb.readers.cells import REFERENCE, clean, name_key
 from lexidb.readers.draft import Draft
-from lexidb.readers.faults import Fault
-from lexidb.readers.headers import WORD_ROLES, find_roles, key
-from lexidb.readers.limits import check_cells
-from lexidb.readers.options import ReadOptions
+from lexidb.readers.entry import Entry
+from lexidb.readers.grid import Grid
+from lexidb.readers.layout import writing
+from lexidb.readers.layout.model import Cells, Layout
+from lexidb.readers.layout.refusal import describe
+from lexidb.readers.layout.tables import find_layout
+from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
-from lexidb.readers.workbook import Sheet, read_sheets
-from lexidb.records import Note
+from lexidb.records import Note, WordList
 
-_HEADER_WITHIN = 60
-"""How many rows, besides comments, may stand above the header."""
-_REFERENCE_SHEET = re.compile(
-    "readme|about|info|metadata|notes|key|legend|sources|references|bibliography|abbreviations"
-    "|languages|varieties|speakers|concepts|meanings"
-)
+OPTIONS = ("sheet", "language", "columns", "no_meanings", "ignore", "reading")
 
 
-@dataclass
-class Table:
-    header: list[str]
-    roles: dict[str, int]
-    rows: list[Row]
-    """Each as long as the header."""
-    headerless: bool = False
-    citation: str | None = None
-    assumptions: list[str] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
-
-    def draft(self, source: Source, shape: str) -> Draft:
-        """A draft that has what was noticed while finding the table."""
-        draft = Draft(source, shape, citation=self.citation)
-        draft.assumptions, draft.notes, draft.faults = self.assumptions, self.notes, self.faults
-        return draft
+def recognises(source: Source) -> bool:
+    return True
 
 
-def find_table(source: Source) -> Table:
-    table = _from_workbook(source) if source.is_zip else _from_text(source)
-    for role, name in source.options.columns.items():
-        if role not in table.roles:
-            hint = suggestion(name, filter(None, table.header))
-            raise LexidbError(f"{source.name} has no column {name!r}.{hint}")
-    return table
+def read(source: Source) -> WordList:
+    return read_tables(source, read_grids(source), source.layout)
 
 
-def _from_workbook(source: Source) -> Table:
-    sheets = read_sheets(source)
-    names = [sheet.name for sheet in sheets]
-    if wanted := source.options.sheet:
-        sheets = [sheet for sheet in sheets if sheet.name.casefold() == wanted.casefold()]
-        if not sheets:
-            raise LexidbError(f"{source.name} has no sheet {wanted!r}.{suggestion(wanted, names)}")
-    if not sheets:
-        raise LexidbError(f"{source.name} is empty.")
-    sheet = max(sheets, key=lambda sheet: _promise(sheet, source.options))
-    width = max(len(row.cells) for row in sheet.rows)
-    check_cells(source.name, width * len(sheet.rows))
-    rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in sheet.rows]
-    table = _table(source, rows)
-    table.notes += sheet.notes
-    if others := [repr(name) for name in names if name != sheet.name]:
-        table.assumptions.append(
-            f"Read the sheet {sheet.name!r}, and not {', '.join(others)} (see --sheet, --append)."
-        )
-    return table
+def read_tables(source: Source, grids: Sequence[Grid], known: Layout, name: str = "") -> WordList:
+    """`name` is that of a format which has tables inside."""
+    layout = find_layout(source.name, grids, source.options, known)
+    shape = "long" if layout.tables[0].rows == "words" else "wide"
+    draft = Draft(source, name or f"{shape} table")
+    by_name = {grid.name: grid for grid in grids}
+    for table in layout.tables:
+        grid = by_name[table.sheet]
+        draft.assumptions += [*grid.assumptions, *describe(table)]
+        notes, entries = len(draft.notes), len(draft.entries)
+        _read_comments(draft, grid)
+        if table.rows == "words":
+            long_table.read(draft, grid, table)
+        else:
+            wide_table.read(draft, grid, table, by_name.get(table.label_sheet or "/"))
+        if layout.tables[1:]:
+            _name_sheet(grid.name, draft.notes, notes, draft.entries[entries:])
+    if layout.skip_sheets:
+        skipped = ", ".join(map(repr, layout.skip_sheets))
+        draft.assumptions.append(f"These sheets are not read: {skipped} (see --sheet, --append).")
+    cells = _find_cells(draft, layout.cells)
+    draft.entries = list(_read_cells(draft, cells))
+    draft.layout = replace(layout, cells=cells)
+    draft.give_ids()
+    draft.unify_names()
+    return draft.finish()
 
 
-def _promise(sheet: Sheet, options: ReadOptions) -> tuple[int, ...]:
-    """How likely a sheet is to be the word list. Among long tables, the first is."""
-    header = sheet.rows[_best_header(sheet.rows, options)[1]].cells
-    roles = find_roles([cell.strip() for cell in header], options.columns).keys()
-    is_long = roles >= {"language", "meaning"} and not roles.isdisjoint(WORD_ROLES)
-    return (
-        sheet.name.casefold() == (options.language or "").casefold(),
-        is_long,
-        sheet.visible,
-        not _REFERENCE_SHEET.fullmatch(key(sheet.name)),
-        "meaning" in roles,
-        0 if is_long else sum(row.filled() for row in sheet.rows),
-    )
+def _read_comments(draft: Draft, grid: Grid) -> None:
+    draft.notes += grid.notes
+    for row in grid.comments:
+        if row.text().startswith("@citation:"):
+            draft.citation = clean(", ".join(filter(None, row.cells)).partition(":")[2])
+        elif row.filled() > 1 and row.line > grid.rows[0].line:
+            draft.notes.append(Note(row.line, "comment", "Skipped: a comment.", row.text()))
 
 
-def _from_text(source: Source) -> Table:
-    lines = delimited.without_blocks(source.name, source.lines)
-    separator = _separator(lines, source.options)
-    table = _table(source, delimited.split_rows(source.name, lines, separator))
-    between = SEPARATORS.get(separator, repr(separator))
-    table.assumptions.insert(0, f"The text is {_encoding(source)}, with {between} between cells.")
-    return table
-
-
-def _encoding(source: Source) -> str:
-    """Its name and, where it is a guess, words with different letters to check it by."""
-    name = source.encoding.upper().removesuffix("-SIG")
-    if name.startswith("UTF") or source.text.isascii():
-        return name if name.startswith("UTF") else "ASCII"
-    examples: list[str] = []
-    for letter in dict.fromkeys(re.findall(r"[^\x00-\x7f]", source.text)):
-        if len(examples) < 8 and letter not in "".join(examples):
-            at = source.text.index(letter)
-            near = re.split(r'[\t\n ,;|"]', source.text[max(0, at - 12) : at + 12])
-            examples.append(next(word for word in near if letter in word))
-    return f"{name} (if any of {', '.join(map(repr, examples))} looks wrong, see --encoding)"
-
-
-def _separator(lines: Sequence[str], options: ReadOptions) -> str:
-    """The one that yields a header with known names; failing that, the most regular table."""
-    filled = [line for line in lines[:5000] if line.strip()]
-    head = [line for line in filled if line[0] not in "#@" or line[:2] in ("#\t", "#,", "#;")][:200]
-    scores = {}
-    for separator in SEPARATORS:
-        rows = [Row(0, line.split(separator)) for line in head]
-        scores[separator] = _best_header([r for r in rows if len(r.cells) > 1], options)[0]
-    best = max(scores, key=scores.__getitem__)
-    if scores[best] > 0:
-        return best
-    if head and 2 * sum("\t" in line for line in head) > len(head):
-        return "\t"
-    from clevercsv import Detector
-
-    sample = "\n".join(line[:2000] for line in head[:50])
-    dialect = Detector().detect(sample, delimiters=list(SEPARATORS)) if sample else None
-    return str(dialect.delimiter) if dialect and dialect.delimiter else "\t"
-
-
-def _best_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
-    """How many roles the likeliest header names, and its position among the rows."""
-    best, width, tried = (0, 0), 0, 0
-    for position, row in enumerate(rows):
-        if row.filled() < 2 and not options.no_meanings:
-            continue
-        roles = find_roles([cell.strip() for cell in row.cells], options.columns)
-        named = len(roles) if roles.keys() & {"language", "meaning", *WORD_ROLES} else 0
-        if is_comment(row) and not (row.cells[0].strip() == "#" or "id" in roles):
-            continue
-        # Two known names in a row no wider than the header above it are words of a wide sheet.
-        is_wider = named and named >= best[0] and row.filled() > width
-        if named > max(2, best[0]) or (is_wider and (named > best[0] or position == best[1] + 1)):
-            best, width = (named, position), row.filled()
-        tried += 1
-        if tried > _HEADER_WITHIN or named > 2:
-            break
-    return best
-
-
-def _header_position(rows: Sequence[Row], options: ReadOptions) -> int:
-    named, position = _best_header(rows, options)
-    if named > 1:
-        return position
-    # One known name may be chance, as in a row for the meaning "word". Go by the table's shape.
-    body = [
-        (i, row) for i, row in enumerate(rows) if not is_comment(row) or (named and i == position)
+def _name_sheet(sheet: str, notes: list[Note], first: int, entries: Sequence[Entry]) -> None:
+    notes[first:] = [
+        replace(note, message=f"{note.message} (Sheet {sheet})") for note in notes[first:]
     ]
-    if not body:
-        return 0
-    widths = [row.filled() for _, row in body[:200]]
-    usual = max(multimode([width for width in widths if width > 1] or widths))
-    # A header may leave its corner blank.
-    first = next(i for i, row in body if row.filled() + (not row.cells[0].strip()) >= usual)
-    if named and position > first:
-        titles = all(row.filled() < rows[position].filled() for i, row in body if i < position)
-        return position if titles else first
-    return position if named else first
+    for entry in entries:
+        entry.row = (sheet, *entry.row)
 
 
-def _table(source: Source, rows: Sequence[Row]) -> Table:
-    if all(map(is_comment, rows)):
-        raise LexidbError(f"{source.name} holds no table.")
-    options = source.options
-    position = _header_position(rows, options)
-    header = [clean(cell) for cell in rows[position].cells]
-    check_cells(source.name, len(header) * len(rows))
-    table = Table(header, find_roles(header, options.columns), [])
-    for row in rows[:position]:
-        if not is_comment(row):
-            table.notes.append(Note(row.line, "title", "Skipped: above the header.", row.text()))
-        elif row.text().startswith("@citation:"):
-            table.citation = clean(", ".join(filter(None, row.cells)).partition(":")[2])
-    if options.language and not table.roles and key(options.language) not in map(key, header):
-        table.headerless = True
-        table.header = [""] * len(header)
-    for row in rows[position + (not table.headerless) :]:
-        _add_row(table, row)
-    return table
+def _find_cells(draft: Draft, known: Cells | None) -> Cells:
+    """What is known holds, but further placeholders may have come into the file."""
+    entries = draft.entries
+    if known is None:
+        has_labels = any(entry.label for entry in entries)
+        place = "apart" if has_labels else writing.find_labels_in_cells(entries)
+        zero = "unjudged" if draft.word_labels.is_usual else writing.find_zero(entries)
+        known = Cells(labels=place, zero=zero)
+    found = [text for text in writing.find_placeholders(entries) if text not in known.words]
+    cells = replace(known, missing=tuple(dict.fromkeys([*known.missing, *found])))
+    if cells.missing:
+        shown = ", ".join(map(repr, cells.missing))
+        draft.assumptions.append(
+            f"These stand for missing words, in meaning after meaning: {shown}."
+        )
+    if cells.labels != "apart":
+        draft.assumptions.append(f"Each word has its cognate label {cells.labels} it.")
+    if cells.zero == "set":
+        draft.assumptions.append("The label 0 names a set, since its words are alike.")
+    return cells
 
 
-def _add_row(table: Table, row: Row) -> None:
-    width, cells = len(table.header), row.cells
-    if is_comment(row):
-        if row.filled() > 1:
-            table.notes.append(Note(row.line, "comment", "Skipped: a comment.", row.text()))
-    elif (
-        _same(cells[0], table.header[0]) and all(map(_same, cells, table.header)) and len(cells) > 1
-    ):
-        table.notes.append(Note(row.line, "title", "Skipped: the header again.", row.text()))
-    elif len(cells) == width:
-        table.rows.append(row)
-    elif "".join(cells[width:]).strip():
-        table.faults.append(Fault(row.line, f"{len(cells)} cells for {width} headers"))
-    else:
-        table.rows.append(Row(row.line, (cells + [""] * width)[:width]))
+def _read_cells(draft: Draft, cells: Cells) -> Iterator[Entry]:
+    """The entries that are words, with their labels read."""
+    missing = set(map(str.casefold, cells.missing))
+    meanings = {name_key(name) for name in {entry.meaning for entry in draft.entries}}
+    for entry in draft.entries:
+        text = (entry.form or entry.ipa).strip()
+        if missing and text.casefold() in missing and not entry.tokens:
+            draft.skip(entry, "missing", f"{text!r} stands for a missing word")
+        elif (found := REFERENCE.fullmatch(text)) and _refers(found, meanings) and not entry.tokens:
+            draft.skip(entry, "cross-reference", f"{text!r} points elsewhere. Type the word itself")
+        else:
+            if cells.labels != "apart" and (
+                m := writing.LABEL_IN_CELL[cells.labels].fullmatch(text)
+            ):
+                entry.form, entry.label = m["form"], m["label"]
+            if entry.label:
+                _read_label(entry, cells)
+            yield entry
 
 
-@lru_cache(maxsize=1024)
-def _same(cell: str, header: str) -> bool:
-    return cell.strip().casefold() == header.casefold()
+def _refers(found: re.Match[str], meanings: set[str]) -> bool:
+    if not found["other"]:
+        return True
+    other = name_key(found["other"])
+    is_place = other in ("above", "below") or other.removeprefix("no.").strip("# ").isdecimal()
+    return is_place or not meanings.isdisjoint((other, f"to {other}", f"the {other}"))
+
+
+def _read_label(entry: Entry, cells: Cells) -> None:
+    entry.claims = labels.word_claims(entry.label, cells.zero == "set")
+    if cells.negative == "lone loan" and any(claim.is_loan for claim in entry.claims):
+        entry.claims, entry.loan, entry.alone = (), True, True

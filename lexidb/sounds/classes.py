@@ -13,8 +13,8 @@ BOUNDARY = "+"
 CONSONANTS = {
     "p": "p ƥ",
     "b": "b ɓ ʙ",
-    "f": "f ɸ pf",
-    "v": "v β ʋ ⱱ ƀ bv",
+    "f": "f ɸ pf pɸ",
+    "v": "v β ʋ ⱱ ƀ bv bβ",
     "m": "m ɱ",
     "w": "w ʍ ɰ ƿ",
     "θ": "θ ð þ đ ŧ 8 tθ dð",
@@ -26,23 +26,23 @@ CONSONANTS = {
     "n": "n ɳ 4 ∼",
     "r": "r ɾ ɹ ɻ ɽ ɺ ʀ ɼ",
     "l": "l ɭ ʎ ʟ ɫ ȴ ł L",
-    "ɬ": "ɬ ɮ ƚ ƛ tɬ dɮ",
+    "ɬ": "ɬ ɮ ꞎ ƚ ƛ tɬ dɮ",
     "ʃ": "ʃ ʂ ɕ ç ɧ ʆ š ś ş ș S",
     "ʒ": "ʒ ʐ ʑ ʓ ž ź ż Z",
     "tʃ": "tʃ tɕ tʂ ʈʂ cç cɕ č ć C",
-    "dʒ": "dʒ dʑ dʐ ɖʐ ɟʝ ɟʑ ǰ ǯ",
+    "dʒ": "dʒ dʑ dʐ ɖʐ ɟʝ ɟʑ ǰ ǯ ǧ",
     "c": "c ɟ ʄ ȶ ȡ T",
-    "ɲ": "ɲ ȵ ñ ň 5",
+    "ɲ": "ɲ ȵ ñ ň ń 5",
     "j": "j ɥ ʝ",
     "k": "k ƙ",
     "g": "g ɠ ǥ",
-    "x": "x ɣ",
+    "x": "x ɣ ğ",
     "ŋ": "ŋ ɴ N",
     "q": "q ɢ ʛ G",
     "χ": "χ ʁ ħ ʕ ʜ ʢ ḥ ḫ X",
     "h": "h ɦ",
     "ʔ": "ʔ ʡ 7",
-    "ǃ": "ǃ ǀ ǁ ǂ ʘ !",
+    "ǃ": "ǃ ǀ ǁ ǂ ʘ ʞ !",
 }
 VOWELS = {
     "i": "i ɪ",
@@ -101,7 +101,7 @@ def sound_class(segment: str) -> str:
         prenasalised = classes[0] in _NASALS and classes[1] not in _SONORANTS
         if prenasalised or classes[0] in ("ʔ", "h"):
             letters, classes = letters[1:], classes[1:]
-    affricate = letters[0][0] + letters[1][0] if len(letters) > 1 else ""
+    affricate = letters[0][0] + _composed_base(letters[1]) if len(letters) > 1 else ""
     return _CLASS_OF.get(affricate, classes[0])
 
 
@@ -118,6 +118,10 @@ def _letters(text: str) -> list[str]:
         elif letters and unicodedata.combining(char):
             letters[-1] += char
     return letters
+
+
+def _composed_base(letter: str) -> str:
+    return "ç" if letter.startswith("c\u0327") else letter[0]
 
 
 def _letter_class(letter: str) -> str:

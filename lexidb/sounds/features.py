@@ -38,7 +38,7 @@ q  K uvular    stop      - ɢʛ
 ts C dental    affricate - ʦ
 dz C dental    affricate + ʣ
 tʃ C alveolar  affricate - ʧčĉ
-dʒ C alveolar  affricate + ʤʥǰǯ
+dʒ C alveolar  affricate + ʤʥǰǯǧ
 tɕ C palatal   affricate - ʨć
 f  F labial    fricative - ɸ
 v  W labial    fricative + βʋⱱ
@@ -65,7 +65,7 @@ r  R dental    trill     + ř
 ʁ  R uvular    trill     + ʀ
 j  J palatal   glide     + ʝɥ
 w  W labial    glide     + ʍƕ
-ǃ  ! dental    click     - ǀǁǂʘ
+ǃ  ! dental    click     - ǀǁǂʘʇʖʗʞ
 """
 _VOWELS = """
 i  I front   close -
@@ -86,7 +86,8 @@ a  A central open  - ɐᴀ
 ɑ  A back    open  - ʌ
 """
 _AFFRICATES = {"ts": "ts", "dz": "dz", "tʃ": "tʃ", "dʒ": "dʒ", "tɕ": "tɕ", "dɕ": "dʒ"}
-_AFFRICATES |= {"ʈʃ": "tʃ", "ɖʒ": "dʒ", "cɕ": "tɕ", "ɟj": "dʒ", "tɬ": "ɬ", "pf": "f"}
+_AFFRICATES |= {"ʈʃ": "tʃ", "ɖʒ": "dʒ", "cɕ": "tɕ", "ɟj": "dʒ", "tɬ": "ɬ", "dɬ": "ɬ"}
+_AFFRICATES |= {"pf": "f", "bv": "v", "tθ": "θ", "dð": "ð"}
 
 TONE = Sound("tone", "tone", "tone", "", "", False)
 UNKNOWN = Sound("?", "unknown", "?", "", "", False)

@@ -13,9 +13,11 @@ _LOOK_ALIKES = str.maketrans(
         **dict(zip("ɡǝɁɂɩɷ∫˸꞉:ˁʸʚƏ", "gəʔʔɪʊʃːːːˤʲɞə", strict=True)),
         **dict(zip("˥˦˧˨˩", "⁵⁴³²¹", strict=True)),
         **dict(zip("₀₁₂₃₄₅₆₇₈₉", TONE_DIGITS, strict=True)),
-        **dict.fromkeys("’‘`´ʻʽʹ′", "'"),
+        **dict.fromkeys("’‘`´ʻʽʹ′ꞌꞋ", "'"),
+        **dict(zip("ʇʖʗ", "ǀǁǃ", strict=True)),
         **dict.fromkeys("‐‑‒–—−", "-"),
         **dict(zip("ʦʣʧʤʨʥ", ["ts", "dz", "tʃ", "dʒ", "tɕ", "dʑ"], strict=True)),
+        **{"¢": "ts", "ȼ": "ts", "ǆ": "dʒ"},
         **{"ɚ": "ə˞", "ɝ": "ɜ˞", "◦": "+", "ſ": "s", "ﬁ": "fi", "ﬂ": "fl"},
         **dict.fromkeys("\u00ad\u034f\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
     }
@@ -24,7 +26,7 @@ _LOOK_ALIKES = str.maketrans(
 _AMONG_LATIN = str.maketrans("аеорсухіјѕԁәєзөӨεαγδλφυι", "aeopcyxijsdəɛɜɵθɛɑɣðʎɸʋɪ")
 _GREEK_IN_IPA = "βθχ"
 _ROMANISED_SOUNDS = {"sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "kh": "x", "th": "θ", "shch": "ʃtʃ"}
-_IPA_ONLY = re.compile("[ɐ-ʯʰ-ʸˀˈˌːˑˠ-˩ŋȡȴȵȶ¹²³⁴⁵ⁿᵐᵑ\u0361\u035c\u0329\u032f]")
+_IPA_ONLY = re.compile("[ɐ-ʯʰ-ʸˀˈˌːˑˠ-˩ŋȡȴȵȶ¢ǀǁǂǃ¹²³⁴⁵₁₂₃₄₅ⁿᵐᵑ\u0361\u035c\u0329\u032f]")
 _ASCII_LETTER = re.compile("[a-z]")
 
 

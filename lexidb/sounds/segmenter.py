@@ -22,6 +22,7 @@ from lexidb.sounds.letters import (
     romanise,
     unify,
 )
+from lexidb.sounds.marks import ACUTE, UNDECIDED, Marks
 
 
 class Segmented(NamedTuple):
@@ -37,8 +38,14 @@ _ACCENT_TONES |= {"\u030b": "⁵", "\u030f": "¹"}
 _SUPERSCRIPT = str.maketrans("0123456789", TONE_DIGITS)
 _PUNCTUATION = 'ˈˌ.*?!"“”„«»‹›()[]{}<>⟨⟩/|‖‿·…,;~¡¿%†'
 _WORD_BREAK = re.compile(r"\.{3,}|…|[\s#]")
-_AFFRICATE = re.compile("[tʈ][\u032a\u0320]?(?=[sʃɕʂɬ])|[dɖ][\u032a\u0320]?(?=[zʒʑʐɮ])|p(?=f)")
-_GLOTTAL_MARK = re.compile(r"(?<=[^\W\d_])\?(?=[^\W\d_])")
+_AFFRICATE = re.compile(
+    "[tʈ][\u032a\u0320]?(?=[sʃɕʂɬθ])|[dɖ][\u032a\u0320]?(?=[zʒʑʐɮð])"
+    "|p(?=[fɸ])|b(?=β)|c(?=ɕ|c\u0327)|ɟ(?=[ʝʑ])|q(?=χ)"
+)
+_INNER_QUESTION = re.compile(r"(?<=[\w\u0300-\u036f])\?(?=[^\W\d_])")
+_QUESTION = re.compile(r"(?<=[\w\u0300-\u036f'ʼ])\?|\?(?=[^\W\d_])")
+_DIGIT = re.compile("[0-9]")
+_DIGIT_SOUNDS = {"7": "ʔ", "9": "ʕ", "2": "ʔ", "4": "ɾ", "5": "ɲ", "6": "ɓ", "8": "θ"}
 _CLICK_MARK = re.compile(r"(?:!|\|\|?)(?=[^\W\d_])")
 _CLICKS = {"!": "ǃ", "|": "ǀ", "||": "ǁ"}
 _LENGTH_DOT = re.compile("(?<=[aeiouæɑɔəɛɨɪʊʌ])([\u0300-\u036f]*)[·∙ꞏ]")
@@ -46,42 +53,64 @@ _LENGTH_DOT = re.compile("(?<=[aeiouæɑɔəɛɨɪʊʌ])([\u0300-\u036f]*)[·∙
 _SEGMENT = re.compile(
     r"T+|[+_]|(?:N(?=C)|[DN]+)?[CV](?:[MD]*=[CV]|[MD]|N(?!C))*|(?P<stray>[^.])|\."
 )
+_LONE_TOKENS = dict.fromkeys("+=←→", "+") | dict.fromkeys("_#", "_") | {"?": "ʔ", "|": "ǀ"}
+_SILENCE = ("Ø", "∅")
 _ASJP_SYMBOL = re.compile(r'[A-Za-z0-9!]["*]*|[~$]["*]*|.', re.DOTALL)
 _ASJP_FALSE_FRIENDS = {"y": "j", "j": "dʒ", "c": "ts"}
 
 
-def from_tokens(text: str, digits_are_tones: bool = True) -> Segmented:
-    """Segments as the source gave them, between spaces. If digits are no tones, they are ASJP's."""
-    tokens = [_token(token, digits_are_tones) for token in text.split()]
+def from_tokens(text: str, digits_are_tones: bool = True, clicks: bool = False) -> Segmented:
+    """Segments as the source gave them, between spaces. If digits are no tones, they are ASJP's.
+
+    Before a letter, ! is EDICTOR's mark of an irregular sound, unless the list has `clicks`.
+    """
+    tokens = [_token(token, digits_are_tones, clicks) for token in text.split()]
     return Segmented(
         _tidy([segment for segment, _ in tokens]), "".join([letters for _, letters in tokens])
     )
 
 
-def from_ipa(text: str, accents_are_tones: bool = False) -> Segmented:
-    """Segment a phonetic transcription. Accents that are no tones mark stress, or length (ā)."""
+def from_ipa(text: str, marks: Marks = UNDECIDED, whole: bool = True) -> Segmented:
+    """Segment a phonetic transcription or, if it is not `whole`, a stretch of one."""
     text, transliterated = romanise(unify(text.lower()), phonetic=True)
-    text = _CLICK_MARK.sub(lambda mark: _CLICKS[mark[0]], _LENGTH_DOT.sub(r"\1ː", text))
-    text = _WORD_BREAK.sub("_", _GLOTTAL_MARK.sub("ʔ", text)).translate(_SUPERSCRIPT)
-    text = _AFFRICATE.sub(rf"\g<0>{TIE_BARS[0]}", _read_apostrophes(text))
+    text = _LENGTH_DOT.sub(r"\1ː", _read_marks(text, marks))
+    text = _CLICK_MARK.sub(lambda mark: _CLICKS[mark[0]], text)
+    text = _WORD_BREAK.sub("_", text).translate(_SUPERSCRIPT)
+    text = _AFFRICATE.sub(rf"\g<0>{TIE_BARS[0]}", _read_apostrophes(text, marks.apostrophes))
     segments: list[str] = []
     ignored = ""
-    for match in _SEGMENT.finditer("".join(map(_kind, text))):
+    all_kinds = "".join(map(_kind, text))
+    for match in _SEGMENT.finditer(all_kinds):
         kinds, piece = match[0], text[match.start() : match.end()]
         if match["stray"]:
             ignored += piece
         elif kinds in BOUNDARIES:
             segments.append(kinds)
         elif kinds != ".":
-            segments += _sound_and_tone(piece, accents_are_tones)
-    return Segmented(_tidy(segments), transliterated, ignored)
+            accents = marks.accents
+            if accents == "tone" and "V" not in kinds and _touches_vowel(all_kinds, *match.span()):
+                accents = ""  # Only a syllabic nasal bears a tone.
+            segments += _sound_and_tone(piece, accents)
+    tidy = _tidy(segments) if whole else tuple(filter(None, segments))
+    return Segmented(tidy, transliterated, ignored)
 
 
-def from_spelling(text: str) -> Segmented:
+def from_spelling(text: str, marks: Marks = UNDECIDED) -> Segmented:
     """One segment a letter, in lower case and without diacritics."""
     text, transliterated = romanise(unify(text.lower()), phonetic=False)
-    letters = "".join(map(_spelt, _WORD_BREAK.sub("_", text)))
-    return Segmented(_tidy(letters), transliterated)
+    text = _WORD_BREAK.sub("_", _read_marks(text, marks))
+    if marks.apostrophes != "sound" and marks.digits != "tone":
+        return Segmented(_tidy("".join(map(_spelt, text))), transliterated)
+    if marks.apostrophes == "sound":
+        text = _read_apostrophes(text, "sound")
+    segments: list[str] = []
+    for char in text.translate(_SUPERSCRIPT) if marks.digits == "tone" else text:
+        joins = is_tone(char) and segments and is_tone(segments[-1])
+        if joins or (char == "ʼ" and marks.apostrophes == "sound" and segments):
+            segments[-1] += char
+        else:
+            segments += char if is_tone(char) else _spelt(char)
+    return Segmented(_tidy(segments), transliterated)
 
 
 def from_asjp(text: str) -> Segmented:
@@ -98,10 +127,18 @@ def from_asjp(text: str) -> Segmented:
             segments.append(symbol)
         else:
             ignored += symbol
-    renamed = [
-        s if s.strip('"*')[1:] else _ASJP_FALSE_FRIENDS.get(s[0], s[0]) + s[1:] for s in segments
-    ]
-    return Segmented(_tidy(renamed), "", ignored)
+    return Segmented(without_false_friends(_tidy(segments)), "", ignored)
+
+
+def without_false_friends(asjp: Segments) -> Segments:
+    return tuple(
+        s if s.strip('"*')[1:] else _ASJP_FALSE_FRIENDS.get(s[0], s[0]) + s[1:] for s in asjp
+    )
+
+
+def is_modifier(char: str) -> bool:
+    """Whether a character is a diacritic, or a letter such as ʰ, that goes with a sound."""
+    return _kind(char) in "MD" or char == ":"
 
 
 def a_to_z(text: str) -> Segments:
@@ -110,15 +147,27 @@ def a_to_z(text: str) -> Segments:
     return tuple("".join(c if c.isascii() else ascii_letters(c) for c in letters))
 
 
-def has_accent_tones(words: Iterable[str]) -> bool:
-    """Whether a language's accents are tones: unlike stress, they often fall twice in a word."""
-    accented = twice = 0
-    for word in words:
-        for part in [] if word.isascii() else unicodedata.normalize("NFD", word).split():
-            count = sum(part.count(accent) for accent in "\u0301\u0300\u030c\u0302")
-            accented += count > 0
-            twice += count > 1
-    return twice * 20 > accented
+def _read_marks(text: str, marks: Marks) -> str:
+    """Put sounds and boundaries for the question marks, digits and bars that stand for them."""
+    if "?" in text:
+        text = (_QUESTION if marks.questions == "sound" else _INNER_QUESTION).sub("ʔ", text)
+    if marks.digits == "sound" and any(map(is_letter, text)):
+        text = _DIGIT.sub(_digit_sound, text)
+    elif marks.digits == "none":
+        text = _DIGIT.sub("", text)
+    return text.replace("|", "+") if marks.bars == "stem" else text
+
+
+def _digit_sound(digit: re.Match[str]) -> str:
+    """As typists of Mayan and Semitic languages use them, and ASJP."""
+    before, after = digit.string[: digit.start()][-1:], digit.string[digit.end() :][:1]
+    if digit[0] == "3":
+        return "ʕ" if any(map(is_vowel, before + after)) else "ə"
+    return _DIGIT_SOUNDS.get(digit[0], digit[0])
+
+
+def _touches_vowel(kinds: str, start: int, end: int) -> bool:
+    return kinds[:start].rstrip("MD").endswith("V") or kinds[end:].startswith("V")
 
 
 def _tidy(segments: Iterable[str]) -> Segments:
@@ -142,17 +191,26 @@ def _is_sound(segment: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _token(token: str, digits_are_tones: bool) -> tuple[str, str]:
+def _token(token: str, digits_are_tones: bool, clicks: bool) -> tuple[str, str]:
     """One given segment in its standard shape (empty if silent), and any letters transliterated."""
-    token = ".".join(part.rpartition("/")[2] for part in unify(token).split("."))
-    if token in ("+", "=", "_", "#", "?", "|"):
-        return {"=": "+", "#": "_", "?": "ʔ", "|": "ǀ"}.get(token, token), ""
+    token = ".".join(_grouped_sound(part, clicks) for part in unify(token).split("."))
+    if token in _LONE_TOKENS:
+        return _LONE_TOKENS[token], ""
     token, transliterated = romanise(token, phonetic=True, among_latin=token[:1] in "εαγδλφυӨ")
     if digits_are_tones:
         token = token.translate(_SUPERSCRIPT)
     token = token.lstrip('*"~$').removeprefix("'" if token[1:] else " ").replace("'", "ʼ")
     token = "".join(c for c in token if _kind(c) in "CVMDNT" or c in '"*~$!∼˞' or c.isdigit())
-    return ("" if token in ("Ø", "∅") else unicodedata.normalize("NFC", token)), transliterated
+    return unicodedata.normalize("NFC", token), transliterated
+
+
+def _grouped_sound(part: str, clicks: bool) -> str:
+    """`a/b` is b, and Ø is silence. But `!t/Ø` is a t that only the patterns are to pass over."""
+    written, _, meant = part.rpartition("/")
+    if meant in _SILENCE:
+        meant = written if written.startswith("!") else ""
+        clicks = False
+    return meant[1:] if not clicks and meant[:1] == "!" and is_letter(meant[1:2] or "!") else meant
 
 
 @cache
@@ -174,13 +232,15 @@ def _kind(char: str) -> str:
     return {"Mn": "M", "Lm": "D"}.get(unicodedata.category(char), "?")
 
 
-def _read_apostrophes(text: str) -> str:
+def _read_apostrophes(text: str, meaning: str) -> str:
     """An apostrophe is ejection after a consonant, else stress before one, else a glottal stop.
 
-    IPA's own ʼ is never stress.
+    IPA's own ʼ is never stress, nor is any where they are known to be sounds.
     """
     if "'" not in text and "ʼ" not in text:
         return text
+    if meaning in ("stress", "none"):
+        text = text.replace("'", "ˈ")
     chars = list(text)
     before = ""
     for i, char in enumerate(text):
@@ -188,7 +248,7 @@ def _read_apostrophes(text: str) -> str:
             after = _kind(text[i + 1]) if i + 1 < len(text) else ""
             if before == "C":
                 chars[i] = "ʼ"
-            elif "V" in (after, before) and (after != "C" or char == "ʼ"):
+            elif meaning == "sound" or ("V" in (after, before) and (after != "C" or char == "ʼ")):
                 chars[i] = "ʔ"
             elif char == "'":
                 chars[i] = "ˈ"
@@ -198,16 +258,17 @@ def _read_apostrophes(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _sound_and_tone(piece: str, accents_are_tones: bool) -> tuple[str, ...]:
+def _sound_and_tone(piece: str, meaning: str) -> tuple[str, ...]:
+    """Accents that are no tones mark stress, or length: the macron always, and maybe the acute."""
     sound = "".join(char for char in piece if char not in TIE_BARS)
     tone = ""
-    if not is_tone(sound) and (is_vowel(sound) or (accents_are_tones and sound[0] in "mnŋ")):
+    if not is_tone(sound) and (is_vowel(sound) or (meaning == "tone" and sound[0] in "mnŋ")):
         accents = [char for char in sound if char in _ACCENT_TONES]
         sound = "".join(char for char in sound if char not in _ACCENT_TONES)
-        if accents_are_tones:
+        if meaning == "tone":
             tone = "".join(_ACCENT_TONES[accent] for accent in accents)
-        elif "\u0304" in accents and "ː" not in sound:
-            sound += "ː"
+        elif "\u0304" in accents or (meaning == "length" and ACUTE in accents):
+            sound += "ː" * ("ː" not in sound)
     return unicodedata.normalize("NFC", sound), tone
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lexidb.records import BOUNDARIES, GoldSet, Language, Meaning, Member
+from lexidb.spreadsheets import looks_like_formula
 from lexidb.writers import columns, labels
 from lexidb.writers.columns import Columns, extra_columns, filled, joined
 from lexidb.writers.content import Content, lost_links, write_lines
@@ -82,10 +83,19 @@ def write(content: Content, path: Path) -> list[str]:
     path.mkdir()
     for component, table in tables.items():
         with (path / _FILES[component]).open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([list(table), *zip(*table.values(), strict=True)])
+            rows = [list(table), *zip(*table.values(), strict=True)]
+            csv.writer(file).writerows(
+                [" " * looks_like_formula(x) + x for x in row] for row in rows
+            )
     metadata = json.dumps(_metadata(content, tables), ensure_ascii=False, indent=2)
     write_lines(path / "Wordlist-metadata.json", [metadata])
     notes = lost_links(records.gold) + columns.gold_notes(content)
+    cells = (cell for table in tables.values() for column in table.values() for cell in column)
+    if example := next(filter(looks_like_formula, cells), None):
+        notes.append(
+            f"So that no spreadsheet takes them for formulas, cells such as {example} start with a "
+            "space. The metadata tells readers of CLDF to trim it."
+        )
     if set_ids != tables["CognatesetTable"]["Name"]:
         notes.append(
             "CLDF needs a plain ID of its own for each set. Your labels are the Name column of "
@@ -180,7 +190,7 @@ def _metadata(content: Content, tables: Mapping[str, Columns]) -> dict[str, Any]
         "dc:conformsTo": f"{_TERMS}Wordlist",
         "dc:title": content.title,
         **({"dc:bibliographicCitation": citation} if citation else {}),
-        "dialect": {"commentPrefix": None},
+        "dialect": {"commentPrefix": None, "trim": "start"},
         "tables": [_table(component, table) for component, table in tables.items()],
     }
 

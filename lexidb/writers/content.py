@@ -30,9 +30,7 @@ class Content:
     evidence: Evidence | None = None
 
     def transcription(self, word: Word) -> Transcription:
-        found = getattr(word, self.records.notation) or word.spelling or word.phonetic
-        assert found is not None
-        return found
+        return word.written(self.records.notation)
 
     def distances(self) -> tuple[list[str], Distances]:
         """The languages, and how far apart their judged words and certain pairs put them."""

@@ -57,7 +57,9 @@ def label_cells(sets: Sequence[GoldSet], words: int) -> list[str]:
     listed = {p.number for own in found if len({p.number for p in own}) > 1 for p in own}
     unused = _unused(sets)
     labels = [
-        s.label if _reads_back(s.label, i in listed) else "-" * s.loan + next(unused)
+        s.label
+        if _reads_back(s.label, i in listed) and s.loan == (s.label[0] == "-")
+        else "-" * s.loan + next(unused)
         for i, s in enumerate(sets)
     ]
     cells = []

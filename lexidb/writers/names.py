@@ -6,6 +6,7 @@ from pathlib import Path
 
 from anyascii import anyascii
 
+from lexidb.spreadsheets import guarded
 from lexidb.writers.content import write_lines
 
 _LONGEST = 90
@@ -54,7 +55,9 @@ def write_name_map(path: Path, names: Sequence[str], labels: Sequence[str]) -> l
     if not changed:
         return []
     beside = path.with_name(f"{path.name}.names.tsv")
-    write_lines(beside, ["LABEL\tLANGUAGE", *map("\t".join, zip(labels, names, strict=True))])
+    write_lines(
+        beside, ["LABEL\tLANGUAGE", *map("\t".join, zip(labels, map(guarded, names), strict=True))]
+    )
     return [f"Plain labels stand for {changed:,} of the languages: {beside.name} lists them."]
 
 

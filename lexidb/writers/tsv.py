@@ -3,17 +3,23 @@
 import re
 from pathlib import Path
 
+from lexidb.spreadsheets import guarded, looks_like_formula
 from lexidb.writers import labels
 from lexidb.writers.columns import Columns, extra_columns
 from lexidb.writers.content import Content, a_few, write_lines
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
+_SOUND_COLUMNS = ("TOKENS", "ALIGNMENT")
+"""EDICTOR cuts these at each space, so that any guard would become a sound."""
 _BREAK = re.compile(r"[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]+")
 
 
 def write(content: Content, path: Path) -> list[str]:
     table = _with_ipa(word_table(content, _label_columns(content)), content)
-    rows = [list(table), *zip(*table.values(), strict=True)]
+    columns = [
+        cells if name in _SOUND_COLUMNS else map(guarded, cells) for name, cells in table.items()
+    ]
+    rows = [list(map(guarded, table)), *zip(*columns, strict=True)]
     write_lines(path, ("\t".join([_BREAK.sub(" ", cell) for cell in row]) for row in rows))
     return table_notes(content, "LEXIDB_LABEL") + _notes(content, table)
 
@@ -58,6 +64,17 @@ def _notes(content: Content, table: Columns) -> list[str]:
             f"Details of languages and meanings ({a_few(list(details))}) are left out. "
             "CLDF and xlsx hold them."
         )
-    if risky := next((form for form in table["FORM"] if form[0] in "=+-@"), None):
-        notes.append(f"A spreadsheet would take {risky} for a formula. For one, export to xlsx.")
+    risky = {name: next(filter(looks_like_formula, cells), "") for name, cells in table.items()}
+    if example := next(
+        (cell for name, cell in risky.items() if cell and name not in _SOUND_COLUMNS), ""
+    ):
+        notes.append(
+            f"So that no spreadsheet takes them for formulas, cells such as {example} start "
+            "with an apostrophe. An import takes it off."
+        )
+    if bare := [name for name in _SOUND_COLUMNS if risky.get(name)]:
+        notes.append(
+            f"A spreadsheet would take cells of {' and '.join(bare)} for formulas, and EDICTOR "
+            "allows no guard there. For a spreadsheet, export to xlsx."
+        )
     return notes

@@ -1,6 +1,7 @@
 """A workbook for correcting by hand: the words by meaning and set, with every cell as text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from lexidb.writers.columns import Columns, extra_columns, joined
 from lexidb.writers.content import Content
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
-_ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767
+ROWS, _COLUMNS, CHARACTERS = 1_048_576, 16_384, 32_767
 _NUMBERS = {"ID": "0", "CONFIDENCE": "0.00"}
 _SHADE, _TO_EDIT = "#EEF2F6", "#FFF4CC"
 
@@ -25,25 +26,38 @@ def write(content: Content, path: Path) -> list[str]:
     # An import reads COGID as global, and COGNACY as restarting for each meaning.
     header = "COGNACY" if labels.restarts(sets) else "COGID"
     table = word_table(content, {header: labels.label_cells(sets, len(records.words))})
-    if len(records.words) >= _ROWS or len(table) > _COLUMNS:
-        raise LexidbError(f"A sheet has at most {_ROWS:,} rows and {_COLUMNS:,} columns. Use tsv.")
+    if len(records.words) >= ROWS or len(table) > _COLUMNS:
+        raise LexidbError(f"A sheet has at most {ROWS:,} rows and {_COLUMNS:,} columns. Use tsv.")
     notes = table_notes(content, header)
-    if any(len(cell) > _CHARACTERS for cells in table.values() for cell in cells):
-        notes.append(f"Cells are cut off at {_CHARACTERS:,} characters, which is all that fit.")
+    if any(len(cell) > CHARACTERS for cells in table.values() for cell in cells):
+        notes.append(f"Cells are cut off at {CHARACTERS:,} characters, which is all that fit.")
+    with workbook(path, content.title) as book:
+        numbers = ["ID", *["CONFIDENCE"] * bool(content.evidence)]
+        _Sheet(book, "Words", table, header, numbers).fill(_grouped(records.words, sets))
+        for name, items in (("Languages", records.languages), ("Meanings", records.meanings)):
+            if details := extra_columns([x.extra for x in items]):
+                described = joined({"Name": [x.name for x in items]}, details)
+                _Sheet(book, name, described).fill([range(len(items))])
+        if len(book.worksheets()) > 1:
+            notes.append("An import reads only the sheet Words. The others are for reference.")
+    return notes
+
+
+@contextmanager
+def workbook(path: Path, title: str) -> Iterator[Any]:
     try:
         with Workbook(str(path), {"in_memory": True}) as book:
-            book.set_properties({"title": content.title, "created": datetime(2000, 1, 1)})
-            numbers = ["ID", *["CONFIDENCE"] * bool(content.evidence)]
-            _Sheet(book, "Words", table, header, numbers).fill(_grouped(records.words, sets))
-            for name, items in (("Languages", records.languages), ("Meanings", records.meanings)):
-                if details := extra_columns([x.extra for x in items]):
-                    described = joined({"Name": [x.name for x in items]}, details)
-                    _Sheet(book, name, described).fill([range(len(items))])
-            if len(book.worksheets()) > 1:
-                notes.append("An import reads only the sheet Words. The others are for reference.")
+            book.set_properties({"title": title, "created": datetime(2000, 1, 1)})
+            yield book
     except FileCreateError as error:
         raise error.args[0] from None  # The OSError that it wraps.
-    return notes
+
+
+def write_text(sheet: Any, line: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for XML.
+        sheet.write_rich_string(line, column, text[0], text[1], text[2:], style)
+    else:
+        sheet.write_string(line, column, text, style)
 
 
 def _grouped(words: Sequence[Word], sets: Sequence[GoldSet]) -> list[list[int]]:
@@ -71,7 +85,13 @@ class _Sheet:
             width = min(40, max(len(header) + 4, max(map(len, cells)) + 1))
             self._sheet.set_column(column, column, width, self._styles[0][-1])
             colour = {"bg_color": _TO_EDIT} if header == to_edit else {}
-            self._text(0, column, header, book.add_format({"bold": True, "bottom": 1} | colour))
+            write_text(
+                self._sheet,
+                0,
+                column,
+                header,
+                book.add_format({"bold": True, "bottom": 1} | colour),
+            )
 
     def fill(self, groups: Sequence[Sequence[int]]) -> None:
         """Write the rows, with every other group shaded as far as the column to edit."""
@@ -84,13 +104,7 @@ class _Sheet:
                     if cells[row] and self._is_number[column]:
                         sheet.write_number(line, column, float(cells[row]), styles[column])
                     elif cells[row]:
-                        self._text(line, column, cells[row], styles[column])
+                        write_text(self._sheet, line, column, cells[row], styles[column])
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, line, len(columns) - 1)
-        sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{_ROWS}"})
-
-    def _text(self, line: int, column: int, text: str, style: Any) -> None:
-        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for XML.
-            self._sheet.write_rich_string(line, column, text[0], text[1], text[2:], style)
-        else:
-            self._sheet.write_string(line, column, text, style)
+        sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{ROWS}"})

@@ -85,7 +85,13 @@ def test_renumbered_labels_are_followed_through_stored_words(lite, add):
 def test_labels_that_restart_join_only_within_a_meaning(lite, add):
     header = HEADER.replace("COGID", "COGNACY")
     add("1|Ana|hand|lima|1\n2|Ana|eye|mata|1", header=header)
-    add("1|Bek|hand|rima|1\n2|Bek|eye|wok|2\n3|Bek|ear|tal|1", "--append", header=header)
+    add(
+        "1|Bek|hand|rima|1\n2|Bek|eye|wok|2\n3|Bek|ear|tal|1",
+        "--append",
+        "--labels",
+        "shared",
+        header=header,
+    )
     assert lite.sql("SELECT meaning FROM gold_pairs") == [("hand",)]
     assert lite.value("SELECT count(DISTINCT set_id) FROM gold_sets WHERE is_current = 1") == 4
 
@@ -103,7 +109,12 @@ def test_a_list_imported_in_parts_has_the_pairs_of_the_whole(lite, add, tmp_path
     lite("import", write_table(tmp_path / "whole.tsv", header + "\n".join(rows)))
     add("\n".join(rows[:36]), header=header)
     for part in (rows[36:48], rows[24:]):
-        add("\n".join(part), "--append", header=header)
+        add(
+            "\n".join(part),
+            "--append",
+            *["--labels", "shared"] * (column == "COGNACY"),
+            header=header,
+        )
     pairs = """
         SELECT a.source_id AS a, b.source_id AS b, level FROM gold_pairs p
         JOIN lexicon a ON a.word_id = word_a JOIN lexicon b ON b.word_id = word_b

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 from lists import CASES, case
 
-from lexidb.jobs.catalogue import catalogue
+from lexidb.jobs.importing.catalogue import catalogue
 
 
 @pytest.fixture

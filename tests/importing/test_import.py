@@ -114,7 +114,7 @@ def test_the_sample(lite):
 def test_a_clean_table_loads_no_heavy_library():
     heavy = "{'pycldf', 'csvw', 'openpyxl', 'clevercsv', 'pooch', 'numba', 'anyascii'}"
     program = (
-        "import sys; from lexidb.jobs.importing import readers; "
+        "import sys; from lexidb import readers; "
         f"readers.read(sys.argv[1]); assert not {heavy} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program, case(2)], check=True)
@@ -122,7 +122,7 @@ def test_a_clean_table_loads_no_heavy_library():
 
 def test_a_run_says_where_to_give_an_import_option(lite, tmp_path):
     path = tmp_path / "list.csv"
-    path.write_text("Sprache,Gloss,Form\nAna,hand,lima\nBek,hand,rima\n")
+    path.write_text("Sprache,Gloss,Form\nAna,hand,lima\nBek,eye,maka\n")
     assert f"lexidb import {path}" in lite.fails("run", path)
     lite("import", path, "--column", "language=Sprache")
     lite("run", path, "--scorer", "nedit", "--partition", "none")

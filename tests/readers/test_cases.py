@@ -4,7 +4,7 @@ import pytest
 from lists import case, counts, noted, segments, sets
 
 from lexidb.errors import LexidbError
-from lexidb.readers import read
+from lexidb.readers import ReadOptions, read
 from lexidb.sounds.classes import is_tone
 
 
@@ -26,7 +26,6 @@ from lexidb.sounds.classes import is_tone
         (16, (3, 2, 5), [("1", "1 2 4 5"), ("2", "3")]),
         (17, (3, 1, 3), [("1", "1 2 3")]),
         (19, (3, 4, 12), []),
-        (20, (2, 3, 6), []),
         (22, (2, 2, 5), [("1", "1 2"), ("2", "3"), ("1", "4")]),
         (23, (2, 2, 4), []),
         (25, (3, 2, 4), [("s1", "a a b?")]),
@@ -104,7 +103,9 @@ def test_wide_cells():
     assert {"nan", "NA", "null", "kai (left, rare)", "ma(t)a"} < {word.form for word in words}
     assert words[0].raw == words[1].raw == "lima, kai (left, rare)"
     assert [word.form for word in words if word.loan] == ["tika [loan]"]
-    assert {"tête", "Fuß", "fünf"} < {word.form for word in read(case(20)).words}
+    legacy = read(case(20), ReadOptions(encoding="cp1252"))
+    assert counts(legacy) == (2, 3, 6)
+    assert {"tête", "Fuß", "fünf"} < {word.form for word in legacy.words}
 
 
 def test_cells_that_a_spreadsheet_changed_are_named():

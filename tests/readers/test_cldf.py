@@ -2,10 +2,10 @@ import json
 import shutil
 
 import pytest
-from lists import case, counts, sets
+from lists import case, counts, segments, sets
 
 from lexidb.errors import LexidbError
-from lexidb.readers import read
+from lexidb.readers import ReadOptions, read
 
 FORMS = "ID,Language_ID,Parameter_ID,Form,Cognateset_ID\na,1,h,lima,7\nb,2,h,rima,7\nc,3,h,ka,\n"
 
@@ -65,3 +65,86 @@ def test_bad_metadata(folder, change, cause):
     describe(folder, change)
     with pytest.raises(LexidbError, match=cause):
         read(folder)
+
+
+def dataset(folder, rows, columns=None, dialect=None):
+    """A form table with the usual columns, and further ones as they are described."""
+    terms = "http://cldf.clld.org/v1.0/terms.rdf#"
+    usual = {"ID": "id", "L": "languageReference", "P": "parameterReference", "Form": "form"}
+    described = {name: {"propertyUrl": term} for name, term in usual.items()}
+    for name, details in (columns or {}).items():
+        described[name] = described.get(name, {}) | details
+    for details in described.values():
+        details.update(
+            {"propertyUrl": terms + details["propertyUrl"]} if "propertyUrl" in details else {}
+        )
+    schema = {"columns": [{"name": name} | details for name, details in described.items()]}
+    forms = {"url": "forms.csv", "dc:conformsTo": f"{terms}FormTable", "tableSchema": schema}
+    metadata = {"@context": "http://www.w3.org/ns/csvw", "dc:conformsTo": f"{terms}Wordlist"}
+    metadata |= {"tables": [forms], "dialect": dialect or {}}
+    (folder / "Wordlist-metadata.json").write_text(json.dumps(metadata))
+    (folder / "forms.csv").write_text(rows, "utf-8")
+    return read(folder)
+
+
+@pytest.mark.parametrize(
+    ("separator", "cell", "expected"),
+    [
+        (" + ", "l i + m a", "l i + m a"),
+        (";", "l i;m a", "l i + m a"),
+        ("|", "l|i|+|m|a", "l i + m a"),
+    ],
+)
+def test_segments_with_another_separator(tmp_path, separator, cell, expected):
+    columns = {"S": {"propertyUrl": "segments", "separator": separator}}
+    assert segments(dataset(tmp_path, f"ID,L,P,Form,S\n1,a,x,lima,{cell}", columns)) == [expected]
+
+
+def test_a_slice_of_morphemes_becomes_one_of_segments(folder):
+    describe(folder, lambda m: m["tables"][0]["tableSchema"]["columns"][-1].update(separator=" + "))
+    table = folder / "cognates.csv"
+    text = table.read_text().replace("5:8", "2").replace("1:3", "1").replace("1:4", "1")
+    table.write_text(text)
+    slices = [[m.segment_slice for m in s.members] for s in read(folder).gold.sets]
+    assert slices == [["1:3", "1:3"], ["5:8", "1:4"]]
+
+
+def test_quotes_that_are_escaped_and_not_doubled(tmp_path):
+    rows = 'ID,L,P,Form,Note\n1,a,x,li,"the \\"hand\\", or arm"'
+    (found,) = dataset(tmp_path, rows, {"Note": {}}, {"doubleQuote": False}).words
+    assert found.extra == {"Note": 'the "hand", or arm'}
+
+
+def test_titles_defaults_and_boolean_formats(tmp_path):
+    columns = {
+        "Form": {"titles": ["Wort", "Mot"]},
+        "L": {"default": "Ana"},
+        "Loan": {"datatype": {"base": "boolean", "format": "ja|nee"}},
+    }
+    words = dataset(tmp_path, "ID,P,L,Mot,Loan\n1,x,,li,ja\n2,x,Bek,ri,nee", columns).words
+    assert [(w.language, w.form, w.loan) for w in words] == [
+        ("Ana", "li", True),
+        ("Bek", "ri", False),
+    ]
+
+
+def test_any_id_names_a_set(tmp_path):
+    rows = "".join(f"{n},L{n},x,li,{label}\n" for n, label in enumerate(["0", "0", "na", "-a"]))
+    found = dataset(
+        tmp_path, f"ID,L,P,Form,S\n{rows}", {"S": {"propertyUrl": "cognatesetReference"}}
+    )
+    assert sets(found) == [("0", "0 1"), ("na", "2"), ("-a", "3")]
+    assert not any(x.loan for x in (*found.words, *found.gold.sets))
+
+
+def test_the_cells_of_a_borrowing_are_kept(tmp_path):
+    (tmp_path / "forms.csv").write_text(FORMS)
+    (tmp_path / "borrowings.csv").write_text(
+        "ID,Target_Form_ID,Source_Form_ID,Comment\n1,c,a,late\n"
+    )
+    assert read(tmp_path).words[2].extra == {"Loan_Source_Form_ID": "a", "Loan_Comment": "late"}
+
+
+def test_an_option_that_does_not_apply_is_refused(folder):
+    with pytest.raises(LexidbError, match="--language does not apply"):
+        read(folder, ReadOptions(language="Ana"))

@@ -41,6 +41,8 @@ def workbook(path, **sheets):
         "Comment 1|POS|English|Ana|Bek\nchecked|n|hand|li|ri\n|n|eye|ma|mo",
         "Bek #|Bek|Ana #|Ana|English\n1|ri|1|li|hand\n1|mo|1|ma|eye",
         "Village|hand|eye\nAna|li|ma\nBek|ri|mo",
+        "Village|Gloss|Reply\nAna|hand|li\nBek|hand|ri\nAna|eye|ma\nBek|eye|mo",
+        "Title|Ana||Bek|\n|form|cog|form|cog\nhand|li|1|ri|1\neye|ma|1|mo|1",
         "Languages|Ana|Bek\nhand|li|ri\neye|ma|mo",
         "Gloss|Ana|Bek|Cor\nhand|li|ri|N/A\neye|ma|mo|no data",
         "Language|English|Form\nAna|hand|li\nBek|hand|ri\nAna|eye|ma\nBek|eye|mo",
@@ -53,12 +55,10 @@ def test_layouts(sheet, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Sprache|Bedeutung|Wort\nA|Hand|li\nB|Hand|ri\nA|Auge|ma", "repeat their headings"),
-        ("Village|Gloss|Reply\nA|hand|li\nB|hand|ri\nC|hand|ni\nA|eye|ma", "repeat their headings"),
-        ("Language|Sinn|Wort\nA|Hand|li\nA|Auge|ma\nB|Hand|ri", "repeat their headings"),
-        ("Ort|Sinn|Wort\nA|Hand|li\nA|Auge|ma\nA|Ohr|ta\nA|Zahn|ni", "repeat their headings"),
-        ("hand|li|ri\neye|ma|mo", "add a row of headers"),
-        ("Title|Ana||Bek|\n|form|cog|form|cog\nhand|li|1|ri|1", "one row must name all"),
+        ("Sprache|Bedeutung|Wort\nA|Hand|li\nB|Hand|ri\nA|Auge|ma", "--column"),
+        ("Ort|Sinn|Wort\nA|Hand|li\nA|Auge|ma\nA|Ohr|ta\nA|Zahn|ni", "--column language=HEADER"),
+        ("Gloss|Class|Form\nhand|n|li\neye|n|ma\neat|v|ka\nsee|v|ki", "--language NAME"),
+        ("hand|li|ri\neye|ma|mo", "a row of headers"),
     ],
 )
 def test_what_is_not_a_wide_sheet_is_not_read_as_one(sheet, text, cause):
@@ -99,12 +99,6 @@ def test_a_meaning_that_comes_again_is_reported(sheet):
 def test_ipa_from_a_keyboard(sheet):
     word_list = sheet("Language|Gloss|IPA\nA|x|kaʼa\nB|x|ʼma\nC|x|ka!a\nD|x|a·ta\nE|x|tʼa!")
     assert segments(word_list) == ["k a ʔ a", "ʼm a", "k a ǃ a", "aː t a", "tʼ a"]
-
-
-def test_a_legacy_encoding_shows_its_different_letters(tmp_path):
-    (tmp_path / "t.csv").write_bytes("Gloss;A;B\nfoot;Fuß;süß\nhead;Kopf;tête".encode("cp1252"))
-    word_list = read(tmp_path / "t.csv", ReadOptions(encoding="cp1252"))
-    assert "'Fuß', 'süß', 'tête' looks wrong" in word_list.assumptions[0]
 
 
 def test_the_sheet_of_words_is_found(tmp_path):

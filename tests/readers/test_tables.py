@@ -37,7 +37,7 @@ EDITS = {
 }
 TEXTS = [
     (",", "utf-8", "\n", csv.QUOTE_MINIMAL),
-    (";", "cp1252", "\r\n", csv.QUOTE_MINIMAL),
+    (";", "utf-8-sig", "\r\n", csv.QUOTE_MINIMAL),
     ("\t", "utf-16", "\r\n", csv.QUOTE_MINIMAL),
     ("\t", "utf-8-sig", "\r", csv.QUOTE_ALL),
     ("|", "utf-8", "\n", csv.QUOTE_ALL),
@@ -211,8 +211,6 @@ def test_words_without_meanings(table):
 
 def test_unknown_headers_are_named_by_the_user(table):
     text = "Sprache|Bedeutung|Wort\nA|Hand|li\nB|Hand|ri\nA|Auge|ma\nB|Auge|mo"
-    with pytest.raises(LexidbError, match="--column language=HEADER"):
-        table(text)
     columns = {"language": "sprache", "meaning": "Bedeutung", "form": "Wort"}
     assert counts(table(text, columns=columns)) == (2, 2, 4)
     with pytest.raises(LexidbError, match=r"no column 'Wrot'.*'Wort'"):
@@ -258,7 +256,7 @@ def test_a_title_of_several_cells_is_no_header(tmp_path, title, corner):
 def test_sheets(tmp_path):
     path = save_workbook(tmp_path / "t.xlsx", about=[["By", "me"]], long=LONG, wide=WIDE)
     assert read(path).format == "long table"
-    assert any("not 'about', 'wide'" in line for line in read(path).assumptions)
+    assert any("not read: 'about', 'wide'" in line for line in read(path).assumptions)
     assert read(path, ReadOptions(sheet="Wide")).format == "wide table"
 
 
@@ -267,7 +265,7 @@ def test_sheets(tmp_path):
     [
         (b"", "no table"),
         (b"ID,DOCULECT,CONCEPT,IPA\n", "no words"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "neither text nor an xlsx"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "damaged, or is no workbook"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"ID,DOCULECT,CONCEPT,IPA\n<msa>\n1,A,x,li\n", "line 2: this block has no </msa>"),
         (b"DOCULECT,CONCEPT,IPA\nA,x," + b"a" * 201, "line 2: a word of 201 segments"),
@@ -297,7 +295,7 @@ def test_sizes_are_limited(tmp_path, monkeypatch):
 def test_a_named_encoding_is_used(tmp_path):
     path = save(tmp_path / "t.csv", [["Meaning", "A", "B"], ["x", "ręka", "a"]], encoding="cp1250")
     assert read(path, ReadOptions(encoding="cp1250")).words[0].form == "ręka"
-    with pytest.raises(LexidbError, match=r"Line 2 of t\.csv is not in utf-8"):
+    with pytest.raises(LexidbError, match="line 2 is not in UTF-8"):
         read(path, ReadOptions(encoding="utf-8"))
 
 

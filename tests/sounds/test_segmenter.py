@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from lexidb.records import BOUNDARIES
 from lexidb.sounds import segmenter
 from lexidb.sounds.classes import CLASSES, is_tone, plain, sound_class
+from lexidb.sounds.features import basic_sound
+from lexidb.sounds.marks import Marks, find_marks
 from lexidb.sounds.profile import Profile
 
 AWKWARD = "atsʃgɡnŋᵑⁿʰʼ'ˈˌː:.-+_ /!?|()*\"~$͜͡˥˩⁵5730Øвоβεé́̃¨\t\u00a0\u200b水कि"
@@ -15,10 +17,13 @@ SEGMENTERS = [
     segmenter.from_tokens,
     lambda text: segmenter.from_tokens(text, digits_are_tones=False),
     segmenter.from_ipa,
-    lambda text: segmenter.from_ipa(text, accents_are_tones=True),
+    lambda text: segmenter.from_ipa(text, Marks("tone", "tone", "stress", "none", "stem")),
+    lambda text: segmenter.from_ipa(text, Marks("length", "sound", "sound", "sound", "click")),
+    lambda text: segmenter.from_spelling(text, Marks("", "sound", "sound", "sound", "stem")),
+    lambda text: segmenter.from_spelling(text, Marks(digits="tone")),
     segmenter.from_spelling,
     segmenter.from_asjp,
-    Profile({"ts": "ts", "^a": "ʔ a", "g": ""}).segment,
+    Profile({"ts": "ts", "^a": "ʔ a", "g": ""}.items()).segment,
 ]
 
 
@@ -66,6 +71,9 @@ def test_anything_has_a_class_and_a_plain_form(text):
         ("βεθa", "β ɛ θ a"),
         ("шесть", "ʃ e s tʲ"),
         ("сeрдце", "s e r d ts e"),
+        ("pɸabβa", "pɸ a bβ a"),
+        ("ʇacça", "ǀ a cç a"),
+        ("¢ʼi", "tsʼ i"),
     ],
 )
 def test_ipa(text, expected):
@@ -80,6 +88,8 @@ def test_ipa(text, expected):
         ("l - a ( - ) + + b #", "l a + b"),
         ("m a 55", "m a ⁵⁵"),
         ("t' ɔ́ː", "tʼ ɔ́ː"),
+        ("!t/Ø a !k a/Ø.u", "t a k u"),
+        ("k a ← m a → t u", "k a + m a + t u"),
     ],
 )
 def test_given_segments(text, expected):
@@ -92,9 +102,46 @@ def test_spelling_has_a_segment_a_letter():
     assert "".join(segmenter.a_to_z("t'áá 'áƚtso ıß")) == "taaaltsoiss"
 
 
-def test_accents_are_tones_only_where_words_have_several():
-    assert segmenter.has_accent_tones(["tágà", "ba"])
-    assert not segmenter.has_accent_tones(["tága", "limá", "ká bá"])
+@pytest.mark.parametrize(
+    ("words", "meaning", "first"),
+    [
+        ("tágà ba", {"accents": "tone"}, "t a ⁵ g a ¹"),
+        ("má mà kâ tǐ", {"accents": "tone"}, "m a ⁵"),
+        ("ńdà kámeń tàlà", {"accents": "tone"}, "n ⁵ d a ¹"),
+        ("kálá mútú líma", {"accents": "tone"}, "k a ⁵ l a ⁵"),
+        ("tága limá ká-bá", {"accents": "stress"}, "t a g a"),
+        ("šěč žǎš ǧaš", {"accents": "stress"}, "š e č"),
+        ("ˈbílá ˈzub", {"accents": "length"}, "b iː l aː"),
+        ("ma55 ti21 ka33", {"digits": "tone"}, "m a ⁵⁵"),
+        ("ma7 ti2 kan8", {"digits": "tone"}, "m a ⁷"),
+        ("ja7 te7 tun", {"digits": "sound"}, "j a ʔ"),
+        ("3ajn sab3a ras", {"digits": "sound"}, "ʕ a j n"),
+        ("mata1 mata2 lima kutu api", {"digits": "none"}, "m a t a"),
+        ("ha? te?el", {"questions": "sound"}, "h a ʔ"),
+        ("lima? mataʔ kutu", {"questions": "none"}, "l i m a"),
+        ("ma'ta ka'a ku'", {"apostrophes": "sound"}, "m a ʔ t a"),
+        ("an'ta 'ama ka'a 'lima ku'tu", {"apostrophes": "stress"}, "a n t a"),
+        ("ma|kan| |moe|", {"bars": "stem"}, "m a + k a n"),
+        ("|am ||ui", {"bars": "click"}, "ǀ a m"),
+    ],
+)
+def test_a_languages_words_show_what_its_marks_stand_for(words, meaning, first):
+    marks = find_marks({"Ana": words.split()}, phonetic=True)["Ana"]
+    assert marks.decided() == meaning
+    assert " ".join(segmenter.from_ipa(words.split()[0], marks).segments) == first
+
+
+def test_one_accent_twice_in_a_word_is_no_tone_where_the_other_languages_have_none():
+    found = find_marks({"A": ["árnyék", "kövér"], "B": ["kala"], "C": ["tuli"]}, phonetic=True)
+    assert found["A"].accents == "stress"
+
+
+@pytest.mark.parametrize(
+    ("sound", "group", "basic"),
+    [("ǧ", "dʒ", "dʒ"), ("pɸ", "f", "f"), ("bβ", "v", "v"), ("ʇ", "ǃ", "ǃ"), ("ń", "ɲ", "ɲ")],
+)
+def test_sounds_are_classed_as_in_clts(sound, group, basic):
+    assert (sound_class(sound), basic_sound(sound).symbol) == (group, basic)
 
 
 def test_classes_and_plain_forms():
@@ -105,6 +152,13 @@ def test_classes_and_plain_forms():
 
 
 def test_a_profile_takes_the_longest_grapheme():
-    profile = Profile({"s": "z", "sch": "ʃ", "u": "uː", "h$": "", "^a": "ʔ a", "a": "a"})
-    assert profile.segment("Schuh aus").segments == ("ʃ", "uː", "_", "ʔ", "a", "uː", "z")
+    profile = Profile({"s": "z", "sch": "ʃ", "u": "uː", "h$": "", "^a": "ʔ a", "a": "a"}.items())
+    assert profile.segment("Schuh").segments == ("ʃ", "uː")
+    assert profile.segment("aus").segments == ("ʔ", "a", "uː", "z")
     assert profile.segment("sax") == (("z", "a", "x"), "", "x")
+
+
+def test_a_profile_reads_as_pylexibank_does():
+    profile = Profile([("^a", "ʔ a"), ("a", "a"), ("a", "e"), ("h$", ""), ("h", "x"), ("h a", "ɦ")])
+    assert " ".join(profile.segment("aah hah").segments) == "ʔ a a x _ x a"
+    assert " ".join(profile.segment("hah ah").segments) == "x a ɦ"

@@ -60,7 +60,7 @@ def test_lingpy_loads_the_tsv(lingpy, awkward, source, tmp_path):
     assert (len(loaded), loaded.width, loaded.height) == (6, 4, 2)
     assert all(isinstance(loaded[i, "cogid"], int) for i in loaded)
     assert loaded[1, "cogid"] == loaded[2, "cogid"] != loaded[5, "cogid"]
-    assert [loaded[1, name] for name in ("form", "source_gloss", "note")] == ["=ni", "arm", "a"]
+    assert [loaded[1, name] for name in ("form", "source_gloss", "note")] == ["'=ni", "arm", "a"]
 
 
 def test_lingpy_can_work_on_a_list_in_spelling(lingpy, lite, tmp_path):
@@ -112,7 +112,6 @@ def test_text_stays_text_in_a_spreadsheet(awkward, tmp_path):
     cells = {cell.value: cell for row in sheet.iter_rows() for cell in row}
     for text in ("=ni", "-ka", "+ta", "@po", "=1+1", "1/2", "007", "<r>x</r>", "A, B"):
         assert (cells[text].data_type, cells[text].number_format) == ("s", "@")
-    assert "export to xlsx" in export(awkward, tmp_path, "awkward", "tsv")[1]
 
 
 @pytest.mark.skipif(not shutil.which("mb"), reason="MrBayes is not installed")

@@ -15,7 +15,7 @@ from lexidb.writers import FORMATS
 from lexidb.writers.content import Content, only_words
 
 TABLES = ["tsv", "cldf", "xlsx"]
-CASES = [2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 16, 17, 19, 20, 22, 23, 25, 26, 28]
+CASES = [2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 16, 17, 19, 22, 23, 25, 26, 28, 30, 43, 51, 61, 77]
 
 
 def through(to, word_list, path):

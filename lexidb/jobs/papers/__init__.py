@@ -5,9 +5,9 @@ from pathlib import Path
 
 from lexidb.db.engine import Database
 from lexidb.errors import LexidbError
-from lexidb.jobs.catalogue import entry
-from lexidb.jobs.fetching import download
 from lexidb.jobs.importing import import_file
+from lexidb.jobs.importing.catalogue import entry
+from lexidb.jobs.importing.fetching import download
 from lexidb.jobs.papers import bergsma_kondrak, delmestri_cristianini
 from lexidb.jobs.papers.bench import Bench, Comparison
 from lexidb.jobs.progress import Progress, silent

@@ -23,7 +23,6 @@ CONSONANT, VOWEL, TONE, NOTHING = range(4)
 _KINDS = {"consonant": CONSONANT, "unknown": CONSONANT, "vowel": VOWEL, "tone": TONE}
 KIND_OF_BASIC = np.array([*(_KINDS[sound.kind] for sound in SOUNDS), NOTHING], np.int32)
 _CODE_OF = {sound: code for code, sound in enumerate(SOUNDS)}
-_ASJP_LETTERS = {"c": "ts", "j": "dʒ", "y": "j"}
 
 POSITIONS = 9
 SURPRISES = (1.0, 2.0)
@@ -48,8 +47,8 @@ class Alphabet:
         symbols = sorted(set(kept.values()))
         number = {symbol: code for code, symbol in enumerate(symbols)}
         code_of = {sound: number[symbol] for sound, symbol in kept.items()}
-        spelled = words.notation == "spelling" and not _looks_phonetic(frequency)
-        return cls([*symbols, GAP], code_of, _basic_codes(symbols, frequency), spelled)
+        basic = np.array([*(_CODE_OF[basic_sound(s)] for s in symbols), BASIC_GAP], np.int32)
+        return cls([*symbols, GAP], code_of, basic, words.notation == "spelling")
 
 
 @dataclass(frozen=True)
@@ -150,20 +149,6 @@ def encode(words: Words) -> Encoded:
 def _stand_in(segment: str) -> str:
     sound = basic_sound(segment)
     return "⁰" if sound.kind == "tone" else sound.symbol
-
-
-def _basic_codes(symbols: Sequence[str], frequency: Counter[str]) -> Codes:
-    """ASJP's code, known by its capitals and digits, has its own use for three small letters."""
-    special = sum(n for segment, n in frequency.items() if segment[0] in "ESZCTNLGX34578")
-    if special > 0.01 * frequency.total() and all(segment.isascii() for segment in frequency):
-        symbols = [_ASJP_LETTERS.get(symbol[0], symbol) for symbol in symbols]
-    return np.array([*(_CODE_OF[basic_sound(s)] for s in symbols), BASIC_GAP], np.int32)
-
-
-def _looks_phonetic(frequency: Counter[str]) -> bool:
-    """Whether letters that only phoneticians use are too common for these to be spellings."""
-    special = sum(n for s, n in frequency.items() if any("ɐ" <= letter <= "ː" for letter in s))
-    return special > 0.04 * frequency.total()
 
 
 def unknown_segments(words: Words) -> list[str]:

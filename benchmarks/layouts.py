@@ -1,0 +1,76 @@
+"""How many real lists in random layouts are read rightly, refused or misread.
+
+python -m benchmarks.layouts $LEXIDB_DATA [FIRST_SEED] [COUNT]
+"""
+
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.random_sheets import Sheet, Truth
+from lexidb.errors import LexidbError
+from lexidb.readers import read
+from lexidb.records import WordList
+
+
+def outcome(lists: list[Path], seed: int, folder: Path) -> tuple[str, str]:
+    """`right`, `refused` or `misread`; and what happened."""
+    sheet = Sheet(lists, seed)
+    path = sheet.save(folder / f"sheet{seed}")
+    steps = f"seed {seed} ({', '.join(dict.fromkeys(sheet.truth.steps))})"
+    try:
+        fault = difference(read(path), sheet.truth)
+    except LexidbError as error:
+        return "refused", f"{steps}: {str(error)[:150]!r}"
+    return "misread" if fault else "right", f"{steps}: {fault}"
+
+
+def difference(records: WordList, truth: Truth) -> str:
+    """Nothing, if the list has just the words and the cognate sets that were laid out."""
+    languages = {short: name for name, short in truth.tabs.items()}
+    found = [(languages.get(w.language, w.language), w.meaning, w.form) for w in records.words]
+    meanings = _meanings(found, truth)
+    found = [(language, meanings.get(meaning, meaning), form) for language, meaning, form in found]
+    wanted = defaultdict(set)
+    for (language, meaning), words in truth.words.items():
+        for form, label in words:
+            wanted[meaning, label].add((language, meaning, form))
+    words = set().union(*wanted.values())
+    if sorted(found) != sorted(words):
+        extra, lost = sorted(set(found) - words), sorted(words - set(found))
+        return f"{len(extra)} words too many {extra[:2]}, {len(lost)} lost {lost[:2]}"
+    sets = {frozenset(found[m.word] for m in gold_set.members) for gold_set in records.gold.sets}
+    expected = set(map(frozenset, wanted.values())) if truth.has_labels else set()
+    return "" if sets == expected else f"{len(sets)} sets for {len(expected)}"
+
+
+def _meanings(found: list[tuple[str, str, str]], truth: Truth) -> dict[str, str]:
+    """Which meaning each name is, where it is another gloss of one that has the same words."""
+    words, real = defaultdict(set), defaultdict(set)
+    for language, meaning, form in found:
+        words[meaning].add((language, form))
+    for (language, meaning), own in truth.words.items():
+        real[meaning] |= {(language, form) for form, _ in own}
+    return {
+        name: meaning
+        for meaning, gloss in truth.glosses.items()
+        for name in words
+        if gloss and name.startswith(gloss) and words[name] == real[meaning]
+    }
+
+
+def main(data: str, first: str = "0", count: str = "1000") -> None:
+    lists = sorted(Path(data).glob("train/*.tsv"))
+    counts: Counter[str] = Counter()
+    with TemporaryDirectory() as folder:
+        for seed in range(int(first), int(first) + int(count)):
+            result, story = outcome(lists, seed, Path(folder))
+            counts[result] += 1
+            if result != "right":
+                print(result, story)
+    print(", ".join(f"{counts[name]} {name}" for name in ("right", "refused", "misread")))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,129 @@
+"""Looking a word list over, in a file or stored, without storing anything."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from lexidb.db import store_lexicon as store
+from lexidb.db.engine import Database
+from lexidb.db.load_lexicon import dataset_names, load_dataset
+from lexidb.errors import LexidbError, suggestion
+from lexidb.jobs.importing import SAMPLE
+from lexidb.jobs.importing.recall import file_name, read_as_before
+from lexidb.jobs.importing.slips import Finding, find_slips, sounds_of
+from lexidb.jobs.output import check_destination, guarded_output
+from lexidb.readers import DEFAULTS, Reading, ReadOptions, glosses
+from lexidb.readers.cells import scored_part
+from lexidb.records import Meaning, WordList
+from lexidb.resources import SEEDS
+from lexidb.sounds.classes import CLASSES, sound_class
+from lexidb.writers import profile
+
+
+class Coverage(NamedTuple):
+    language: str
+    words: int
+    meanings: int
+    inventory: list[str]
+    """Its sounds, in the order of their classes."""
+
+
+class Concept(NamedTuple):
+    meaning: str
+    ids: list[str]
+    """The meaning's own Concepticon ID; else those that its name is a gloss of, if any."""
+    names: list[str]
+    is_given: bool
+
+
+@dataclass
+class Check:
+    name: str
+    records: WordList
+    """With what was assumed and noted in reading it."""
+    languages: list[Coverage]
+    findings: list[Finding]
+    concepts: list[Concept]
+    written: list[str] = field(default_factory=list)
+    """A sentence for each file that was written."""
+
+
+def check(
+    db: Database,
+    source: str | Path,
+    *,
+    options: ReadOptions = DEFAULTS,
+    save_layout: str | Path | None = None,
+    save_profile: str | Path | None = None,
+    force: bool = False,
+) -> Check:
+    """Show how a file would be read, or a dataset was, and what in it may be wrong."""
+    name, records = _records(db, source, options)
+    found = Check(name, records, _coverage(records), find_slips(records), _concepts(records))
+    if save_layout:
+        if not records.reading:
+            raise LexidbError(f"No layout is stored with {name}. Check its file instead.")
+        with guarded_output(db, check_destination(db, save_layout), force) as draft:
+            draft.write_text(Reading.from_data(records.reading).layout.as_text(), "utf-8")
+        found.written.append(f"Wrote the layout. Edit it, and give --layout {save_layout}.")
+    if save_profile:
+        with guarded_output(db, check_destination(db, save_profile), force) as draft:
+            count = profile.write(_uncut_forms(records), draft)
+        found.written.append(
+            f"Wrote a profile of {count} graphemes. "
+            f"Correct its IPA, and give --profile {save_profile}."
+        )
+    return found
+
+
+def _records(db: Database, source: str | Path, options: ReadOptions) -> tuple[str, WordList]:
+    name, path = str(source), Path(source)
+    with db.read() as connection:
+        names = dataset_names(connection)
+        if name in names and not path.is_file():
+            if options != DEFAULTS:
+                raise LexidbError(f"{name} is stored already: options for reading need a file.")
+            stored = load_dataset(connection, name)
+            store.add_history(connection, stored.id, stored.records)
+            return name, stored.records
+    if name == SAMPLE and not path.is_file():
+        path = SEEDS / "sample.tsv"
+    elif not name or not path.exists():
+        raise LexidbError(f"There is no dataset or file named {name!r}.{suggestion(name, names)}")
+    return file_name(path), read_as_before(db, path, options)
+
+
+def _coverage(records: WordList) -> list[Coverage]:
+    counts = Counter(word.language for word in records.words)
+    meanings: dict[str, set[str]] = defaultdict(set)
+    sounds: dict[str, set[str]] = defaultdict(set)
+    for word in records.words:
+        meanings[word.language].add(word.meaning)
+        sounds[word.language].update(sounds_of(word, records))
+    rank = {name: place for place, name in enumerate(CLASSES)}
+    return [
+        Coverage(
+            name,
+            count,
+            len(meanings[name]),
+            sorted(sounds[name], key=lambda x: (rank[sound_class(x)], x)),
+        )
+        for name, count in counts.items()
+    ]
+
+
+def _concepts(records: WordList) -> list[Concept]:
+    language, _ = glosses.gloss_language(meaning.name for meaning in records.meanings)
+
+    def concept(meaning: Meaning) -> Concept:
+        given = [meaning.concepticon_id] if meaning.concepticon_id else []
+        ids = given or glosses.concepts_of(meaning.name).get(language, [])
+        return Concept(meaning.name, ids, list(map(glosses.concept_name, ids)), bool(given))
+
+    return list(map(concept, records.meanings))
+
+
+def _uncut_forms(records: WordList) -> list[str]:
+    """The texts that a profile would be applied to."""
+    return [scored_part(word.written("phonetic").text)[0] for word in records.words]

@@ -1,0 +1,61 @@
+"""Reading an edited file as it was read before."""
+
+from pathlib import Path
+
+from lexidb import readers
+from lexidb.db import store_lexicon as store
+from lexidb.db.engine import Database
+from lexidb.errors import LexidbError
+from lexidb.readers import Reading, ReadOptions
+from lexidb.readers.options import flag
+from lexidb.records import WordList
+
+
+def read_as_before(db: Database, path: Path, options: ReadOptions) -> WordList:
+    """With the layout, profile and options of the last file of this name, if this is that file."""
+    name = file_name(path)
+    if not db.exists():
+        return readers.read(path, options)
+    with db.read() as connection:
+        found = store.last_reading(connection, name)
+    if found is None:
+        return readers.read(path, options)
+    dataset, data, cells = found
+    earlier = Reading.from_data(data)
+    try:
+        records = readers.read(path, options, earlier)
+    except LexidbError as error:
+        records = readers.read(path, options)
+        if _has_cells(records, cells):
+            error.add_note(f"It was read as it had been for {dataset!r}{_with(earlier)}.")
+            raise
+        return records
+    if not _has_cells(records, cells):
+        return readers.read(path, options)
+    records.assumptions.insert(0, f"The file is read as it was for {dataset!r}{_with(earlier)}.")
+    return records
+
+
+def file_name(path: Path) -> str:
+    return printable(path.name or path.resolve().name)
+
+
+def printable(name: str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return name.encode(errors="replace").decode()
+
+
+def _has_cells(records: WordList, cells: set[str]) -> bool:
+    own = {word.raw for word in records.words}
+    return 3 * len(own & cells) >= min(len(own), len(cells))
+
+
+def _with(reading: Reading) -> str:
+    options = reading.options
+    shown = (
+        f"{flag(name)} {value}"
+        if isinstance(value := getattr(options, name), str | Path)
+        else flag(name)
+        for name in options.given()
+    )
+    return f", with {' '.join(shown)}" if options.given() else ""

@@ -1,0 +1,27 @@
+"""Letters that some earlier program has already ruined by a wrong encoding."""
+
+import re
+from collections.abc import Sequence
+
+from lexidb.readers.entry import Entry
+from lexidb.readers.faults import Fault
+
+_SECOND_BYTES = "€‚ƒ„†‡ˆ‰‹•˜™›Ÿ¡¢£¤¥¦§¨©«¬®¯°±µ¶¸»¼½¾¿"
+_GARBLED = re.compile(
+    f"[\ufffd\x80-\x9f]|[ÃÂÄÅÆÉÊËÌÎÐÑ][{_SECOND_BYTES}]|[ÃÊË][ªºŠšŽžŒœ´·”²³¹]|[a-z][ÄÅÉÊ][’”›ªšž]|√[©™®º∂§±]"
+)
+"""The replacement character, controls, and the pairs that UTF-8 turns into as Western text."""
+
+
+def garbled_words(entries: Sequence[Entry]) -> list[Fault]:
+    texts = [f"{e.language}\t{e.meaning}\t{e.form}\t{e.ipa}\t{e.tokens}" for e in entries]
+    if not _GARBLED.search("".join(texts)):
+        return []
+    advice = "Retype them, or go back to the original file and read that with its --encoding"
+    faults: dict[str, Fault] = {}
+    for entry, text in zip(entries, texts, strict=True):
+        if cell := next((cell for cell in text.split("\t") if _GARBLED.search(cell)), None):
+            faults.setdefault(
+                cell, Fault(entry.line, f"{cell!r} has garbled letters. {advice}", True)
+            )
+    return list(faults.values())

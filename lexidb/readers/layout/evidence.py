@@ -1,0 +1,203 @@
+"""Whether a row or column of a wide table holds words, or only describes the others.
+
+Each function gives log odds against words, on a scale where 3 is clear. The weights are set by
+hand, and checked on random layouts of real lists in tests/readers/test_random_layouts.py.
+"""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from math import log
+from statistics import fmean, median
+from typing import Literal
+
+from lexidb.readers.glosses import ENGLISH, concepts_of
+from lexidb.readers.layout.likeness import likeness, resemblance
+from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line, Shape, shape, spread
+
+Place = Literal["first", "within", "last"]
+"""Where a line lies among the words, seen from the headings."""
+
+DOUBT = 1.0
+"""Odds closer to even than this settle nothing."""
+
+_ABOUT_A_LANGUAGE = {
+    Shape.CAPITAL: 0.4,
+    Shape.UPPER: 0.1,
+    Shape.NUMBER: 0.1,
+    Shape.CODE: 0.1,
+    Shape.LABEL: 0.05,
+    Shape.LETTER: 0.01,
+    Shape.LOWER: 0.1,
+    Shape.PHONETIC: 0.01,
+    Shape.SCRIPT: 0.05,
+    Shape.PROSE: 0.08,
+}
+"""How the names, codes, places and sources of languages look."""
+_ISO_CODE = re.compile("[a-z]{3}|[A-Z]{3}")
+
+
+class Languages:
+    """The lines of a wide table that run along a language, as far as they are known to be words."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = lines
+        pooled: Counter[Shape] = sum((line.shapes for line in lines), Counter())
+        self._pooled = {one: pooled[one] / max(1, pooled.total()) for one in Shape}
+
+    @cached_property
+    def relatedness(self) -> float:
+        """How much a typical language resembles its closest neighbour."""
+        lines = [line for line in self.lines if line.is_text]
+        found = [resemblance(line, _near(lines, line)) for line in spread(lines, 8)]
+        return median(found) if found else 0.0
+
+    def strangeness(self, cells: Sequence[str]) -> float:
+        """Of cells that cross the lines: how much more they look like names or codes than words."""
+        odds = []
+        for cell, line in zip(cells, self.lines, strict=True):
+            if (own := shape(cell)) is not Shape.BLANK and line.sample:
+                usual = (line.shapes[own] + 0.5 * self._pooled[own] + 0.02) / (len(line) + 0.7)
+                odds.append(log(_ABOUT_A_LANGUAGE[own] / usual))
+        return fmean(odds) * min(len(odds), 5) if odds else 0.0
+
+    def describes_languages(self, cells: Sequence[str]) -> float:
+        """Of a line that would otherwise be a meaning's words."""
+        texts = [c.strip() for c, x in zip(cells, self.lines, strict=True) if x.is_text]
+        own = Line(texts)
+        odds = self.strangeness(cells)
+        if len(own) > 1 and own.glosses[0] == ENGLISH and own.glosses[1] > 0.7:
+            are_long = own.length > 3.5 and self._gloss_share < 0.35
+            odds += are_long * (2 * min(len(own), 5) + 1.5 * min(len(own.values), 4))
+        usual = median(line.length for line in self.lines) if self.lines else 0
+        odds += 8 * (own.phrases > 0.7 and own.length > 1.5 * usual and own.fill < 0.7)
+        if len(own) > 2 and all(map(_ISO_CODE.fullmatch, own.values)):
+            pairs = list(zip(own.values, own.values[1:], strict=False))
+            is_varied = len(own.values) > 0.7 * len(own) and self._alike(pairs) < 0.2
+            unsayable = sum(not set(code.lower()) & set("aeiouy") for code in own.values)
+            odds += (is_varied or unsayable > 1) * (3.2 * min(len(own), 5) + 2 * min(unsayable, 3))
+        return odds
+
+    def first_row_odds(self, cells: Sequence[str]) -> float:
+        """Of a table's first full row, which is a header unless it is just like the words."""
+        texts = [c for c, x in zip(cells, self.lines, strict=True) if x.is_text and c.strip()]
+        alike = self._alike(list(itertools.pairwise(texts)))
+        odds = max(-2.0, self.describes_languages(cells))
+        return odds + 1.5 * (self.relatedness > 0.2 and alike < 0.2)
+
+    def resembles(self, line: Line) -> bool:
+        return resemblance(line, spread(self.lines, 8)) > 0.13
+
+    def describes_meanings(self, line: Line, meanings: Line, place: Place) -> float:
+        """Of a line that would otherwise be a language's words."""
+        if not line.is_text:
+            return 9.0
+        if _has_few_values(line, meanings):
+            varied = (x.is_text and not _has_few_values(x, meanings) for x in self.lines)
+            return 9.0 if any(varied) else -3.0
+        text = [x for x in self.lines if x.is_text or x is line]
+        others = spread([x for x in text if x is not line], 24)
+        if not others:
+            return 12 * line.share(Shape.PROSE) - 4
+        fullest = max(x.fill for x in others)
+        others = spread([x for x in others if x.fill > 0.6 * fullest], 12)
+        remarks = _remark_odds(line, others)
+        glosses = _gloss_odds(line, meanings, others, place != "within")
+        writing = _other_writing(line, others, place) if place != "within" and others[1:] else 0
+        odds = remarks + glosses + writing - 3
+        if odds > -3 and not (glosses and writing > 1):
+            near = _near(text, line)
+            alike = resemblance(line, [x for x in near if not _translates(x, meanings)] or near)
+            # Remarks often quote the word that they are on.
+            odds -= 5 * (
+                alike > 0.13 and (remarks < 2 or line.phrases + line.share(Shape.PROSE) < 0.1)
+            )
+            odds += 1.7 * (alike < 0.06 and len(line) > 3 and self.relatedness > 0.15)
+        return odds
+
+    @cached_property
+    def _gloss_share(self) -> float:
+        shares = [line.glosses[1] for line in spread(self.lines, 8) if line.is_text]
+        return median(shares) if shares else 0.0
+
+    def _alike(self, pairs: Sequence[tuple[str, str]]) -> float:
+        return fmean(likeness(a, b) for a, b in spread(pairs, 40)) if pairs else 0.0
+
+
+def heading_odds(cell: str, headings: Line) -> float:
+    """What its heading says of a line: under a column of glosses, a gloss is one more meaning."""
+    language, share = headings.glosses
+    if share < 0.6:
+        return 0.0
+    return -3.5 if language in concepts_of(cell) else 2.5 * share
+
+
+def _near(lines: Sequence[Line], line: Line) -> list[Line]:
+    """Its neighbours, and some lines from further off."""
+    at = next((i for i, other in enumerate(lines) if other is line), 0)
+    chosen = [*lines[max(0, at - 2) : at + 3], *spread(lines, 4)]
+    return [other for other in dict.fromkeys(chosen) if other is not line]
+
+
+def _remark_odds(line: Line, others: Sequence[Line]) -> float:
+    """Remarks are sparse prose."""
+
+    def excess(measure: Callable[[Line], float]) -> float:
+        return max(0, measure(line) - median(map(measure, others)))
+
+    odds = 12 * excess(lambda x: (x.shapes[Shape.PROSE] - (x.fill > 0.6)) / max(1, len(x)))
+    odds += 5 * (line.length > 8 and excess(lambda x: x.length) > 0.6 * line.length)
+    is_english = line.glosses[0] == ENGLISH and line.glosses[1] > 0.6 and line.length > 3.5
+    if line.fill >= 0.6 * median(x.fill for x in others):
+        odds += 1.9 * (is_english and excess(lambda x: x.glosses[1]) > 0.6)
+    else:
+        odds += 1.4 * (line.fill < 0.15 * median(x.fill for x in others))
+        odds += 0.5 + 7 * excess(lambda x: x.phrases) + 6 * is_english
+        odds += 4 * (excess(lambda x: x.share(*NAMES, *NO_TEXT)) > 0.7)
+    return odds
+
+
+def _gloss_odds(line: Line, meanings: Line, others: Sequence[Line], at_edge: bool) -> float:
+    if not _translates(line, meanings):
+        return 0.0
+    # In a list of the languages that glosses are written in, all the words are glosses.
+    fellows = sum(_translates(x, meanings) for x in others)
+    if len(others) < 2 or 2 * fellows >= len(others):
+        return 0.0
+    return 6.0 if line.glosses[0] in (ENGLISH, meanings.glosses[0]) else 2.0 + 2.5 * at_edge
+
+
+def _translates(line: Line, meanings: Line) -> bool:
+    """Whether a line gives the meanings again, in a language of Concepticon."""
+    language, share = line.glosses
+    if line.share(Shape.PHONETIC) > 0.08:
+        return False
+    if share < 0.4 or meanings.glosses[1] < 0.5:
+        return share > 0.6 and len(line) > (3 if line.length > 4 else 7)
+    same = sum(
+        any(set(ids) & set(concepts_of(text).get(language, ())) for ids in theirs.values())
+        for i, text in line.sample.items()
+        if (theirs := concepts_of(meanings.cells[i].strip()))
+    )
+    return same > 0.3 * len(line)
+
+
+def _has_few_values(line: Line, meanings: Line) -> bool:
+    """No language makes do with a few words for all its meanings, as word classes do."""
+    pairs = {(meanings.cells[i].strip(), text) for i, text in line.sample.items()}
+    uses = Counter(text for meaning, text in pairs if meaning)
+    once = sum(count == 1 for count in uses.values())
+    if uses.total() < 12:
+        return uses.total() > 3 and len(uses) <= 0.6 * uses.total() and once <= 2
+    return uses.total() >= 3 * len(uses) and 8 * once < uses.total()
+
+
+def _other_writing(line: Line, others: Sequence[Line], place: Place) -> float:
+    """Glosses come in their own script or spelling, beside words that are all transcribed."""
+    if line.share(Shape.SCRIPT) > 0.7 and median(x.share(Shape.SCRIPT) for x in others) < 0.2:
+        return 5.0
+    expected = len(line) * sorted(x.share(Shape.PHONETIC) for x in others)[len(others) // 4]
+    is_plain = expected > 6 and line.share(Shape.PHONETIC) < 0.02
+    return is_plain * (3.5 if place == "first" else 0.2)

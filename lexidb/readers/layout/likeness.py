@@ -1,0 +1,116 @@
+"""A quick and rough measure of how alike two cells are as words, in any script."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import combinations, pairwise
+from statistics import fmean
+
+from lexidb.readers.cells import scored_part
+from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
+from lexidb.sounds.features import basic_sound
+from lexidb.sounds.letters import ascii_letters, is_foreign, is_letter
+
+_COUNTER = re.compile(r"[0-9]{1,6}|[A-Za-z]")
+
+Labelled = Sequence[tuple[str, str]]
+"""The words of one meaning, each with its label."""
+
+
+def likeness(a: str, b: str) -> float:
+    """From 0 to 1: the share of their pairs of adjacent sound groups that both have."""
+    first, second = _pairs(a), _pairs(b)
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
+
+
+def above_chance(pairs: Sequence[tuple[str, str]]) -> float:
+    """How much more alike the two sides are as they stand than when one is shifted."""
+    if len(pairs) < 2:
+        return fmean(likeness(a, b) - 0.15 for a, b in pairs) if pairs else 0.0
+    shift = len(pairs) // 2
+    shifted = zip(pairs, [*pairs[shift:], *pairs[:shift]], strict=True)
+    return fmean(likeness(a, b) - likeness(a, c) for (a, b), (_, c) in shifted)
+
+
+def resemblance(line: Line, others: Iterable[Line]) -> float:
+    """How much a line's words are like those beside them in the closest of some other lines."""
+    best = 0.0
+    for other in others:
+        beside = [(text, other.cells[i]) for i, text in line.sample.items()]
+        pairs = spread([pair for pair in beside if shape(pair[1]) is not Shape.BLANK], 60)
+        best = max(best, above_chance(pairs) - 0.15 / (1 + len(pairs)) ** 0.5)
+    return best
+
+
+def by_meaning(words: Iterable[tuple[str, str, str]]) -> Sequence[Labelled]:
+    """A sample of the meanings, from each word's meaning, form and label."""
+    meanings = defaultdict(list)
+    for meaning, form, label in words:
+        if shape(form) is not Shape.BLANK:
+            meanings[meaning].append((form, label.strip() if shape(label) in LABELS else ""))
+    return spread(list(meanings.values()), 80)
+
+
+def labels_fit(meanings: Sequence[Labelled]) -> bool:
+    """Whether labels are those of cognate sets: words that share one are those that are alike.
+
+    Less likeness will do where they count the sets of each meaning from 1, or from A.
+    """
+    same, different = _by_label(meanings)
+    if not same:
+        patterns = Counter(tuple(label for _, label in own) for own in meanings)
+        return _are_counted(meanings) and max(patterns.values()) < 0.8 * len(meanings)
+    if not different:
+        return _are_counted(meanings) and fmean(same) > 0.2
+    lead = fmean(same) - fmean(different)
+    if _are_counted(meanings):
+        return lead > 0 or min(len(same), len(different)) < 5
+    twins = [sum(x > 0.7 for x in side) for side in (same, different)]
+    is_flag = len({label for own in meanings for _, label in own if label}) < 3
+    return lead > 0.12 and twins[0] >= 2 * twins[1] and fmean(same) > (0.5 if is_flag else 0.2)
+
+
+def _are_counted(meanings: Sequence[Labelled]) -> bool:
+    used = [
+        {x.upper() for _, cell in own for x in _COUNTER.findall(cell)} - {"0"} for own in meanings
+    ]
+    ranks = [{int(x) if x.isdigit() else ord(x) - ord("@") for x in own} for own in used if own]
+    return 0 < 0.7 * len(ranks) <= sum(max(own) == len(own) for own in ranks)
+
+
+def zero_is_a_set(meanings: Sequence[Labelled]) -> bool:
+    """Whether the words labelled 0 are like each other, and unlike those with other labels."""
+    mixed = [own for own in meanings if 0 < sum(label == "0" for _, label in own) < len(own)]
+    sides: dict[int, list[float]] = defaultdict(list)
+    for own in mixed:
+        for (a, x), (b, y) in combinations(spread(own, 12), 2):
+            sides[(x == "0") + (y == "0")].append(likeness(a, b))
+    return len(sides[2]) > 2 and fmean(sides[2]) > max(0.35, fmean(sides[1] or [0]) + 0.2)
+
+
+def _by_label(meanings: Iterable[Labelled]) -> tuple[list[float], list[float]]:
+    same: list[float] = []
+    different: list[float] = []
+    for own in meanings:
+        labelled = [(word, label) for word, label in own if shape(label) is not Shape.BLANK]
+        for (a, x), (b, y) in combinations(spread(labelled, 10), 2):
+            if not (x == y == "0" or "&" in x + y or "," in x + y):
+                (same if x == y else different).append(likeness(a, b))
+    return same, different
+
+
+@lru_cache(maxsize=1 << 16)
+def _pairs(cell: str) -> frozenset[tuple[str, str]]:
+    text = unicodedata.normalize("NFC", scored_part(cell[:200])[0].lower())
+    groups = "".join(map(_group, text))
+    return frozenset(pair for pair in pairwise(f"^{groups}$") if pair[0] != pair[1] and groups)
+
+
+@cache
+def _group(char: str) -> str:
+    if not is_letter(char):
+        return ""
+    letters = ascii_letters(char) if is_foreign(char) and char not in "βθχɛ" else char
+    return "".join(basic_sound(one).group[0] for one in letters)

@@ -1,0 +1,103 @@
+"""Saying what a layout means, and why none could be chosen."""
+
+from collections.abc import Iterator, Sequence
+
+from lexidb.errors import NeedsOption
+from lexidb.readers.cells import clean
+from lexidb.readers.grid import Grid
+from lexidb.readers.layout.header_rows import HEADER_WITHIN
+from lexidb.readers.layout.headers import ROLES, WORD_ROLES, find_roles
+from lexidb.readers.layout.model import IGNORE, KEPT, Table
+from lexidb.readers.layout.weighing import Candidate
+
+_SHOWN = 4
+_PARTS = {
+    "words": "words",
+    "synonyms": "synonyms for the column before",
+    "ipa": "transcriptions of the column before",
+    "labels": "cognate labels",
+    "next labels": "cognate labels of the next column",
+    "row labels": "the cognate label of each row",
+    "concepticon": "Concepticon IDs",
+    "glottocode": "Glottocodes",
+}
+
+
+def describe(table: Table) -> Iterator[str]:
+    """In sentences."""
+    columns: dict[str, list[str]] = {}
+    for name, role in table.columns.items():
+        columns.setdefault(role, []).append(name)
+    where = f"In the sheet {table.sheet!r}, a" if table.sheet else "A"
+    header = f"line {table.header} is the header" if table.header else "there is no header"
+    more = f", with {table.subheaders} more below it" if table.subheaders else ""
+    yield f"{where} row is a {table.rows.removesuffix('s')}; {header}{more}."
+    if table.rows == "words":
+        named = (f"{role} = {columns[role][0]}" for role in ROLES if role in columns)
+        yield f"Columns: {', '.join(named)}."
+    else:
+        heading = table.rows.removesuffix("s")
+        yield f"Column {_some(columns.get(heading, []))} holds the {table.rows}."
+        for role, part in _PARTS.items():
+            if role in columns:
+                yield f"Columns of {part}: {_some(columns[role])}."
+    if table.label_rows:
+        yield "A row of cognate labels follows each row of words."
+    if table.label_sheet:
+        yield f"The sheet {table.label_sheet!r} has the cognate labels."
+    if KEPT in columns:
+        yield f"Other columns are only kept: {_some(columns[KEPT], 40)}."
+    if IGNORE in columns:
+        yield f"Ignored: {_some(columns[IGNORE], 40)}."
+
+
+def unclear(name: str, candidates: Sequence[Candidate]) -> NeedsOption:
+    doubts = list(dict.fromkeys(candidate.doubt for candidate in candidates if candidate.doubt))
+    what = ", or ".join(doubts) if doubts else "how it is laid out"
+    lines = [f"Cannot import {name}: its content does not settle {what}. Pick a reading."]
+    for number, candidate in enumerate(candidates, 1):
+        lines += ["", f"--reading {number}", *(f"  {x}" for x in describe(candidate.table))]
+        lines += (f"    {row}" for row in _preview(candidate))
+    lines.append("")
+    lines.append(
+        "If none is right, see that the sheet has a row of headers; or name columns with "
+        "--column ROLE=HEADER or --ignore HEADER; or edit the "
+        "file that `lexidb check --reading 1 --save-layout FILE` writes, and give it with --layout."
+    )
+    return NeedsOption("\n".join(lines))
+
+
+def unreadable(name: str, grid: Grid) -> NeedsOption:
+    header = max(
+        grid.rows[:HEADER_WITHIN], key=lambda row: (len(find_roles(row.cells, {})), row.filled())
+    )
+    roles = find_roles(header.cells, {}).keys()
+    names = _some([clean(cell)[:40] for cell in header.cells if cell.strip()])
+    if header is grid.rows[-1] and len(roles) > 1:
+        return NeedsOption(f"{name} holds no words: nothing follows its header, {names}.")
+    if roles & set(WORD_ROLES) and not roles >= {"language", "meaning"}:
+        role = "meaning" if "meaning" not in roles else "language"
+        cause = f"{name} has no {role} column, such as {', '.join(ROLES[role].split()[:2])}"
+    else:
+        cause = f"Cannot tell the languages, meanings and words of {name}"
+    return NeedsOption(
+        f"{cause}. Line {header.line} reads {names}. For a row a word, give --column "
+        "language=HEADER --column meaning=HEADER --column form=HEADER; for one language's list, "
+        "--language NAME; for a column a language, add a row of headers that names them, or give "
+        "--format wide."
+    )
+
+
+def _preview(candidate: Candidate) -> list[str]:
+    """The top of the sheet as a reading has it: meanings down, and languages across."""
+    words = {slot[:2]: slot.text for slot in reversed(candidate.slots)}
+    languages = list(dict.fromkeys(slot.language for slot in candidate.slots))[:_SHOWN]
+    meanings = list(dict.fromkeys(slot.meaning for slot in candidate.slots))[:_SHOWN]
+    rows = [["MEANING", *languages]]
+    rows += [[meaning, *(words.get((x, meaning), "") for x in languages)] for meaning in meanings]
+    return ["".join(f"{clean(cell)[:16]:18}" for cell in row).rstrip() for row in rows]
+
+
+def _some(names: Sequence[str], most: int = 12) -> str:
+    more = f" and {len(names) - most:,} more" if names[most:] else ""
+    return ", ".join(map(repr, names[:most])) + more

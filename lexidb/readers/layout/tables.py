@@ -1,0 +1,119 @@
+"""Which sheets of a file hold its words, and how each is laid out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lexidb.errors import LexidbError
+from lexidb.readers.grid import Grid
+from lexidb.readers.layout.headers import key
+from lexidb.readers.layout.label_sheet import holds_labels
+from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line
+from lexidb.readers.layout.lists import find_lists
+from lexidb.readers.layout.model import KEPT, Layout, Table
+from lexidb.readers.layout.sheet import Sheet
+from lexidb.readers.options import ReadOptions
+
+_REFERENCE_SHEET = re.compile(
+    "readme|about|info|metadata|notes|key|legend|sources|references|bibliography|abbreviations"
+    "|languages|varieties|speakers|concepts|meanings"
+)
+
+
+def find_layout(name: str, grids: Sequence[Grid], options: ReadOptions, known: Layout) -> Layout:
+    """What is known is kept where it fits, and the rest is worked out."""
+    tables = {table.sheet: table for table in known.tables}
+    if len(grids) == len(tables) == 1:
+        tables = {grids[0].name: known.tables[0]}
+    labels = {table.label_sheet for table in known.tables if table.label_sheet}
+    sheets = [
+        Sheet(f"{name}, sheet {g.name!r}" if grids[1:] else name, g, options, tables.get(g.name))
+        for g in grids
+        if g.name not in (*known.skip_sheets, *labels) or key(g.name) == key(options.sheet or "?")
+    ]
+    if not sheets:
+        raise LexidbError(f"The layout skips every sheet of {name}.")
+    chosen = _chosen(sheets, options)
+    if options.layout and known.tables and not any(x.candidates and x.is_known for x in chosen):
+        raise LexidbError(f"The layout {options.layout} does not fit the headers of {name}.")
+    others = [grid for grid in grids if all(grid is not sheet.grid for sheet in chosen)]
+    found = [_with_labels(sheet, others, known.skip_sheets) for sheet in chosen]
+    if found[1:]:
+        found = list(map(_without_ids, found))
+    used = {name for table in found for name in (table.sheet, table.label_sheet)}
+    return replace(known, tables=found, skip_sheets=[g.name for g in grids if g.name not in used])
+
+
+def _chosen(sheets: list[Sheet], options: ReadOptions) -> list[Sheet]:
+    wanted = options.sheet or options.language or ""
+    named = [
+        sheet for sheet in sheets if wanted and sheet.grid.name.casefold() == wanted.casefold()
+    ]
+    if len(sheets) == 1 or (named and options.language):
+        return named or sheets
+    lists = [] if options.language else find_lists(list(filter(_is_offered, sheets)))
+    if named:
+        return named
+    main = max(sheets, key=lambda sheet: _promise(sheet, lists))
+    largest = max(sheets, key=lambda sheet: (_is_offered(sheet), _size(sheet)))
+    if not largest.candidates and main not in lists and 5 * _size(main) < _size(largest):
+        return [largest]  # To fail for its reason, and not pass for a note on the side.
+    chosen = lists if main in lists else [main]
+    for sheet in sheets:
+        if sheet in chosen or not main.candidates:
+            continue
+        if not sheet.is_known:
+            sheet.read_like(main.candidates[0].table)
+        if sheet.is_known or _continues(sheet, chosen):
+            chosen.append(sheet)
+    return [sheet for sheet in sheets if sheet in chosen]
+
+
+def _is_offered(sheet: Sheet) -> bool:
+    return sheet.grid.visible and not _REFERENCE_SHEET.fullmatch(key(sheet.grid.name))
+
+
+def _size(sheet: Sheet) -> int:
+    return sum(row.filled() for row in sheet.grid.rows)
+
+
+def _promise(sheet: Sheet, lists: Sequence[Sheet]) -> tuple[float, ...]:
+    """Among long tables with the usual headers, the first wins."""
+    if not sheet.candidates:
+        return (0, _is_offered(sheet), _size(sheet))
+    best = sheet.candidates[0]
+    if best.is_usual and best.table.rows == "words":
+        return (2, sheet.is_known, sheet.grid.visible)
+    size = sum(x.candidates[0].size for x in lists) / len(lists) if sheet in lists else best.size
+    return (1, _is_offered(sheet), min(best.weight, 20) * size)
+
+
+def _continues(sheet: Sheet, chosen: Sequence[Sheet]) -> bool:
+    """Whether a sheet has further languages for the same meanings, or further meanings."""
+    if not sheet.candidates or not _is_offered(sheet):
+        return False
+    own, others = sheet.candidates[0], [x.candidates[0] for x in chosen if x.candidates]
+    capitals = [
+        Line([slot.text for slot in x.slots]).share(*NAMES, *NO_TEXT) for x in (own, *others)
+    ]
+    return (
+        capitals[0] < max(capitals[1:], default=0) + 0.5
+        and any(own.shares_names(x) and x.table.rows == own.table.rows for x in others)
+        and all(own.overlap(other) < 0.3 for other in others)
+        and not any(holds_labels(sheet.grid, other) for other in others[:1])
+    )
+
+
+def _with_labels(sheet: Sheet, others: Sequence[Grid], skipped: Sequence[str]) -> Table:
+    words = sheet.choose()
+    table = words.table
+    if table.rows == "words" or table.label_sheet or "labels" in table.columns.values():
+        return table
+    free = (grid.name for grid in others if grid.name not in skipped and holds_labels(grid, words))
+    return replace(table, label_sheet=next(free, ""))
+
+
+def _without_ids(table: Table) -> Table:
+    """Each sheet may number its rows from 1."""
+    columns = {name: KEPT if role == "id" else role for name, role in table.columns.items()}
+    return replace(table, columns=columns)

@@ -1,0 +1,255 @@
+"""Candidates in which a row is a meaning and a column a language, or the other way round."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from lexidb.readers.cells import clean, name_key
+from lexidb.readers.delimited import Row
+from lexidb.readers.grid import Grid
+from lexidb.readers.layout.asked import Asked
+from lexidb.readers.layout.blocks import Block, is_label_row, split_blocks
+from lexidb.readers.layout.columns import HEADING_ROLE, Columns, label_role
+from lexidb.readers.layout.header_rows import HEADER_WITHIN, Header, HeaderRows, deep_rows
+from lexidb.readers.layout.headers import WORD_ROLES, column_keys, usual_role
+from lexidb.readers.layout.likeness import by_meaning, labels_fit
+from lexidb.readers.layout.lines import NAMES, Line, Shape, shape, spread
+from lexidb.readers.layout.model import Rows, Table
+from lexidb.readers.layout.weighing import CERTAIN, SAMPLED, Candidate, Slot, weigh_meanings
+
+_KINDS: tuple[Rows, Rows] = ("meanings", "languages")
+_CORNERS = {
+    ("meanings", "meaning"): 8,
+    ("meanings", "form"): 4,
+    ("languages", "language"): 4,
+}
+"""What a usual header over the headings says for each kind of row."""
+_VOUCHED = 6
+"""Above this prior, a header or an option has named the column of headings."""
+
+
+def propose(grid: Grid, asked: Asked) -> Iterator[Candidate]:
+    deep = deep_rows(grid.rows)
+    columns = [Line(cells) for cells in zip(*(row.cells for row in deep), strict=True)]
+    found = {
+        kind: list(_of_kind(grid, columns, kind, asked)) for kind in _KINDS if asked.allows(kind)
+    }
+    yield from found.get("meanings", ())
+    # A usual header over meanings is overruled only by glosses in the header's row.
+    is_vouched = any(candidate.is_usual for candidate in found.get("meanings", ()))
+    for candidate in found.get("languages", ()):
+        if not is_vouched or Line(candidate.meanings).glosses[1] > 0.5:
+            yield candidate
+
+
+def _of_kind(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> Iterator[Candidate]:
+    priors = _headings(grid, columns, kind, asked)
+    finders = {heading: HeaderRows(grid.rows, columns, kind, heading) for heading in priors}
+    headers = {heading: finder.find(asked.is_wide) for heading, finder in finders.items()}
+    glosses = [i for i in priors if kind == "meanings" and columns[i].glosses[1] > 0.7]
+    if glosses and not any(headers[heading] for heading in glosses):
+        return  # The first row is a meaning like the others.
+    is_vouched = kind == "meanings" and any(prior > _VOUCHED for prior in priors.values())
+    for heading, prior in priors.items():
+        if is_vouched and prior <= _VOUCHED and heading not in glosses:
+            continue
+        for header in headers[heading]:
+            body = grid.rows[header.at + header.subheaders + 1 :]
+            table = Table(grid.name, kind, grid.rows[header.at].line, {}, 0, header.subheaders)
+            table = replace(table, skip=tuple(finders[heading].footers(body)))
+            proposal = _Proposal(grid, table, header, heading, asked)
+            if proposal.is_possible():
+                for candidate in proposal.candidates(prior - 0.5 * bool(header.doubt)):
+                    yield replace(candidate, is_usual=prior > _VOUCHED or asked.is_wide)
+
+
+def complete(grid: Grid, table: Table, at: int, asked: Asked) -> list[Candidate]:
+    """A layout that is given, with roles for the columns that it does not know."""
+    roles = table.roles(grid.rows[at].cells)
+    if HEADING_ROLE[table.rows] not in roles:
+        return []
+    heading = roles.index(HEADING_ROLE[table.rows])
+    return list(
+        _Proposal(grid, table, Header(at, table.subheaders), heading, asked).candidates(CERTAIN)
+    )
+
+
+def _headings(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> dict[int, float]:
+    """The columns that may say what each row is, each with its prior."""
+    if HEADING_ROLE[kind] in asked.columns:
+        return {asked.columns[HEADING_ROLE[kind]]: 30}
+    filled = [i for i, line in enumerate(columns) if line.fill > 0.2 and i not in asked.ignored]
+    text = [i for i in filled if columns[i].is_text]
+    varied = [i for i in text if 2 * len(columns[i].values) > len(columns[i])]
+    priors = dict.fromkeys([*filled[:1], *text[:1], *varied[:2]], 0.0)
+    if kind == "languages":
+        names = [i for i in text[:6] if columns[i].share(*NAMES) >= 0.5]
+        # Words follow the names of their languages.
+        last = next((i for i in names if i in varied and columns[i].values[1:]), len(columns))
+        priors = dict.fromkeys([*(i for i in priors if i < last), *names], 0.0)
+    elif text:
+        priors[max([*text[:12], *text[-3:]], key=lambda i: weigh_meanings(columns[i]))] = 0.0
+    widest = max(row.filled() for row in grid.rows[:HEADER_WITHIN])
+    top = [row for row in grid.rows[:HEADER_WITHIN] if 2 * row.filled() > min(widest, 8)]
+    top = top[: max(1, min(3, len(grid.rows) - 2))]
+    for column in filled if kind == "meanings" else filled[:12]:
+        corners = (_CORNERS.get((kind, usual_role(row.cells[column]) or ""), 0) for row in top)
+        if usual := max(corners, default=0):
+            priors[column] = usual
+    return {column: prior + (kind == "meanings") for column, prior in priors.items()}
+
+
+class _Proposal:
+    def __init__(
+        self, grid: Grid, table: Table, header: Header, heading: int, asked: Asked
+    ) -> None:
+        self._table, self._header, self._heading, self._asked = table, header, heading, asked
+        blocks = split_blocks(grid.rows, header.at, header.subheaders, heading)
+        self._blocks = self._without_other_rows(blocks)
+        self._columns = [self._columns_of(block) for block in self._blocks]
+        self._prove_labels()
+
+    def is_possible(self) -> bool:
+        """Headers such as Form show a long table. A lone column needs a usual header beside it."""
+        names = {
+            name
+            for block, columns in zip(self._blocks, self._columns, strict=True)
+            for i, name in enumerate(block.names(0))
+            if columns.roles[i] == "words" and columns.lines[i].sample
+        }
+        wanted = self._asked.language
+        if wanted:
+            down = {row.cells[self._heading] for block in self._blocks for row in block.body}
+            known = names if self._table.rows == "meanings" else map(clean, down)
+            return name_key(wanted) in map(name_key, known)
+        if self._asked.is_wide or not names:
+            return bool(names)
+        roles = set(map(usual_role, names))
+        if self._table.rows == "meanings" and roles & {"language", *WORD_ROLES}:
+            return False
+        corner = usual_role(self._blocks[0].header.cells[self._heading])
+        if 2 * sum(usual_role(name) is not None for name in names) >= len(names):
+            return False
+        widest = max(list(columns.roles.values()).count("words") for columns in self._columns)
+        return min(len(names), widest) > 1 or (
+            corner == HEADING_ROLE[self._table.rows] and roles == {None}
+        )
+
+    def candidates(self, prior: float) -> Iterator[Candidate]:
+        roles = [columns.roles for columns in self._columns]
+        prior += self._custom(self._columns[0])
+        prior -= 5 * any(not row.cells[self._heading].strip() for row in self._blocks[0].body[:1])
+        yield self._candidate(roles, prior, self._header.doubt)
+        for doubt in dict.fromkeys(doubt for own in self._columns for doubt in own.doubts):
+            other = [own.roles | own.doubts.get(doubt, {}) for own in self._columns]
+            likeliest = self._candidate(roles, prior, "")
+            variant = self._candidate(other, prior, doubt)
+            # It is in doubt on grounds that the weighing knows nothing of.
+            yield replace(variant, prior=prior + likeliest.weight - variant.weight - 1)
+
+    def _custom(self, columns: Columns) -> float:
+        """Headings come before the words, and after nothing but numbers, codes and other names."""
+        before = [i for i in range(self._heading) if columns.lines[i].is_text]
+        if any(columns.roles[i] == "words" for i in before):
+            return 0
+        passed = [i for i in before if columns.lines[i].share(Shape.LOWER, Shape.PHONETIC) > 0.5]
+        is_wordy = self._table.rows == "languages" and any(
+            columns.lines[i].length > 4 for i in passed
+        )
+        return 3 - 0.1 * len(before) - 1.5 * is_wordy
+
+    def _without_other_rows(self, blocks: Sequence[Block]) -> list[Block]:
+        """Blocks with only their rows of words."""
+        table, heading = self._table, self._heading
+        pairs = [_label_rows(block, heading) for block in blocks]
+        has_labels = sum(map(len, pairs)) > max(1, 0.3 * sum(len(block.body) for block in blocks))
+        if has_labels and not table.columns:
+            labelled = (
+                (words.cells[heading] if table.rows == "meanings" else name, form, label)
+                for block, own in zip(blocks, pairs, strict=True)
+                for words, labels in own
+                for name, form, label in zip(block.names(0), words.cells, labels.cells, strict=True)
+                if label.strip()
+            )
+            self._table = table = replace(table, label_rows=labels_fit(by_meaning(labelled)))
+        lines = {labels.line for own in pairs for _, labels in own} if has_labels else set()
+
+        def holds_words(row: Row) -> bool:
+            return row.line not in lines and clean(row.cells[heading]) not in table.skip
+
+        return [block._replace(body=list(filter(holds_words, block.body))) for block in blocks]
+
+    def _columns_of(self, block: Block) -> Columns:
+        known = {i: role for i, role in enumerate(self._table.roles(block.header.cells)) if role}
+        known |= self._asked.roles()
+        return Columns(
+            block, block.names(self._table.names), self._table.rows, self._heading, known
+        )
+
+    def _prove_labels(self) -> None:
+        samples: dict[tuple[int, str], list[tuple[str, str, str]]] = defaultdict(list)
+        for columns in self._columns:
+            for kind, marks in columns.unproven.items():
+                samples[kind] += columns.labelled(kind[0], marks)
+        has_labels = "labels" in self._table.columns.values()
+        distances = sorted(samples, key=lambda kind: abs(kind[0]))
+        fitting = [
+            kind for kind in distances if has_labels or labels_fit(by_meaning(samples[kind]))
+        ]
+        for columns in self._columns:
+            labelled = {i - 1 for i, role in columns.roles.items() if role == "labels"}
+            for kind in fitting:
+                for column in columns.unproven.get(kind, ()):
+                    if column - kind[0] not in labelled:
+                        labelled.add(column - kind[0])
+                        columns.roles[column] = label_role(kind[0])
+
+    def _candidate(self, roles: Sequence[Mapping[int, str]], prior: float, doubt: str) -> Candidate:
+        by_key: dict[str, str] = {}
+        slots: list[Slot] = []
+        across: dict[str, None] = {}
+        down: dict[str, None] = {}
+        for block, own in zip(self._blocks, roles, strict=True):
+            for column, name in enumerate(column_keys(block.header.cells)):
+                by_key.setdefault(name, own[column])
+            names = block.names(self._table.names)
+            words = [i for i, role in sorted(own.items()) if role == "words"]
+            for before, column in pairwise(words):
+                names[column] = names[column] or f"{names[before]} (2)"
+            across |= dict.fromkeys(names[i] for i in words)
+            sampled = spread(words, max(4, 40 // len(self._blocks)))
+            for row in block.body:
+                heading = clean(row.cells[self._heading])
+                cells = [i for i in sampled if shape(row.cells[i]) is not Shape.BLANK]
+                if cells and heading and (heading in down or len(down) < SAMPLED):
+                    down[heading] = None
+                    slots += [self._slot(heading, names[i], _words(row, i, own)) for i in cells]
+        read = [(i, role) for i, role in sorted(roles[0].items()) if role in ("words", "synonyms")]
+        is_down = self._table.rows == "meanings"
+        return Candidate(
+            replace(self._table, columns=by_key),
+            prior,
+            slots,
+            (self._table.rows, self._header.at + self._header.subheaders, *read),
+            list(across if is_down else down),
+            list(down if is_down else across),
+            doubt,
+        )
+
+    def _slot(self, heading: str, name: str, cell: str) -> Slot:
+        names = (name, heading) if self._table.rows == "meanings" else (heading, name)
+        return Slot(*names, cell.strip())
+
+
+def _words(row: Row, column: int, roles: Mapping[int, str]) -> str:
+    further = row.cells[column + 1] if roles.get(column + 1) == "synonyms" else ""
+    return ", ".join(filter(str.strip, (row.cells[column], further)))
+
+
+def _label_rows(block: Block, heading: int) -> list[tuple[Row, Row]]:
+    """Each row of labels, with the row above it."""
+    rows = block.body
+    named = [i for i, name in enumerate(block.names(0)) if name and i > heading]
+    full = [i for i in named if 4 * sum(bool(row.cells[i]) for row in rows[:40]) > len(rows[:40])]
+    return [(a, b) for a, b in pairwise(rows) if is_label_row(b, spread(full, 30))]

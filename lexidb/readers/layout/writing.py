@@ -1,0 +1,68 @@
+"""How the cells of a sheet are written: placeholders, labels beside words, and what 0 means."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Literal
+
+from lexidb.readers.entry import Entry
+from lexidb.readers.glosses import is_prose
+from lexidb.readers.layout.likeness import by_meaning, labels_fit, likeness, zero_is_a_set
+from lexidb.readers.layout.lines import spread
+
+Place = Literal["apart", "before", "after"]
+
+LABEL_IN_CELL: dict[Place, re.Pattern[str]] = {
+    "before": re.compile(r"(?P<label>\d{1,2}(?:\s*[,&]\s*\d{1,2})*)[.:)]?\s+(?P<form>\D.*)"),
+    "after": re.compile(r"(?P<form>.*\S)\s*[(\[{](?P<label>\d{1,2}|[A-Z])[)\]}]"),
+}
+_NO_WORD = re.compile(r"[(\[<].*[)\]>]|[A-Z./]{2,}|([a-z])\1{2,}|(?:[a-z]+\.){2,}")
+
+
+def find_placeholders(entries: Sequence[Entry]) -> list[str]:
+    """Texts that stand for too many meanings to be a word, and are unlike their neighbours."""
+    uncut = [(entry, (entry.form or entry.ipa).strip()) for entry in entries if not entry.tokens]
+    common = {text for text, count in Counter(text for _, text in uncut).items() if count > 2}
+    meanings: dict[str, set[str]] = defaultdict(set)
+    neighbours: dict[str, list[str]] = defaultdict(list)
+    for entry, text in uncut:
+        neighbours[entry.meaning].append(text)
+        if text in common and any(map(str.isalpha, text)):
+            meanings[text].add(entry.meaning)
+    # Short words have homonyms. A placeholder has far more than the words next in that.
+    counts = [*sorted(map(len, meanings.values()), reverse=True), *[1] * 4]
+    too_many = max(8, 0.06 * len(neighbours), 4 * counts[3])
+    sample = [text for _, text in spread(uncut, 200)]
+    looks_count = 2 * sum(bool(_NO_WORD.fullmatch(text)) for text in set(sample)) < len(set(sample))
+
+    def is_placeholder(text: str) -> bool:
+        is_odd = (looks_count and _NO_WORD.fullmatch(text)) or (" " in text and is_prose(text))
+        if len(meanings[text]) < (3 if is_odd else too_many):
+            return False
+        beside = (spread(neighbours[name], 10) for name in spread(sorted(meanings[text]), 20))
+        others = [other for own in beside for other in own if other != text]
+        return fmean(likeness(text, other) for other in others) < 0.2 if others else bool(is_odd)
+
+    return list(filter(is_placeholder, meanings)) if len(set(sample)) > 4 else []
+
+
+def find_labels_in_cells(entries: Sequence[Entry]) -> Place:
+    """Where in its cell nearly every word has a label that fits it: before, after or apart."""
+    sample = spread(entries, 200)
+    for place, pattern in LABEL_IN_CELL.items():
+        if sum(bool(pattern.fullmatch(entry.form)) for entry in sample) > 0.7 * len(sample):
+            found = ((entry, pattern.fullmatch(entry.form)) for entry in entries)
+            if labels_fit(by_meaning([(e.meaning, m["form"], m["label"]) for e, m in found if m])):
+                return place
+    return "apart"
+
+
+def find_zero(entries: Sequence[Entry]) -> Literal["unjudged", "set"]:
+    labelled = [
+        (entry.meaning, entry.form or entry.ipa or entry.tokens, entry.label)
+        for entry in entries
+        if entry.label
+    ]
+    is_common = 10 * sum(label == "0" for *_, label in labelled) > len(labelled)
+    return "set" if is_common and zero_is_a_set(by_meaning(labelled)) else "unjudged"

@@ -1,0 +1,167 @@
+"""What a file's words are written in: decided once, for the list and for each language."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from lexidb.errors import LexidbError, suggestion
+from lexidb.readers.cells import is_missing, name_key, scored_part
+from lexidb.readers.entry import Entry
+from lexidb.readers.options import parse_mark
+from lexidb.readers.source import Source
+from lexidb.records import Notation
+from lexidb.sounds.classes import plain
+from lexidb.sounds.letters import looks_phonetic
+from lexidb.sounds.marks import UNDECIDED, Marks, find_marks, has_tone_digits
+
+_PHONETIC_SHARE = 0.1
+"""Forms are taken for IPA when this share of them has a symbol that few orthographies use."""
+_TONE_NUMBER = re.compile(r"[0126]|\d\d")
+_ASJP_DIGIT = re.compile("[34578]")
+_CLICK = re.compile(r"[ǀǁǂ|]|\w!|!(?!\S)")
+_READINGS = {
+    "accents": {"tone": "tones", "stress": "stress, and not scored", "length": "length"},
+    "digits": {"tone": "tones", "sound": "sounds (7 is ʔ, 9 is ʕ)", "none": "no part of a word"},
+    "apostrophes": {"sound": "sounds", "stress": "stress", "none": "no sounds"},
+    "questions": {"sound": "glottal stops", "none": "marks of doubt, except within a word"},
+    "bars": {"click": "clicks", "stem": "the edges of the stem"},
+}
+
+
+class Writing:
+    def __init__(self, entries: Sequence[Entry], source: Source) -> None:
+        self._entries, self._source = entries, source
+        self.assumptions: list[str] = []
+        forms = [entry.form for entry in entries if not is_missing(entry.form)]
+        transcribed = [entry.ipa for entry in entries if entry.ipa]
+        self.spaced_forms, self.spaced_ipa = _are_segmented(forms), _are_segmented(transcribed)
+        self.notation = self._notation(forms)
+        """Of plain forms, if there are any."""
+        given = [entry.tokens for entry in entries if not entry.tokens_are_spelling]
+        given += (forms if self.spaced_forms else []) + (transcribed if self.spaced_ipa else [])
+        tokens = Counter(" ".join(given).split())
+        symbols = " ".join(tokens)
+        self.asjp = _are_asjp(tokens)
+        self.digit_tones = bool(_TONE_NUMBER.search(symbols)) or not _ASJP_DIGIT.search(symbols)
+        self.clicks = self.asjp or bool(_CLICK.search(symbols))
+        if self.asjp:
+            self.assumptions.append(
+                "The segments are ASJP's: y, j and c are scored as j, dʒ and ts."
+            )
+        self.marks = self._marks()
+        """By notation and language."""
+
+    def of(self, notation: Notation, language: str) -> Marks:
+        return self.marks[notation].get(language, UNDECIDED)
+
+    def _notation(self, forms: Sequence[str]) -> Notation | None:
+        options, entries = self._source.options, self._entries
+        if self._source.profile is not None:
+            self.assumptions.append(f"Words without segments are read by {options.profile}.")
+            return options.notation or "spelling"
+        if not forms or options.notation:
+            return options.notation
+        share = sum(map(looks_phonetic, forms)) / len(forms)
+        if self._source.layout.notation:
+            phonetic, reason = self._source.layout.notation == "phonetic", "the layout says so"
+        elif self.spaced_forms:
+            phonetic, reason = True, "they are cut into segments"
+        elif share < _PHONETIC_SHARE and has_tone_digits(forms):
+            phonetic, reason = True, "they have numbers for tones"
+        else:
+            phonetic, reason = share >= _PHONETIC_SHARE, f"{share:.0%} have IPA symbols"
+        if bare := sum(1 for e in entries if not (e.tokens or e.ipa or is_missing(e.form))):
+            which = "Forms" if bare == len(forms) else f"The {bare:,} forms with no transcription"
+            self.assumptions.append(
+                f"{which} are read as {'IPA' if phonetic else 'spelling'}, since {reason} "
+                "(see --notation)."
+            )
+        return "phonetic" if phonetic else "spelling"
+
+    def _marks(self) -> dict[Notation, dict[str, Marks]]:
+        words: dict[Notation, dict[str, list[str]]] = {
+            "phonetic": defaultdict(list),
+            "spelling": defaultdict(list),
+        }
+        scored = set()
+        for entry in self._entries:
+            for rank, (notation, text) in enumerate(self._uncut(entry)):
+                words[notation][entry.language].append(scored_part(text)[0])
+                if not rank and not entry.tokens:
+                    scored.add((notation, entry.language))
+        marks = {}
+        for notation, languages in words.items():
+            known = self._source.layout.marks.get(notation, {})
+            found = find_marks(languages, notation == "phonetic")
+            marks[notation] = {
+                name: own._replace(**known.get(name, {})) for name, own in found.items()
+            }
+        self._overrule(marks)
+        self._report({key: marks[key[0]][key[1]] for key in sorted(scored)})
+        return marks
+
+    def _uncut(self, entry: Entry) -> Iterator[tuple[Notation, str]]:
+        """The texts of an entry that have to be segmented, the one that is scored first."""
+        is_phonetic = self.notation == "phonetic" or self._source.profile is not None
+        if not entry.tokens and entry.ipa and not self.spaced_ipa:
+            yield "phonetic", entry.ipa
+        elif is_phonetic and not (entry.tokens or entry.ipa or self.spaced_forms):
+            yield "phonetic", entry.form
+        if entry.form and self.notation != "phonetic" and not entry.tokens_are_spelling:
+            yield "spelling", entry.form
+
+    def _overrule(self, marks: dict[Notation, dict[str, Marks]]) -> None:
+        """What is said of one language wins over what is said of all."""
+        settings = sorted(map(parse_mark, self._source.options.marks), key=lambda x: bool(x[0]))
+        names = {name for languages in marks.values() for name in languages}
+        if settings and not names:
+            raise LexidbError(
+                "--marks is for words that are not cut into segments, and all these are."
+            )
+        for language, mark, value in settings:
+            chosen = {name for name in names if name_key(language) in ("", name_key(name))}
+            if not chosen:
+                raise LexidbError(
+                    f"--marks: there is no language {language!r}.{suggestion(language, names)}"
+                )
+            for languages in marks.values():
+                for name in chosen & languages.keys():
+                    languages[name] = languages[name]._replace(**{mark: value})
+
+    def _report(self, marks: dict[tuple[Notation, str], Marks]) -> None:
+        languages = defaultdict(list)
+        for (_, name), own in marks.items():
+            for setting in own.decided().items():
+                languages[setting].append(name)
+        for (mark, value), names in sorted(languages.items()):
+            names = list(dict.fromkeys(names))
+            shown = ", ".join(names[:20]) + (f" and {len(names) - 20:,} more" if names[20:] else "")
+            what = "Question marks" if mark == "questions" else mark.capitalize()
+            other = next(choice for choice in _READINGS[mark] if choice != value)
+            self.assumptions.append(
+                f"{what} are read as {_READINGS[mark][value]} in {shown} "
+                f'(to overrule: --marks "{names[0]}:{mark}={other}").'
+            )
+
+
+def _are_segmented(cells: Sequence[str]) -> bool:
+    """Whether nearly all the cells are sounds between spaces, in a column that does not say so."""
+    sample = [cell.split() for cell in cells[:: len(cells) // 500 + 1]]
+    tokens = [token for cell in sample for token in cell]
+    letters = sum(len(plain(token)) for token in tokens if token[0].isalpha())
+    return sum(len(cell) > 1 for cell in sample) > 0.7 * len(sample) and letters < 1.4 * len(tokens)
+
+
+def _are_asjp(tokens: Counter[str]) -> bool:
+    """Its capitals and digits show ASJP's code; and its y, that nobody has yet put j for it."""
+    special = sum(
+        count
+        for token, count in tokens.items()
+        if token[0] in "ESZCTNLGX34578" and not token[1:].isdigit()
+    )
+    return (
+        all(map(str.isascii, tokens))
+        and special > 0.01 * tokens.total()
+        and "y" in tokens
+        and not _TONE_NUMBER.search(" ".join(tokens))
+    )

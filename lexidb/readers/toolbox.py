@@ -1,0 +1,136 @@
+"""Toolbox and Shoebox databases: a dictionary in MDF's markers, or else a table of records."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lexidb.errors import LexidbError, suggestion
+from lexidb.readers import table
+from lexidb.readers.delimited import Row
+from lexidb.readers.dictionary import add_sense, language_of
+from lexidb.readers.draft import Draft
+from lexidb.readers.entry import Entry
+from lexidb.readers.grid import Grid
+from lexidb.readers.source import Source
+from lexidb.records import WordList
+
+OPTIONS = ("language", "no_meanings", "columns", "ignore", "reading")
+
+_FIELD = re.compile(r"\\(\S+) ?(.*)")
+_GLOSSES = (("ge", "de", "re"), ("gn", "dn", "rn"), ("gr", "dr", "rr"))
+"""The gloss, definition and reversal in English, in the national and in the regional language."""
+_STYLE = re.compile(r"\|[a-z]{2}\{([^{}]*)\}|\bf[a-z]:(?=\S)")
+
+
+class _Field(NamedTuple):
+    line: int
+    marker: str
+    text: str
+
+
+@dataclass
+class _Sense:
+    line: int
+    fields: dict[str, list[str]] = field(default_factory=dict)
+
+
+def recognises(source: Source) -> bool:
+    if source.is_workbook:
+        return False
+    lines = [line for line in source.text[:20_000].split("\n") if line.strip()]
+    marked = sum(line.startswith("\\") for line in lines)
+    return bool(lines) and (lines[0].startswith("\\_sh") or 2 * marked > len(lines) > 1)
+
+
+def read(source: Source) -> WordList:
+    fields = list(_fields(source))
+    markers = Counter(own.marker for own in fields)
+    named = {role: name.lstrip("\\") for role, name in source.options.columns.items()}
+    if "lx" not in markers or named.keys() - {"meaning", "ipa"}:
+        return table.read_tables(source, [_grid(source, fields)], source.layout, "toolbox")
+    for name in set(named.values()) - markers.keys():
+        raise LexidbError(f"{source.name} has no marker {name!r}.{suggestion(name, markers)}")
+    glosses: Sequence[str] = max(
+        _GLOSSES, key=lambda own: max(map(markers.__getitem__, own)) * (1 + (own[0] == "ge"))
+    )
+    glosses = [named["meaning"]] if "meaning" in named else glosses
+    draft = Draft(source, "toolbox")
+    language = language_of(draft)
+    draft.assumptions.append(
+        f"The words are in \\lx and \\se, and their meanings in \\{glosses[0]}."
+    )
+    for head, sense in _senses(fields, glosses[0]):
+        own = {
+            m: x for m, x in (head.fields | sense.fields).items() if m not in source.options.ignore
+        }
+        form = own.pop("se", None) or own.pop("lx", [""])
+        ipa = own.pop(named.get("ipa", "ph"), [""])
+        gloss = next((own.pop(marker) for marker in glosses if marker in own), [])
+        extra = {marker: "; ".join(texts) for marker, texts in own.items()}
+        entry = Entry(
+            sense.line, "", language, "", form[0], ipa[0], loan="bw" in own, extra=extra, row=form
+        )
+        add_sense(draft, entry, gloss)
+    draft.give_ids()
+    draft.unify_names()
+    return draft.finish()
+
+
+def _fields(source: Source) -> Iterator[_Field]:
+    """A field runs on until the next line that starts with a backslash."""
+    found: list[tuple[int, str, list[str]]] = []
+    for number, line in enumerate(source.lines, 1):
+        if start := _FIELD.match(line):
+            found.append((number, start[1], [start[2]]))
+        elif found:
+            found[-1][2].append(line)
+    for number, marker, lines in found:
+        if not marker.startswith("_"):  # The file's own settings.
+            yield _Field(number, marker, " ".join(_STYLE.sub(r"\1", " ".join(lines)).split()))
+
+
+def _senses(fields: Sequence[_Field], gloss: str) -> Iterator[tuple[_Sense, _Sense]]:
+    """Each sense, with the fields of its headword or subentry that come before any sense."""
+    heads: list[list[_Sense]] = []
+    for line, marker, text in fields:
+        if marker in ("lx", "se"):
+            heads.append([_Sense(line)])
+        elif not heads:
+            continue
+        elif marker == "sn" or (
+            marker == "ps" and "ps" in heads[-1][-1].fields | heads[-1][0].fields
+        ):
+            heads[-1].append(_Sense(line))
+        if text:
+            heads[-1][-1].fields.setdefault(marker, []).append(text)
+    for head, *senses in heads:
+        is_glossed = not head.fields.keys().isdisjoint(
+            [gloss, *(m for own in _GLOSSES for m in own)]
+        )
+        senses = [sense for sense in senses if sense.fields.keys() - {"sn", "ps"}]
+        shared = {
+            m: x
+            for m, x in head.fields.items()
+            if not is_glossed or m in ("lx", "se", "ph", "bw", "lc")
+        }
+        if is_glossed or not senses:
+            yield head, head
+        yield from ((_Sense(head.line, shared), sense) for sense in senses)
+
+
+def _grid(source: Source, fields: Sequence[_Field]) -> Grid:
+    """A row for each record, which the first marker starts, and a column for each marker."""
+    if not fields:
+        raise LexidbError(f"{source.name} holds no words.")
+    columns = {marker: i for i, marker in enumerate(dict.fromkeys(own.marker for own in fields))}
+    rows = [Row(fields[0].line - 1 or -1, list(columns))]
+    for line, marker, text in fields:
+        if marker == fields[0].marker:
+            rows.append(Row(line, [""] * len(columns)))
+        cells = rows[-1].cells
+        cells[columns[marker]] = "; ".join(filter(None, (cells[columns[marker]], text)))
+    grid = Grid("", [])
+    grid.add_rows(rows)
+    return grid

@@ -1,0 +1,17 @@
+"""Real lists in random layouts. benchmarks/layouts.py does the same for many more seeds."""
+
+from collections import defaultdict
+
+from benchmarks.layouts import outcome
+
+SHEETS = 120
+
+
+def test_nearly_all_are_read_rightly_and_none_is_misread(data, tmp_path):
+    lists = sorted(data.glob("train/*.tsv"))
+    stories = defaultdict(list)
+    for seed in range(SHEETS):
+        result, story = outcome(lists, seed, tmp_path)
+        stories[result].append(story)
+    assert not stories["misread"]
+    assert len(stories["right"]) >= 0.95 * SHEETS, stories["refused"]
