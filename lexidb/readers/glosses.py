@@ -8,7 +8,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,6 +18,7 @@ from lexidb.cache import cached
 
 ENGLISH = "en"
 _LANGUAGES = (ENGLISH, "es", "fr", "pt", "de", "ru", "zh", "it", "nl", "ja", "ar", "fa", "tr", "vi")
+"""Lists are glossed in these. Concepticon's other languages only help to tell a translation."""
 _PROSE_LANGUAGES = _LANGUAGES[:6]
 _NUMBERING = re.compile(r"^[\W_]*(?:[\d.]+[a-z]?[\W_]+)?")
 _NOTE = re.compile(r"[(\[{（].*?(?:[)\]}）]|$)")
@@ -66,6 +67,15 @@ def gloss_language(texts: Iterable[str]) -> tuple[str, float]:
     return best, counts[best] / max(1, len(found))
 
 
+def translation_share(pairs: Sequence[tuple[str, str]]) -> float:
+    """The share of texts that gloss the same concept as their meanings, all in one language."""
+    counts: Counter[str] = Counter()
+    for text, meaning in pairs:
+        wanted = {concept for own in concepts_of(meaning).values() for concept in own}
+        counts.update(x for x, own in concepts_of(text).items() if not wanted.isdisjoint(own))
+    return max(counts.values(), default=0) / max(1, len(pairs))
+
+
 def is_prose(text: str) -> bool:
     """Whether a text is several words, most of them in one of the languages of scholarship."""
     words = _WORD.findall(text.casefold())
@@ -104,11 +114,14 @@ def _build() -> bytes:
     uses: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     names = {}
     words: dict[str, dict[str, None]] = defaultdict(dict)
-    for language in _LANGUAGES:
-        for gloss, concepts in get_concepticon()[language].items():
+    for language, glosses in get_concepticon().items():
+        for gloss, concepts in glosses.items():
+            keys = (
+                [gloss] if gloss.isalpha() and gloss.islower() and gloss.isascii() else _keys(gloss)
+            )
             for concept, name, lists, *_ in concepts:
                 names[concept] = name
-                for rank, key in enumerate(_keys(gloss)):
+                for rank, key in enumerate(keys):
                     uses[key][language][concept] += lists / (1 + rank)
             for word in _WORD.findall(gloss.casefold()) if language in _PROSE_LANGUAGES else ():
                 words[word][language] = None

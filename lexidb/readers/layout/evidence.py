@@ -13,7 +13,7 @@ from math import log
 from statistics import fmean, median
 from typing import Literal
 
-from lexidb.readers.glosses import ENGLISH, concepts_of
+from lexidb.readers.glosses import ENGLISH, concepts_of, translation_share
 from lexidb.readers.layout.likeness import likeness, resemblance
 from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line, Shape, shape, spread
 
@@ -60,6 +60,8 @@ class Languages:
         for cell, line in zip(cells, self.lines, strict=True):
             if (own := shape(cell)) is not Shape.BLANK and line.sample:
                 usual = (line.shapes[own] + 0.5 * self._pooled[own] + 0.02) / (len(line) + 0.7)
+                if own is Shape.LOWER:  # Many a transcribed word needs no special letter.
+                    usual = max(usual, 0.15 * line.share(Shape.PHONETIC))
                 odds.append(log(_ABOUT_A_LANGUAGE[own] / usual))
         return fmean(odds) * min(len(odds), 5) if odds else 0.0
 
@@ -103,18 +105,25 @@ class Languages:
             return 12 * line.share(Shape.PROSE) - 4
         fullest = max(x.fill for x in others)
         others = spread([x for x in others if x.fill > 0.6 * fullest], 12)
-        remarks = _remark_odds(line, others)
-        glosses = _gloss_odds(line, meanings, others, place != "within")
-        writing = _other_writing(line, others, place) if place != "within" and others[1:] else 0
-        odds = remarks + glosses + writing - 3
-        if odds > -3 and not (glosses and writing > 1):
-            near = _near(text, line)
-            alike = resemblance(line, [x for x in near if not _translates(x, meanings)] or near)
-            # Remarks often quote the word that they are on.
-            odds -= 5 * (
-                alike > 0.13 and (remarks < 2 or line.phrases + line.share(Shape.PROSE) < 0.1)
+        odds = _remark_odds(line, others) - 3
+        is_gloss = _translates(line, meanings)
+        words = [x for x in others if not _translates(x, meanings)]
+        if is_gloss and len(words) < max(2, len(others) / 3):
+            return odds  # A list of the languages that glosses are written in.
+        writing = _other_writing(line, words, place) if place != "within" and words[1:] else 0
+        if is_gloss and writing > 1:
+            return 6.0
+        odds += writing
+        if odds > -3 or is_gloss:
+            alike = resemblance(
+                line, [x for x in _near(text, line) if not _translates(x, meanings)] or words
             )
-            odds += 1.7 * (alike < 0.06 and len(line) > 3 and self.relatedness > 0.15)
+            is_apart = alike < 0.08 and len(line) > 3 and Languages(words).relatedness > 0.15
+            if is_gloss:
+                odds += _gloss_odds(line, meanings, place, is_apart or len(words) == len(others))
+            # Remarks often quote the word that they are on.
+            odds -= 5 * (alike > 0.13 and line.phrases + line.share(Shape.PROSE) < 0.1)
+            odds += 1.7 * is_apart
         return odds
 
     @cached_property
@@ -147,41 +156,34 @@ def _remark_odds(line: Line, others: Sequence[Line]) -> float:
     def excess(measure: Callable[[Line], float]) -> float:
         return max(0, measure(line) - median(map(measure, others)))
 
-    odds = 12 * excess(lambda x: (x.shapes[Shape.PROSE] - (x.fill > 0.6)) / max(1, len(x)))
+    odds = 12 * excess(lambda x: max(0, x.shapes[Shape.PROSE] - (x.fill > 0.6)) / max(1, len(x)))
     odds += 5 * (line.length > 8 and excess(lambda x: x.length) > 0.6 * line.length)
-    is_english = line.glosses[0] == ENGLISH and line.glosses[1] > 0.6 and line.length > 3.5
-    if line.fill >= 0.6 * median(x.fill for x in others):
+    is_english = line.glosses[0] == ENGLISH and line.glosses[1] > 0.6 and line.length > 4
+    if line.fill >= 0.6 * median(x.fill for x in others) or len(line.cells) < 4:
         odds += 1.9 * (is_english and excess(lambda x: x.glosses[1]) > 0.6)
     else:
+        odds -= 3 * (line.share(Shape.PHONETIC) > 0.2 and line.phrases < 0.2)
         odds += 1.4 * (line.fill < 0.15 * median(x.fill for x in others))
         odds += 0.5 + 7 * excess(lambda x: x.phrases) + 6 * is_english
         odds += 4 * (excess(lambda x: x.share(*NAMES, *NO_TEXT)) > 0.7)
     return odds
 
 
-def _gloss_odds(line: Line, meanings: Line, others: Sequence[Line], at_edge: bool) -> float:
-    if not _translates(line, meanings):
+def _gloss_odds(line: Line, meanings: Line, place: Place, stands_out: bool) -> float:
+    """Of a translation of the meanings. Beside others, it may be one language of several."""
+    if not stands_out or len(line) < 3:
         return 0.0
-    # In a list of the languages that glosses are written in, all the words are glosses.
-    fellows = sum(_translates(x, meanings) for x in others)
-    if len(others) < 2 or 2 * fellows >= len(others):
-        return 0.0
-    return 6.0 if line.glosses[0] in (ENGLISH, meanings.glosses[0]) else 2.0 + 2.5 * at_edge
+    return 1.0 if place == "within" and line.glosses[0] != meanings.glosses[0] else 3.0
 
 
 def _translates(line: Line, meanings: Line) -> bool:
-    """Whether a line gives the meanings again, in a language of Concepticon."""
-    language, share = line.glosses
+    """Whether a line gives the meanings again, in the spelling of a language of Concepticon."""
     if line.share(Shape.PHONETIC) > 0.08:
         return False
-    if share < 0.4 or meanings.glosses[1] < 0.5:
-        return share > 0.6 and len(line) > (3 if line.length > 4 else 7)
-    same = sum(
-        any(set(ids) & set(concepts_of(text).get(language, ())) for ids in theirs.values())
-        for i, text in line.sample.items()
-        if (theirs := concepts_of(meanings.cells[i].strip()))
-    )
-    return same > 0.3 * len(line)
+    if meanings.glosses[1] < 0.5:
+        return line.glosses[1] > 0.6 and len(line) > (3 if line.length > 4 else 7)
+    pairs = [(text, meanings.cells[i].strip()) for i, text in line.sample.items()]
+    return translation_share(spread(pairs, 40)) > 0.35
 
 
 def _has_few_values(line: Line, meanings: Line) -> bool:

@@ -50,10 +50,11 @@ def _of_kind(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> I
     glosses = [i for i in priors if kind == "meanings" and columns[i].glosses[1] > 0.7]
     if glosses and not any(headers[heading] for heading in glosses):
         return  # The first row is a meaning like the others.
-    is_vouched = kind == "meanings" and any(prior > _VOUCHED for prior in priors.values())
+    vouched = [i for i, prior in priors.items() if kind == "meanings" and prior > _VOUCHED]
+    if vouched:  # Only glosses can overrule a usual header, and only one over something else.
+        rivals = [] if set(vouched) & set(glosses) else glosses
+        priors = {i: prior for i, prior in priors.items() if i in (*vouched, *rivals)}
     for heading, prior in priors.items():
-        if is_vouched and prior <= _VOUCHED and heading not in glosses:
-            continue
         for header in headers[heading]:
             body = grid.rows[header.at + header.subheaders + 1 :]
             table = Table(grid.name, kind, grid.rows[header.at].line, {}, 0, header.subheaders)
