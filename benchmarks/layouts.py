@@ -14,9 +14,9 @@ from lexidb.readers import read
 from lexidb.records import WordList
 
 
-def outcome(lists: list[Path], seed: int, folder: Path) -> tuple[str, str]:
+def outcome(lists: list[Path], seed: int, folder: Path, kind: type = Sheet) -> tuple[str, str]:
     """`right`, `refused` or `misread`; and what happened."""
-    sheet = Sheet(lists, seed)
+    sheet = kind(lists, seed)
     path = sheet.save(folder / f"sheet{seed}")
     steps = f"seed {seed} ({', '.join(dict.fromkeys(sheet.truth.steps))})"
     try:

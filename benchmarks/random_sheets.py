@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 from anyascii import anyascii
@@ -381,3 +382,30 @@ class Sheet:
             [[x], *self._word_rows([x], False, seed)[not has_headers :], []] for x in self.languages
         )
         return {"Data": [row for rows in lists for row in rows]}
+
+
+class UsualSheet:
+    """A clean wide sheet with a usual header, however small, and whatever its languages."""
+
+    def __init__(self, lists: list[Path], seed: int) -> None:
+        self.chance = chance = random.Random(seed)
+        path = chance.choice(lists)
+        slots, _ = source_list(path)
+        languages, meanings = (sorted({slot[i] for slot in slots}) for i in (0, 1))
+        words = {}
+        while not words:
+            some = chance.sample(meanings, chance.choice([1, 2, 3, 4, 6, 10, 30, 60]))
+            chosen = product(chance.sample(languages, chance.randint(2, 6)), some)
+            words = {slot: [(next(iter(slots[slot])), "")] for slot in chosen if slot in slots}
+        self.truth = Truth(words, steps=[path.stem])
+
+    def save(self, stem: Path) -> Path:
+        words = self.truth.words
+        languages, meanings = (list(dict.fromkeys(slot[i] for slot in words)) for i in (0, 1))
+        rows = [[self.chance.choice(["Gloss", "Meaning", "Concept"]), *languages]]
+        rows += [[m, *(words.get((x, m), [[""]])[0][0] for x in languages)] for m in meanings]
+        if self.chance.random() < 0.25:
+            rows = list(zip(*[["Language", *languages], *rows[1:]], strict=True))
+        with (path := stem.with_suffix(".csv")).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+        return path

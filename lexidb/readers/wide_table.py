@@ -14,7 +14,7 @@ from lexidb.readers.layout.blocks import Block, is_label_row, split_blocks
 from lexidb.readers.layout.columns import HEADING_ROLE
 from lexidb.readers.layout.headers import distinct, key, labelled_language
 from lexidb.readers.layout.label_sheet import label_cells, slot_key
-from lexidb.readers.layout.lines import NO_TEXT, Shape, shape
+from lexidb.readers.layout.lines import NO_TEXT, Line, Shape, shape
 from lexidb.readers.layout.model import KEPT, Table
 from lexidb.readers.namesakes import Heading, tell_apart, with_other_names
 from lexidb.records import Language, Meaning, Note
@@ -100,6 +100,16 @@ def _note_namesake(draft: Draft, row: Row, name: str, new: str) -> None:
     draft.notes.append(Note(row.line, "same name", message))
 
 
+def _describes(row: Row, heading: str, columns: Sequence[int]) -> bool:
+    """Whether a row amid the words is of remarks or codes: with no heading, or citing sources."""
+    if heading and not any(shape(row.cells[i]) is Shape.CODE for i in columns[:5]):
+        return False
+    line = Line([row.cells[i] for i in columns])
+    return len(line) > bool(heading) and line.share(Shape.PROSE, *NO_TEXT) >= (
+        0.4 if heading else 1
+    )
+
+
 def _take_labels(entries: Sequence[Entry], grid: Grid) -> None:
     """An entry's row begins with its language and meaning as the sheet has them."""
     cells = label_cells(grid, {e.row[0] for e in entries}, {e.row[1] for e in entries})
@@ -126,6 +136,8 @@ class _Part:
         self._rows = list(self._rows_of_words())
         self.headings = {clean(row.cells[heading]) for row in self._rows}
         self.gaps = 0
+        self._written: dict[tuple[int, int], str] = {}
+        """By line and column of headings, the last heading that the sheet itself has."""
         self._read_headers()
 
     def count(self, column: _Column) -> int:
@@ -183,13 +195,12 @@ class _Part:
         last = None
         for row in self.block.body:
             heading = clean(row.cells[self._heading])
-            shapes = set() if heading else {shape(row.cells[i]) for i in positions} - {Shape.BLANK}
             if "".join(row.cells[width:]).strip():
                 length = grid.lengths.get(row.line, grid.width)
                 self._draft.faults.append(Fault(row.line, f"{length} cells for {width} headers"))
             elif self._table.label_rows and last and is_label_row(row, positions):
                 self._label_rows[last.line] = row
-            elif heading in self._table.skip or (shapes and shapes <= {Shape.PROSE, *NO_TEXT}):
+            elif heading in self._table.skip or _describes(row, heading, positions):
                 self._note(row, "no words", "Skipped: the row describes the others.")
             else:
                 yield (last := row)
@@ -218,7 +229,9 @@ class _Part:
         is_down = self._table.rows == "meanings"
         name, above = "", [""] * len(self.names)
         first_line: dict[str, int] = {}
+        written = ""
         for row, own, details in self._headed_rows(heading, columns):
+            self._written[row.line, heading] = written = clean(row.cells[heading]) or written
             # A word whose cell is merged over the rows of its meaning is one word.
             repeated = above if own in ("", name) else None
             name, above = own or name, row.cells
@@ -303,7 +316,7 @@ class _Part:
         names = (name, heading)
         written = (
             self.names[(column.owner or column).at] or name,
-            clean(row.cells[column.heading]) or heading,
+            self._written[row.line, column.heading],
         )
         if self._table.rows == "languages":
             names, written = names[::-1], written[::-1]

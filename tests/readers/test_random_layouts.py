@@ -3,6 +3,8 @@
 from collections import defaultdict
 
 from benchmarks.layouts import outcome
+from benchmarks.random_sheets import UsualSheet
+from lexidb.resources import SEEDS
 
 SHEETS = 120
 
@@ -15,3 +17,9 @@ def test_nearly_all_are_read_rightly_and_none_is_misread(data, tmp_path):
         stories[result].append(story)
     assert not stories["misread"]
     assert len(stories["right"]) >= 0.95 * SHEETS, stories["refused"]
+
+
+def test_a_clean_sheet_with_a_usual_header_is_always_read_rightly(data, tmp_path):
+    lists = [SEEDS / "sample.tsv", *(data / f"train/{x}.tsv" for x in ("northperu", "hmongmien"))]
+    outcomes = (outcome(lists, seed, tmp_path, UsualSheet) for seed in range(300))
+    assert [story for result, story in outcomes if result != "right"] == []

@@ -9,6 +9,7 @@ from statistics import fmean
 
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
+from lexidb.readers.glosses import concepts_of
 from lexidb.readers.layout.blocks import Block
 from lexidb.readers.layout.evidence import DOUBT, Languages, Place, heading_odds
 from lexidb.readers.layout.headers import is_detail, key, labelled_language, usual_role
@@ -96,7 +97,8 @@ class Columns:
         if name and name == self._names[self._heading] and self._heads_another_table(column):
             return HEADING_ROLE[self._rows]
         if self._rows == "languages":
-            return KEPT if column < self._heading or line.values == [name] else None
+            is_stamp = line.values == [name] and not concepts_of(name)
+            return KEPT if column < self._heading or is_stamp else None
         return KEPT if name and is_detail(name) else None
 
     def _heads_another_table(self, column: int) -> bool:

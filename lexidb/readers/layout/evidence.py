@@ -105,7 +105,7 @@ class Languages:
             return 12 * line.share(Shape.PROSE) - 4
         fullest = max(x.fill for x in others)
         others = spread([x for x in others if x.fill > 0.6 * fullest], 12)
-        odds = _remark_odds(line, others) - 3
+        odds = _remark_odds(line, others, place) - 3
         is_gloss = _translates(line, meanings)
         words = [x for x in others if not _translates(x, meanings)]
         if is_gloss and len(words) < max(2, len(others) / 3):
@@ -150,20 +150,22 @@ def _near(lines: Sequence[Line], line: Line) -> list[Line]:
     return [other for other in dict.fromkeys(chosen) if other is not line]
 
 
-def _remark_odds(line: Line, others: Sequence[Line]) -> float:
+def _remark_odds(line: Line, others: Sequence[Line], place: Place) -> float:
     """Remarks are sparse prose."""
 
     def excess(measure: Callable[[Line], float]) -> float:
         return max(0, measure(line) - median(map(measure, others)))
 
     odds = 12 * excess(lambda x: max(0, x.shapes[Shape.PROSE] - (x.fill > 0.6)) / max(1, len(x)))
-    odds += 5 * (line.length > 8 and excess(lambda x: x.length) > 0.6 * line.length)
+    odds += 5 * (
+        line.length > 8 and line.phrases > 0.2 and excess(lambda x: x.length) > 0.6 * line.length
+    )
     is_english = line.glosses[0] == ENGLISH and line.glosses[1] > 0.6 and line.length > 4
     if line.fill >= 0.6 * median(x.fill for x in others) or len(line.cells) < 4:
         odds += 1.9 * (is_english and excess(lambda x: x.glosses[1]) > 0.6)
     else:
         odds -= 3 * (line.share(Shape.PHONETIC) > 0.2 and line.phrases < 0.2)
-        odds += 1.4 * (line.fill < 0.15 * median(x.fill for x in others))
+        odds += 1.4 * (place != "within" and line.fill < 0.15 * median(x.fill for x in others))
         odds += 0.5 + 7 * excess(lambda x: x.phrases) + 6 * is_english
         odds += 4 * (excess(lambda x: x.share(*NAMES, *NO_TEXT)) > 0.7)
     return odds

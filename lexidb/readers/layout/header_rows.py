@@ -52,6 +52,9 @@ class HeaderRows:
         words = [i for i in text if columns[i].share(Shape.LETTER) < 0.8] or text
         fullest = max((columns[i].fill for i in words), default=0)
         self._text = [i for i in words if columns[i].fill >= 0.3 * fullest]
+        # Other names for the meanings stand before the headings, if most columns stand after.
+        after = [i for i in self._text if i > heading]
+        self._text = after if 2 * len(after) > len(self._text) else self._text
         self._names = Line([])
 
     def find(self, is_certain: bool) -> list[Header]:
@@ -139,7 +142,7 @@ class HeaderRows:
             weigh = weigh_languages if self._kind == "meanings" else weigh_meanings
             is_usual = usual_role(corner) in ("language", "meaning")
             return (
-                12 * len(set(map(clean, names.cells)) - {""}) / len(self._text)
+                24 * len(set(map(clean, names.cells)) - {""}) / len(self._text)
                 + max(-3, min(5, weigh(names) / (1 if self._kind == "meanings" else 5)))
                 - (self._kind == "meanings")
                 * (names.share(Shape.UPPER) + 3 * names.share(Shape.PROSE))

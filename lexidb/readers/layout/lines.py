@@ -76,8 +76,14 @@ def _refers(text: str) -> bool:
 
 
 def spread(items: Sequence[T], most: int) -> Sequence[T]:
-    """About so many of the items, from first to last."""
-    return items[:: len(items) // most + 1]
+    """At most so many of the items, in order. Even steps could hit only every second column."""
+    return items if len(items) <= most else [items[i] for i in _scattered(len(items), most)]
+
+
+@lru_cache(maxsize=1024)
+def _scattered(count: int, most: int) -> list[int]:
+    golden = (5**0.5 - 1) / 2
+    return sorted({int((step + step * golden % 1) * count / most) for step in range(most)})
 
 
 class Line:
@@ -127,4 +133,4 @@ class Line:
     def _is_numbered(self) -> bool:
         """Whether the cells differ only in their numbers, as item1 and item2 do."""
         stems = {re.sub(r"\d+[a-z]?", "", text) for text in self.values}
-        return len(self.values) > 3 and len(stems) == 1 and self.share(Shape.PHONETIC) < 0.5
+        return len(self.values) > 2 and len(stems) == 1 and self.share(Shape.PHONETIC) < 0.5

@@ -149,8 +149,12 @@ class LongTable:
         return language != meaning and self._columns.form_a_grid(language, meaning)
 
     def _is_outdone(self, pair: tuple[int, int], pairs: Sequence[tuple[int, int]]) -> bool:
-        others = (meaning for language, meaning in pairs if language == pair[0])
-        return any(self._columns.is_fuller(*pair, other) for other in others if other != pair[1])
+        columns = self._columns
+        return any(
+            (x == pair[0] and m != pair[1] and columns.is_fuller(*pair, m))
+            or (m == pair[1] and x != pair[0] and columns.is_finer(*pair, x))
+            for x, m in pairs
+        )
 
     def _promise(self, language: int, meaning: int) -> float:
         names = (list(dict.fromkeys(self._columns.names(i))) for i in (language, meaning))

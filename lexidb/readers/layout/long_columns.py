@@ -6,7 +6,7 @@ from functools import cache
 
 from lexidb.readers.layout.headers import WORD_ROLES, key
 from lexidb.readers.layout.likeness import by_meaning, labels_fit, resemblance
-from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
+from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.runs import filled_down
 
 Roles = dict[str, int]
@@ -42,6 +42,11 @@ class LongColumns:
         gained = len(set(self.slots(language, other))) - len(set(self.slots(language, meaning)))
         languages = len(set(self.names(language)))
         return "" in own or gained >= 0.4 * languages * (len(rival) - len(own)) > 0
+
+    def is_finer(self, language: int, meaning: int, other: int) -> bool:
+        """Whether a column only groups the languages that another names, as branches do."""
+        slots = (len(set(self.slots(column, meaning))) for column in (language, other))
+        return self.line(other).share(*NAMES) > 0.7 and 1.3 * next(slots) < next(slots)
 
     def of_words(self, free: Iterable[int], roles: Roles) -> list[int]:
         """The columns of text that vary by language and by meaning; the most varied first."""

@@ -14,14 +14,14 @@ from lexidb.readers.layout.model import KEPT, Table
 from lexidb.readers.layout.weighing import CLEAR, Candidate, rivals
 from lexidb.readers.options import ReadOptions
 
-_WEIGHED_ROWS = 12_000
+_LONG_ROWS, _WIDE_ROWS = 12_000, 1_500
 """Candidates are proposed for so many rows, and the winner is then completed for all."""
 
 
 class Sheet:
     def __init__(self, name: str, grid: Grid, options: ReadOptions, known: Table | None) -> None:
         self.name, self.grid, self._options, self._known = name, grid, options, known
-        self.top = replace(grid, rows=grid.rows[:_WEIGHED_ROWS])
+        self.top = replace(grid, rows=grid.rows[:_LONG_ROWS])
         self.asked = Asked()
         self.is_known = False
         self.failure: LexidbError = refusal.unreadable(name, grid)
@@ -44,7 +44,8 @@ class Sheet:
             if plain := table.plain():
                 return rivals(plain) if plain[1:] else plain
             proposed += table.propose()
-        return plausible([*proposed, *wide.propose(self.top, self.asked)])
+        top = replace(self.grid, rows=self.grid.rows[:_WIDE_ROWS])
+        return plausible([*proposed, *wide.propose(top, self.asked)])
 
     def read_like(self, model: Table) -> None:
         """Learn from another sheet's layout what this one's content does not show."""
@@ -70,8 +71,8 @@ class Sheet:
         if len(found) > 1 and not (reading and 1 <= reading <= len(found)):
             raise refusal.unclear(self.name, found)
         chosen = found[reading - 1 if reading and len(found) > 1 else 0]
-        if chosen.table.rows != "words" and len(self.grid.rows) > _WEIGHED_ROWS:
-            return self._completed(chosen.table)[0]
+        if chosen.table.rows != "words" and len(self.grid.rows) > _WIDE_ROWS:
+            return self._completed(replace(chosen.table, skip=()))[0]
         return chosen
 
     def _completed(self, table: Table) -> list[Candidate]:

@@ -93,14 +93,14 @@ def weigh_meanings(meanings: Line) -> float:
     """Meanings are glosses, most often English ones, and are not transcribed or mere numbers."""
     glosses = 3 * min(len(meanings), 8) * _glossiness(meanings)
     glosses *= 1 if meanings.glosses[0] == ENGLISH else 0.8
-    unlikely = 2 * meanings.share(Shape.PHONETIC) + meanings.share(*NO_TEXT)
+    unlikely = 2 * meanings.share(Shape.PHONETIC) + (not meanings.is_text)
     return glosses - min(len(meanings), 6) * unlikely
 
 
 def weigh_languages(languages: Line) -> float:
     """Languages have names with capitals, which are no glosses."""
-    likely = 0.7 * languages.share(*NAMES) - 2 * _glossiness(languages)
-    likely -= 0.2 * languages.share(Shape.UPPER) + 0.2 * (languages.length <= 4)  # As codes are.
+    likely = 0.7 * languages.share(*NAMES) - (2 - languages.share(*NAMES)) * _glossiness(languages)
+    likely -= 0.2 * languages.share(Shape.UPPER) + 0.5 * (languages.length < 3.5)  # As codes are.
     unlikely = languages.share(Shape.PHONETIC) + 0.3 * languages.share(Shape.NUMBER, Shape.PROSE)
     return min(len(languages), 6) * (likely - unlikely)
 

@@ -88,7 +88,9 @@ def _headings(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> 
         names = [i for i in text[:6] if columns[i].share(*NAMES) >= 0.5]
         # Words follow the names of their languages.
         last = next((i for i in names if i in varied and columns[i].values[1:]), len(columns))
-        priors = dict.fromkeys([*(i for i in priors if i < last), *names], 0.0)
+        counts = {i: len({row.cells[i] for row in grid.rows[1:200]} - {""}) for i in names}
+        groups = {i for i in names if 1.2 * counts[i] < max(counts.values())}
+        priors = {i: 0.0 for i in (*priors, *names) if (i < last or i in names) and i not in groups}
     elif text:
         priors[max([*text[:12], *text[-3:]], key=lambda i: weigh_meanings(columns[i]))] = 0.0
     widest = max(row.filled() for row in grid.rows[:HEADER_WITHIN])
