@@ -7,13 +7,12 @@ from functools import lru_cache
 from lexidb.readers.glosses import is_gloss
 from lexidb.sounds.letters import is_foreign
 
-_MISSING = re.compile(r"[-?–—−∅\s]*")
-_NO_DATA = re.compile(
+_NO_DATA = (
     r"[(\[<]?(?:n/a|n\.a\.|n\.d\.|(?:no|missing) (?:data|entry|form|word|term|response|equivalent)"
-    r"|(?:\w+ )?not (?:found|elicited|recorded|attested|available|given|known))[)\]>.]?",
-    re.IGNORECASE,
+    r"|(?:\w+ )?not (?:found|elicited|recorded|attested|available|given|known))[)\]>.]?"
 )
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!)|Err:\d+")
+_NO_WORD = re.compile(rf"[-?–—−∅\s]*|\s*(?:(?i:{_NO_DATA})|{_SPREADSHEET_ERROR.pattern})\s*")
 _SPECIAL = re.compile(r"""[,;/(\[{~≠\n（<]|\s(?:[|&"'‘“„«]|or\s)""")
 _SEPARATOR = re.compile(r"[,;/\n~]|(?<=\s)(?:≠|\|\|?|&|or)(?=\s)|[(\[{（]|[)\]}）]")
 _BRACKETED = re.compile(r"[(\[{（]([^()\[\]{}（）]*)(?:[)\]}）]|$)")
@@ -51,10 +50,7 @@ def name_key(name: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    if not cell or (cell[0].isalpha() and cell.isalpha()):
-        return not cell
-    text = cell.strip()
-    return bool(_MISSING.fullmatch(text) or _NO_DATA.fullmatch(text)) or is_spreadsheet_error(text)
+    return not cell or (not cell.isalpha() and _NO_WORD.fullmatch(cell) is not None)
 
 
 def is_spreadsheet_error(cell: str) -> bool:

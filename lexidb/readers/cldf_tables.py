@@ -175,7 +175,6 @@ def bare_components(forms: Path) -> dict[str, Component]:
 def described_components(metadata: Source) -> tuple[dict[str, Component], str | None]:
     """The tables that a metadata file describes, and the dataset's citation."""
     from csvw import Dialect, TableGroup
-    from pycldf import Dataset
 
     try:
         description = json.loads(metadata.text)
@@ -184,12 +183,12 @@ def described_components(metadata: Source) -> tuple[dict[str, Component], str | 
                 raise ValueError("it refers to a schema or dialect in another document")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            dataset = Dataset(TableGroup.fromvalue(description))
+            dataset = TableGroup.fromvalue(description)
         components = {}
         for table in dataset.tables:
             name = str(table.common_props.get("dc:conformsTo", "")).removeprefix(_TERMS)
             if (name := name or str(table.url)) in _USUAL_FILES:
-                dialect = table.dialect or dataset.tablegroup.dialect or Dialect(commentPrefix=None)
+                dialect = table.dialect or dataset.dialect or Dialect(commentPrefix=None)
                 components[name] = _component(metadata, table, dialect)
     except (
         ValueError,
@@ -202,7 +201,7 @@ def described_components(metadata: Source) -> tuple[dict[str, Component], str | 
         raise LexidbError(f"{metadata.name} is not usable CLDF metadata: {error}.") from None
     if "FormTable" not in components:
         raise LexidbError(f"{metadata.name} describes no FormTable, so it is not a word list.")
-    citation = dataset.properties.get("dc:bibliographicCitation")
+    citation = dataset.common_props.get("dc:bibliographicCitation")
     return components, citation.replace("\0", "") if isinstance(citation, str) else None
 
 

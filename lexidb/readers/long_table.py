@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, is_loan, is_missing, is_yes, variants
@@ -86,7 +87,7 @@ def _names(
         return title_column(grid.rows, rows)
     if role not in roles:
         return [given] * len(rows)
-    names = [clean(row.cells[roles[role]]) for row in rows]
+    names = list(map(clean, map(itemgetter(roles[role]), (row.cells for row in rows))))
     if given or (role == "meaning" and options.no_meanings):
         return [name or given for name in names]
     if (whole := filled_down(names)) is not names:
@@ -98,7 +99,7 @@ class _Words:
     def __init__(self, draft: Draft, names: list[str], roles: dict[str, int]) -> None:
         self._draft = draft
         self._no_meanings = draft.source.options.no_meanings
-        self._columns = [roles.get(role, -1) for role in ROLES]  # Column -1 is always empty.
+        self._pick = itemgetter(*(roles.get(role, -1) for role in ROLES))  # -1 is always empty.
         self._label_header = names[roles["cognates"]] if "cognates" in roles else ""
         word = next(role for role in WORD_ROLES if role in roles)
         taken = {roles.get(r) for r in ("id", "language", "meaning", "segments", "cognates", word)}
@@ -114,32 +115,25 @@ class _Words:
 
     def add(self, row: Row, language: str, meaning: str) -> None:
         cells = [*row.cells, ""]
-        cell = dict(zip(ROLES, [cells[i] for i in self._columns], strict=True))
-        entry = Entry(
-            row.line,
-            cell["id"].strip(),
-            language,
-            meaning,
-            cell["form"],
-            cell["ipa"],
-            cell["segments"],
-            label=cell["cognates"].strip(),
-            extra={name: cells[i] for name, i in self._extra if cells[i].strip()},
-            row=row.cells,
-        )
-        if not self._is_placed(entry, row):
+        own_id, _, _, tokens, ipa, form, label, parts, loan, glottocode, concept = self._pick(cells)
+        entry = Entry(row.line, own_id.strip(), language, meaning, form, ipa, tokens)
+        entry.label, entry.row = label.strip(), row.cells
+        for name, column in self._extra:
+            if cells[column].strip():
+                entry.extra[name] = cells[column]
+        if not (language and meaning) and not self._is_placed(entry, row):
             return
-        if cell["loan"] and is_loan(cell["loan"]):
+        if loan and is_loan(loan):
             entry.loan = True
-            self.donors.update([] if is_yes(cell["loan"]) else [cell["loan"].strip()])
-        if cell["partial"]:
-            entry.morpheme_claims = labels.morpheme_claims(cell["partial"])
-            entry.morphemes = len(labels.morpheme_labels(cell["partial"]))
-        if "!" in cell["cognates"]:
-            entry.extra[self._label_header] = cell["cognates"]  # The sets do not keep the mark.
-        if (code := cell["glottocode"].strip()) and not is_missing(code):
+            self.donors.update([] if is_yes(loan) else [loan.strip()])
+        if parts:
+            entry.morpheme_claims = labels.morpheme_claims(parts)
+            entry.morphemes = len(labels.morpheme_labels(parts))
+        if "!" in label:
+            entry.extra[self._label_header] = label  # The sets do not keep the mark.
+        if (code := glottocode.strip()) and not is_missing(code):
             self._draft.languages.setdefault(language, Language(language, code))
-        if (code := cell["concepticon"].strip()).strip("0") and not is_missing(code):
+        if (code := concept.strip()).strip("0") and not is_missing(code):
             self._place_concept(entry, code)
         self._draft.entries += _synonyms(entry) if self._splits else [entry]
 

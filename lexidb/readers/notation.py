@@ -32,7 +32,7 @@ class Writing:
     def __init__(self, entries: Sequence[Entry], source: Source) -> None:
         self._entries, self._source = entries, source
         self.assumptions: list[str] = []
-        forms = [entry.form for entry in entries if not is_missing(entry.form)]
+        forms = [entry.form for entry in entries if entry.form and not is_missing(entry.form)]
         transcribed = [entry.ipa for entry in entries if entry.ipa]
         self.spaced_forms, self.spaced_ipa = _are_segmented(forms), _are_segmented(transcribed)
         self.notation = self._notation(forms)

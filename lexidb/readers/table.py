@@ -103,7 +103,7 @@ def _read_cells(draft: Draft, cells: Cells) -> Iterator[Entry]:
         text = (entry.form or entry.ipa).strip()
         if missing and text.casefold() in missing and not entry.tokens:
             draft.skip(entry, "missing", f"{text!r} stands for a missing word")
-        elif (found := REFERENCE.fullmatch(text)) and _refers(found, meanings) and not entry.tokens:
+        elif not entry.tokens and (found := REFERENCE.fullmatch(text)) and _refers(found, meanings):
             draft.skip(entry, "cross-reference", f"{text!r} points elsewhere. Type the word itself")
         else:
             if cells.labels != "apart" and (

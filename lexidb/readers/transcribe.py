@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from operator import attrgetter
 
 from lexidb.readers.cells import clean, is_missing, is_spreadsheet_error, marks_loan, scored_part
 from lexidb.readers.entry import Entry
@@ -17,6 +18,8 @@ from lexidb.sounds.classes import is_vowel, plain
 from lexidb.sounds.marks import Marks
 from lexidb.sounds.segmenter import Segmented
 
+_is_loan = attrgetter("is_loan")
+
 
 class Transcriber:
     """Segments a file's words one by one, as its `Writing` says."""
@@ -28,6 +31,7 @@ class Transcriber:
         self._profile = None if source.profile is None else read_profile(name, source.profile)
         self._spell = cache(segmenter.from_spelling)
         self._pronounce = cache(self._profile.segment if self._profile else segmenter.from_ipa)
+        self._tokens = cache(self._read_tokens)
         self._writing = Writing([] if asjp else entries, source)
         self.assumptions = self._writing.assumptions
 
@@ -40,28 +44,31 @@ class Transcriber:
 
     def word(self, entry: Entry) -> Word | None:
         """The entry as a word, or None, with a note, if it has no sounds."""
-        cells = [cell for cell in (entry.form, entry.ipa, entry.tokens) if not is_missing(cell)]
-        if not cells:
+        form = entry.form and ("" if is_missing(entry.form) else entry.form)
+        ipa = entry.ipa and ("" if is_missing(entry.ipa) else entry.ipa)
+        tokens = entry.tokens and ("" if is_missing(entry.tokens) else entry.tokens)
+        if not (cell := form or ipa or tokens):
             shown = (entry.form + entry.ipa + entry.tokens).strip()
             why = f"the spreadsheet's error {shown}" if is_spreadsheet_error(shown) else "missing"
             self.note(entry, "missing", f"Skipped: the word is {why}.")
             return None
-        spelling, phonetic = self._transcriptions(entry)
+        spelling, phonetic = self._transcriptions(entry, form, ipa, tokens)
         if not spelling and not phonetic:
-            self.note(entry, "no sounds", f"Skipped: {cells[0].strip()!r} has no sounds.")
+            self.note(entry, "no sounds", f"Skipped: {cell.strip()!r} has no sounds.")
             return None
-        form = clean(cells[0])
-        if phonetic and cells[0] is entry.tokens:
+        if phonetic and not form and not ipa:
             form = "".join(phonetic.segments).replace("_", " ").replace("+", "-")
+        else:
+            form = clean(cell)
         return Word(
             entry.language,
             entry.meaning,
             entry.source_id,
             form,
-            entry.raw or cells[0],
+            entry.raw or cell,
             spelling,
             phonetic,
-            entry.loan or marks_loan(form) or any(claim.is_loan for claim in entry.claims),
+            entry.loan or marks_loan(form) or any(map(_is_loan, entry.claims)),
             entry.line,
             entry.extra,
         )
@@ -69,17 +76,19 @@ class Transcriber:
     def note(self, entry: Entry, kind: str, message: str) -> None:
         self.notes.append(Note(entry.line, kind, message, entry.quoted()))
 
-    def _transcriptions(self, entry: Entry) -> tuple[Transcription | None, Transcription | None]:
+    def _transcriptions(
+        self, entry: Entry, form: str, ipa: str, tokens: str
+    ) -> tuple[Transcription | None, Transcription | None]:
         writing = self._writing
         spelling = phonetic = None
         if entry.tokens_are_spelling:
             letters = segmenter.from_tokens(entry.tokens)
             spelling = self._transcription(entry, entry.form or entry.tokens, letters)
-        elif not is_missing(entry.tokens):
+        elif tokens:
             phonetic = self._given(entry)
-        if not phonetic and not is_missing(entry.ipa):
+        if not phonetic and ipa:
             phonetic = self._phonetic(entry, entry.ipa, writing.spaced_ipa)
-        if not spelling and not is_missing(entry.form):
+        if not spelling and form:
             if not phonetic and (writing.notation == "phonetic" or self._profile):
                 phonetic = self._phonetic(entry, entry.form, writing.spaced_forms)
             if writing.notation != "phonetic":
@@ -94,7 +103,7 @@ class Transcriber:
             return self._phonetic(entry, entry.tokens, spaced=False)
         return self._transcription(entry, entry.tokens, found)
 
-    def _tokens(self, cell: str) -> Segmented:
+    def _read_tokens(self, cell: str) -> Segmented:
         writing = self._writing
         found = segmenter.from_tokens(cell, writing.digit_tones, writing.clicks)
         return Segmented(segmenter.without_false_friends(found.segments)) if writing.asjp else found

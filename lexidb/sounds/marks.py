@@ -148,7 +148,9 @@ def _apostrophe_places(word: str) -> list[str]:
 
 def _questions(words: Sequence[str]) -> str:
     """A question mark is a glottal stop where it stands within words, or is too common."""
-    marked = [word for word in words if re.search(rf"{_MARKED}\?|\?{_LETTER}", word)]
+    marked = [
+        word for word in words if "?" in word and re.search(rf"{_MARKED}\?|\?{_LETTER}", word)
+    ]
     if not marked:
         return ""
     if any("ʔ" in word for word in words):

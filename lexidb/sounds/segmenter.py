@@ -6,8 +6,8 @@ sound or are none at all. Boundaries stand only between sounds, one at a time.
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from lexidb.records import BOUNDARIES, Segments
@@ -54,6 +54,7 @@ _SEGMENT = re.compile(
     r"T+|[+_]|(?:N(?=C)|[DN]+)?[CV](?:[MD]*=[CV]|[MD]|N(?!C))*|(?P<stray>[^.])|\."
 )
 _LONE_TOKENS = dict.fromkeys("+=←→", "+") | dict.fromkeys("_#", "_") | {"?": "ʔ", "|": "ǀ"}
+_NO_SOUNDS = BOUNDARIES | {""}
 _SILENCE = ("Ø", "∅")
 _ASJP_SYMBOL = re.compile(r'[A-Za-z0-9!]["*]*|[~$]["*]*|.', re.DOTALL)
 _ASJP_FALSE_FRIENDS = {"y": "j", "j": "dʒ", "c": "ts"}
@@ -64,10 +65,10 @@ def from_tokens(text: str, digits_are_tones: bool = True, clicks: bool = False) 
 
     Before a letter, ! is EDICTOR's mark of an irregular sound, unless the list has `clicks`.
     """
-    tokens = [_token(token, digits_are_tones, clicks) for token in text.split()]
-    return Segmented(
-        _tidy([segment for segment, _ in tokens]), "".join([letters for _, letters in tokens])
+    segments, letters = zip(
+        *map(_token_reader(digits_are_tones, clicks), text.split() or [""]), strict=True
     )
+    return Segmented(_tidy(segments), "".join(letters))
 
 
 def from_ipa(text: str, marks: Marks = UNDECIDED, whole: bool = True) -> Segmented:
@@ -100,7 +101,7 @@ def from_spelling(text: str, marks: Marks = UNDECIDED) -> Segmented:
     text, transliterated = romanise(unify(text.lower()), phonetic=False)
     text = _WORD_BREAK.sub("_", _read_marks(text, marks))
     if marks.apostrophes != "sound" and marks.digits != "tone":
-        return Segmented(_tidy("".join(map(_spelt, text))), transliterated)
+        return Segmented(_tidy([*"".join(map(_spelt, text))]), transliterated)
     if marks.apostrophes == "sound":
         text = _read_apostrophes(text, "sound")
     segments: list[str] = []
@@ -170,7 +171,9 @@ def _touches_vowel(kinds: str, start: int, end: int) -> bool:
     return kinds[:start].rstrip("MD").endswith("V") or kinds[end:].startswith("V")
 
 
-def _tidy(segments: Iterable[str]) -> Segments:
+def _tidy(segments: Sequence[str]) -> Segments:
+    if _NO_SOUNDS.isdisjoint(segments):
+        return tuple(segments) if any(map(_is_sound, segments)) else ()
     kept: list[str] = []
     for segment in segments:
         if segment not in BOUNDARIES:
@@ -190,8 +193,12 @@ def _is_sound(segment: str) -> bool:
     return any(is_letter(char) or char in "!0123456789" for char in segment)
 
 
-@lru_cache(maxsize=1 << 16)
-def _token(token: str, digits_are_tones: bool, clicks: bool) -> tuple[str, str]:
+@cache
+def _token_reader(digits_are_tones: bool, clicks: bool) -> Callable[[str], tuple[str, str]]:
+    return lru_cache(maxsize=1 << 16)(partial(_token, digits_are_tones, clicks))
+
+
+def _token(digits_are_tones: bool, clicks: bool, token: str) -> tuple[str, str]:
     """One given segment in its standard shape (empty if silent), and any letters transliterated."""
     token = ".".join(_grouped_sound(part, clicks) for part in unify(token).split("."))
     if token in _LONE_TOKENS:

@@ -26,7 +26,7 @@ class Header(NamedTuple):
 def deep_rows(rows: Sequence[Row]) -> Sequence[Row]:
     """Rows that are far enough down to be words."""
     widest = max(row.filled() for row in spread(rows, 200))
-    full = [row for row in rows if 4 * row.filled() > widest and row.filled() > 1] or rows
+    full = [row for row in rows if row.filled() > max(widest / 4, 1)] or rows
     deep = full[min(len(full) // 2, HEADER_WITHIN) :]
     columns = range(len(rows[0].cells))
     if sum(is_label_row(row, columns) for row in deep[:20]) not in range(1, min(len(deep), 15)):
