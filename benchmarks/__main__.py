@@ -4,7 +4,17 @@ import subprocess
 import sys
 from importlib import import_module
 
-PARTS = ("accuracy", "mixtures", "many_families", "start_up", "kernels", "scale", "faults")
+PARTS = (
+    "accuracy",
+    "mixtures",
+    "many_families",
+    "start_up",
+    "kernels",
+    "scale",
+    "importing",
+    "layouts",
+    "faults",
+)
 
 if __name__ == "__main__":
     parts = sys.argv[1:] or PARTS

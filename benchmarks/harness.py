@@ -13,6 +13,7 @@ from lexidb.cli.common import print_table
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("LEXIDB_DATA", ROOT.parent / "shared" / "data")).absolute()
+RELEASE = "bd4124c"
 
 
 class Cost(NamedTuple):
@@ -39,6 +40,14 @@ def python(*arguments: object, folder: Path = ROOT, **variables: str) -> Cost:
             output.seek(0)
             raise RuntimeError(output.read()[-3000:].decode(errors="replace"))
     return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss // 1024)
+
+
+def release(folder: Path) -> Path:
+    """Release 0.1.0, taken from the repository's history into a folder."""
+    (source := folder / "release").mkdir()
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
+    subprocess.run(["tar", "-x"], cwd=source, input=archive.stdout, check=True)
+    return source
 
 
 def command(db: str, *arguments: object) -> Cost:

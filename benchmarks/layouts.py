@@ -1,17 +1,19 @@
-"""How many real lists in random layouts are read rightly, refused or misread.
-
-python -m benchmarks.layouts $LEXIDB_DATA [FIRST_SEED] [COUNT]
-"""
+"""How many real lists in random layouts are read rightly, refused or misread."""
 
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.random_sheets import Sheet, Truth
+from benchmarks.harness import DATA, report
+from benchmarks.random_sheets import Sheet, Truth, UsualSheet
 from lexidb.errors import LexidbError
 from lexidb.readers import read
 from lexidb.records import WordList
+
+SEEDS = range(10_000, 10_500)
+"""For measuring only. Lower seeds serve the tests and the setting of weights."""
+RESULTS = ("right", "refused", "misread")
 
 
 def outcome(lists: list[Path], seed: int, folder: Path, kind: type = Sheet) -> tuple[str, str]:
@@ -60,17 +62,15 @@ def _meanings(found: list[tuple[str, str, str]], truth: Truth) -> dict[str, str]
     }
 
 
-def main(data: str, first: str = "0", count: str = "1000") -> None:
-    lists = sorted(Path(data).glob("train/*.tsv"))
-    counts: Counter[str] = Counter()
-    with TemporaryDirectory() as folder:
-        for seed in range(int(first), int(first) + int(count)):
-            result, story = outcome(lists, seed, Path(folder))
-            counts[result] += 1
-            if result != "right":
-                print(result, story)
-    print(", ".join(f"{counts[name]} {name}" for name in ("right", "refused", "misread")))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def main(seeds: range = SEEDS) -> None:
+    lists, rows = sorted(DATA.glob("train/*.tsv")), []
+    for name, kind in (("random", Sheet), ("small and usual", UsualSheet)):
+        counts: Counter[str] = Counter()
+        with TemporaryDirectory() as folder:
+            for seed in seeds:
+                result, story = outcome(lists, seed, Path(folder), kind)
+                counts[result] += 1
+                if result != "right":
+                    print(result, story, file=sys.stderr)
+        rows.append((name, *(counts[result] for result in RESULTS)))
+    report("Layouts", ("sheets", *RESULTS), rows)

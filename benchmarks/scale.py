@@ -32,8 +32,6 @@ def main() -> None:
         if server := os.environ.get("LEXIDB_TEST_POSTGRES"):
             rows.append(_row("the same on Postgres", *lcsr, server=server))
     report("Whole processes, with import and storage", COLUMNS, rows)
-    imports = [(path.stem, *_import(path)) for path in (DATA / "cldf/iecor", ABVD)]
-    report("lexidb import alone", ("list", "CPU s", "seconds", "peak MB"), imports)
 
 
 def _row(name: str, *arguments: object, server: str | None = None) -> tuple[object, ...]:

@@ -1,24 +1,17 @@
-"""`lexidb run sample` beside release 0.1.0, which is taken from the repository's history."""
+"""`lexidb run sample` beside release 0.1.0."""
 
-import subprocess
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import ROOT, python, report
+from benchmarks.harness import ROOT, python, release, report
 
-RELEASE = "bd4124c"
 TURNS = 9
 
 
 def main() -> None:
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        (earlier := folder / "release").mkdir()
-        archive = subprocess.run(
-            ["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True
-        )
-        subprocess.run(["tar", "-x"], cwd=earlier, input=archive.stdout, check=True)
+        earlier = release(Path(name))
 
         def both(database: str) -> list[float]:
             return [

@@ -42,7 +42,8 @@ class Sheet:
         if self.asked.allows("words"):
             table = long.LongTable([self.top], self.asked)
             if plain := table.plain():
-                return rivals(plain) if plain[1:] else plain
+                found = rivals(plain) if plain[1:] else plain
+                return plain[:1] if found[0] is plain[0] else found
             proposed += table.propose()
         top = replace(self.grid, rows=self.grid.rows[:_WIDE_ROWS])
         return plausible([*proposed, *wide.propose(top, self.asked)])

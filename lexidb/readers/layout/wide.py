@@ -54,6 +54,8 @@ def _of_kind(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> I
     if vouched:  # Only glosses can overrule a usual header, and only one over something else.
         rivals = [] if set(vouched) & set(glosses) else glosses
         priors = {i: prior for i, prior in priors.items() if i in (*vouched, *rivals)}
+    elif glosses:  # Mere numbers do not stand for meanings that are spelt out.
+        priors = {i: prior for i, prior in priors.items() if columns[i].is_text}
     for heading, prior in priors.items():
         for header in headers[heading]:
             body = grid.rows[header.at + header.subheaders + 1 :]
