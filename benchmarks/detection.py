@@ -11,12 +11,12 @@ import numpy as np
 import lexidb
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
+from lexidb.lexicon.arrays import Corpus, Judgements, corpus
+from lexidb.lexicon.records import WordList
 from lexidb.partition.exact import partition_exact
 from lexidb.readers import read
-from lexidb.records import WordList
 from lexidb.scorers import adaptive
 from lexidb.scorers.protocol import Scorer, ScorerOptions
-from lexidb.words import Corpus, Judgements, corpus
 
 DYEN = "dyen/iedata-with-intro.txt"
 Gold = dict[str, tuple[str, str]]

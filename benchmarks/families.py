@@ -18,8 +18,8 @@ from benchmarks.detection import judgements_of_every, measure, part, trained, tr
 from benchmarks.harness import python
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
+from lexidb.lexicon.records import WordList
 from lexidb.readers import read
-from lexidb.records import WordList
 from lexidb.scorers.adaptive import THRESHOLD
 from lexidb.scorers.protocol import Scorer
 

@@ -17,7 +17,7 @@ from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 
 import lexidb
-from lexidb.jobs import running
+from lexidb.jobs.detecting import running
 
 RESULT_VIEWS = (
     *("pair_scores", "cognate_sets", "partitions", "evaluations"),

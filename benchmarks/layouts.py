@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import DATA, report
 from benchmarks.random_sheets import Sheet, Truth, UsualSheet
 from lexidb.errors import LexidbError
+from lexidb.lexicon.records import WordList
 from lexidb.readers import read
-from lexidb.records import WordList
 
 SEEDS = range(10_000, 10_500)
 """For measuring only. Lower seeds serve the tests and the setting of weights."""

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 import lexidb
 from benchmarks.detection import Row, bcubed_f, found_sets, gold_of, rows_of, write_rows
 from benchmarks.harness import DATA, report
+from lexidb.lexicon.records import WordList
 from lexidb.readers import read
-from lexidb.records import WordList
 
 SYNONYMS = (1, 2, 4)
 ABVD_PARTS, ABVD_LANGUAGES = 3, 80

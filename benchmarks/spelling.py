@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.detection import measure, part, trained, training_lists
+from lexidb.lexicon.arrays import Corpus
 from lexidb.readers import read
 from lexidb.scorers.protocol import Scorer
-from lexidb.words import Corpus
 
 KESSLER = ("Albanian", "English", "French", "German", "Latin")
 UNRELATED = ("Hawaiian", "Navajo", "Turkish")

@@ -9,52 +9,52 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lexidb.db.engine import Database as Database
     from lexidb.errors import LexidbError as LexidbError
-    from lexidb.jobs.deleting import delete_dataset as delete_dataset
-    from lexidb.jobs.deleting import delete_model as delete_model
-    from lexidb.jobs.deleting import delete_run as delete_run
-    from lexidb.jobs.diffing import diff as diff
-    from lexidb.jobs.evaluating import evaluate_run as evaluate_run
-    from lexidb.jobs.exporting import export as export
+    from lexidb.jobs.detecting.evaluating import evaluate_run as evaluate_run
+    from lexidb.jobs.detecting.inducing import induce as induce
+    from lexidb.jobs.detecting.resuming import resume as resume
+    from lexidb.jobs.detecting.running import run as run
+    from lexidb.jobs.detecting.sweeping import Grid as Grid
+    from lexidb.jobs.detecting.sweeping import pick_and_report as pick_and_report
+    from lexidb.jobs.detecting.sweeping import sweep as sweep
+    from lexidb.jobs.detecting.training import train as train
     from lexidb.jobs.importing import import_file as import_file
     from lexidb.jobs.importing.checking import check as check
     from lexidb.jobs.importing.fetching import fetch as fetch
-    from lexidb.jobs.inducing import induce as induce
-    from lexidb.jobs.papers import reproduce as reproduce
-    from lexidb.jobs.querying import sql as sql
-    from lexidb.jobs.reporting import report as report
-    from lexidb.jobs.resuming import resume as resume
-    from lexidb.jobs.running import run as run
-    from lexidb.jobs.sweeping import Grid as Grid
-    from lexidb.jobs.sweeping import pick_and_report as pick_and_report
-    from lexidb.jobs.sweeping import sweep as sweep
-    from lexidb.jobs.training import train as train
+    from lexidb.jobs.managing.deleting import delete_dataset as delete_dataset
+    from lexidb.jobs.managing.deleting import delete_model as delete_model
+    from lexidb.jobs.managing.deleting import delete_run as delete_run
+    from lexidb.jobs.managing.querying import sql as sql
+    from lexidb.jobs.publishing.exporting import export as export
+    from lexidb.jobs.publishing.reporting import report as report
+    from lexidb.jobs.reviewing.diffing import diff as diff
+    from lexidb.papers import reproduce as reproduce
     from lexidb.readers.options import ReadOptions as ReadOptions
     from lexidb.scorers.protocol import ScorerOptions as ScorerOptions
 
 _MODULES = {
     "Database": "db.engine",
-    "Grid": "jobs.sweeping",
+    "Grid": "jobs.detecting.sweeping",
     "LexidbError": "errors",
     "ReadOptions": "readers.options",
     "ScorerOptions": "scorers.protocol",
     "check": "jobs.importing.checking",
-    "delete_dataset": "jobs.deleting",
-    "delete_model": "jobs.deleting",
-    "delete_run": "jobs.deleting",
-    "diff": "jobs.diffing",
-    "evaluate_run": "jobs.evaluating",
-    "export": "jobs.exporting",
+    "delete_dataset": "jobs.managing.deleting",
+    "delete_model": "jobs.managing.deleting",
+    "delete_run": "jobs.managing.deleting",
+    "diff": "jobs.reviewing.diffing",
+    "evaluate_run": "jobs.detecting.evaluating",
+    "export": "jobs.publishing.exporting",
     "fetch": "jobs.importing.fetching",
     "import_file": "jobs.importing",
-    "induce": "jobs.inducing",
-    "pick_and_report": "jobs.sweeping",
-    "reproduce": "jobs.papers",
-    "report": "jobs.reporting",
-    "resume": "jobs.resuming",
-    "run": "jobs.running",
-    "sql": "jobs.querying",
-    "sweep": "jobs.sweeping",
-    "train": "jobs.training",
+    "induce": "jobs.detecting.inducing",
+    "pick_and_report": "jobs.detecting.sweeping",
+    "reproduce": "papers",
+    "report": "jobs.publishing.reporting",
+    "resume": "jobs.detecting.resuming",
+    "run": "jobs.detecting.running",
+    "sql": "jobs.managing.querying",
+    "sweep": "jobs.detecting.sweeping",
+    "train": "jobs.detecting.training",
 }
 
 

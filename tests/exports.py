@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from lexidb.words import corpus
+from lexidb.lexicon.arrays import corpus
 
 _numbers = itertools.count()
 

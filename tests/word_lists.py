@@ -1,11 +1,11 @@
 """Word lists for the tests of the computing packages."""
 
+from lexidb.lexicon.arrays import corpus
+from lexidb.lexicon.records import Gold, Transcription, Word, WordList
 from lexidb.readers import read
-from lexidb.records import Gold, Transcription, Word, WordList
 from lexidb.resources import SEEDS
 from lexidb.scorers import build_scorer
 from lexidb.scorers.protocol import ScorerOptions
-from lexidb.words import corpus
 
 SAMPLE = corpus("sample", read(SEEDS / "sample.tsv"), "spelling")
 

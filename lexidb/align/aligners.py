@@ -10,7 +10,7 @@ from lexidb.align import kernels
 from lexidb.align.encoding import Encoded
 from lexidb.align.kernels import Batch, Ints
 from lexidb.align.vectors import LANES
-from lexidb.words import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
 
 _INT16 = np.iinfo(np.int16)
 

@@ -8,8 +8,8 @@ from itertools import chain
 import numpy as np
 
 from lexidb.errors import LexidbError
-from lexidb.records import Segments
-from lexidb.words import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.records import Segments
 
 MAX_SYMBOLS = 4000
 """Score tables grow with its square."""

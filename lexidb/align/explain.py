@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.align.traceback import NONE, Rules, trace
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 
 
 class Column(NamedTuple):

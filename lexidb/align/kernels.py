@@ -24,7 +24,7 @@ from lexidb.align.vectors import (
     subtract,
 )
 from lexidb.jit import kernel, release, scratch
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 
 Ints = NDArray[np.signedinteger]
 Batch = tuple[Ints, Ints, tuple[Ints, ...], int, Ints]

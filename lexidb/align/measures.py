@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 
 MEANS: dict[str, Callable[[Scores, Scores, Scores, Scores], Scores]] = {
     "sim1": lambda x, y, m, n: (x + y) / 2,  # arithmetic

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexidb.align.traceback import DIAGONAL, LEFT, NONE, UP, best_path
 from lexidb.jit import kernel, release, scratch
-from lexidb.words import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
 
 _MAX_REFINED = 200
 """A set with more distinct words gets no second pass: one word then sways little."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexidb.jit import inlined, kernel, release, scratch
-from lexidb.words import Codes, Indices, Scores
+from lexidb.lexicon.arrays import Codes, Indices, Scores
 
 DIAGONAL, LEFT, UP = 0, 1, 2
 ORDERS = np.array(

@@ -33,7 +33,7 @@ def sql(
 
     Example: lexidb sql "SELECT language, form FROM lexicon WHERE meaning = 'water'"
     """
-    from lexidb.jobs.querying import streamed
+    from lexidb.jobs.managing.querying import streamed
 
     database = common.open_for_reading(db)
     if output is None and form == "xlsx":

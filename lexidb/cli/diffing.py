@@ -9,7 +9,7 @@ from lexidb.cli import common
 from lexidb.cli.common import DbOption, Format, FormatOption, some
 
 if TYPE_CHECKING:
-    from lexidb.jobs.diffing import Change, Diff
+    from lexidb.jobs.reviewing.diffing import Change, Diff
 
 _COLUMNS = ("change", "meaning", "language", "form", "label_before", "label_after")
 _WORDS_SHOWN = 6
@@ -25,7 +25,7 @@ def command(
 
     Example: lexidb diff latest gold
     """
-    from lexidb.jobs.diffing import diff
+    from lexidb.jobs.reviewing.diffing import diff
 
     found = diff(common.open_for_reading(db), before, after)
     if form == Format.table:

@@ -38,7 +38,7 @@ def command(
 
     Example: lexidb export latest --to xlsx -o sets.xlsx
     """
-    from lexidb.jobs.exporting import export
+    from lexidb.jobs.publishing.exporting import export
 
     done = export(
         common.open_for_reading(db),

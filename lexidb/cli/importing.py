@@ -11,6 +11,7 @@ from lexidb.cli.common import some
 from lexidb.cli.options import option
 
 if TYPE_CHECKING:
+    from lexidb.db.engine import Database
     from lexidb.jobs.importing.report import ImportReport
 
 _NOTES_A_KIND = 10
@@ -85,13 +86,23 @@ def command(
     print_report(report, common.show)
 
 
+def stored_dataset(database: "Database", name_or_path: str) -> str:
+    """The dataset's name. If a file has to be read first, the user is told how that went."""
+    from lexidb.jobs.importing import dataset_for
+
+    name, report = dataset_for(database, name_or_path)
+    if report is not None:
+        print_report(report)
+    return name
+
+
 def print_report(report: "ImportReport", write: Callable[[str], None] = common.say) -> None:
     """The counts, what was assumed, and the rows that were skipped or doubtful; on stderr."""
     write("\n".join(_lines(report)))
 
 
 def _lines(report: "ImportReport") -> Iterator[str]:
-    from lexidb.jobs.selection import listed
+    from lexidb.lexicon.names import listed
 
     yield _headline(report)
     if report.added_languages:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from lexidb.cli.common import print_table, show, some
 
 if TYPE_CHECKING:
-    from lexidb.jobs.summary import Kinship
+    from lexidb.jobs.reviewing.summary import Kinship
 
 _MOST_PAIRS = 15
 _MOST_NAMES = 12
@@ -15,7 +15,7 @@ _MOST_NAMES = 12
 def print_kinship(kinship: "Kinship") -> None:
     """Every pair of a few languages. Of more, the closest and the most distant."""
     from lexidb.history.kinship import SIGNIFICANT
-    from lexidb.jobs.selection import listed
+    from lexidb.lexicon.names import listed
 
     pairs = sorted(kinship.pairs, key=lambda pair: -(pair.shared or 0))
     related = sum(pair.p_value < SIGNIFICANT for pair in pairs)

@@ -1,14 +1,11 @@
 """The options that several commands take."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from lexidb.errors import LexidbError
-
-if TYPE_CHECKING:
-    from lexidb.db.engine import Database
 
 T = TypeVar("T")
 _MAX_VALUES = 20_000
@@ -52,17 +49,6 @@ Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask cluster."
 Judgements = Annotated[
     str | None, option("VERSION", "A version of the judgements. Default: the current one.")
 ]
-
-
-def stored_dataset(database: "Database", name_or_path: str) -> str:
-    """The dataset's name. If a file has to be imported first, the user is told how that went."""
-    from lexidb.cli.importing import print_report
-    from lexidb.jobs.importing import dataset_for
-
-    name, report = dataset_for(database, name_or_path)
-    if report is not None:
-        print_report(report)
-    return name
 
 
 def words(text: str | None) -> list[str]:

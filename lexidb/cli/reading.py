@@ -9,7 +9,7 @@ import typer
 
 from lexidb.cli.options import option
 from lexidb.errors import LexidbError
-from lexidb.records import Notation, Note
+from lexidb.lexicon.records import Notation, Note
 
 Language = Annotated[
     str | None, option("NAME", "The language of a list that does not name it.", "--language")

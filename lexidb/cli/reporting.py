@@ -10,7 +10,7 @@ def command(run: options.Run, output: Output, force: Force = False, db: DbOption
 
     Example: lexidb report latest -o report.html
     """
-    from lexidb.jobs.reporting import report
+    from lexidb.jobs.publishing.reporting import report
 
     path = report(common.open_for_reading(db), run, output, force=force)
     common.show(f"Wrote {output} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")

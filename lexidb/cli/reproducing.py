@@ -8,7 +8,7 @@ from lexidb.cli import options as o
 from lexidb.cli.common import DbOption, Format, FormatOption
 
 if TYPE_CHECKING:
-    from lexidb.jobs.papers.bench import Comparison, Entry
+    from lexidb.papers.bench import Comparison, Entry
 
 _COLUMNS_AT_ONCE = 7
 
@@ -28,7 +28,7 @@ def command(
 
     Example: lexidb reproduce -o figures
     """
-    from lexidb.jobs.papers import reproduce
+    from lexidb.papers import reproduce
 
     with common.progress_bars() as progress:
         found = reproduce(common.open_database(db), output, data=data, jobs=jobs, progress=progress)

@@ -7,6 +7,7 @@ import typer
 from lexidb.cli import common
 from lexidb.cli import options as o
 from lexidb.cli.common import DbOption, Format, FormatOption
+from lexidb.cli.importing import stored_dataset
 from lexidb.cli.summary import print_summary
 
 
@@ -39,8 +40,8 @@ def run(
 
     Example: lexidb run wordlist.xlsx
     """
-    from lexidb.jobs import running
-    from lexidb.jobs.compiling import compiling_ahead
+    from lexidb.jobs.detecting import running
+    from lexidb.jobs.detecting.compiling import compiling_ahead
     from lexidb.scorers.protocol import ScorerOptions
 
     database = common.open_database(db)
@@ -48,7 +49,7 @@ def run(
         progress("Reading the words", 0, None)
         run_id = running.run(
             database,
-            o.stored_dataset(database, dataset),
+            stored_dataset(database, dataset),
             scorer=scorer,
             options=ScorerOptions(power, align, measure, gap_open, gap_extend),
             threshold=threshold,
@@ -98,14 +99,14 @@ def induce(
 
     Example: lexidb induce sample --languages French,Spanish,Italian
     """
-    from lexidb.jobs import inducing
+    from lexidb.jobs.detecting import inducing
     from lexidb.scorers.protocol import ScorerOptions
 
     database = common.open_database(db)
     with common.progress_bars() as progress:
         run_id = inducing.induce(
             database,
-            o.stored_dataset(database, dataset),
+            stored_dataset(database, dataset),
             scorer=scorer,
             options=ScorerOptions(power, align, measure, gap_open, gap_extend),
             threshold=threshold,
@@ -135,7 +136,7 @@ def resume(
 
     Example: lexidb resume latest
     """
-    from lexidb.jobs import resuming
+    from lexidb.jobs.detecting import resuming
 
     database = common.open_for_reading(db)
     with common.progress_bars() as progress:
@@ -153,7 +154,7 @@ def evaluate(
 
     Example: lexidb evaluate 1 --judgements checked
     """
-    from lexidb.jobs import evaluating
+    from lexidb.jobs.detecting import evaluating
 
     database = common.open_for_reading(db)
     print_summary(database, evaluating.evaluate_run(database, run, judgements), form)

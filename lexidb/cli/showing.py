@@ -12,7 +12,7 @@ from lexidb.errors import LexidbError
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
-    from lexidb.jobs.evidence import PairEvidence
+    from lexidb.jobs.reviewing.evidence import PairEvidence
 
 
 def command(
@@ -35,7 +35,8 @@ def command(
 
     Example: lexidb show latest --meaning night --pair English French
     """
-    from lexidb.jobs import evidence, inspecting
+    from lexidb.jobs.managing import inspecting
+    from lexidb.jobs.reviewing import evidence
 
     database = common.open_for_reading(db)
     kind, name, version = inspecting.identify(database, target or ["latest"])
@@ -56,7 +57,7 @@ def command(
 
 
 def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> None:
-    from lexidb.jobs.evidence import AlignedWord, aligned_sets
+    from lexidb.jobs.reviewing.evidence import AlignedWord, aligned_sets
 
     sets = aligned_sets(database, run, meaning)
     if not sets:

@@ -20,7 +20,7 @@ def list_stored(
 
     Example: lexidb list runs
     """
-    from lexidb.jobs.inspecting import listing
+    from lexidb.jobs.managing.inspecting import listing
 
     about_lexidb = what in ("views", "catalogue")
     database = common.open_database(db) if about_lexidb else common.open_for_reading(db)
@@ -57,8 +57,8 @@ def delete(
 
     Example: lexidb delete run 3
     """
-    from lexidb.jobs import deleting
-    from lexidb.jobs.inspecting import identify
+    from lexidb.jobs.managing import deleting
+    from lexidb.jobs.managing.inspecting import identify
 
     database = common.open_for_reading(db)
     kind, name, version = identify(database, target)

@@ -10,8 +10,8 @@ from lexidb.cli.kinship import print_kinship
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
-    from lexidb.jobs.evidence import AlignedWord
-    from lexidb.jobs.summary import Summary
+    from lexidb.jobs.reviewing.evidence import AlignedWord
+    from lexidb.jobs.reviewing.summary import Summary
 
 _FAMILIES = {
     "bcubed": "words (B-cubed)",
@@ -27,7 +27,7 @@ _BEST_CELLS = 10
 
 def print_summary(db: "Database", run: int | str, form: Format, metric: str | None = None) -> None:
     """As text; or, as csv or json, one row for each setting with its metrics."""
-    from lexidb.jobs.summary import kinship_of, summarise
+    from lexidb.jobs.reviewing.summary import kinship_of, summarise
 
     summary = summarise(db, run)
     if form != Format.table:
@@ -91,7 +91,7 @@ def _heading(summary: "Summary") -> Iterator[str]:
 
 def _print_examples(db: "Database", summary: "Summary") -> list[str]:
     """The sets of a few meanings from across the list. Gives those meanings."""
-    from lexidb.jobs.evidence import aligned_sets, meanings_of
+    from lexidb.jobs.reviewing.evidence import aligned_sets, meanings_of
 
     meanings = meanings_of(db, summary.run.id)
     shown: list[str] = []

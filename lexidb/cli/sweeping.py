@@ -5,6 +5,7 @@ from typing import Annotated
 from lexidb.cli import common
 from lexidb.cli import options as o
 from lexidb.cli.common import DbOption, Format, FormatOption
+from lexidb.cli.importing import stored_dataset
 from lexidb.cli.summary import print_summary
 
 
@@ -35,7 +36,7 @@ def command(
 
     Example: lexidb sweep sample --scorers lcsr,nedit --thresholds 0.2:0.6:0.05
     """
-    from lexidb.jobs.sweeping import Grid, pick_and_report, sweep
+    from lexidb.jobs.detecting.sweeping import Grid, pick_and_report, sweep
 
     grid = Grid(
         o.words(scorers) or ["lcsr"],
@@ -47,7 +48,7 @@ def command(
     )
     database, metric = common.open_database(db), metric or grid.usual_metric
     with common.progress_bars() as progress:
-        name = o.stored_dataset(database, dataset)
+        name = stored_dataset(database, dataset)
         if pick_dataset is None and pick_languages is None:
             run_id = sweep(
                 database,
@@ -64,7 +65,7 @@ def command(
                 name,
                 grid,
                 languages=languages,
-                pick_dataset=pick_dataset and o.stored_dataset(database, pick_dataset),
+                pick_dataset=pick_dataset and stored_dataset(database, pick_dataset),
                 pick_languages=pick_languages,
                 metric=metric,
                 notation=notation,

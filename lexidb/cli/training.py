@@ -7,6 +7,7 @@ import typer
 
 from lexidb.cli import common
 from lexidb.cli import options as o
+from lexidb.cli.importing import stored_dataset
 
 
 def command(
@@ -31,13 +32,13 @@ def command(
 
     Example: lexidb train dyen --name day6b --preset day6b
     """
-    from lexidb.jobs.training import train
+    from lexidb.jobs.detecting.training import train
 
     database = common.open_database(db)
     with common.progress_bars() as progress:
         stored = train(
             database,
-            [o.stored_dataset(database, dataset) for dataset in datasets],
+            [stored_dataset(database, dataset) for dataset in datasets],
             name,
             kind=kind,
             preset=preset,

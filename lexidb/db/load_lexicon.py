@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, Text, cast, select
 
 from lexidb.db import tables as t
 from lexidb.errors import LexidbError, suggestion
-from lexidb.records import (
+from lexidb.lexicon.records import (
     Gold,
     GoldSet,
     Language,

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, select
 
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_columns, insert_rows
-from lexidb.words import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
 
 _PAIRS_AT_ONCE = 100_000
 

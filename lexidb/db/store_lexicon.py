@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, Table, func, select
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import now, reserve
-from lexidb.records import Gold, Language, Meaning, Note, Transcription, Word, WordList
+from lexidb.lexicon.records import Gold, Language, Meaning, Note, Transcription, Word, WordList
 
 
 def origins(connection: Connection) -> Sequence[Row[Any]]:

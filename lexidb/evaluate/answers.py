@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from lexidb.evaluate.ranking import Flags
-from lexidb.words import CERTAIN, Corpus, Indices
+from lexidb.lexicon.arrays import CERTAIN, Corpus, Indices
+from lexidb.partition.connected import connected
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,5 @@ class Answers:
 
     @cached_property
     def sets(self) -> Indices:
-        """For each word, the first of the words that a chain of cognates joins it to."""
-        labels = np.arange(len(self.rows))
-        while True:
-            reached = np.where(self.cognate, labels, len(labels)).min(axis=1, initial=len(labels))
-            if (reached == labels).all():
-                return labels
-            labels = reached[reached]
+        """The sets that chains of cognates make."""
+        return connected(self.cognate)

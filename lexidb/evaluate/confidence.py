@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexidb.evaluate.ranking import Flags
-from lexidb.words import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
 
 
 def likeness(scores: Scores, threshold: float) -> Scores:

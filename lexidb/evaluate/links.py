@@ -5,7 +5,7 @@ import numpy as np
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.ranking import Flags
 from lexidb.evaluate.scoreboard import Metric, Scoreboard, counted_metrics
-from lexidb.words import Corpus, Indices
+from lexidb.lexicon.arrays import Corpus, Indices
 
 
 def cognate_pairs(corpus: Corpus) -> Indices:

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.words import Indices, Scores, Words
+from lexidb.lexicon.arrays import Indices, Scores, Words
 
 Flags = NDArray[np.bool_]
 

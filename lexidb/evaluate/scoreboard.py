@@ -7,7 +7,7 @@ import numpy as np
 
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.ranking import Flags, Ranking
-from lexidb.words import Indices, Scores, Words
+from lexidb.lexicon.arrays import Indices, Scores, Words
 
 MAX_LANGUAGES_IN_DETAIL = 100
 """With more languages, no metric is kept for single language pairs: there would be too many."""

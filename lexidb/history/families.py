@@ -8,8 +8,8 @@ import numpy as np
 
 from lexidb.history.kinship import POINTS, SIGNIFICANT, p_values
 from lexidb.history.skeletons import BASE, DEPTH, Skeletons
-from lexidb.partition.candidates import linked
-from lexidb.words import Indices, Judgements, Words, ranks
+from lexidb.lexicon.arrays import Indices, Judgements, Words, ranks
+from lexidb.partition.connected import linked
 
 FEWEST_LANGUAGES = 8
 FEWEST_MEANINGS = 50

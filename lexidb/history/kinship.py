@@ -10,7 +10,7 @@ import numpy as np
 
 from lexidb.history.skeletons import DEPTH, Skeletons
 from lexidb.jit import kernel, release, scratch
-from lexidb.words import Codes, Indices, Scores, Words
+from lexidb.lexicon.arrays import Codes, Indices, Scores, Words
 
 POINTS = np.array([1, 3, 5])
 """For two words that agree in just their first digit, their first two, and all three."""

@@ -11,8 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from lexidb.lexicon.arrays import Indices, Words, ranks
 from lexidb.sounds.features import basic_sound
-from lexidb.words import Indices, Words, ranks
 
 DEPTH = 3
 BASE = 16

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.partition.candidates import Between, Lexicon, Workers, candidates, linked
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.partition.candidates import Between, Lexicon, Workers, candidates
+from lexidb.partition.connected import linked
 from lexidb.partition.matching import match
 from lexidb.partition.result import members, numbered
-from lexidb.words import Indices, Scores
 
 SETS_AT_ONCE = 256
 

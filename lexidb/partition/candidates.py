@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexidb.errors import LexidbError
-from lexidb.jit import kernel
+from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.parallel import Pool
-from lexidb.partition.result import numbered
-from lexidb.words import Indices, Scores
 
 Between = Callable[[Indices, Indices], Scores]
 """The scores of some words against others, by position. They are finite and symmetric."""
@@ -95,32 +93,6 @@ def _above(lexicon: Lexicon, block: tuple[Indices, Indices]) -> Pairs:
     row, column = np.divmod(np.flatnonzero(scores > lexicon.threshold), len(columns))
     pairs = Pairs(rows[row].astype(np.int32), columns[column].astype(np.int32), scores[row, column])
     return pairs.where(lexicon.language[pairs.a] < lexicon.language[pairs.b])
-
-
-def linked(a: np.ndarray, b: np.ndarray, weight: Indices, most: int | None = None) -> Indices:
-    """The components that links a-b make, taken in order. None grows past a weight of `most`."""
-    parent = np.arange(len(weight))
-    most = int(weight.sum()) if most is None else most
-    a, b = (np.ascontiguousarray(side, np.int32) for side in (a, b))
-    _unite(a, b, parent, +weight, most)
-    return numbered(parent)
-
-
-@kernel
-def _unite(a: np.ndarray, b: np.ndarray, parent: Indices, weight: Indices, most: int) -> None:
-    for link in range(len(a)):
-        one, other = parent[a[link]], parent[b[link]]
-        while parent[one] != one:
-            parent[one] = parent[parent[one]]
-            one = parent[one]
-        while parent[other] != other:
-            parent[other] = parent[parent[other]]
-            other = parent[other]
-        if one != other and weight[one] + weight[other] <= most:
-            parent[max(one, other)] = min(one, other)
-            weight[min(one, other)] += weight[max(one, other)]
-    for word in range(len(parent)):
-        parent[word] = parent[parent[word]]
 
 
 def batches(groups: list[Indices], most: int) -> list[Indices]:

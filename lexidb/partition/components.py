@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from lexidb.partition.gains import Problem, connected
+from lexidb.lexicon.arrays import CERTAIN, Indices, Levels, Scores
+from lexidb.partition.connected import connected
+from lexidb.partition.gains import Problem
 from lexidb.partition.result import Partition
-from lexidb.words import CERTAIN, Indices, Levels, Scores
 
 
 def partition_components(

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lexidb.lexicon.arrays import APART, CERTAIN, Indices, Levels
+from lexidb.partition.connected import connected
 from lexidb.partition.exact import partition_exact
-from lexidb.partition.gains import connected
 from lexidb.partition.result import members
-from lexidb.words import APART, CERTAIN, Indices, Levels
 
 
 def consistent(levels: Levels) -> Levels:

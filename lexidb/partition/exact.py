@@ -9,12 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.partition.gains import Problem, connected, merge, objective_of, penalised, twins
+from lexidb.lexicon.arrays import Indices, Levels, Scores
+from lexidb.partition.connected import connected
+from lexidb.partition.gains import Problem, merge, objective_of, penalised, twins
 from lexidb.partition.relaxation import Relaxation
 from lexidb.partition.result import TOLERANCE, Partition, members
 from lexidb.partition.search import improve
 from lexidb.partition.solver import Row, maximise
-from lexidb.words import Indices, Levels, Scores
 
 WORK = 3e8
 WORK_PER_PAIR = 400

@@ -6,12 +6,12 @@ A matrix of gains is symmetric, with 0 on its diagonal and -inf for a pair that 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexidb.errors import LexidbError
 from lexidb.jit import kernel
+from lexidb.lexicon.arrays import APART, CERTAIN, Indices, Levels, Scores
+from lexidb.partition.connected import connected
 from lexidb.partition.result import Partition, numbered, status_of
-from lexidb.words import APART, CERTAIN, Indices, Levels, Scores
 
 
 @dataclass(frozen=True)
@@ -62,13 +62,6 @@ def merge(gains: Scores, group: Indices) -> tuple[Scores, float]:
     return merged, _merge(gains, group, merged)
 
 
-def connected(linked: NDArray[np.bool_]) -> Indices:
-    """The connected components of a symmetric matrix, numbered by their first words."""
-    labels = np.full(len(linked), -1)
-    _flood(np.ascontiguousarray(linked), labels, labels.copy())
-    return labels
-
-
 def twins(gains: Scores) -> Indices:
     """Groups of words that gain from each other and have equal gains with every other word.
 
@@ -111,23 +104,6 @@ def _merge(gains: Scores, group: Indices, merged: Scores) -> float:
                 merged[group[a], group[b]] += gains[a, b]
                 merged[group[b], group[a]] += gains[a, b]
     return within
-
-
-@kernel
-def _flood(linked: NDArray[np.bool_], labels: Indices, stack: Indices) -> None:
-    count = 0
-    for first in range(len(labels)):
-        if labels[first] >= 0:
-            continue
-        labels[first], stack[0], height = count, first, 1
-        while height:
-            height -= 1
-            word = stack[height]
-            for other in range(first, len(labels)):
-                if labels[other] < 0 and linked[word, other]:
-                    labels[other], stack[height] = count, other
-                    height += 1
-        count += 1
 
 
 @kernel

@@ -10,6 +10,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.partition.attachment import contracted, matched_sets
 from lexidb.partition.candidates import (
     Between,
@@ -20,12 +21,11 @@ from lexidb.partition.candidates import (
     Workers,
     batches,
     candidates,
-    linked,
 )
+from lexidb.partition.connected import linked
 from lexidb.partition.matching import match
 from lexidb.partition.result import Status, members, numbered, status_of
 from lexidb.partition.transitive import LOT, cognate_sets
-from lexidb.words import Indices, Scores
 
 Constraints = Literal["transitive", "one-to-one", "none"]
 

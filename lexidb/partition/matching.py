@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
+from lexidb.lexicon.arrays import Indices
 from lexidb.partition.candidates import Pairs, Workers
 from lexidb.partition.result import members
-from lexidb.words import Indices
 
 UNITS = 2.0**30
 """The largest gain of a language pair, in the whole numbers that the flow solver needs."""

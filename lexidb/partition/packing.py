@@ -10,12 +10,12 @@ from itertools import combinations
 
 import numpy as np
 
+from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.partition.exact import Budget
 from lexidb.partition.gains import objective_of
 from lexidb.partition.pricing import Pricer
 from lexidb.partition.result import members
 from lexidb.partition.solver import maximise
-from lexidb.words import Indices, Scores
 
 Set = tuple[int, ...]
 

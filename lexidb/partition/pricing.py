@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.jit import kernel, release, scratch
-from lexidb.words import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
 
 MOST_SETS = 40_000
 

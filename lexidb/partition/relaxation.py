@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexidb.jit import kernel, release, scratch
-from lexidb.words import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
 
 Steps = NDArray[np.float32]
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from lexidb.words import Indices
+from lexidb.lexicon.arrays import Indices
 
 Status = Literal["optimal", "feasible"]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 
 WORK_PER_SECOND = 1e9
 """How many steps of the kernels count as one of CP-SAT's deterministic seconds."""

@@ -8,15 +8,16 @@ from functools import partial
 
 import numpy as np
 
+from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.partition.attachment import reattached
-from lexidb.partition.candidates import Lexicon, Pairs, Workers, batches, candidates, linked
+from lexidb.partition.candidates import Lexicon, Pairs, Workers, batches, candidates
+from lexidb.partition.connected import linked
 from lexidb.partition.exact import Budget, solve
 from lexidb.partition.gains import objective_of, penalised
 from lexidb.partition.matching import match
 from lexidb.partition.packing import Packing
 from lexidb.partition.result import TOLERANCE, members
 from lexidb.partition.search import improve
-from lexidb.words import Indices, Scores
 
 MOST_WORDS = 3000
 """The largest component that is solved whole."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexidb.errors import LexidbError, suggestion
+from lexidb.lexicon.records import WordList
 from lexidb.readers import (
     asjp,
     asjp_table,
@@ -21,7 +22,6 @@ from lexidb.readers import (
 )
 from lexidb.readers.options import DEFAULTS, ReadOptions, flag
 from lexidb.readers.reading import Reading
-from lexidb.records import WordList
 
 __all__ = ["DEFAULTS", "FORMATS", "ReadOptions", "Reading", "read"]
 

@@ -2,12 +2,12 @@
 
 import re
 
+from lexidb.lexicon.records import Language, Meaning, Note, WordList
 from lexidb.readers.cells import clean
 from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.source import Source
-from lexidb.records import Language, Meaning, Note, WordList
 
 OPTIONS = ()
 

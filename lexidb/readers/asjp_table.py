@@ -1,16 +1,17 @@
 """The tabular export of ASJP: a row for each language, with its particulars and then its words."""
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.names import header_key
+from lexidb.lexicon.records import Language, WordList
 from lexidb.readers import asjp
 from lexidb.readers.cells import clean
 from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
-from lexidb.readers.layout.headers import is_detail, key
+from lexidb.readers.layout.headers import is_detail
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
-from lexidb.records import Language, WordList
 
 OPTIONS = ()
 
@@ -27,7 +28,7 @@ def read(source: Source) -> WordList:
         raise LexidbError(f"{source.name} lacks the headers of ASJP's table: names, wls_fam, ...")
     grid, at = found[0]
     header = list(map(clean, grid.rows[at].cells))
-    folded = list(map(key, header))
+    folded = list(map(header_key, header))
     start = folded.index("names")
     # One of the meanings is `long`, so it is the first of each name that is a particular.
     end = start + 1
@@ -55,5 +56,5 @@ def read(source: Source) -> WordList:
 
 
 def _header(grid: Grid) -> int | None:
-    rows = (set(map(key, row.cells[:12])) for row in grid.rows[:10])
+    rows = (set(map(header_key, row.cells[:12])) for row in grid.rows[:10])
     return next((at for at, names in enumerate(rows) if names >= {"names", "wlsfam"}), None)

@@ -34,7 +34,6 @@ REFERENCE = re.compile(
 )
 """A cell that points to another, as `see eye` and a ditto mark do."""
 _NUMBER = re.compile(r"\d*[.,]?\d+")
-_TYPEWRITER = str.maketrans("’‘ʼ“”‐–—", "'''\"\"---")
 _INVISIBLE = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF])
 
 
@@ -42,11 +41,6 @@ _INVISIBLE = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xAD, 0x200B
 def clean(name: str) -> str:
     """A name or form in NFC, with single spaces and nothing invisible."""
     return " ".join(unicodedata.normalize("NFC", name.translate(_INVISIBLE)).split())
-
-
-def name_key(name: str) -> str:
-    """What is left of a name without letter case, typographic quotes and dashes or a full stop."""
-    return unicodedata.normalize("NFKC", name).casefold().translate(_TYPEWRITER).removesuffix(".")
 
 
 def is_missing(cell: str) -> bool:

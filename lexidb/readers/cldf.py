@@ -9,6 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from lexidb.errors import LexidbError, suggestion
+from lexidb.lexicon.records import Language, Meaning, Note, WordList
 from lexidb.readers import cldf_tables, labels
 from lexidb.readers.cells import clean, is_loan, is_yes
 from lexidb.readers.cldf_tables import Component, Record
@@ -16,7 +17,6 @@ from lexidb.readers.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault, refuse
 from lexidb.readers.source import Source
-from lexidb.records import Language, Meaning, Note, WordList
 
 OPTIONS = ("columns", "ignore")
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.names import name_key
+from lexidb.lexicon.records import BOUNDARIES, Gold, Language, Meaning, Note, Word, WordList
 from lexidb.readers import hints, labels, limits
-from lexidb.readers.cells import name_key
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault, refuse
 from lexidb.readers.garbled import garbled_words
 from lexidb.readers.layout.model import Layout
 from lexidb.readers.source import Source
 from lexidb.readers.transcribe import Transcriber
-from lexidb.records import BOUNDARIES, Gold, Language, Meaning, Note, Word, WordList
 from lexidb.sounds.classes import is_tone
 
 
@@ -215,7 +215,7 @@ def _case_variants(company: dict[str, set[str]]) -> dict[str, str]:
     first: dict[str, str] = {}
     renamed = {}
     for name in sorted(
-        company, key=lambda name: (-len(company[name]), name_key(name) != name.casefold())
+        company, key=lambda name: (-len(company[name]), not name.isascii(), len(name))
     ):
         usual = first.setdefault(name_key(name), name)
         shared = len(company[name] & company[usual])

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from lexidb.lexicon.records import Gold, GoldSet, Link, Member, Note, Transcription, Word, WordList
 from lexidb.readers.cells import scored_part
 from lexidb.readers.draft import Draft
 from lexidb.readers.faults import Fault
 from lexidb.readers.source import Source
-from lexidb.records import Gold, GoldSet, Link, Member, Note, Transcription, Word, WordList
 from lexidb.sounds.segmenter import a_to_z
 
 OPTIONS = ()

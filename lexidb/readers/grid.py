@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from lexidb.lexicon.records import Note
 from lexidb.readers.delimited import Row, is_comment
 from lexidb.readers.limits import check_cells
-from lexidb.records import Note
 
 
 @dataclass

@@ -1,12 +1,12 @@
 """Kessler's comparanda.xml: eight languages in spelling and in phonetic form."""
 
+from lexidb.lexicon.records import Gold, GoldSet, Meaning, Member, Transcription, Word, WordList
 from lexidb.readers.cells import clean, without_notes
 from lexidb.readers.draft import Draft
 from lexidb.readers.faults import Fault
 from lexidb.readers.limits import CELL_CHARACTERS
 from lexidb.readers.source import Source
 from lexidb.readers.xml_tree import Element, parse, root_tag
-from lexidb.records import Gold, GoldSet, Meaning, Member, Transcription, Word, WordList
 from lexidb.sounds.segmenter import a_to_z, from_tokens
 
 OPTIONS = ()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lexidb.records import Gold, GoldSet, Member
+from lexidb.lexicon.records import Gold, GoldSet, Member
 
 _NO_LABEL = re.compile(r"-?0*|[-?–—]*|n/?a|nan|null|none|#(?:.*[?!])?|#n/a", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?")

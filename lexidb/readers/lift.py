@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from lexidb.lexicon.records import WordList
 from lexidb.readers.dictionary import add_sense, language_of
 from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
 from lexidb.readers.source import Source
 from lexidb.readers.xml_tree import Element, parse, root_tag
-from lexidb.records import WordList
 
 OPTIONS = ("language", "no_meanings")
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
 
+from lexidb.lexicon.names import header_key
+from lexidb.lexicon.records import Language, Meaning, Note
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, is_loan, is_missing, is_yes, variants
 from lexidb.readers.delimited import Row
@@ -12,10 +14,9 @@ from lexidb.readers.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
-from lexidb.readers.layout.headers import ROLES, WORD_ROLES, distinct, key, usual_role
+from lexidb.readers.layout.headers import ROLES, WORD_ROLES, distinct, usual_role
 from lexidb.readers.layout.model import IGNORE, SHEET, TITLES, Table
 from lexidb.readers.layout.runs import filled_down, title_column, titles
-from lexidb.records import Language, Meaning, Note
 
 _GLOBAL_LABELS = ("cogid", "cognatesetid", "cogids", "partialids")
 
@@ -178,7 +179,7 @@ def _synonyms(entry: Entry) -> list[Entry]:
 
 def _label_column(names: list[str], column: int | None) -> LabelColumn:
     name = "" if column is None else names[column]
-    restarts = None if key(name) in _GLOBAL_LABELS else True
+    restarts = None if header_key(name) in _GLOBAL_LABELS else True
     return LabelColumn(name, restarts, is_usual=usual_role(name) is not None)
 
 

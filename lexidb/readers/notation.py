@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from lexidb.errors import LexidbError, suggestion
-from lexidb.readers.cells import is_missing, name_key, scored_part
+from lexidb.lexicon.names import name_key
+from lexidb.lexicon.records import Notation
+from lexidb.readers.cells import is_missing, scored_part
 from lexidb.readers.entry import Entry
 from lexidb.readers.options import parse_mark
 from lexidb.readers.source import Source
-from lexidb.records import Notation
 from lexidb.sounds.classes import plain
 from lexidb.sounds.letters import looks_phonetic
 from lexidb.sounds.marks import UNDECIDED, Marks, find_marks, has_tone_digits

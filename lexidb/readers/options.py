@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lexidb.errors import LexidbError, suggestion
-from lexidb.records import Notation
+from lexidb.lexicon.records import Notation
 from lexidb.sounds.marks import CHOICES
 
 

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.names import header_key
+from lexidb.lexicon.records import WordList
 from lexidb.readers import table
 from lexidb.readers.cells import clean
 from lexidb.readers.grid import Grid
-from lexidb.readers.layout.headers import column_keys, key
+from lexidb.readers.layout.headers import column_keys
 from lexidb.readers.layout.model import KEPT, Cells, Table
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
-from lexidb.records import WordList
 
 OPTIONS = ("sheet", "language", "ignore", "reading")
 
@@ -31,7 +32,9 @@ def _table(grid: Grid) -> Table | None:
     """Row 0, if there is one, has the century of each language."""
     for at, row in enumerate(grid.rows[:10]):
         header = list(map(clean, row.cells))
-        if list(map(key, header[:2])) == ["number", "word"] and any(h[-2:] == " #" for h in header):
+        if list(map(header_key, header[:2])) == ["number", "word"] and any(
+            h[-2:] == " #" for h in header
+        ):
             roles = [KEPT, "meaning", *(_role(name, header) for name in header[2:])]
             has_dates = [r.cells[0].strip() for r in grid.rows[at + 1 : at + 2]] == ["0"]
             columns = dict(zip(column_keys(header), roles, strict=True))

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from lexidb.lexicon.names import name_key
+from lexidb.lexicon.records import Note, WordList
 from lexidb.readers import labels, long_table, wide_table
-from lexidb.readers.cells import REFERENCE, clean, name_key
+from lexidb.readers.cells import REFERENCE, clean
 from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
 from lexidb.readers.grid import Grid
@@ -15,7 +17,6 @@ from lexidb.readers.layout.refusal import describe
 from lexidb.readers.layout.tables import find_layout
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
-from lexidb.records import Note, WordList
 
 OPTIONS = ("sheet", "language", "columns", "no_meanings", "ignore", "reading")
 
@@ -119,8 +120,8 @@ def _refers(found: re.Match[str], meanings: set[str]) -> bool:
     if not found["other"]:
         return True
     other = name_key(found["other"])
-    is_place = other in ("above", "below") or other.removeprefix("no.").strip("# ").isdecimal()
-    return is_place or not meanings.isdisjoint((other, f"to {other}", f"the {other}"))
+    is_place = other in ("above", "below") or other.removeprefix("no.").strip("#").isdecimal()
+    return is_place or not meanings.isdisjoint((other, f"to{other}", f"the{other}"))
 
 
 def _read_label(entry: Entry, cells: Cells) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.errors import LexidbError, suggestion
+from lexidb.lexicon.records import WordList
 from lexidb.readers import table
 from lexidb.readers.delimited import Row
 from lexidb.readers.dictionary import add_sense, language_of
@@ -14,7 +15,6 @@ from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
 from lexidb.readers.grid import Grid
 from lexidb.readers.source import Source
-from lexidb.records import WordList
 
 OPTIONS = ("language", "no_meanings", "columns", "ignore", "reading")
 

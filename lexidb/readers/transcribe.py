@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from operator import attrgetter
 
+from lexidb.lexicon.records import Note, Transcription, Word
 from lexidb.readers.cells import clean, is_missing, is_spreadsheet_error, marks_loan, scored_part
 from lexidb.readers.entry import Entry
 from lexidb.readers.layout.model import Layout
 from lexidb.readers.notation import Writing
 from lexidb.readers.profiles import read_profile
 from lexidb.readers.source import Source
-from lexidb.records import Note, Transcription, Word
 from lexidb.sounds import segmenter
 from lexidb.sounds.classes import is_vowel, plain
 from lexidb.sounds.marks import Marks

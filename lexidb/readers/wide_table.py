@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from lexidb.lexicon.names import header_key, name_key
+from lexidb.lexicon.records import Language, Meaning, Note
 from lexidb.readers import labels
-from lexidb.readers.cells import clean, is_missing, is_spreadsheet_error, name_key, variants
+from lexidb.readers.cells import clean, is_missing, is_spreadsheet_error, variants
 from lexidb.readers.delimited import Row
 from lexidb.readers.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
@@ -12,12 +14,11 @@ from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.blocks import Block, is_label_row, split_blocks
 from lexidb.readers.layout.columns import HEADING_ROLE
-from lexidb.readers.layout.headers import distinct, key, labelled_language
+from lexidb.readers.layout.headers import distinct, labelled_language
 from lexidb.readers.layout.label_sheet import label_cells, slot_key
 from lexidb.readers.layout.lines import NO_TEXT, Line, Shape, shape
 from lexidb.readers.layout.model import KEPT, Table
 from lexidb.readers.namesakes import Heading, tell_apart, with_other_names
-from lexidb.records import Language, Meaning, Note
 
 _CODES = {"glottocode": "glottocode", "concepticon": "concepticonid"}
 
@@ -62,7 +63,9 @@ def _joined(draft: Draft, blocks: Sequence[Block]) -> list[Block]:
     """A header that only comes again, as on a new page, starts no new block."""
     joined: list[Block] = []
     for block in blocks:
-        if joined and list(map(key, block.names(0))) == list(map(key, joined[-1].names(0))):
+        if joined and list(map(header_key, block.names(0))) == list(
+            map(header_key, joined[-1].names(0))
+        ):
             joined[-1] = joined[-1]._replace(body=[*joined[-1].body, *block.body])
             for row in (*block.above, block.header, *block.below):
                 draft.notes.append(
@@ -169,13 +172,15 @@ class _Part:
                 columns.append(_Column(at, last.name, heading, owner=last.owner or last))
             elif role == "ipa" and last:
                 last.ipa = at
-        by_name = {key(column.name): column for column in reversed(columns)}
+        by_name = {header_key(column.name): column for column in reversed(columns)}
         for at, role in enumerate(self._roles):
             before = [column for column in columns if column.at < at][-1:]
             if role == "labels":
                 whose = labelled_language(self.names[at])
                 is_other = (
-                    whose in by_name and whose and not (before and key(before[0].name) == whose)
+                    whose in by_name
+                    and whose
+                    and not (before and header_key(before[0].name) == whose)
                 )
                 owners = [by_name[whose or ""]] if is_other else before
             elif role == "next labels":
@@ -340,7 +345,9 @@ class _Part:
         """Keep a row's or column's other cells with its language or meaning."""
         role = "glottocode" if is_language else "concepticon"
         codes = (
-            text for header, text in cells.items() if header == role or key(header) == _CODES[role]
+            text
+            for header, text in cells.items()
+            if header == role or header_key(header) == _CODES[role]
         )
         code = next(codes, None)
         item: Language | Meaning

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from lexidb.lexicon.records import Language, Meaning, WordList
 from lexidb.readers.cells import clean, variants
 from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
@@ -9,7 +10,6 @@ from lexidb.readers.faults import Fault
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
 from lexidb.readers.xml_tree import Element, parse, root_tag
-from lexidb.records import Language, Meaning, WordList
 
 OPTIONS = ()
 

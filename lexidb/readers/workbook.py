@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.records import Note
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid, letter
 from lexidb.readers.limits import check_cells
 from lexidb.readers.source import Source
-from lexidb.records import Note
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _TYPED_WORD = re.compile(r"=[-+]?[^\W\d_](?:[^\W\d_]|[\u0300-\u036f =+-])*")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexidb.models import GAP, Model
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.models import GAP, Model
 from lexidb.scorers.seed import latin_letter
 from lexidb.sounds.classes import UNKNOWN, plain, sound_class
-from lexidb.words import Indices, Scores
 
 
 def stand_ins(symbols: Sequence[str], alphabet: Sequence[str]) -> Indices:

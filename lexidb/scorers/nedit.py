@@ -4,11 +4,11 @@ import numpy as np
 
 from lexidb.align.aligners import Global
 from lexidb.align.encoding import Encoded
-from lexidb.models import Model
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.models import Model
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
 from lexidb.scorers.seed import seed_scores
-from lexidb.words import Indices, Scores
 
 THRESHOLD = 0.25
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from lexidb.align.encoding import Encoded, encode
 from lexidb.align.explain import Column, best_alignment
-from lexidb.models import Model
+from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words
+from lexidb.lexicon.models import Model
+from lexidb.lexicon.records import Notation
 from lexidb.parallel import Pool
-from lexidb.records import Notation
 from lexidb.scorers.protocol import Arrays, BoundScorer, Explanation, ScoreTable
-from lexidb.words import Indices, Judgements, Scores, Words
 
 
 class Pairwise(ABC):

@@ -11,10 +11,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from lexidb.align.explain import Column
-from lexidb.models import Model
+from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words
+from lexidb.lexicon.models import Model
+from lexidb.lexicon.records import Notation
 from lexidb.parallel import Pool
-from lexidb.records import Notation
-from lexidb.words import Indices, Judgements, Scores, Words
 
 Arrays = dict[str, np.ndarray]
 MOST_PAIRS_ACROSS_FAMILIES = 2_000_000

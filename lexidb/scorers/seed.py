@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from lexidb.lexicon.arrays import Scores
 from lexidb.resources import SEEDS
 from lexidb.sounds.classes import UNKNOWN, is_tone, plain, sound_class
-from lexidb.words import Scores
 
 _ROWS = (*ascii_lowercase, "tone", UNKNOWN)
 

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from lexidb.align.traceback import ORDERS, align_pairs
 from lexidb.errors import LexidbError
-from lexidb.records import Notation, Segments
+from lexidb.lexicon.arrays import APART, CERTAIN, Corpus, Indices, Scores
+from lexidb.lexicon.records import Notation, Segments
 from lexidb.scorers.alphabet import stand_ins
 from lexidb.scorers.protocol import BoundScorer
 from lexidb.sounds.classes import sound_class
-from lexidb.words import APART, CERTAIN, Corpus, Indices, Scores
 
 COMMON_SYMBOLS = 200
 """Rarer ones are learned as their stand-ins. That bounds a model's size, and its noise."""

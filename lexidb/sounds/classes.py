@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from lexidb.records import BOUNDARIES
+from lexidb.lexicon.records import BOUNDARIES
 from lexidb.sounds.letters import TONE_DIGITS, ascii_letters, is_letter, unify
 
 UNKNOWN = "?"

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from lexidb.records import BOUNDARIES, Segments
+from lexidb.lexicon.records import BOUNDARIES, Segments
 from lexidb.sounds.classes import is_tone, is_vowel
 from lexidb.sounds.letters import (
     PRENASALS,

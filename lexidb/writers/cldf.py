@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from lexidb.records import BOUNDARIES, GoldSet, Language, Meaning, Member
+from lexidb.lexicon.records import BOUNDARIES, GoldSet, Language, Meaning, Member
 from lexidb.spreadsheets import looks_like_formula
 from lexidb.writers import columns, labels
 from lexidb.writers.columns import Columns, extra_columns, filled, joined

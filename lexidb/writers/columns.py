@@ -1,11 +1,10 @@
 """The columns that every table of words has, whether TSV, xlsx or CLDF."""
 
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache
 
-from lexidb.models import GAP
-from lexidb.records import BOUNDARIES, Gold, Segments, Transcription, Word
+from lexidb.lexicon.models import GAP
+from lexidb.lexicon.names import header_key
+from lexidb.lexicon.records import BOUNDARIES, Gold, Segments, Transcription, Word
 from lexidb.sounds.segmenter import from_tokens
 from lexidb.writers import labels
 from lexidb.writers.content import Content
@@ -116,9 +115,9 @@ def source_columns(content: Content, tokens: Sequence[str]) -> Columns:
         unwritten["IPA"].append("" if is_tokens or is_shown else said)
         unwritten["VALUE"].append("" if word.raw.strip() in (word.form, said) else word.raw)
         unwritten["SOURCE_TOKENS"].append(said * (is_tokens and said.split() != written.split()))
-    headers = {key(header): header for header in columns}
+    headers = {header_key(header): header for header in columns}
     for header, cells in filled(unwritten).items():
-        header = headers.get(key(header), header)
+        header = headers.get(header_key(header), header)
         columns[header] = [a or b for a, b in zip(columns.get(header, cells), cells, strict=True)]
     # What a source said of its own judgements is not true of a run's.
     stale = "Cognate_" if content.evidence else ()
@@ -138,7 +137,7 @@ def import_hints(content: Content, ids: Sequence[str]) -> Columns:
 
 def loan_cells(words: Sequence[Word]) -> list[str]:
     """The source's own cell, unless it does not say that a loan is one."""
-    cells = (next((c for h, c in w.extra.items() if key(h) == "loan"), "") for w in words)
+    cells = (next((c for h, c in w.extra.items() if header_key(h) == "loan"), "") for w in words)
     return [
         "true" if word.loan and cell.casefold() not in ("true", "yes", "1") else cell
         for word, cell in zip(words, cells, strict=True)
@@ -160,19 +159,16 @@ def joined(own: Columns, source: Columns, reserved: Collection[str] = ()) -> Col
     A source's column that says nothing new is dropped. One that would be taken for ours, or that
     has a `reserved` header, is kept as SOURCE_<header>.
     """
-    ours = {key(header): cells for header, cells in own.items()}
-    taken = ours.keys() | set(map(key, reserved))
+    ours = {header_key(header): cells for header, cells in own.items()}
+    taken = ours.keys() | set(map(header_key, reserved))
     columns, distinct = dict(own), Distinct(list(own))
     for header, cells in source.items():
-        same = ours.get(key(header))
+        same = ours.get(header_key(header))
         if same is None or any(a.strip() not in ("", b) for a, b in zip(cells, same, strict=True)):
-            columns[distinct.name(f"SOURCE_{header}" if key(header) in taken else header)] = cells
+            columns[
+                distinct.name(f"SOURCE_{header}" if header_key(header) in taken else header)
+            ] = cells
     return columns
-
-
-@cache
-def key(header: str) -> str:
-    return "".join(re.findall(r"[^\W_]", header.casefold()))
 
 
 def _is_given(transcription: Transcription | None) -> bool:

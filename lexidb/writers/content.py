@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.distances import Distances, language_distances
-from lexidb.records import Gold, GoldSet, Transcription, Word, WordList
-from lexidb.words import corpus
+from lexidb.lexicon.arrays import corpus
+from lexidb.lexicon.records import Gold, GoldSet, Transcription, Word, WordList
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,3 @@ def lost_links(gold: Gold) -> list[str]:
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in lines)
-
-
-def a_few(names: Sequence[str], most: int = 6) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")

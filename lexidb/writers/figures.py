@@ -7,7 +7,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from lexidb.files import whole_file
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 
 _MARKERS = "os^vD<>pPX"
 

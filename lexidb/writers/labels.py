@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
-from lexidb.records import Gold, GoldSet, Member
+from lexidb.lexicon.records import Gold, GoldSet, Member
 
 _INTEGER = re.compile(r"[1-9][0-9]{0,8}")
 _READS_AS_NONE = re.compile(r"-?0*|n/?a|nan|null|none|.*\?|[?!#].*", re.IGNORECASE)

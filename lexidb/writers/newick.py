@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from lexidb.errors import LexidbError
-from lexidb.writers.content import Content, a_few, write_lines
+from lexidb.lexicon.names import listed
+from lexidb.writers.content import Content, write_lines
 from lexidb.writers.names import taxon_names, write_name_map
 from lexidb.writers.phylip import undefined_pairs
 from lexidb.writers.tree import MAX_LANGUAGES, Node, TooFewDistances, comparable, neighbour_joining
@@ -37,7 +38,7 @@ def write(content: Content, path: Path) -> list[str]:
     meanings = distances.meanings.diagonal()
     if thin := [languages[i] for i in np.flatnonzero(meanings < _THIN * np.median(meanings))]:
         notes.append(
-            f"With so few meanings, these may be misplaced (see --without): {a_few(thin)}."
+            f"With so few meanings, these may be misplaced (see --without): {listed(thin)}."
         )
     return notes
 

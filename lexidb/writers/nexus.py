@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.errors import LexidbError
-from lexidb.records import WordList
+from lexidb.lexicon.records import WordList
 from lexidb.writers import labels
 from lexidb.writers.content import Content, lost_links, write_lines
 from lexidb.writers.names import plain_names, taxon_names, write_name_map

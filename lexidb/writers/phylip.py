@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 from lexidb.writers.content import Content, write_lines
 from lexidb.writers.names import taxon_names, write_name_map
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.evaluate.ranking import Flags
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 
 MAX_LANGUAGES = 3000
 """The work grows with the cube of their number."""

@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
+from lexidb.lexicon.names import listed
 from lexidb.spreadsheets import guarded, looks_like_formula
 from lexidb.writers import labels
 from lexidb.writers.columns import Columns, extra_columns
-from lexidb.writers.content import Content, a_few, write_lines
+from lexidb.writers.content import Content, write_lines
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
 _SOUND_COLUMNS = ("TOKENS", "ALIGNMENT")
@@ -57,11 +58,11 @@ def _notes(content: Content, table: Columns) -> list[str]:
             "them. Make corrections in COGID."
         )
     if broken := [header for header, cells in table.items() if any(map(_BREAK.search, cells))]:
-        notes.append(f"Tabs and line breaks in {a_few(broken)} are written as spaces.")
+        notes.append(f"Tabs and line breaks in {listed(broken)} are written as spaces.")
     described = [x.extra for x in records.languages] + [x.extra for x in records.meanings]
     if details := extra_columns(described):
         notes.append(
-            f"Details of languages and meanings ({a_few(list(details))}) are left out. "
+            f"Details of languages and meanings ({listed(list(details))}) are left out. "
             "CLDF and xlsx hold them."
         )
     risky = {name: next(filter(looks_like_formula, cells), "") for name, cells in table.items()}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from lexidb.records import GoldSet
+from lexidb.lexicon.records import GoldSet
 from lexidb.writers import columns, labels
 from lexidb.writers.columns import Columns, filled
 from lexidb.writers.content import Content, lost_links

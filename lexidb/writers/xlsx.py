@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from lexidb.errors import LexidbError
-from lexidb.records import GoldSet, Word
+from lexidb.lexicon.records import GoldSet, Word
 from lexidb.writers import labels
 from lexidb.writers.columns import Columns, extra_columns, joined
 from lexidb.writers.content import Content

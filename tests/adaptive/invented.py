@@ -2,8 +2,17 @@
 
 import numpy as np
 
-from lexidb.records import Gold, GoldSet, Language, Meaning, Member, Transcription, Word, WordList
-from lexidb.words import corpus
+from lexidb.lexicon.arrays import corpus
+from lexidb.lexicon.records import (
+    Gold,
+    GoldSet,
+    Language,
+    Meaning,
+    Member,
+    Transcription,
+    Word,
+    WordList,
+)
 
 CONSONANTS, VOWELS = "ptkbdgmnslrwjh", "aeiou"
 SHIFTS = [{}, {"p": "f", "t": "θ", "k": "x"}, {"s": "h", "l": "r", "a": "o"}, {"b": "v", "d": "ð"}]

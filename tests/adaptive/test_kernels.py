@@ -9,15 +9,14 @@ from adaptive.invented import corpus_of, family
 
 from lexidb.align.traceback import NONE
 from lexidb.scorers import adaptive
-from lexidb.scorers.adaptive.features import correspondences, graph, recurrences
+from lexidb.scorers.adaptive.features import aligners, correspondences, graph, recurrences
 from lexidb.scorers.adaptive.features.counterparts import NO_RIVAL, rivals
 from lexidb.scorers.adaptive.features.encoding import BASICS, CONTEXTS, encode
 from lexidb.scorers.adaptive.features.likeness import align, for_aligning
 from lexidb.scorers.adaptive.features.pairs import Pairs, triangle
 from lexidb.scorers.adaptive.features.summaries import summarised
 from lexidb.scorers.adaptive.findings import verdict_on
-from lexidb.scorers.adaptive.model import aligners
-from lexidb.scorers.adaptive.model.network import Network, probability, product
+from lexidb.scorers.adaptive.network import Network, probability, product
 from lexidb.scorers.protocol import ScorerOptions
 from lexidb.sounds.features import SOUNDS, basic_sound
 

@@ -10,13 +10,13 @@ from lists import case
 
 from benchmarks.evolved import evolved_family
 from lexidb.errors import LexidbError
-from lexidb.models import GAP
+from lexidb.lexicon.arrays import CERTAIN, corpus
+from lexidb.lexicon.models import GAP
 from lexidb.readers import read
 from lexidb.scorers import adaptive
 from lexidb.scorers.adaptive import findings
 from lexidb.scorers.adaptive.features import family as families
 from lexidb.scorers.protocol import ScorerOptions
-from lexidb.words import CERTAIN, corpus
 
 
 @pytest.fixture(scope="module")

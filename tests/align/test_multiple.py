@@ -4,7 +4,7 @@ import pytest
 
 from lexidb.align.encoding import encode
 from lexidb.align.multiple import align_sets
-from lexidb.jobs.result_rows import with_gaps
+from lexidb.jobs.detecting.result_rows import with_gaps
 from lexidb.scorers.seed import seed_scores
 
 

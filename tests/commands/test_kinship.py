@@ -8,7 +8,7 @@ import lexidb as api
 from benchmarks.detection import write_rows
 from benchmarks.evolved import evolved_family
 from benchmarks.kills import snapshot
-from lexidb.jobs import meaning_task, result_rows, running
+from lexidb.jobs.detecting import meaning_task, result_rows, running
 from lexidb.scorers.adaptive import scores
 
 

@@ -11,7 +11,7 @@ from command_line import CommandLine
 from benchmarks.generated import family
 from benchmarks.kills import snapshot
 from lexidb import Database
-from lexidb.jobs import running
+from lexidb.jobs.detecting import running
 from lexidb.resources import SEEDS
 
 CASES = Path(__file__).parent.parent / "cases"

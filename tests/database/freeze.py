@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 import lexidb
 from lexidb.db.migrate import formats
-from lexidb.jobs import running
-from lexidb.jobs.inspecting import listing
+from lexidb.jobs.detecting import running
+from lexidb.jobs.managing.inspecting import listing
 
 WORDS = """ID	DOCULECT	CONCEPT	IPA	COGID	NOTE
 1	Ana	hand	lima	1	=five

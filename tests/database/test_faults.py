@@ -16,8 +16,8 @@ from benchmarks.kills import kill_trials, snapshot
 from lexidb.db import tables
 from lexidb.db.results import Batch
 from lexidb.db.runs import ActiveRun
-from lexidb.jobs import running
-from lexidb.jobs.meaning_task import MeaningTask
+from lexidb.jobs.detecting import running
+from lexidb.jobs.detecting.meaning_task import MeaningTask
 from lexidb.scorers.adaptive import Adaptive
 
 resource = pytest.importorskip("resource", reason="these faults are made with POSIX calls")

@@ -11,7 +11,7 @@ from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.confidence import likeness, support
 from lexidb.evaluate.distances import language_distances, pairs_in_sets
 from lexidb.evaluate.leakage import seen_in_training
-from lexidb.records import Gold, GoldSet, Link, Member
+from lexidb.lexicon.records import Gold, GoldSet, Link, Member
 
 
 def metrics(corpus, labels=None, scores=None, given=None):

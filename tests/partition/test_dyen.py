@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from lexidb.lexicon.arrays import corpus
 from lexidb.partition.exact import partition_exact
 from lexidb.partition.induction import induce
 from lexidb.readers import read
 from lexidb.scorers import build_scorer
 from lexidb.scorers.protocol import ScorerOptions
-from lexidb.words import corpus
 
 ROMANCE = {"Italian", "Spanish", "Portuguese ST", "French", "Rumanian List"}
 

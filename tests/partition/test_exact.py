@@ -7,12 +7,12 @@ import pytest
 from partition.brute_force import all_partitions, random_scores, together, totals
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.arrays import APART, CERTAIN, DOUBTFUL, UNKNOWN
 from lexidb.partition import exact
 from lexidb.partition.components import partition_components
 from lexidb.partition.exact import partition_exact
 from lexidb.partition.gains import objective_of
 from lexidb.partition.relaxation import Relaxation
-from lexidb.words import APART, CERTAIN, DOUBTFUL, UNKNOWN
 
 both = pytest.mark.parametrize("partition", [partition_exact, partition_components])
 

@@ -8,8 +8,8 @@ import pytest
 from lists import counts
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.arrays import CERTAIN, DOUBTFUL, corpus
 from lexidb.readers import read
-from lexidb.words import CERTAIN, DOUBTFUL, corpus
 
 DYEN = "dyen/iedata-with-intro.txt"
 KESSLER = "kessler/comparanda.xml"

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from lists import case, write_table
 
-from lexidb.jobs import running
-from lexidb.jobs.report_accuracy import precision_recall
+from lexidb.jobs.detecting import running
+from lexidb.jobs.publishing.report_accuracy import precision_recall
 
 
 def data_of(lexidb, tmp_path, run="latest"):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexidb.records import BOUNDARIES
+from lexidb.lexicon.records import BOUNDARIES
 from lexidb.sounds import segmenter
 from lexidb.sounds.classes import CLASSES, is_tone, plain, sound_class
 from lexidb.sounds.features import basic_sound

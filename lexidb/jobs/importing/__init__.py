@@ -22,10 +22,10 @@ from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.jobs.importing.plans import Plan, plan_append, plan_judgements
 from lexidb.jobs.importing.recall import file_name, printable, read_as_before
 from lexidb.jobs.importing.report import ImportReport, Outcome
+from lexidb.lexicon.records import Gold, WordList
 from lexidb.readers import DEFAULTS, ReadOptions
 from lexidb.readers.cells import clean
 from lexidb.readers.source import Source
-from lexidb.records import Gold, WordList
 from lexidb.resources import SEEDS
 
 __all__ = ["ImportReport", "ReadOptions", "dataset_for", "import_file"]

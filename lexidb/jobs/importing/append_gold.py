@@ -7,7 +7,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from lexidb.errors import LexidbError
-from lexidb.records import Gold, GoldSet, Link, Note, Word, WordList
+from lexidb.lexicon.records import Gold, GoldSet, Link, Note, Word, WordList
 
 Labels = Literal["shared", "separate"]
 """Whether a file's label names the dataset's set of that label and meaning, or a set of its own."""

@@ -13,9 +13,9 @@ from lexidb.jobs.importing import SAMPLE
 from lexidb.jobs.importing.recall import file_name, read_as_before
 from lexidb.jobs.importing.slips import Finding, find_slips, sounds_of
 from lexidb.jobs.output import check_destination, guarded_output
+from lexidb.lexicon.records import Meaning, WordList
 from lexidb.readers import DEFAULTS, Reading, ReadOptions, glosses
 from lexidb.readers.cells import scored_part
-from lexidb.records import Meaning, WordList
 from lexidb.resources import SEEDS
 from lexidb.sounds.classes import CLASSES, sound_class
 from lexidb.writers import profile

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from lexidb.readers.cells import name_key
-from lexidb.records import Meaning, Note, Word, WordList
+from lexidb.lexicon.names import name_key
+from lexidb.lexicon.records import Meaning, Note, Word, WordList
 
 WordKey = Callable[[Word], Hashable]
 
@@ -82,7 +82,7 @@ def unmatched_meanings(incoming: WordList, stored: WordList) -> list[Note]:
     line, notes = first_lines(incoming.words, "meaning"), []
     for meaning in new:
         clues = _clues(meaning)
-        clues += get_close_matches(_squeezed(meaning.name), spellings, cutoff=0.8)
+        clues += get_close_matches(name_key(meaning.name), spellings, cutoff=0.8)
         likely = list(dict.fromkeys(name for clue in clues for name in alike.get(clue, ())[:3]))[:3]
         hint = f" It may be {' or '.join(map(repr, likely))}." if likely else ""
         message = f"{meaning.name!r} matches no meaning of the dataset, and is added.{hint}"
@@ -94,18 +94,14 @@ def first_lines(words: Sequence[Word], attribute: str) -> dict[str, int | None]:
     return {getattr(word, attribute): word.line for word in reversed(words)}
 
 
-def _squeezed(name: str) -> str:
-    return re.sub(r"[\s_]+", "", name_key(name))
-
-
 def _match_names(incoming: Sequence[str], stored: Sequence[str]) -> dict[str, str]:
     """By the very name; else regardless of case and spacing, where that leaves one candidate."""
     candidates: dict[str, list[str]] = defaultdict(list)
     for name in stored:
-        candidates[_squeezed(name)].append(name)
+        candidates[name_key(name)].append(name)
     matched = {}
     for name in incoming:
-        same = candidates.get(_squeezed(name), [])
+        same = candidates.get(name_key(name), [])
         if name in same or len(same) == 1:
             matched[name] = name if name in same else same[0]
     return matched

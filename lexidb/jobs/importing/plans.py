@@ -11,8 +11,8 @@ from lexidb.jobs.importing.matching import (
     unmatched_meanings,
     with_stored_names,
 )
+from lexidb.lexicon.records import Gold, GoldSet, Note, Word, WordList
 from lexidb.readers.limits import WORDS_A_MEANING
-from lexidb.records import Gold, GoldSet, Note, Word, WordList
 
 
 @dataclass

@@ -6,9 +6,9 @@ from lexidb import readers
 from lexidb.db import store_lexicon as store
 from lexidb.db.engine import Database
 from lexidb.errors import LexidbError
+from lexidb.lexicon.records import WordList
 from lexidb.readers import Reading, ReadOptions
 from lexidb.readers.options import flag
-from lexidb.records import WordList
 
 
 def read_as_before(db: Database, path: Path, options: ReadOptions) -> WordList:

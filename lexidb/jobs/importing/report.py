@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from lexidb.records import Note
+from lexidb.lexicon.records import Note
 
 Outcome = Literal["created", "appended", "judged", "unchanged"]
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from lexidb.readers.cells import name_key
+from lexidb.lexicon.names import name_key
+from lexidb.lexicon.records import BOUNDARIES, Segments, Word, WordList
 from lexidb.readers.layout.likeness import likeness
 from lexidb.readers.layout.lines import spread
-from lexidb.records import BOUNDARIES, Segments, Word, WordList
 from lexidb.sounds.classes import UNKNOWN, is_tone, plain, sound_class
 
 _ENOUGH_WORDS = 30

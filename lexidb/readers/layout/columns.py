@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import fmean
 
+from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.glosses import concepts_of
 from lexidb.readers.layout.blocks import Block
 from lexidb.readers.layout.evidence import DOUBT, Languages, Place, heading_odds
-from lexidb.readers.layout.headers import is_detail, key, labelled_language, usual_role
+from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
 from lexidb.readers.layout.likeness import likeness, resemblance
 from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
 from lexidb.readers.layout.model import KEPT, Rows
@@ -277,7 +278,7 @@ class Columns:
         """A usual header makes a column labels. Without one, its content has yet to."""
         marks = self._open()
         words = [i for i, role in sorted(self.roles.items()) if role == "words"]
-        named = {key(self._names[i]) for i in words}
+        named = {header_key(self._names[i]) for i in words}
         come_first = len(words) > 1 and {i - 1 for i in words} == set(marks) - set(
             range(words[0] - 1)
         )

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 from lexidb.errors import LexidbError, suggestion
+from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.grid import letter
 
@@ -39,18 +39,14 @@ _LABELS = re.compile(
 )
 
 
-@lru_cache(maxsize=1 << 12)
-def key(header: str) -> str:
-    """A header regardless of case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", header).casefold()
-
-
-_KEYS = {role: [key(header) for header in headers.split()] for role, headers in ROLES.items()}
+_KEYS = {
+    role: [header_key(header) for header in headers.split()] for role, headers in ROLES.items()
+}
 _ROLE_OF = {name: role for role, names in _KEYS.items() for name in names}
 
 
 def usual_role(header: str) -> str | None:
-    return _ROLE_OF.get(key(header))
+    return _ROLE_OF.get(header_key(header))
 
 
 def is_detail(header: str) -> bool:
@@ -62,20 +58,20 @@ def is_detail(header: str) -> bool:
 def labelled_language(header: str) -> str | None:
     """Whose labels a header such as `Ana #` is over: empty for a bare `#`, None for no labels."""
     found = _LABELS.fullmatch(header)
-    return found and key(found[1])
+    return found and header_key(found[1])
 
 
 def find_column(header: Sequence[str], name: str) -> int | None:
     """By its very header, else regardless of case."""
-    cells, keys = list(map(clean, header)), list(map(key, header))
+    cells, keys = list(map(clean, header)), list(map(header_key, header))
     if clean(name) in cells:
         return cells.index(clean(name))
-    return keys.index(key(name)) if key(name) and key(name) in keys else None
+    return keys.index(header_key(name)) if header_key(name) and header_key(name) in keys else None
 
 
 def find_roles(header: Sequence[str], named: Mapping[str, int]) -> dict[str, int]:
     """The position of each role's column: the one that the user named, else a usual header."""
-    keys, found = [key(cell) for cell in header], dict(named)
+    keys, found = [header_key(cell) for cell in header], dict(named)
     for role, usual in _KEYS.items():
         free = [keys.index(k) for k in usual if k in keys and keys.index(k) not in found.values()]
         if free and role not in named:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from lexidb.readers.cells import clean, name_key
+from lexidb.lexicon.names import name_key
+from lexidb.readers.cells import clean
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.likeness import by_meaning, labels_fit
 from lexidb.readers.layout.lines import LABELS, Line

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from lexidb.lexicon.names import header_key
 from lexidb.readers.layout.asked import NoSuchColumn
-from lexidb.readers.layout.headers import find_roles, key
+from lexidb.readers.layout.headers import find_roles
 from lexidb.readers.layout.long import LongTable, header_row
 from lexidb.readers.layout.model import SHEET, Table
 from lexidb.readers.layout.sheet import Sheet, plausible
@@ -47,7 +48,8 @@ def _alike(sheets: Sequence[Sheet]) -> Iterator[list[Sheet]]:
     for group in widths.values():
         headers = {
             sheet: tuple(
-                key(x).replace(key(sheet.grid.name), "") for x in header_row(sheet.grid).cells
+                header_key(x).replace(header_key(sheet.grid.name), "")
+                for x in header_row(sheet.grid).cells
             )
             for sheet in group
         }

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import product, takewhile
 from statistics import median
 
+from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid
@@ -20,7 +21,6 @@ from lexidb.readers.layout.headers import (
     count_known,
     find_roles,
     is_detail,
-    key,
     usual_role,
 )
 from lexidb.readers.layout.lines import LABELS, Line, Shape
@@ -301,7 +301,9 @@ def _usual_roles(header: Sequence[str], asked: Asked) -> Roles:
     free = ["" if i in asked.ignored else name for i, name in enumerate(header)]
     roles = find_roles(free, asked.columns)
     english = [
-        i for i, name in enumerate(free) if key(name) == "english" and i not in roles.values()
+        i
+        for i, name in enumerate(free)
+        if header_key(name) == "english" and i not in roles.values()
     ]
     return ({"meaning": english[0]} if english and "language" in roles else {}) | roles
 

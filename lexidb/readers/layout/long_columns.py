@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
-from lexidb.readers.layout.headers import WORD_ROLES, key
+from lexidb.lexicon.names import header_key
+from lexidb.readers.layout.headers import WORD_ROLES
 from lexidb.readers.layout.likeness import by_meaning, labels_fit, resemblance
 from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.runs import filled_down
@@ -83,7 +84,7 @@ class LongColumns:
     def of_labels(self, free: Iterable[int], roles: Roles) -> int | None:
         """The one column whose marks group the words that are alike, if there is just one."""
         fitting = [column for column in free if self._holds_labels(column, roles)]
-        found = [i for i in fitting if key(self._header[i]).startswith("cog")] or fitting
+        found = [i for i in fitting if header_key(self._header[i]).startswith("cog")] or fitting
         return found[0] if len(found) == 1 else None
 
     def _holds_labels(self, column: int, roles: Roles) -> bool:

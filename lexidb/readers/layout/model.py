@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
 from lexidb.errors import LexidbError, suggestion
+from lexidb.lexicon.records import Notation
 from lexidb.readers.layout.headers import ROLES, column_keys, place
-from lexidb.records import Notation
 from lexidb.sounds.marks import CHOICES
 
 Rows = Literal["words", "meanings", "languages"]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.names import header_key
 from lexidb.readers.grid import Grid
-from lexidb.readers.layout.headers import key
 from lexidb.readers.layout.label_sheet import holds_labels
 from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line
 from lexidb.readers.layout.lists import find_lists
@@ -29,7 +29,8 @@ def find_layout(name: str, grids: Sequence[Grid], options: ReadOptions, known: L
     sheets = [
         Sheet(f"{name}, sheet {g.name!r}" if grids[1:] else name, g, options, tables.get(g.name))
         for g in grids
-        if g.name not in (*known.skip_sheets, *labels) or key(g.name) == key(options.sheet or "?")
+        if g.name not in (*known.skip_sheets, *labels)
+        or header_key(g.name) == header_key(options.sheet or "?")
     ]
     if not sheets:
         raise LexidbError(f"The layout skips every sheet of {name}.")
@@ -70,7 +71,7 @@ def _chosen(sheets: list[Sheet], options: ReadOptions) -> list[Sheet]:
 
 
 def _is_offered(sheet: Sheet) -> bool:
-    return sheet.grid.visible and not _REFERENCE_SHEET.fullmatch(key(sheet.grid.name))
+    return sheet.grid.visible and not _REFERENCE_SHEET.fullmatch(header_key(sheet.grid.name))
 
 
 def _size(sheet: Sheet) -> int:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import log2
 from typing import NamedTuple
 
-from lexidb.readers.cells import name_key
+from lexidb.lexicon.names import name_key
 from lexidb.readers.glosses import ENGLISH
 from lexidb.readers.layout.likeness import above_chance
 from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line, Shape, spread

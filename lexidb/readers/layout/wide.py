@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lexidb.readers.cells import clean, name_key
+from lexidb.lexicon.names import name_key
+from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.asked import Asked

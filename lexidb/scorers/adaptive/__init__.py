@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexidb.cache import cached
-from lexidb.models import Model, load_model
+from lexidb.lexicon.arrays import Corpus, Judgements, Words
+from lexidb.lexicon.models import Model, load_model
+from lexidb.lexicon.records import Notation
 from lexidb.parallel import Pool
-from lexidb.records import Notation
 from lexidb.resources import SEEDS
 from lexidb.scorers.adaptive.findings import Findings, find_cognates
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.scores import AdaptiveScores
 from lexidb.scorers.protocol import Arrays, BoundScorer, Scorer, ScorerOptions
-from lexidb.words import Corpus, Judgements, Words
 
 SHIPPED = SEEDS / "adaptive.json.gz"
 THRESHOLD = 0.4

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.history.families import find_families, find_neighbourhoods
+from lexidb.lexicon.arrays import Indices, Judgements, Levels, Words
 from lexidb.parallel import Pool
 from lexidb.partition.result import members
 from lexidb.scorers.adaptive.features.encoding import encode
@@ -15,7 +16,6 @@ from lexidb.scorers.adaptive.features.pairs import from_squares
 from lexidb.scorers.adaptive.learned import Census, Learned, census_of, learned_from
 from lexidb.scorers.adaptive.method import Verdict, compare_words
 from lexidb.scorers.adaptive.model.parameters import Parameters
-from lexidb.words import Indices, Judgements, Levels, Words
 
 NEIGHBOURHOOD = 128
 """The most languages among which each two have a table of recurrences."""

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.models import Cell, Model
+from lexidb.lexicon.arrays import Floats, Indices, Words
+from lexidb.lexicon.models import Cell, Model
 from lexidb.scorers.adaptive.features.correspondences import frequencies, shrunk
 from lexidb.scorers.adaptive.features.encoding import Alphabet
 from lexidb.scorers.adaptive.features.family import Evidence, Family
 from lexidb.scorers.adaptive.features.likeness import symbol_scores
 from lexidb.scorers.adaptive.features.recurrences import SLOTS, STEPS_IN_A_COUNT
 from lexidb.scorers.adaptive.model.parameters import Parameters, matrix_cells
-from lexidb.words import Floats, Indices, Words
 
 KIND = "correspondences"
 MOST_SYMBOLS = 100

@@ -8,7 +8,7 @@ import numpy as np
 
 from lexidb.parallel import Pool
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family, Observation
-from lexidb.scorers.adaptive.model.network import Network
+from lexidb.scorers.adaptive.network import Network
 from lexidb.scorers.adaptive.training.tuning import tuned
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lexidb.models import Model
+from lexidb.lexicon.arrays import Floats, Indices, Judgements, Scores, Words
+from lexidb.lexicon.models import Model
 from lexidb.scorers.adaptive.explaining import explain_alone, explain_in_family
 from lexidb.scorers.adaptive.features.encoding import Alphabet, encode, unknown_segments
 from lexidb.scorers.adaptive.features.family import STEPS_IN_A_LOGIT
@@ -14,7 +15,6 @@ from lexidb.scorers.adaptive.findings import Findings, verdict_on
 from lexidb.scorers.adaptive.method import Verdict
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, Arrays, Explanation, ScoreTable
-from lexidb.words import Floats, Indices, Judgements, Scores, Words
 
 MEANINGLESS = 3.0
 """Taken off the logit of a pair not known to share a meaning. It suits lists of some 200 words."""

@@ -8,11 +8,11 @@ import numpy as np
 
 from lexidb.align.encoding import Encoded
 from lexidb.jit import kernel, release, scratch
-from lexidb.models import Model
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.models import Model
 from lexidb.scorers.aline.features import differences
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
-from lexidb.words import Indices, Scores
 
 THRESHOLD = 0.55
 SKIP, SUBSTITUTION, EXPANSION, VOWEL = -10.0, 35.0, 45.0, 10.0

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexidb.lexicon.arrays import Scores
 from lexidb.sounds.classes import plain, sound_class
-from lexidb.words import Scores
 
 SALIENCE = {
     "syllabic": 5,

@@ -8,7 +8,7 @@ MATCH emits a sound of each word, FIRST one of the first word and SECOND one of 
 import numpy as np
 
 from lexidb.jit import kernel, release, scratch
-from lexidb.words import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
 
 MATCH, FIRST, SECOND, END = 0, 1, 2, 3
 _NEVER = -1e30

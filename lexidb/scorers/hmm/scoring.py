@@ -6,12 +6,12 @@ import numpy as np
 
 from lexidb.align.encoding import Encoded
 from lexidb.errors import LexidbError
-from lexidb.models import Model
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.models import Model
 from lexidb.scorers.alphabet import matrix_from, scores_for
 from lexidb.scorers.hmm.paths import path_scores
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
-from lexidb.words import Indices, Scores
 
 MEASURES = ("viterbi", "forward")
 STATES = ("match", "first", "second", "end")

@@ -9,13 +9,13 @@ from itertools import chain, product
 import numpy as np
 
 from lexidb.align.encoding import encode
-from lexidb.models import GAP, Cell, Model
+from lexidb.lexicon.arrays import Corpus, Scores
+from lexidb.lexicon.models import GAP, Cell, Model
 from lexidb.parallel import Pool
 from lexidb.scorers.hmm.paths import END, FIRST, MATCH, SECOND, expected_counts
 from lexidb.scorers.hmm.scoring import DECIBANS, MEASURES, STATES, PairHmm
 from lexidb.scorers.seed import seed_scores
 from lexidb.scorers.training import TrainingSet, best_threshold, training_set
-from lexidb.words import Corpus, Scores
 
 ROUNDS = 6
 _PAIRS_A_TASK = 5000

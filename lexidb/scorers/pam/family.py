@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 
 POWERS = range(1, 11)
 

@@ -10,12 +10,12 @@ from lexidb.align.encoding import Encoded
 from lexidb.align.explain import best_alignment
 from lexidb.align.measures import MEASURES, normalise
 from lexidb.errors import LexidbError, suggestion
-from lexidb.models import Model
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.models import Model
 from lexidb.scorers.alphabet import matrix_from, scores_for
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
 from lexidb.scorers.pam.family import POWERS
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
-from lexidb.words import Indices, Scores
 
 ALIGNMENTS = ("global", "local")
 UNIT_GAP = -1.0

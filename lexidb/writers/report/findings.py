@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from lexidb.words import Scores
+from lexidb.lexicon.arrays import Scores
 from lexidb.writers.content import Content
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.words import Floats
+from lexidb.lexicon.arrays import Floats
 
 
 class Features(NamedTuple):

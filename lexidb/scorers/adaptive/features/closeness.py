@@ -7,9 +7,9 @@ import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
 from lexidb.jit import kernel
+from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.scorers.adaptive.features import Features
 from lexidb.scorers.adaptive.features.encoding import Encoded
-from lexidb.words import Codes, Floats, Indices
 
 _MEANINGS, _LIKELY, _SQUARES, _SAME, _MATCHED = range(5)
 

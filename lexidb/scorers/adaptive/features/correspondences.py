@@ -26,9 +26,9 @@ from lexidb.align.vectors import (
     subtract,
 )
 from lexidb.jit import kernel
+from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.scorers.adaptive.features.encoding import POSITIONS, Encoded
 from lexidb.scorers.adaptive.features.recurrences import GAP_SHARE
-from lexidb.words import Codes, Floats, Indices
 
 PARTNERS = 64
 """The commonest symbols and the gap are partners. Any other counts as the likest of them."""

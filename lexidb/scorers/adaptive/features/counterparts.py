@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.jit import kernel, release, scratch
+from lexidb.lexicon.arrays import Floats, Indices
 from lexidb.scorers.adaptive.features.pairs import Pairs
-from lexidb.words import Floats, Indices
 
 NO_RIVAL = -0.5
 

@@ -8,10 +8,10 @@ from itertools import chain
 
 import numpy as np
 
-from lexidb.models import GAP
-from lexidb.records import BOUNDARIES, Segments
+from lexidb.lexicon.arrays import Codes, Floats, Indices, Words, ranks
+from lexidb.lexicon.models import GAP
+from lexidb.lexicon.records import BOUNDARIES, Segments
 from lexidb.sounds.features import SOUNDS, UNKNOWN, basic_sound
-from lexidb.words import Codes, Floats, Indices, Words, ranks
 
 MOST_SYMBOLS = 200
 """Rarer segments are counted as their basic sound."""

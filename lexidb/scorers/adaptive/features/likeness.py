@@ -3,12 +3,11 @@
 import numpy as np
 
 from lexidb.align.traceback import Columns, Rules, trace
-from lexidb.scorers.adaptive.features import Features, joined, named
+from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.scorers.adaptive.features import Features, aligners, joined, named
 from lexidb.scorers.adaptive.features.encoding import CONSONANT, NOTHING, TONE, VOWEL, Encoded
 from lexidb.scorers.adaptive.features.summaries import summarised
-from lexidb.scorers.adaptive.model import aligners
 from lexidb.sounds.features import SOUNDS
-from lexidb.words import Codes, Floats, Indices
 
 _GAP_COST = 1.0
 """Taken off the log-odds of a gap when aligning. Without it unlike sounds would never meet."""

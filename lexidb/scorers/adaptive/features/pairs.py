@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lexidb.words import Indices, pair_count
+from lexidb.lexicon.arrays import Indices, pair_count
 
 _PAIRS_IN_A_BATCH = 4000
 

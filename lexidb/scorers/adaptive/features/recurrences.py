@@ -11,8 +11,8 @@ import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
 from lexidb.jit import inlined, kernel, release, scratch
+from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.scorers.adaptive.features.encoding import Encoded
-from lexidb.words import Codes, Floats, Indices
 
 SLOTS = 48
 """A language's gap, its commonest sounds, and last all its others, which are not counted."""

@@ -17,9 +17,9 @@ from lexidb.align.vectors import (
     subtract,
 )
 from lexidb.jit import kernel
+from lexidb.lexicon.arrays import Floats
 from lexidb.scorers.adaptive.features import Features
 from lexidb.scorers.adaptive.features.encoding import Encoded
-from lexidb.words import Floats
 
 SUMMARIES = (
     "mean",

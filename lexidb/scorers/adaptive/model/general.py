@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexidb.lexicon.arrays import Floats, Indices
 from lexidb.scorers.adaptive.features.correspondences import frequencies, shrunk
 from lexidb.scorers.adaptive.features.encoding import BASIC_GAP, BASICS, Encoded
 from lexidb.scorers.adaptive.features.likeness import align, symbol_scores
 from lexidb.sounds.features import SOUNDS, UNKNOWN, Sound
-from lexidb.words import Floats, Indices
 
 _PRIOR = 4.0
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from lexidb.errors import LexidbError, OtherModel
-from lexidb.models import GAP, Cell, Model
+from lexidb.lexicon.arrays import Floats
+from lexidb.lexicon.models import GAP, Cell, Model
+from lexidb.scorers.adaptive.features import aligners
 from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.scorers.adaptive.features.likeness import Likeness
-from lexidb.scorers.adaptive.model import aligners
-from lexidb.scorers.adaptive.model.network import Network
+from lexidb.scorers.adaptive.network import Network
 from lexidb.sounds.features import SOUNDS
-from lexidb.words import Floats
 
 KIND = "adaptive"
 FORMAT = 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexidb.jit import kernel
-from lexidb.words import Floats
+from lexidb.lexicon.arrays import Floats
 
 
 @kernel

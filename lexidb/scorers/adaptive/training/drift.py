@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from lexidb.records import Segments
+from lexidb.lexicon.arrays import Indices, Words
+from lexidb.lexicon.records import Segments
 from lexidb.sounds.features import SOUNDS, Sound, basic_sound
-from lexidb.words import Indices, Words
 
 Change = Callable[[Segments], Segments]
 

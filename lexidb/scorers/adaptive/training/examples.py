@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexidb.scorers.adaptive.model.network import probability
-from lexidb.words import APART, CERTAIN, Floats, Indices, Levels
+from lexidb.lexicon.arrays import APART, CERTAIN, Floats, Indices, Levels
+from lexidb.scorers.adaptive.network import probability
 
 BATCH = 512
 _FEWEST_STEPS = 200

@@ -3,11 +3,11 @@
 import numpy as np
 
 from lexidb.align.vectors import FLOAT_LANES as LANES
-from lexidb.scorers.adaptive.model import aligners
-from lexidb.scorers.adaptive.model.network import Network, product
+from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.scorers.adaptive.features import aligners
+from lexidb.scorers.adaptive.network import Network, product
 from lexidb.scorers.adaptive.training.adam import Adam
 from lexidb.scorers.adaptive.training.examples import BATCH, Examples
-from lexidb.words import Floats, Indices
 
 HIDDEN = (32, 16)
 EPOCHS = 2.5

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.records import Segments
-from lexidb.scorers.adaptive.model.network import product
+from lexidb.lexicon.arrays import APART, CERTAIN, UNKNOWN, Corpus, Indices, Levels, Words
+from lexidb.lexicon.records import Segments
+from lexidb.scorers.adaptive.network import product
 from lexidb.scorers.adaptive.training.drift import drifted
 from lexidb.sounds.features import basic_sound
-from lexidb.words import APART, CERTAIN, UNKNOWN, Corpus, Indices, Levels, Words
 
 MADE_UP = -1
 _LETTERS = {"ʈ": "t", "ɖ": "d", "ɟ": "gj", "ʔ": "", "tʃ": "ch", "dʒ": "dzh", "tɕ": "c", "θ": "th"}

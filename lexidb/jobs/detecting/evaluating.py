@@ -1,0 +1,92 @@
+"""Evaluating a finished run against another version of the judgements."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lexidb.db import tables as t
+from lexidb.db.engine import Database
+from lexidb.db.load_lexicon import find_dataset, find_gold, load_gold
+from lexidb.db.models import load_model
+from lexidb.db.results import Batch, run_words, stored_pairs
+from lexidb.db.runs import ActiveRun, finished_run, settings_of
+from lexidb.errors import LexidbError
+from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.leakage import seen_in_training
+from lexidb.evaluate.links import link_metrics
+from lexidb.evaluate.scoreboard import Metric, Scoreboard
+from lexidb.jobs.detecting.result_rows import training_warning
+from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
+from lexidb.lexicon.arrays import corpus
+from lexidb.partition.result import members
+from lexidb.scorers.protocol import ScorerOptions
+
+
+def evaluate_run(db: Database, run: int | str = "latest", judgements: str | None = None) -> int:
+    """Evaluate against the named judgements or the current ones. Gives the evaluation's number.
+
+    A finished run never changes, so its new metrics are stored as a run of their own.
+    """
+    with db.read() as connection:
+        row = finished_run(connection, run)
+        settings = settings_of(connection, row.id)
+    seen = Selection.of_run(db, row)
+    with db.read() as connection:
+        dataset = find_dataset(connection, seen.stored.name)
+        named = judgements is not None
+        gold_id = find_gold(connection, dataset, str(judgements)) if named else dataset.gold_id
+        gold = load_gold(connection, gold_id, seen.stored.word_ids)
+    if gold.judged.isdisjoint(seen.corpus.positions):
+        raise LexidbError(f"There are no judgements of the words of run {row.id}.")
+    records = replace(seen.stored.records, gold=gold)
+    stored = replace(seen.stored, records=records, gold_id=gold_id)
+    words = corpus(stored.name, records, seen.corpus.words.notation, seen.corpus.positions)
+    with ActiveRun.start(db, "evaluate", stored, row.parameters, settings, row.id) as active:
+        carry_out(active, Selection(stored, words), row.id)
+    return active.id
+
+
+def carry_out(active: ActiveRun, selection: Selection, of_run_id: int) -> None:
+    with active.db.read() as connection:
+        run = finished_run(connection, of_run_id)
+        (setting,) = settings_of(connection, of_run_id)
+        model = setting.model_id and load_model(connection, setting.model_id).model
+    if model:
+        seen = seen_in_training(selection.corpus.words.languages, model.trained_on)
+    elif (seen := run.parameters.get("seen_in_training")) is None:
+        # The run did not record them. A shipped model has seen all that earlier ones had.
+        seen = ChosenScorer.stored(active.db, setting.scorer, None, ScorerOptions()).seen(selection)
+    rows = Batch(active.id)
+    rows.add(t.metric, metric_rows(0, _metrics(active.db, selection, of_run_id), seen))
+    if seen:
+        rows.add(t.run_note, [(0, "seen in training", training_warning(setting.scorer, seen))])
+    with active.write() as connection:
+        rows.store(connection)
+        active.finish(connection, stored_pairs="none")
+
+
+def _metrics(db: Database, selection: Selection, run_id: int) -> list[Metric]:
+    """Pairs are ranked only if the run has stored them all."""
+    with db.read() as connection:
+        run = finished_run(connection, run_id)
+        placed = list(run_words(connection, run_id).values())
+        word_a, word_b, values = stored_pairs(connection, run_id)
+    a, b = np.searchsorted(selection.word_ids, word_a), np.searchsorted(selection.word_ids, word_b)
+    given, words = np.array([word.given for word in placed]), selection.corpus.words
+    if run.kind == "induce":
+        return link_metrics(selection.corpus, a, b, ~given)
+    sets = np.array([word.set_id or 0 for word in placed])
+    pairs_of = {int(words.meaning[a[pairs[0]]]): pairs for pairs in members(words.meaning[a])}
+    scoreboard = Scoreboard(words)
+    for meaning, group in enumerate(words.by_meaning):
+        answers = Answers.of(selection.corpus, group, given)
+        pairs = pairs_of.get(meaning, a[:0])
+        scores = np.full((len(group), len(group)), -np.inf)
+        scores[np.searchsorted(group, a[pairs]), np.searchsorted(group, b[pairs])] = values[pairs]
+        if run.stored_pairs == "all":
+            scoreboard.add_scores(answers, scores)
+        if run.parameters["partition"] == "none":
+            scoreboard.add_decisions(answers, scores > run.parameters["threshold"])
+        else:
+            scoreboard.add_sets(answers, sets[group])
+    return scoreboard.metrics()

@@ -1,0 +1,183 @@
+"""Finding cognates with the meanings hidden, and attaching a new language to known sets."""
+
+import math
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from lexidb.align.multiple import align_sets
+from lexidb.db import tables as t
+from lexidb.db.engine import Database
+from lexidb.db.runs import ActiveRun
+from lexidb.errors import LexidbError, suggestion
+from lexidb.evaluate.confidence import likeness
+from lexidb.evaluate.links import link_metrics, translation_metrics
+from lexidb.jobs.detecting.kept_gold import contradictions
+from lexidb.jobs.detecting.meaning_task import FoundSets, MeaningTask
+from lexidb.jobs.detecting.result_rows import ResultRows
+from lexidb.jobs.detecting.running import check_meanings
+from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
+from lexidb.jobs.importing import dataset_for
+from lexidb.jobs.progress import Progress, silent
+from lexidb.jobs.selection import choose_words
+from lexidb.lexicon.arrays import Indices, Judgements
+from lexidb.lexicon.names import Names, choose_languages
+from lexidb.parallel import Workers, start_workers
+from lexidb.partition import induction
+from lexidb.partition.induction import Constraints, Induction
+from lexidb.partition.result import Partition
+from lexidb.scorers.protocol import BoundScorer, ScorerOptions
+
+
+def induce(
+    db: Database,
+    dataset: str | Path,
+    *,
+    scorer: str = "lcsr",
+    options: ScorerOptions = ScorerOptions(),
+    threshold: float | None = None,
+    constraints: str = "transitive",
+    k: int = 1,
+    languages: Names = None,
+    new_languages: Names = None,
+    notation: str | None = None,
+    judgements: str | None = None,
+    keep_gold: bool = False,
+    effort: float = 1.0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> int:
+    """Link words whatever they mean. Gives the run's number.
+
+    With `new_languages`, only their meanings are hidden. The other languages are partitioned by
+    meaning, and the new words are attached to those sets, which proposes their translations.
+    """
+    _check(constraints, k, new_languages is not None, keep_gold)
+    name = dataset_for(db, dataset)[0]
+    chosen = ChosenScorer.new(db, scorer, options)
+    selection = Selection.new(db, name, languages, notation, chosen.scorer.notation, judgements)
+    selection.need_two_languages()
+    present = selection.corpus.words.languages
+    known = [x for x in selection.stored.records.languages if x.name in present]
+    new = [] if new_languages is None else choose_languages(new_languages, known)
+    if len(new) == len(present):
+        raise LexidbError("At least one language must keep its meanings, for the others to join.")
+    if threshold is None:
+        threshold = default_threshold(chosen, len(selection.word_ids) / len(present))
+    setting = chosen.setting(threshold, constraints)
+    parameters = selection.parameters | chosen.parameters
+    parameters |= {"seen_in_training": chosen.seen(selection)}
+    parameters |= {"threshold": setting.threshold, "constraints": constraints, "k": k}
+    parameters |= {"new_languages": new, "keep_gold": keep_gold, "effort": check_effort(effort)}
+    with (
+        start_workers(jobs, scheduler) as workers,
+        ActiveRun.start(db, "induce", selection.stored, parameters, [setting]) as active,
+    ):
+        carry_out(active, selection, chosen, parameters, workers, progress)
+    return active.id
+
+
+def default_threshold(chosen: ChosenScorer, words_a_language: float) -> float:
+    """Without meanings the bar is higher: the more so, the more words could match by chance."""
+    within_meanings = chosen.scorer.threshold
+    base = 0.0 if chosen.kind == "adaptive" else 0.4  # Its probabilities allow for chance already.
+    share = min(base + 0.1 * math.log10(max(words_a_language / 200, 1)), 0.8)
+    if 0 < within_meanings < 1:
+        return round(within_meanings + share * (1 - within_meanings), 2)
+    return round(within_meanings + 2.5 * share * max(abs(within_meanings), 5), 2)
+
+
+def carry_out(
+    active: ActiveRun,
+    selection: Selection,
+    chosen: ChosenScorer,
+    parameters: dict[str, Any],
+    workers: Workers,
+    progress: Progress,
+) -> None:
+    corpus, words = selection.corpus, selection.corpus.words
+    threshold, k, effort = (parameters[key] for key in ("threshold", "k", "effort"))
+    progress("Preparing the words", 0, None)
+    bound = chosen.scorer.bind(words.without_meanings(), None, workers.local)
+    shared = {"k": k, "effort": effort, "pool": workers.anywhere, "progress": progress}
+    new = np.isin(words.languages, parameters["new_languages"])[words.language]
+    if new.any():
+        sets, known = _known_sets(selection, chosen, np.flatnonzero(~new), parameters, workers)
+        found = induction.attach(
+            bound.between, words.language, sets, np.flatnonzero(new), threshold, **shared
+        )
+        metrics = link_metrics(corpus, found.a, found.b, new)
+        metrics += translation_metrics(corpus, found.labels, new)
+        rows = ResultRows(active.id, selection, known, given=~new)
+    else:
+        shared["constraints"], known = parameters["constraints"], None
+        found = induction.induce(bound.between, words.language, threshold, **shared)
+        metrics = link_metrics(corpus, found.a, found.b, ~new)
+        rows = ResultRows(active.id, selection, None)
+    progress("Storing", 0, None)
+    rows.add_pairs(selection.word_ids[found.a], selection.word_ids[found.b], found.scores)
+    aligned = parameters["constraints"] == "transitive"
+    rows.add_sets(np.arange(len(words)), _as_sets(found, bound, threshold, aligned), 0, None)
+    rows.note_scorer(chosen, bound, evaluated=bool(metrics))
+    for message in contradictions(selection, known):
+        rows.note("contradiction", message)
+    rows.add(t.metric, metric_rows(0, metrics, chosen.seen(selection)))
+    pair_count = (len(words) ** 2 - int((np.bincount(words.language) ** 2).sum())) // 2
+    with active.write() as connection:
+        rows.store(connection)
+        active.finish(connection, pair_count=pair_count, stored_pairs="links")
+
+
+def _check(constraints: str, k: int, attaches: bool, keep_gold: bool) -> None:
+    if constraints not in get_args(Constraints):
+        hint = suggestion(constraints, get_args(Constraints))
+        raise LexidbError(f"--constraints cannot be {constraints!r}.{hint}")
+    if not 1 <= k <= 1000:
+        raise LexidbError(f"--k is from 1 to 1000, not {k}.")
+    if attaches and constraints != "transitive":
+        raise LexidbError("--new-languages attaches words to sets, so it is always transitive.")
+    if keep_gold and not attaches:
+        raise LexidbError("--keep-gold gives away meanings, so here it needs --new-languages.")
+
+
+def _known_sets(
+    selection: Selection,
+    chosen: ChosenScorer,
+    old: Indices,
+    parameters: dict[str, Any],
+    workers: Workers,
+) -> tuple[Indices, Judgements | None]:
+    """The sets that a run would find for the words that keep their meanings; and any gold used."""
+    stored, words = selection.stored, selection.corpus.words
+    names = [name for name in words.languages if name not in parameters["new_languages"]]
+    corpus = choose_words(stored.name, stored.records, names, words.notation)
+    check_meanings(corpus.words)
+    known = corpus.judgements if parameters["keep_gold"] else None
+    bound = chosen.scorer.bind(corpus.words, known, workers.anywhere)
+    threshold, effort = chosen.scorer.threshold, parameters["effort"]
+    task = MeaningTask.of(corpus, bound, threshold, "exact", effort, known)
+    sets, count = np.zeros(len(words), np.int64), 0
+    for result in workers.anywhere(task, range(len(corpus.words.meanings))):
+        labels = result.sets.partition.labels
+        sets[old[corpus.words.by_meaning[result.meaning]]] = labels + count
+        count += len(labels)
+    if known is None:
+        return sets, None
+    return sets, Judgements(stored.records.gold.only(corpus.positions), selection.corpus.positions)
+
+
+def _as_sets(found: Induction, bound: BoundScorer, threshold: float, aligned: bool) -> FoundSets:
+    """A word's confidence is the mean likeness of its links."""
+    size = len(found.labels)
+    ends, alike = np.append(found.a, found.b), np.tile(likeness(found.scores, threshold), 2)
+    links = np.bincount(ends, minlength=size)
+    confidence = np.bincount(ends, alike, size) / np.where(links > 0, links, np.nan)
+    table = bound.table()
+    return FoundSets(
+        Partition(found.labels, found.status, found.objective, found.bound),
+        np.round(confidence, 4),
+        np.full(size, np.nan),
+        align_sets(table.encoded, found.labels, table.scores) if aligned else [],
+    )

@@ -1,0 +1,138 @@
+"""The work on one meaning. It needs no database, so it runs on any thread or machine."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexidb.align.multiple import align_sets
+from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.confidence import likeness, support
+from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Levels, Scores
+from lexidb.partition.components import partition_components
+from lexidb.partition.connected import linked
+from lexidb.partition.constraints import consistent
+from lexidb.partition.exact import partition_exact
+from lexidb.partition.result import Partition, members, side_by_side
+from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, BoundScorer, ScoreTable
+
+METHODS = ("exact", "components", "none")
+
+
+@dataclass(frozen=True)
+class FoundSets:
+    """Cognate sets, and for each of their words what bears them out. NaN stands for no value."""
+
+    partition: Partition
+    confidence: Scores
+    gold_support: Scores
+    columns: list[list[int]]
+    """Where each sound stands in the alignment of its set. Empty if the sets are not aligned."""
+
+
+@dataclass(frozen=True)
+class MeaningResult:
+    meaning: int
+    scores: list[Scores]
+    """A square for each of the meaning's blocks."""
+    sets: FoundSets | None
+
+
+@dataclass(frozen=True)
+class Division:
+    """How a list is divided, so that work grows with its families and not with their square."""
+
+    family: Indices
+    """Each language's."""
+    across_families: bool
+    """Whether words of two families are compared."""
+    block: Indices
+    """Each language's. No two blocks have words that are compared, or that gold calls cognate."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, scorer: BoundScorer) -> "Division":
+        words, family = corpus.words, scorer.families
+        one = np.zeros(len(words.languages), np.int64)
+        family = one if family is None else family
+        few = words.pairs <= MOST_PAIRS_ACROSS_FAMILIES
+        if few or not family.any():
+            return cls(family, True, one)
+        a, b = family[words.language[corpus.judgements.cognate_chain(words.meaning)]]
+        return cls(family, False, linked(a, b, np.ones(family.max() + 1, np.int64))[family])
+
+    def blocks(self, language: Indices) -> list[Indices]:
+        """Positions among words of these languages."""
+        return members(self.block[language])
+
+    def compared(self, language: Indices) -> np.ndarray:
+        """For each two words of these languages, whether they are compared."""
+        return (self.family[language, None] == self.family[language]) | self.across_families
+
+
+@dataclass(frozen=True)
+class MeaningTask:
+    corpus: Corpus
+    scorer: BoundScorer
+    table: ScoreTable
+    division: Division
+    threshold: float
+    method: str
+    effort: float
+    known: Judgements | None
+
+    @classmethod
+    def of(
+        cls,
+        corpus: Corpus,
+        scorer: BoundScorer,
+        threshold: float,
+        method: str,
+        effort: float,
+        known: Judgements | None,
+    ) -> "MeaningTask":
+        division = Division.of(corpus, scorer)
+        return cls(corpus, scorer, scorer.table(), division, threshold, method, effort, known)
+
+    def __call__(self, meaning: int) -> MeaningResult:
+        words = self.corpus.words.by_meaning[meaning]
+        blocks = self.division.blocks(self.corpus.words.language[words])
+        scores = [np.asarray(self.scorer.within(words[rows]), np.float64) for rows in blocks]
+        sets = None if self.method == "none" else self._sets(words, blocks, scores)
+        return MeaningResult(meaning, scores, sets)
+
+    def _sets(self, words: Indices, blocks: list[Indices], scores: list[Scores]) -> FoundSets:
+        parts = [
+            self._partition(words[rows], own) for rows, own in zip(blocks, scores, strict=True)
+        ]
+        partition = side_by_side(blocks, parts)
+        confidence, gold_support = np.full((2, len(words)), np.nan)
+        for rows, own, part in zip(blocks, scores, parts, strict=True):
+            alike = likeness(own, self.threshold)
+            confidence[rows] = support(alike, part.labels[:, None] == part.labels, part.labels)
+            # Gold is read only now, to be compared with sets that are already decided.
+            answers = Answers.of(self.corpus, words[rows])
+            judged = alike[np.ix_(answers.rows, answers.rows)]
+            gold_support[rows[answers.rows]] = support(judged, answers.cognate, answers.sets)
+        encoded = [self.table.encoded[word] for word in words.tolist()]
+        columns = align_sets(encoded, partition.labels, self.table.scores)
+        return FoundSets(partition, confidence, gold_support, columns)
+
+    def _partition(self, words: Indices, scores: Scores) -> Partition:
+        """Family by family, unless some pair across them gains."""
+        division, language = self.division, self.corpus.words.language[words]
+        family = division.family[language]
+        if division.across_families and (scores[family[:, None] != family] > self.threshold).any():
+            family = np.zeros_like(family)
+        families, parts = members(family), []
+        for rows in families:
+            known = None if self.known is None else consistent(self.known.levels(words[rows]))
+            own = scores if len(families) == 1 else scores[np.ix_(rows, rows)]
+            parts.append(partition_by(self.method, own, self.threshold, known, self.effort))
+        return side_by_side(families, parts)
+
+
+def partition_by(
+    method: str, scores: Scores, threshold: float, known: Levels | None = None, effort: float = 1.0
+) -> Partition:
+    if method == "components":
+        return partition_components(scores, threshold, known)
+    return partition_exact(scores, threshold, known, effort)

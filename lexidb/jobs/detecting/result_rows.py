@@ -1,0 +1,161 @@
+"""From what was computed, by position, to rows with the database's IDs."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from math import isnan
+
+import numpy as np
+
+from lexidb.db import tables as t
+from lexidb.db.results import Batch, RunWord
+from lexidb.evaluate.distances import language_distances, pairs_in_sets
+from lexidb.evaluate.ranking import Flags
+from lexidb.history.kinship import SIGNIFICANT, kinship_p_values
+from lexidb.jobs.detecting.meaning_task import Division, FoundSets
+from lexidb.jobs.detecting.set_labels import Labeller
+from lexidb.jobs.detecting.setup import ChosenScorer, Selection
+from lexidb.lexicon.arrays import Indices, Judgements, Scores
+from lexidb.lexicon.models import GAP
+from lexidb.lexicon.names import listed
+from lexidb.partition.result import members
+from lexidb.scorers.protocol import BoundScorer
+
+MOST_LANGUAGES_IN_ALL_PAIRS = 1000
+
+
+class ResultRows(Batch):
+    def __init__(
+        self,
+        run_id: int,
+        selection: Selection,
+        known: Judgements | None,
+        given: Flags | None = None,
+    ) -> None:
+        """The words that were `given` are by default those that `known` judges."""
+        super().__init__(run_id)
+        self._selection = selection
+        self._words = selection.corpus.words
+        self._labeller = Labeller(selection.stored.records, selection.corpus, known)
+        if given is None:
+            given = known.judged if known else np.zeros(len(self._words), np.bool_)
+        self.given = given
+        ids = selection.stored.language_ids
+        self._language_ids = np.array([ids[name] for name in self._words.languages])
+        self._notes = count()
+
+    def add_words(self, words: Indices) -> None:
+        """Words that are in no set, because the run makes none."""
+        ids, given = self._selection.word_ids[words].tolist(), self.given[words].tolist()
+        self.add(t.run_word, (RunWord(i, given=g) for i, g in zip(ids, given, strict=True)))
+
+    def add_sets(
+        self, words: Indices, found: FoundSets, position: int, meaning: str | None
+    ) -> None:
+        """The sets of some words. `position` tells the run's partitions apart."""
+        partition = found.partition
+        meaning_id = None if meaning is None else self._selection.stored.meaning_ids[meaning]
+        outcome = (partition.status, float(partition.objective), float(partition.bound))
+        self.add(t.run_partition, [(position, meaning_id, *outcome)])
+        groups = members(partition.labels)
+        set_ids = [int(words[group[0]]) + 1 for group in groups]
+        labels = self._labeller.labels(words, partition.labels)
+        alignments: list[str | None] = [None] * len(words)
+        for set_id, group in zip(set_ids, groups, strict=True) if found.columns else ():
+            aligned = self._align(set_id, words[group], [found.columns[row] for row in group])
+            for row, cells in zip(group, aligned, strict=True):
+                alignments[row] = " ".join(cells)
+        sets = partition.labels.tolist()
+        rows = zip(
+            self._selection.word_ids[words].tolist(),
+            (set_ids[number] for number in sets),
+            (labels[number] for number in sets),
+            self.given[words].tolist(),
+            _or_null(found.confidence),
+            _or_null(found.gold_support),
+            alignments,
+            strict=True,
+        )
+        self.add(t.run_word, rows)
+
+    def _align(self, set_id: int, words: Indices, columns: list[list[int]]) -> list[list[str]]:
+        """The rows of a set's alignment. Unless it has one word, its cells are also added."""
+        width = 1 + max(own[-1] for own in columns)
+        sounds = (self._words.sounds[word] for word in words.tolist())
+        aligned = [with_gaps(*word, width) for word in zip(sounds, columns, strict=True)]
+        if len(words) > 1:
+            ids = self._selection.word_ids[words].tolist()
+            languages = self._language_ids[self._words.language[words]].tolist()
+            rows = list(zip(ids, languages, aligned, strict=True))
+            self.add(
+                t.aligned_sound,
+                ((set_id, n + 1, i, own, cells[n]) for n in range(width) for i, own, cells in rows),
+            )
+        return aligned
+
+    def add_kinship(self, sets: Indices, division: Division) -> None:
+        """`sets` has the set of each word of the run; sets of different meanings may be alike."""
+        words, ids = self._words, self._language_ids
+        meanings = ((words.language[w], pairs_in_sets(sets[w])) for w in words.by_meaning)
+        distances, p = language_distances(len(ids), meanings), kinship_p_values(words)
+        kept = ids[:, None] < ids
+        if len(ids) > MOST_LANGUAGES_IN_ALL_PAIRS:
+            kept &= (distances.cognate > 0) | (p < SIGNIFICANT)
+            self.note(
+                "distances",
+                f"With over {MOST_LANGUAGES_IN_ALL_PAIRS:,} languages, distances and kinship are "
+                "stored only for pairs that have a cognate or show kinship.",
+            )
+        a, b = np.nonzero(kept)
+        columns = (ids[a], ids[b], distances.meanings[a, b], distances.cognate[a, b], p[a, b])
+        self.add(t.distance, zip(*(column.tolist() for column in columns), strict=True))
+        if division.family.any():
+            self.note("families", _families_note(words.languages, division))
+
+    def note(self, kind: str, message: str) -> None:
+        self.add(t.run_note, [(next(self._notes), kind, message)])
+
+    def note_scorer(self, chosen: ChosenScorer, bound: BoundScorer, evaluated: bool) -> None:
+        """What the user should know of how the scorer fits these words."""
+        words, wanted = self._words, chosen.scorer.notation
+        if unknown := bound.unknown_symbols():
+            self.note(
+                "unknown symbols",
+                f"The model has seldom or never seen {listed(unknown)}. Near sounds stood in.",
+            )
+        if chosen.model_id and wanted not in (None, words.notation):
+            self.note(
+                "notation", f"The model is for {wanted} forms, but these are {words.notation}."
+            )
+        records = map(self._selection.word, range(len(words)))
+        if lacking := sum(getattr(word, words.notation) is None for word in records):
+            self.note(
+                "notation",
+                f"{lacking:,} words have no {words.notation} form: their other was used.",
+            )
+        if evaluated and (seen := chosen.seen(self._selection)):
+            self.note("seen in training", training_warning(chosen.name, seen))
+
+
+def _families_note(languages: Sequence[str], division: Division) -> str:
+    families = sorted(members(division.family), key=lambda own: -len(own))
+    names = [f"{min(languages[i] for i in own)} with {len(own) - 1:,} more" for own in families]
+    across = "score at most 0.1" if division.across_families else "were not compared"
+    return (
+        f"The languages fall into {len(families):,} groups that show no sign of kinship with each "
+        f"other: {listed(names)}. Each was learned from on its own. Words of two groups {across}."
+    )
+
+
+def training_warning(scorer: str, seen: Sequence[str]) -> str:
+    return f"{scorer} was trained on {listed(seen)}, so its scores against gold flatter it."
+
+
+def with_gaps(sounds: Sequence[str], columns: Iterable[int], width: int) -> list[str]:
+    cells = [GAP] * width
+    for sound, column in zip(sounds, columns, strict=True):
+        cells[column] = sound
+    return cells
+
+
+def _or_null(values: Scores) -> list[float | None]:
+    return [None if isnan(value) else value for value in values.tolist()]

@@ -1,0 +1,228 @@
+"""The main job: score the words of each meaning, partition them, evaluate and store."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexidb.db import tables as t
+from lexidb.db.engine import Database
+from lexidb.db.learning import load_learning, store_learning
+from lexidb.db.models import store_learned
+from lexidb.db.results import checkpoint_scores, pack_scores, run_words
+from lexidb.db.runs import ActiveRun
+from lexidb.errors import LexidbError, suggestion
+from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.scoreboard import Scoreboard
+from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
+from lexidb.jobs.detecting.meaning_task import METHODS, MeaningResult, MeaningTask
+from lexidb.jobs.detecting.result_rows import ResultRows
+from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
+from lexidb.jobs.importing import dataset_for
+from lexidb.jobs.progress import Progress, silent
+from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words, pair_count
+from lexidb.lexicon.names import Names
+from lexidb.parallel import Workers, start_workers
+from lexidb.scorers.protocol import BoundScorer, ScorerOptions
+
+MAX_STORED_PAIRS = 2_000_000
+"""A run with more pairs stores only those above the threshold."""
+MAX_WORDS_A_MEANING = 10_000
+_FEW_WORDS_A_MEANING = 100
+_FEW_PAIRS = 20_000
+_STORE_AFTER_PAIRS = 500_000
+STORE_AFTER_SECONDS = 1.0
+
+
+def run(
+    db: Database,
+    dataset: str | Path,
+    *,
+    scorer: str = "adaptive",
+    options: ScorerOptions = ScorerOptions(),
+    threshold: float | None = None,
+    partition: str = "exact",
+    languages: Names = None,
+    notation: str | None = None,
+    judgements: str | None = None,
+    keep_gold: bool = False,
+    keep_every: int | None = None,
+    effort: float = 1.0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> int:
+    """Find the cognate sets of a stored dataset or a file. Gives the run's number."""
+    if partition not in METHODS:
+        raise LexidbError(f"--partition cannot be {partition!r}.{suggestion(partition, METHODS)}")
+    if keep_every is not None and keep_every < 1:
+        raise LexidbError(f"--keep-every must be at least 1, not {keep_every}.")
+    name = dataset_for(db, dataset)[0]
+    chosen = ChosenScorer.new(db, scorer, options)
+    selection = Selection.new(db, name, languages, notation, chosen.scorer.notation, judgements)
+    selection.need_two_languages()
+    check_meanings(selection.corpus.words)
+    setting = chosen.setting(threshold, partition)
+    parameters = selection.parameters | chosen.parameters
+    parameters |= {"seen_in_training": chosen.seen(selection)}
+    parameters |= {"threshold": setting.threshold, "partition": partition}
+    parameters |= {"effort": check_effort(effort)}
+    parameters |= {"keep_every": keep_every or (1 if keep_gold else None)}
+    with (
+        start_workers(jobs, scheduler) as workers,
+        ActiveRun.start(db, "run", selection.stored, parameters, [setting]) as active,
+    ):
+        carry_out(active, selection, chosen, parameters, workers, progress)
+    return active.id
+
+
+def check_meanings(words: Words) -> None:
+    sizes = np.bincount(words.meaning)
+    if sizes.max() > MAX_WORDS_A_MEANING:
+        raise LexidbError(
+            f"{words.meanings[int(sizes.argmax())]!r} has {sizes.max():,} words, and a run takes "
+            f"at most {MAX_WORDS_A_MEANING:,} a meaning. Choose some languages with --languages."
+        )
+
+
+def carry_out(
+    active: ActiveRun,
+    selection: Selection,
+    chosen: ChosenScorer,
+    parameters: dict[str, Any],
+    workers: Workers,
+    progress: Progress,
+) -> None:
+    """Do the meanings that the run has not stored yet, and finish it."""
+    corpus = selection.corpus
+    known = kept_judgements(selection, parameters["keep_every"])
+    progress("Learning the sounds", 0, None)
+    bound = _learn(active, chosen, corpus.words, known, workers)
+    threshold, method = parameters["threshold"], parameters["partition"]
+    task = MeaningTask.of(corpus, bound, threshold, method, parameters["effort"], known)
+    recorder = _Recorder(active, selection, task)
+    meanings = range(len(corpus.words.meanings))
+    pool = workers.for_tasks(slight=len(corpus.words) < _FEW_WORDS_A_MEANING * len(meanings))
+    results = iter(pool(task, [m for m in meanings if m not in recorder.stored]))
+    for meaning in meanings:
+        progress("Finding cognate sets", meaning, len(meanings))
+        if meaning in recorder.stored:
+            recorder.recall(meaning)
+        else:
+            recorder.record(next(results))
+    progress("Evaluating and storing", 0, None)
+    recorder.finish(chosen, bound)
+
+
+def _learn(
+    active: ActiveRun,
+    chosen: ChosenScorer,
+    words: Words,
+    known: Judgements | None,
+    workers: Workers,
+) -> BoundScorer:
+    with active.db.read() as connection:
+        learning = load_learning(connection, active.id)
+    if learning:
+        return chosen.scorer.restore(words, known, learning)
+    pool = workers.for_tasks(slight=words.pairs < _FEW_PAIRS)
+    bound = chosen.scorer.bind(words, known, pool)
+    if learning := bound.learning():
+        with active.write() as connection:
+            store_learning(connection, active.id, learning)
+    return bound
+
+
+class _Recorder:
+    """Evaluates the meanings in their order, and stores them a few at a time."""
+
+    def __init__(self, active: ActiveRun, selection: Selection, task: MeaningTask) -> None:
+        self._active, self._selection, self._task = active, selection, task
+        self._words = words = selection.corpus.words
+        self._rows = ResultRows(active.id, selection, task.known)
+        self._scoreboard = Scoreboard(words)
+        self._evaluated = bool((selection.corpus.judgements.judged & ~self._rows.given).any())
+        self._keeps_all = words.pairs <= MAX_STORED_PAIRS
+        family = task.division.family[words.language] * (not task.division.across_families)
+        self._pair_count = int(
+            pair_count(np.bincount(family * len(words.meanings) + words.meaning)).sum()
+        )
+        self._waiting, self._last_stored = 0, time.monotonic()
+        with active.db.read() as connection:
+            earlier = run_words(connection, active.id)
+        positions = np.searchsorted(selection.word_ids, list(earlier))
+        self._sets = np.zeros(len(words), np.int64)
+        self._sets[positions] = [word.set_id or 0 for word in earlier.values()]
+        self.stored: set[int] = set(words.meaning[positions].tolist())
+
+    def record(self, result: MeaningResult) -> None:
+        words, scores = self._words.by_meaning[result.meaning], result.scores
+        blocks = self._blocks(result.meaning)
+        for block, square in zip(blocks, scores, strict=True):
+            self._add_pairs(block, square)
+        if result.sets is None:
+            self._rows.add_words(words)
+        else:
+            name = self._words.meanings[result.meaning]
+            self._rows.add_sets(words, result.sets, result.meaning, name)
+            self._sets[words] = result.sets.partition.labels
+        if self._evaluated:
+            self._rows.add(t.checkpoint, [(self._meaning_id(result.meaning), pack_scores(scores))])
+            self._evaluate(blocks, scores)
+        self._waiting += sum(square.size for square in scores) // 2
+        late = time.monotonic() - self._last_stored > STORE_AFTER_SECONDS
+        if late or self._waiting > _STORE_AFTER_PAIRS:
+            with self._active.write() as connection:
+                self._rows.store(connection)
+            self._waiting, self._last_stored = 0, time.monotonic()
+
+    def recall(self, meaning: int) -> None:
+        """Evaluate a meaning that was stored before the run was interrupted."""
+        if self._evaluated:
+            blocks, key = self._blocks(meaning), self._meaning_id(meaning)
+            with self._active.db.read() as connection:
+                scores = checkpoint_scores(connection, self._active.id, key, map(len, blocks))
+            self._evaluate(blocks, scores)
+
+    def finish(self, chosen: ChosenScorer, bound: BoundScorer) -> None:
+        rows, selection = self._rows, self._selection
+        rows.note_scorer(chosen, bound, self._evaluated)
+        for message in contradictions(selection, self._task.known):
+            rows.note("contradiction", message)
+        if self._task.method != "none":
+            rows.add_kinship(self._sets, self._task.division)
+        rows.add(t.metric, metric_rows(0, self._scoreboard.metrics(), chosen.seen(selection)))
+        learned = bound.learned()
+        with self._active.write() as connection:
+            rows.store(connection)
+            self._active.finish(
+                connection,
+                pair_count=self._pair_count,
+                stored_pairs="all" if self._keeps_all else "above threshold",
+                learned_model_id=learned and store_learned(connection, learned, selection.stored),
+            )
+
+    def _blocks(self, meaning: int) -> list[Indices]:
+        words = self._words.by_meaning[meaning]
+        return [words[rows] for rows in self._task.division.blocks(self._words.language[words])]
+
+    def _add_pairs(self, words: Indices, scores: Scores) -> None:
+        kept = self._task.division.compared(self._words.language[words])
+        a, b = np.nonzero(
+            np.triu(kept if self._keeps_all else kept & (scores > self._task.threshold), 1)
+        )
+        ids = self._selection.word_ids[words]
+        self._rows.add_pairs(ids[a], ids[b], scores[a, b])
+
+    def _meaning_id(self, meaning: int) -> int:
+        return self._selection.stored.meaning_ids[self._words.meanings[meaning]]
+
+    def _evaluate(self, blocks: list[Indices], squares: list[Scores]) -> None:
+        for words, scores in zip(blocks, squares, strict=True):
+            answers = Answers.of(self._selection.corpus, words, self._rows.given)
+            self._scoreboard.add_scores(answers, scores)
+            if self._task.method == "none":
+                self._scoreboard.add_decisions(answers, scores > self._task.threshold)
+            else:
+                self._scoreboard.add_sets(answers, self._sets[words])

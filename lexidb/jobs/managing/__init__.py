@@ -1,0 +1,1 @@
+"""Listing, querying and deleting what is stored."""

@@ -1,0 +1,89 @@
+"""Writing a run's sets, or a dataset's judgements, for another program."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexidb.db.engine import Database
+from lexidb.db.runs import finished_run
+from lexidb.errors import LexidbError, suggestion
+from lexidb.jobs.content import gold_content, run_content, with_languages, with_loans
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.output import check_destination, guarded_output
+from lexidb.lexicon.names import Names
+from lexidb.writers import FORMATS
+from lexidb.writers.content import Content
+
+LOANS = {
+    "keep": "stay in the sets that they have, so that -7 is apart from 7",
+    "missing": "count as missing",
+    "merge": "count as cognate with the set that their label names",
+}
+
+
+@dataclass(frozen=True)
+class Exported:
+    title: str
+    languages: int
+    words: int
+    notes: list[str]
+    """What the user should know, such as what the format cannot express."""
+
+
+def export(
+    db: Database,
+    source: int | str,
+    to: str,
+    path: str | Path,
+    *,
+    judgements: str | None = None,
+    languages: Names = None,
+    without: Names = None,
+    loans: str = "keep",
+    force: bool = False,
+) -> Exported:
+    """Write the sets of a run (a number or `latest`), or a dataset with its judgements.
+
+    Only `force` replaces a file that lexidb did not write, or that has been changed since.
+    """
+    _check_options(to, loans)
+    target = check_destination(db, path)
+    content = with_languages(_content(db, str(source), judgements), languages, without)
+    records, notes = content.records, []
+    if not records.words:
+        raise LexidbError("--without leaves no language to export.")
+    if not records.gold.judged:
+        if not FORMATS[to].holds_words:
+            raise LexidbError(
+                f"The format {to} needs cognate sets, and these words of {source} have no "
+                f"judgements. `lexidb run {source}` finds sets; then export `latest`."
+            )
+        notes.append("These words have no judgements, so they are written without sets.")
+    if not FORMATS[to].holds_words and (count := sum(word.loan for word in records.words)):
+        notes.append(f"Words marked as loans ({count:,}) {LOANS[loans]} (see --loans).")
+    with guarded_output(db, target, force) as draft:
+        notes += FORMATS[to].write(with_loans(content, loans), draft)
+    return Exported(content.title, len(records.languages), len(records.words), notes)
+
+
+def _check_options(to: str, loans: str) -> None:
+    if to not in FORMATS:
+        raise LexidbError(f"There is no format named {to!r}.{suggestion(to, FORMATS)}")
+    if loans not in LOANS:
+        raise LexidbError(f"--loans cannot be {loans!r}.{suggestion(loans, LOANS)}")
+    if loans != "keep" and FORMATS[to].holds_words:
+        raise LexidbError(f"--loans is for NEXUS, distances and trees. In {to}, loans are marked.")
+
+
+def _content(db: Database, source: str, judgements: str | None) -> Content:
+    if not source.isdecimal() and source.lower() != "latest":
+        return gold_content(db, source, judgements)
+    if judgements is not None:
+        raise LexidbError("--judgements is for exporting a dataset. A run has its own sets.")
+    with db.read() as connection:
+        run = finished_run(connection, source)
+    if run.parameters.get("partition") == "none":
+        raise LexidbError(
+            f"Run {run.id} has no cognate sets to export, because it was made with --partition "
+            "none. Run it again without that; its scores are in the view pair_scores."
+        )
+    return run_content(db, run, Selection.of_run(db, run))

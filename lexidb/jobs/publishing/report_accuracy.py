@@ -1,0 +1,108 @@
+"""How runs have fared against gold: precision-recall curves, and a dataset's history."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Row
+
+from lexidb.db.engine import Database
+from lexidb.db.results import run_words, stored_pairs
+from lexidb.evaluate.links import cognate_pairs
+from lexidb.evaluate.ranking import Flags
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.reviewing.summary import summarise
+from lexidb.lexicon.arrays import Corpus, Indices, Scores
+from lexidb.writers.report.findings import Curve, Evaluation
+
+_MOST_RIVALS = 3
+_POINTS = 200
+_SHOWN = ("bcubed_f", "pair_f", "set_f", "precision_11pt", "pair_precision", "pair_recall")
+
+
+def given_words(db: Database, run: Row[Any]) -> Flags:
+    with db.read() as connection:
+        return np.array([word.given for word in run_words(connection, run.id).values()], np.bool_)
+
+
+def curves(
+    db: Database, run: Row[Any], selection: Selection, given: Flags, history: Sequence[Row[Any]]
+) -> list[Curve]:
+    """The run's curve, then the latest of each other scorer that had exactly the same task.
+
+    The pairs that count are those that the run's own pair metrics count.
+    """
+    corpus = selection.corpus
+    cognates = cognate_pairs(corpus)
+    wanted = int(_counts(corpus, given, run, *np.divmod(cognates, len(given))).sum())
+    if not wanted:
+        return []
+    rivals = {r.scorer: r for r in history if r.scorer != run.scorer and _task(r) == _task(run)}
+    found = []
+    for each in [run, *sorted(rivals.values(), key=lambda r: -r.id)[:_MOST_RIVALS]]:
+        with db.read() as connection:
+            word_a, word_b, scores = stored_pairs(connection, each.id)
+        a, b = (np.searchsorted(selection.word_ids, ids) for ids in (word_a, word_b))
+        counted = _counts(corpus, given, run, a, b)
+        right = np.isin((a * len(given) + b)[counted], cognates, kind="sort")
+        points = precision_recall(scores[counted], right, wanted)
+        found.append(Curve(each.id, each.scorer, each.stored_pairs, points))
+    return found
+
+
+def precision_recall(scores: Scores, right: Flags, wanted: int) -> list[tuple[float, float, float]]:
+    """Recall, precision and the lowest score taken, at up to a few hundred cuts of the ranking.
+
+    No cut parts equal scores. `wanted` counts every cognate pair, even those not among `scores`.
+    """
+    order = np.argsort(-scores, kind="stable")
+    ranked, found = scores[order], np.cumsum(right[order])
+    cuts = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], len(ranked) > 0))
+    if len(cuts) > _POINTS:
+        # Even steps of recall, and even steps of rank for the tail, where recall hardly moves.
+        steps = np.linspace(0, 1, _POINTS)
+        by_recall = np.searchsorted(found[cuts], steps * found[-1])
+        by_rank = np.searchsorted(cuts, steps[::10] * cuts[-1])
+        cuts = cuts[np.unique([*by_recall, *by_rank, len(cuts) - 1])]
+    columns = (found[cuts] / wanted, found[cuts] / (cuts + 1), ranked[cuts])
+    return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+def evaluation(db: Database, run: Row[Any]) -> Evaluation | None:
+    """A line of the history, if the run has metrics. A sweep is shown by its best setting."""
+    summary = summarise(db, run.id)
+    ranks = [[metrics.get(name, 0.0) for name in _SHOWN] for metrics in summary.metrics]
+    best = ranks.index(max(ranks))
+    metrics, setting = summary.metrics[best], summary.settings[best]
+    if not metrics:
+        return None
+    remarks = {
+        f"run {run.of_run_id} evaluated again": run.kind == "evaluate",
+        f"best of {len(ranks):,} settings, picked on these words": run.kind == "sweep",
+        "meanings hidden": "constraints" in run.parameters,
+        "given judgements, which are not counted": any(
+            map(run.parameters.get, ("keep_every", "keep_gold"))
+        ),
+        "trained on some of these languages": "seen in training" in dict(summary.notes),
+    }
+    return Evaluation(
+        run.id,
+        f"{run.finished_at:%Y-%m-%d}",
+        setting.scorer,
+        setting.threshold,
+        run.judgements,
+        len(run.parameters["languages"]),
+        [remark for remark, holds in remarks.items() if holds],
+        {name: metrics[name] for name in _SHOWN if name in metrics},
+    )
+
+
+def _task(run: Row[Any]) -> tuple[Any, ...]:
+    chosen = map(run.parameters.get, ("languages", "keep_every", "keep_gold", "new_languages"))
+    return run.kind, run.last_word_id, run.gold_id, *chosen
+
+
+def _counts(corpus: Corpus, given: Flags, run: Row[Any], a: Indices, b: Indices) -> Flags:
+    judged, language = corpus.judgements.judged, corpus.words.language
+    counts = judged[a] & judged[b] & ~(given[a] & given[b])
+    return counts & (language[a] != language[b]) if run.kind == "induce" else counts

@@ -1,0 +1,130 @@
+"""Gathering what the report of a run shows."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Row
+
+from lexidb.db.engine import Database
+from lexidb.db.history import finished_runs
+from lexidb.db.models import load_model
+from lexidb.db.runs import finished_run, model_hash
+from lexidb.errors import OtherModel
+from lexidb.evaluate.answers import Answers
+from lexidb.jobs.content import run_content
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.output import check_destination, guarded_output
+from lexidb.jobs.publishing.report_accuracy import curves, evaluation, given_words
+from lexidb.jobs.reviewing.evidence import bound_as_in_run
+from lexidb.jobs.reviewing.summary import Summary, summarise
+from lexidb.lexicon.arrays import APART, Corpus, Indices
+from lexidb.lexicon.models import GAP
+from lexidb.writers import labels
+from lexidb.writers.content import Content
+from lexidb.writers.report import write_report
+from lexidb.writers.report.findings import Findings, SoundScores, Verdict
+
+_MOST_SOUNDS = 60
+
+
+def report(db: Database, run: int | str, path: str | Path, *, force: bool = False) -> Path:
+    """Write a finished run's report: one HTML file that needs no other."""
+    target = check_destination(db, path)
+    with db.read() as connection:
+        row = finished_run(connection, run)
+        history = finished_runs(connection, row.dataset_id)
+    selection, summary = Selection.of_run(db, row), summarise(db, row.id)
+    content, given = run_content(db, row, selection), given_words(db, row)
+    findings = Findings(
+        dataset=summary.dataset,
+        run=row.id,
+        settings=_settings(summary, next(r.judgements for r in history if r.id == row.id)),
+        notes=[message for _, message in summary.notes],
+        content=content,
+        given=given.tolist(),
+        verdicts=_verdicts(selection.corpus, _set_numbers(content)),
+        sound_scores=_sound_scores(db, row, selection),
+        curves=curves(db, row, selection, given, history),
+        history=[e for earlier in history if (e := evaluation(db, earlier))],
+    )
+    with guarded_output(db, target, force) as draft:
+        write_report(findings, draft)
+    return target
+
+
+def _settings(summary: Summary, judgements: str | None) -> dict[str, str]:
+    run, (setting,) = summary.run, summary.settings
+    version = summary.model_versions.get(setting.model_id or 0)
+    details = [
+        f"power {setting.power}" * (setting.power is not None),
+        setting.align,
+        setting.measure,
+    ]
+    details.append(f"model {used[:12]}" if (used := model_hash(run)) else "")
+    scorer = setting.scorer + (f"@{version}" if version else "")
+    proof = f", {summary.proven:,} of {summary.partitions:,} proven optimal"
+    method = f"{setting.method}{proof * (setting.method in ('exact', 'transitive'))}"
+    return {
+        "Scorer": ", ".join(filter(None, [scorer, *details])),
+        "Threshold": f"{setting.threshold:g}",
+        "Induction" if run.kind == "induce" else "Partition": method,
+        "Notation": run.parameters["notation"],
+        "Judgements": judgements or "none",
+        "Finished": f"{run.finished_at:%Y-%m-%d %H:%M} UTC",
+        "Program": f"lexidb {run.program_version}",
+    }
+
+
+def _set_numbers(content: Content) -> Indices | None:
+    found = labels.places(labels.word_sets(content.records.gold), len(content.records.words))
+    return np.array([own[0].number for own in found]) if content.records.gold.judged else None
+
+
+def _verdicts(corpus: Corpus, sets: Indices | None) -> list[Verdict]:
+    """Gold disagrees with a word's place when at least as many words speak against it as for it.
+
+    For it speak the word itself and its cognates in the set, even doubtful ones.
+    """
+    verdicts = np.zeros(len(corpus.words), np.int64)
+    if sets is None:
+        return [Verdict.AGREES] * len(verdicts)
+    judged_in_set = np.bincount(sets, corpus.judgements.judged)
+    for group in corpus.words.by_meaning:
+        answers = Answers.of(corpus, group)
+        own = sets[answers.words]
+        together = own[:, None] == own
+        support = (together & (corpus.judgements.levels(answers.words) != APART)).sum(axis=1)
+        strangers = judged_in_set[own] - support  # An induction's may be of other meanings.
+        missed = (~together & answers.cognate).sum(axis=1)
+        verdicts[answers.words[missed >= support]] = Verdict.BELONGS_ELSEWHERE
+        verdicts[answers.words[strangers >= support]] = Verdict.DOES_NOT_BELONG
+    return list(map(Verdict, verdicts.tolist()))
+
+
+def _sound_scores(db: Database, run: Row[Any], selection: Selection) -> SoundScores | None:
+    """What the run learned, if anything, and otherwise its scorer's table; for common sounds."""
+    words = selection.corpus.words
+    if run.learned_model_id:
+        with db.read() as connection:
+            learned = load_model(connection, run.learned_model_id)
+        origin = f"learned from these words, and stored as {learned.name}@{learned.version}"
+        scores = learned.model.matrix()
+        uses = Counter(sound for word in words.sounds for sound in word)
+        known = [sound for sound, _ in uses.most_common() if (sound, sound) in scores]
+        shown = [*known[:_MOST_SOUNDS], GAP]
+        values = [[scores.get((a, b), 0.0) for b in shown] for a in shown]
+        return SoundScores(origin, shown, np.array(values), len(uses))
+    try:
+        table = bound_as_in_run(db, run, selection, map).table()
+    except OtherModel:
+        return None
+    codes = Counter(code for word in table.encoded for code in word)
+    rows = [code for code, _ in codes.most_common(_MOST_SOUNDS)]
+    return SoundScores(
+        f"with which {run.scorer} aligns these words",
+        [*(table.symbols[code] for code in rows), GAP],
+        table.scores[np.ix_([*rows, -1], [*rows, -1])],
+        len(codes),
+    )

@@ -1,0 +1,138 @@
+"""Which sets split, merged or exchanged words between two runs, or between a run and gold."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import Row, select
+
+from lexidb.db import tables as t
+from lexidb.db.engine import Database
+from lexidb.db.results import run_words
+from lexidb.db.runs import finished_run
+from lexidb.errors import LexidbError
+from lexidb.evaluate.answers import Answers
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.partition.connected import linked
+from lexidb.partition.result import members
+
+
+class WordKey(NamedTuple):
+    """Tells a word apart, and finds it again in an edited copy of its list."""
+
+    meaning: str
+    language: str
+    form: str
+    repeat: int
+
+
+class Place(NamedTuple):
+    set_id: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """Sets of one side whose words make up sets of the other."""
+
+    kind: str
+    """split, merged, or moved (several sets on both sides)."""
+    words: list[tuple[WordKey, Place, Place]]
+
+
+@dataclass(frozen=True)
+class Diff:
+    before: str
+    after: str
+    changes: list[Change]
+    unchanged: int
+    """How many sets are the same, as far as the words of both sides go."""
+    only_before: list[tuple[WordKey, Place]]
+    only_after: list[tuple[WordKey, Place]]
+
+
+def diff(db: Database, before: int | str, after: int | str = "gold") -> Diff:
+    """Each side is a run, `gold` (the other's dataset's current judgements) or `gold:VERSION`."""
+    sides = [str(before), str(after)]
+    with db.read() as connection:
+        runs = [None if _is_gold(side) else finished_run(connection, side) for side in sides]
+    anchor = runs[0] or runs[1]
+    if anchor is None:
+        raise LexidbError("Name a run on at least one side, as in: lexidb diff latest gold")
+    old, new = (
+        _run_places(db, run) if run else _gold_places(db, anchor, side.partition(":")[2] or None)
+        for side, run in zip(sides, runs, strict=True)
+    )
+    names = [f"run {run.id}" if run else side for side, run in zip(sides, runs, strict=True)]
+    shared = [(key, old[key], new[key]) for key in old if key in new]
+    if not shared:
+        raise LexidbError(f"There is no word that both {names[0]} and {names[1]} have in a set.")
+    changes = list(_overlaps(shared))
+    return Diff(
+        names[0],
+        names[1],
+        [change for change in changes if change.kind != "same"],
+        sum(change.kind == "same" for change in changes),
+        [(key, place) for key, place in old.items() if key not in new],
+        [(key, place) for key, place in new.items() if key not in old],
+    )
+
+
+def _overlaps(shared: list[tuple[WordKey, Place, Place]]) -> Iterator[Change]:
+    """The groups of words that hang together through a set of either side."""
+    first: dict[tuple[int, Place], int] = {}
+    links = [
+        (row, first.setdefault(side_and_place, row))
+        for row, (_, *places) in enumerate(shared)
+        for side_and_place in enumerate(places)
+    ]
+    a, b = np.array(links).T
+    for rows in members(linked(a, b, np.ones(len(shared), np.int64))):
+        words = [shared[row] for row in rows]
+        several = tuple(len({word[side] for word in words}) > 1 for side in (1, 2))
+        kinds = {(False, False): "same", (False, True): "split", (True, False): "merged"}
+        yield Change(kinds.get((several[0], several[1]), "moved"), words)
+
+
+def _is_gold(side: str) -> bool:
+    return side.partition(":")[0].lower() == "gold"
+
+
+def _keys(selection: Selection) -> list[WordKey]:
+    seen: Counter[tuple[str, str, str]] = Counter()
+    keys = []
+    for word in map(selection.word, range(len(selection.word_ids))):
+        named = (word.meaning, word.language, word.form)
+        keys.append(WordKey(*named, seen[named]))
+        seen[named] += 1
+    return keys
+
+
+def _run_places(db: Database, run: Row[Any]) -> dict[WordKey, Place]:
+    with db.read() as connection:
+        placed = run_words(connection, run.id).values()
+    return {
+        key: Place(word.set_id, word.label or "")
+        for key, word in zip(_keys(Selection.of_run(db, run)), placed, strict=True)
+        if word.set_id is not None
+    }
+
+
+def _gold_places(db: Database, run: Row[Any], version: str | None) -> dict[WordKey, Place]:
+    """The sets that evaluation uses: the judged words that chains of certain pairs join."""
+    with db.read() as connection:
+        query = select(t.dataset.c.name).filter_by(id=run.dataset_id)
+        name = connection.execute(query).scalar_one()
+    selection = Selection.new(db, name, run.parameters["languages"], judgements=version)
+    keys, judgements = _keys(selection), selection.corpus.judgements
+    places: dict[WordKey, Place] = {}
+    for group in selection.corpus.words.by_meaning:
+        answers = Answers.of(selection.corpus, group)
+        for rows in members(answers.sets):
+            words = np.sort(answers.words[rows]).tolist()
+            sets = (s for word in words for s, doubtful in judgements.sets(word) if not doubtful)
+            label = "+".join(dict.fromkeys(map(judgements.label, sets)))
+            places |= {keys[word]: Place(words[0], label) for word in words}
+    return places

@@ -1,0 +1,177 @@
+"""Why a run decided as it did: its aligned sets, and the score of one pair."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import Row, select, text
+
+from lexidb.align.explain import Column, best_alignment
+from lexidb.db import tables as t
+from lexidb.db.engine import Database
+from lexidb.db.models import load_model
+from lexidb.db.results import run_words, stored_score
+from lexidb.db.runs import finished_run
+from lexidb.errors import LexidbError, OtherModel
+from lexidb.jobs.detecting.kept_gold import kept_judgements
+from lexidb.jobs.detecting.setup import ChosenScorer, Selection
+from lexidb.lexicon.models import GAP
+from lexidb.lexicon.names import choose_names
+from lexidb.lexicon.records import Segments, Word
+from lexidb.parallel import Pool, threads
+from lexidb.scorers.adaptive.features.likeness import for_aligning
+from lexidb.scorers.protocol import BoundScorer, Explanation
+
+
+class AlignedWord(NamedTuple):
+    meaning: str
+    set_id: int
+    label: str
+    word_id: int
+    language: str
+    form: str
+    alignment: str | None
+    confidence: float | None
+
+
+@dataclass(frozen=True)
+class PairEvidence:
+    words: tuple[Word, Word]
+    columns: list[tuple[str, str, float | None]]
+    steps: list[str]
+    score: float | None
+    """None if the run did not store it, and its model is gone."""
+    threshold: float
+    together: bool | None
+    """Whether the run put them in one set, if it made sets."""
+
+
+_ROUNDING = 0.005
+"""Another processor may round a score differently by so much."""
+_SETS = text("""
+    SELECT m.name, x.set_id, x.label, x.word_id, l.name, w.form, x.alignment, x.confidence
+    FROM run_word x
+    JOIN word w ON w.id = x.word_id
+    JOIN language l ON l.id = w.language_id
+    JOIN meaning m ON m.id = w.meaning_id
+    WHERE x.run_id = :run AND x.set_id IN (
+        SELECT y.set_id FROM meaning n JOIN word v ON v.meaning_id = n.id
+        JOIN run_word y ON y.word_id = v.id AND y.run_id = :run
+        WHERE n.dataset_id = :dataset AND n.name = :meaning)
+    ORDER BY x.set_id, x.word_id""")
+
+
+def meanings_of(db: Database, run: int | str) -> list[str]:
+    with db.read() as connection:
+        query = select(t.meaning.c.name).filter_by(
+            dataset_id=finished_run(connection, run).dataset_id
+        )
+        return list(connection.scalars(query.order_by(t.meaning.c.id)))
+
+
+def aligned_sets(db: Database, run: int | str, meaning: str) -> list[list[AlignedWord]]:
+    """The sets that hold a word of the meaning, largest first."""
+    (name,) = choose_names([meaning], meanings_of(db, run), "meaning")
+    sets: dict[int, list[AlignedWord]] = {}
+    with db.read() as connection:
+        row = finished_run(connection, run)
+        values = {"run": row.id, "dataset": row.dataset_id, "meaning": name}
+        for word in map(AlignedWord._make, connection.execute(_SETS, values)):
+            sets.setdefault(word.set_id, []).append(word)
+    return sorted(sets.values(), key=lambda words: -len(words))
+
+
+def bound_as_in_run(db: Database, run: Row[Any], selection: Selection, pool: Pool) -> BoundScorer:
+    """The run's scorer, shown again the meanings and judgements that the run was shown."""
+    scorer, words = ChosenScorer.of_run(db, run).scorer, selection.corpus.words
+    if run.kind == "induce":
+        return scorer.bind(words.without_meanings(), None, pool)
+    return scorer.bind(words, kept_judgements(selection, run.parameters["keep_every"]), pool)
+
+
+def explain_pair(
+    db: Database, run: int | str, first: str, second: str, meaning: str | None = None
+) -> PairEvidence:
+    """Each word is a word_id or, within `meaning`, a language or a form."""
+    with db.read() as connection:
+        row = finished_run(connection, run)
+        placed = list(run_words(connection, row.id).values())
+    selection = Selection.of_run(db, row)
+    a, b = (_find_word(selection, name, meaning) for name in (first, second))
+    words, induced = selection.corpus.words, row.kind == "induce"
+    if not induced and words.meaning[a] != words.meaning[b]:
+        raise LexidbError(f"Run {row.id} compared only words of one meaning, and these have two.")
+    with db.read() as connection:
+        score = stored_score(connection, row.id, *selection.word_ids[[a, b]].tolist())
+    try:
+        explanation, score = _computed_again(db, row, selection, (a, b), score)
+    except OtherModel as reason:
+        explanation = _from_stored_rows(db, row, words.sounds[a], words.sounds[b], str(reason))
+    top, bottom = words.sounds[a], words.sounds[b]
+    return PairEvidence(
+        (selection.word(a), selection.word(b)),
+        [
+            (GAP if i is None else top[i], GAP if j is None else bottom[j], value)
+            for i, j, value in explanation.columns
+        ],
+        explanation.steps,
+        score,
+        row.parameters["threshold"],
+        None if placed[a].set_id is None else placed[a].set_id == placed[b].set_id,
+    )
+
+
+def _computed_again(
+    db: Database, run: Row[Any], selection: Selection, pair: tuple[int, int], stored: float | None
+) -> tuple[Explanation, float]:
+    with threads(None) as pool:
+        bound = bound_as_in_run(db, run, selection, pool)
+    both = np.array(pair)
+    scores = bound.between(both, both) if run.kind == "induce" else bound.within(both)
+    score = float(scores[0, 1])
+    if stored is not None and abs(score - stored) > _ROUNDING * max(abs(stored), 1):
+        raise OtherModel(f"This release does not give the score that run {run.id} stored.")
+    return bound.explain(*pair), score if stored is None else stored
+
+
+def _from_stored_rows(
+    db: Database, run: Row[Any], a: Segments, b: Segments, reason: str
+) -> Explanation:
+    """By the correspondences that the run itself learned. With none, the columns have no scores."""
+    with db.read() as connection:
+        model = run.learned_model_id and load_model(connection, run.learned_model_id).model
+    learned = model.matrix() if model else {}
+    symbols = [*sorted({*a, *b} - {GAP}), GAP]
+    scores = np.array([[learned.get((x, y), 2.0 * (x == y) - 1) for y in symbols] for x in symbols])
+    codes = ([symbols.index(sound) for sound in word] for word in (a, b))
+    columns = [
+        Column(i, j, learned.get((GAP if i is None else a[i], GAP if j is None else b[j])))
+        for i, j, _ in best_alignment(next(codes), next(codes), for_aligning(scores).astype(float))
+    ]
+    legend = "A column's score is the log-odds that the run stored for its sounds in this list."
+    return Explanation(
+        columns, [f"{reason} Only what it stored is shown.", *[legend] * bool(learned)]
+    )
+
+
+def _find_word(selection: Selection, name: str, meaning: str | None) -> int:
+    words, ids = selection.corpus.words, selection.word_ids.tolist()
+    if name.isdecimal() and int(name) in ids:
+        return ids.index(int(name))
+    if meaning is None:
+        raise LexidbError(
+            f"The run has no word_id {name}. To name languages or forms, add --meaning."
+        )
+    (meaning,) = choose_names([meaning], words.meanings, "meaning")
+    named: dict[str, list[int]] = {}
+    for position in words.by_meaning[words.meanings.index(meaning)].tolist():
+        word = selection.word(position)
+        for key in {word.language, word.form}:
+            named.setdefault(key, []).append(position)
+    found = named[choose_names([name], sorted(named), f"language or form, for {meaning!r},")[0]]
+    if len(found) > 1:
+        choices = (
+            f"{ids[p]} ({selection.word(p).language} {selection.word(p).form})" for p in found
+        )
+        raise LexidbError(f"{name!r} fits several words. Give a word_id: {', '.join(choices)}.")
+    return found[0]

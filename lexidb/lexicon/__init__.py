@@ -1,0 +1,1 @@
+"""Plain records of word lists, models and changes, and the merging of changes."""

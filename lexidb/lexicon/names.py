@@ -1,0 +1,70 @@
+"""When two names are the same name, and finding the names that a user gives."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from lexidb.errors import LexidbError, suggestion
+from lexidb.lexicon.records import Language
+
+Names = str | Sequence[str] | None
+"""A list of names, or one text with commas between them."""
+
+_TYPEWRITER = str.maketrans("’‘ʼ“”‐–—_", "'''\"\"--- ")
+
+
+def name_key(name: str) -> str:
+    """What is left without letter case, spacing, typographic quotes and dashes or a full stop."""
+    folded = unicodedata.normalize("NFKC", name).casefold().translate(_TYPEWRITER)
+    return "".join(folded.split()).removesuffix(".")
+
+
+@lru_cache(maxsize=1 << 12)
+def header_key(header: str) -> str:
+    """In a header, punctuation makes no difference either."""
+    return re.sub(r"[\W_]+", "", header).casefold()
+
+
+def choose_languages(given: Names, known: Iterable[Language]) -> list[str]:
+    """By name or Glottocode. A Glottocode means every language that has it."""
+    codes = {language.name: language.glottocode for language in known}
+    return choose_names(given, codes, "language", codes)
+
+
+def choose_names(
+    given: Names, known: Iterable[str], what: str, codes: Mapping[str, str | None] | None = None
+) -> list[str]:
+    """The known names that `given` means, in their own order. Case and spacing do not matter."""
+    known = list(known)
+    if given is None:
+        return known
+    loose: dict[str, list[str]] = {}
+    for name in known:
+        loose.setdefault(name_key(name), []).append(name)
+    parts = given.split(",") if isinstance(given, str) else list(given)
+    chosen: set[str] = set()
+    while parts:
+        # A name may hold commas itself, so the longest one that fits is taken.
+        spans = range(len(parts), 0, -1) if isinstance(given, str) else [1]
+        count = next((n for n in spans if name_key(",".join(parts[:n])) in loose), 1)
+        name, parts = ",".join(parts[:count]).strip(), parts[count:]
+        matches = [name] if name in known else loose.get(name_key(name), [])
+        if not matches and codes:
+            coded = [
+                own for own, code in codes.items() if code and name_key(code) == name_key(name)
+            ]
+            if coded:
+                chosen.update(coded)
+                continue
+        if name and len(matches) != 1:
+            raise LexidbError(f"There is no {what} {name!r}.{suggestion(name, known)}")
+        chosen.update(matches)
+    if not chosen:
+        raise LexidbError(f"Name at least one {what}.")
+    return [name for name in known if name in chosen]
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

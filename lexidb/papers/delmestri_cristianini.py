@@ -1,0 +1,133 @@
+"""Table 2 and Figure 1 of "String similarity measures and PAM-like matrices"."""
+
+import statistics
+from collections import Counter
+from itertools import combinations
+
+from lexidb.align.measures import MEASURES
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.detecting.sweeping import Grid
+from lexidb.lexicon.arrays import CERTAIN
+from lexidb.papers.bench import (
+    AS_PUBLISHED,
+    PUBLISHED,
+    Bench,
+    Comparison,
+    Entry,
+    Row,
+    best,
+    where,
+)
+from lexidb.writers.figures import Panel, draw_curves
+
+TESTED = ["Albanian", "English", "French", "German", "Latin"]
+TESTED_IN_DYEN = [
+    *("English ST", "Takitaki", "German ST", "Penn. Dutch"),
+    *("French", "Walloon", "French Creole C", "French Creole D"),
+    *("Albanian T", "Albanian Top", "Albanian G", "Albanian K", "Albanian C", "ALBANIAN"),
+]
+"""With their nearest kin."""
+DEVELOPMENT = [
+    *("Rumanian List", "Catalan", "Ladin", "Sardinian N", "Icelandic ST", "Frisian", "Faroese"),
+    *("Irish A", "Welsh N", "Breton ST", "Lithuanian ST", "Latvian", "Czech", "Russian"),
+    *("Greek Mod", "Greek K", "Hindi", "Persian List", "Armenian Mod"),
+]
+"""Dyen's languages on which settings are picked. Neither DAY6 nor the test has any of them."""
+_ALIGNMENTS = {"NW": "global", "SW": "local"}
+_SUMMARIES = {
+    "average": statistics.mean,
+    "standard deviation": statistics.stdev,
+    "variance": statistics.variance,
+    "median": statistics.median,
+}
+
+
+def reproduce(bench: Bench, dyen: str, kessler: str) -> list[Comparison]:
+    families = {
+        name: bench.train(dyen, f"paper-{name.lower()}", preset=name.lower())
+        for name in ("DAY6", "DAY6b")
+    }
+    hmm = bench.train(dyen, "paper-hmm", kind="hmm", without_languages=TESTED_IN_DYEN)
+    grid = Grid([*families.values(), "nedit", hmm], range(11))
+    rows = bench.sweep(kessler, grid, TESTED, "spelling")
+    rows += bench.sweep(kessler, Grid(["aline"]), TESTED, "phonetic")
+    means = where(rows, scope="all")
+    others = bench.sweep(dyen, Grid(list(families.values())), DEVELOPMENT, "spelling")
+    cells = {
+        "NEDIT": best(where(means, scorer="nedit")),
+        "ALINE": best(where(means, scorer="aline")),
+        "PHMM": best(where(means, scorer=hmm, measure="viterbi")),
+        "PHMM forward": best(where(means, scorer=hmm, measure="forward")),
+    }
+    picked = []
+    for family, scorer in families.items():
+        for short, align in _ALIGNMENTS.items():
+            name, own = f"{family} {short}", where(means, scorer=scorer, align=align)
+            cells[name] = best([row for row in own if row["power"]])
+            chosen = best(where(others, scope="all", scorer=scorer, align=align))
+            fair = best(where(own, power=chosen["power"], measure=chosen["measure"]))
+            picked += _two_ways(name, cells[name], fair)
+    _draw(bench, where(means, scorer=families["DAY6b"]))
+    table = _column("cognates", _cognate_shares(bench, kessler), None) + _column("DBN", {}, None)
+    for name, cell in cells.items():
+        found = where(rows, run_id=cell["run_id"], cell=cell["cell"])
+        table += _column(name, {row["scope"]: row["value"] for row in found}, cell["run_id"])
+    return [
+        Comparison("ranking", "Table 2: 11-point precision on Kessler's lists", table),
+        Comparison("picking", "Table 2's PAM settings, picked on Kessler and on Dyen", picked),
+    ]
+
+
+def _two_ways(name: str, top: Row, fair: Row) -> list[Entry]:
+    entries = []
+    for way, row in (("Kessler", top), ("Dyen", fair)):
+        quoted = _quoted(name)["average"] if way == "Kessler" else None
+        entries += [
+            Entry(name, f"picked on {way}", f"PAM{row['power']} {row['measure']}"),
+            Entry(name, f"average, by {way}'s pick", row["value"], quoted, row["run_id"]),
+        ]
+    return entries
+
+
+def _quoted(column: str) -> dict[str, float]:
+    table = PUBLISHED["ranking"]
+    if column not in table["columns"]:
+        return {}
+    rows = table["pairs"] | table["summary"]
+    return {row: values[table["columns"].index(column)] for row, values in rows.items()}
+
+
+def _column(name: str, values: dict[str, float], run_id: int | None) -> list[Entry]:
+    computed = {pair: values.get(pair) for pair in PUBLISHED["ranking"]["pairs"]}
+    numbers = [value for value in computed.values() if value is not None]
+    computed |= {row: sum_up(numbers) if numbers else None for row, sum_up in _SUMMARIES.items()}
+    return [Entry(row, name, v, _quoted(name).get(row), run_id) for row, v in computed.items()]
+
+
+def _cognate_shares(bench: Bench, kessler: str) -> dict[str, float]:
+    corpus = Selection.new(bench.db, kessler, TESTED, judgements=AS_PUBLISHED).corpus
+    pairs: Counter[str] = Counter()
+    cognate: Counter[str] = Counter()
+    for words in corpus.words.by_meaning:
+        levels = corpus.judgements.levels(words)
+        for a, b in combinations(range(len(words)), 2):
+            names = sorted(corpus.words.languages[n] for n in corpus.words.language[words[[a, b]]])
+            pairs[" / ".join(names)] += 1
+            cognate[" / ".join(names)] += int(levels[a, b] == CERTAIN)
+    return {name: cognate[name] / count for name, count in pairs.items()}
+
+
+def _draw(bench: Bench, means: list[Row]) -> None:
+    panels = [
+        Panel(
+            f"DAY6b, {align} alignment ({short})",
+            {
+                measure: [
+                    (r["power"], r["value"]) for r in where(means, align=align, measure=measure)
+                ]
+                for measure in MEASURES
+            },
+        )
+        for short, align in _ALIGNMENTS.items()
+    ]
+    draw_curves(bench.figure("pam-1-powers"), panels, "PAM matrix", "Mean 11-point precision")
