@@ -13,6 +13,7 @@ PARTS = (
     "scale",
     "importing",
     "layouts",
+    "editing",
     "faults",
 )
 

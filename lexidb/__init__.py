@@ -7,6 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lexidb.api import Dataset as Dataset
+    from lexidb.api import Project as Project
+    from lexidb.api import Run as Run
+    from lexidb.api import open as open
     from lexidb.db.engine import Database as Database
     from lexidb.errors import LexidbError as LexidbError
     from lexidb.jobs.detecting.evaluating import evaluate_run as evaluate_run
@@ -17,6 +21,11 @@ if TYPE_CHECKING:
     from lexidb.jobs.detecting.sweeping import pick_and_report as pick_and_report
     from lexidb.jobs.detecting.sweeping import sweep as sweep
     from lexidb.jobs.detecting.training import train as train
+    from lexidb.jobs.editing.edits import edit as edit
+    from lexidb.jobs.editing.history import diff_revisions as diff_revisions
+    from lexidb.jobs.editing.history import log as log
+    from lexidb.jobs.editing.history import revert as revert
+    from lexidb.jobs.editing.updating import update as update
     from lexidb.jobs.importing import import_file as import_file
     from lexidb.jobs.importing.checking import check as check
     from lexidb.jobs.importing.fetching import fetch as fetch
@@ -33,28 +42,37 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "Database": "db.engine",
+    "Dataset": "api",
     "Grid": "jobs.detecting.sweeping",
     "LexidbError": "errors",
+    "Project": "api",
     "ReadOptions": "readers.options",
+    "Run": "api",
     "ScorerOptions": "scorers.protocol",
     "check": "jobs.importing.checking",
     "delete_dataset": "jobs.managing.deleting",
     "delete_model": "jobs.managing.deleting",
     "delete_run": "jobs.managing.deleting",
     "diff": "jobs.reviewing.diffing",
+    "diff_revisions": "jobs.editing.history",
+    "edit": "jobs.editing.edits",
     "evaluate_run": "jobs.detecting.evaluating",
     "export": "jobs.publishing.exporting",
     "fetch": "jobs.importing.fetching",
     "import_file": "jobs.importing",
     "induce": "jobs.detecting.inducing",
+    "log": "jobs.editing.history",
+    "open": "api",
     "pick_and_report": "jobs.detecting.sweeping",
-    "reproduce": "papers",
     "report": "jobs.publishing.reporting",
+    "reproduce": "papers",
     "resume": "jobs.detecting.resuming",
+    "revert": "jobs.editing.history",
     "run": "jobs.detecting.running",
     "sql": "jobs.managing.querying",
     "sweep": "jobs.detecting.sweeping",
     "train": "jobs.detecting.training",
+    "update": "jobs.editing.updating",
 }
 
 

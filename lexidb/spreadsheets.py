@@ -1,13 +1,22 @@
 """The guard that keeps a spreadsheet from taking a word such as =ni or -ku for a formula."""
 
 import re
+from decimal import Decimal
 
 _RISKY = re.compile(r"'*[=+\-@]")
-_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?")
 
 
 def looks_like_formula(cell: str) -> bool:
     return cell[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(cell)
+
+
+def is_same_cell(a: str, b: str) -> bool:
+    """Also as a spreadsheet saves it again, with TRUE for true or 0.5 for 0.50."""
+    a, b = a.strip(), b.strip()
+    if _NUMBER.fullmatch(a) and _NUMBER.fullmatch(b):
+        return Decimal(a) == Decimal(b)
+    return a == b or (a.lower() == b.lower() and a.lower() in ("true", "false"))
 
 
 def guarded(cell: str) -> str:

@@ -43,8 +43,7 @@ def test_the_commands_of_a_page_run(lite, name):
 
 def test_the_python_example_runs_and_every_name_is_documented(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (example,) = blocks("python", "python")
-    exec(example, {})
+    exec("".join(blocks("python", "python")), {})
     for name in dir(api):
         assert callable(getattr(api, name))
         assert re.search(rf"`(lexidb\.)?{name}`", page("python")), name

@@ -5,7 +5,9 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
+import threading
 from importlib import import_module
 
 import typer
@@ -17,6 +19,10 @@ COMMANDS = {
     "run": "running.run",
     "import": "importing.command",
     "check": "checking.command",
+    "update": "editing.update",
+    "edit": "editing.edit",
+    "log": "editing.log",
+    "revert": "editing.revert",
     "fetch": "fetching.command",
     "show": "showing.command",
     "report": "reporting.command",
@@ -69,6 +75,8 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     # It logs a traceback when it closes a broken connection, and the error is reported anyway.
     logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up.
     try:
         application(sys.argv[1:])(prog_name="lexidb")
     except (LexidbError, OSError, MemoryError) as error:

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lexidb.jobs.progress import Progress, silent
+from lexidb.lexicon.names import distinct_columns
 from lexidb.spreadsheets import guarded
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ def print_table(
         for row in chain([columns], values):
             writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
     elif form == Format.json:
-        keys = [f"{c}_{i + 1}" if c in columns[:i] else c for i, c in enumerate(columns)]
+        keys = distinct_columns(columns)
         sys.stdout.write("[")
         for i, row in enumerate(values):
             record = json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False, default=str)
@@ -109,13 +110,24 @@ def print_table(
 
 
 @contextmanager
-def progress_bars() -> Iterator[Progress]:
+def progress_bars(database: "Database") -> Iterator[Progress]:
     """One bar on stderr for the stage that a job is in. It shows on a terminal only."""
+    with telling_stops(database), _bars() if sys.stderr.isatty() else nullcontext(silent) as bars:
+        yield bars
+
+
+@contextmanager
+def telling_stops(database: "Database") -> Iterator[None]:
+    """At Ctrl-C, say what is stored all the same, or how to go on."""
     try:
-        with _bars() if sys.stderr.isatty() else nullcontext(silent) as progress:
-            yield progress
+        yield
     except KeyboardInterrupt as stop:
-        say(" ".join(["Stopped.", *getattr(stop, "__notes__", [])]))
+        notes = getattr(stop, "__notes__", [])
+        say(
+            " ".join(["Stopped.", *notes])
+            if notes or not database.last_result
+            else f"{database.last_result} Nothing more was done."
+        )
         raise
 
 

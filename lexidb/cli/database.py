@@ -28,6 +28,12 @@ def sql(
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to a file.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
+    parameters: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--param", metavar="NAME=VALUE", help="The text for :NAME in the query. Repeatable."
+        ),
+    ] = None,
 ) -> None:
     """Run a read-only SQL query.
 
@@ -38,7 +44,8 @@ def sql(
     database = common.open_for_reading(db)
     if output is None and form == "xlsx":
         raise LexidbError("--format xlsx needs a file: give -o FILE.xlsx.")
-    with streamed(database, query) as (columns, rows):
+    values = dict(text.partition("=")[::2] for text in parameters or ())
+    with streamed(database, query, values or None) as (columns, rows):
         if output is None:
             common.print_table(columns, rows, Format(form or "table"))
         else:

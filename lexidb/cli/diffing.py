@@ -1,14 +1,16 @@
 """`lexidb diff`."""
 
+import re
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexidb.cli import common
+from lexidb.cli import common, editing
 from lexidb.cli.common import DbOption, Format, FormatOption, some
 
 if TYPE_CHECKING:
+    from lexidb.db.engine import Database
     from lexidb.jobs.reviewing.diffing import Change, Diff
 
 _COLUMNS = ("change", "meaning", "language", "form", "label_before", "label_after")
@@ -16,18 +18,25 @@ _WORDS_SHOWN = 6
 
 
 def command(
-    before: Annotated[str, typer.Argument(help="A run's number, latest, gold or gold:VERSION.")],
-    after: Annotated[str, typer.Argument(help="The same.")] = "gold",
+    before: Annotated[
+        str, typer.Argument(help="A run's number, latest, gold, gold:VERSION or DATASET@N.")
+    ],
+    after: Annotated[
+        str | None, typer.Argument(help="The same. Default: gold, or the newest revision.")
+    ] = None,
     db: DbOption = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Show which sets split, merged or exchanged words between two runs, or a run and gold.
+    """Show the sets that differ between two runs or a run and gold, or how two revisions differ.
 
     Example: lexidb diff latest gold
     """
+    if not re.fullmatch(r"\d+|latest|gold(:.*)?", before.strip(), re.IGNORECASE):
+        _print_revisions(common.open_for_reading(db), before, after, form)
+        return
     from lexidb.jobs.reviewing.diffing import diff
 
-    found = diff(common.open_for_reading(db), before, after)
+    found = diff(common.open_for_reading(db), before, after or "gold")
     if form == Format.table:
         for change in found.changes:
             _print_change(change)
@@ -42,6 +51,19 @@ def command(
     rows += [("added", *word[:3], None, new.label) for word, new in found.only_after]
     common.print_table(_COLUMNS, rows, form)
     common.say(_tally(found))
+
+
+def _print_revisions(database: "Database", before: str, after: str | None, form: Format) -> None:
+    from lexidb.jobs.editing.history import diff_revisions
+    from lexidb.lexicon.changes import Difference
+
+    found = diff_revisions(database, before, after)
+    if form != Format.table:
+        common.print_table(Difference._fields, found, form)
+        return
+    for difference in found:
+        common.show(editing.describe(difference))
+    common.show(f"From {before} to {after or 'the newest revision'}: {editing.tally(found)}.")
 
 
 def _print_change(change: "Change") -> None:

@@ -26,7 +26,8 @@ def command(
         rows = [(x.name, x.description, x.licence) for x in catalogue().values()]
         common.print_table(["name", "description", "licence"], rows, form)
         return
-    with common.progress_bars() as progress:
+    database = common.open_database(db)
+    with common.progress_bars(database) as progress:
         progress(f"Fetching {name}", 0, None)
-        report = fetch(common.open_database(db), name)
+        report = fetch(database, name)
     print_report(report, common.show)

@@ -8,6 +8,7 @@ import typer
 
 from lexidb.cli import common, reading
 from lexidb.cli.common import some
+from lexidb.cli.editing import print_revised
 from lexidb.cli.options import option
 
 if TYPE_CHECKING:
@@ -71,10 +72,11 @@ def command(
         layout=layout,
         marks=tuple(marks or ()),
     )
-    with common.progress_bars() as progress:
+    database = common.open_database(db)
+    with common.progress_bars(database) as progress:
         progress(f"Importing {path.name}", 0, None)
         report = import_file(
-            common.open_database(db),
+            database,
             path,
             name=name,
             append=append,
@@ -88,10 +90,13 @@ def command(
 
 def stored_dataset(database: "Database", name_or_path: str) -> str:
     """The dataset's name. If a file has to be read first, the user is told how that went."""
-    from lexidb.jobs.importing import dataset_for
+    from lexidb.jobs.editing.opening import dataset_for
+    from lexidb.jobs.editing.revising import Revised
 
     name, report = dataset_for(database, name_or_path)
-    if report is not None:
+    if isinstance(report, Revised):
+        print_revised(report, common.say)
+    elif report is not None:
         print_report(report)
     return name
 

@@ -30,8 +30,9 @@ def command(
     """
     from lexidb.papers import reproduce
 
-    with common.progress_bars() as progress:
-        found = reproduce(common.open_database(db), output, data=data, jobs=jobs, progress=progress)
+    database = common.open_database(db)
+    with common.progress_bars(database) as progress:
+        found = reproduce(database, output, data=data, jobs=jobs, progress=progress)
     if form == Format.table:
         common.show("Figures in [brackets] are quoted from the papers, not computed.")
         for table in found.tables:

@@ -45,7 +45,7 @@ def run(
     from lexidb.scorers.protocol import ScorerOptions
 
     database = common.open_database(db)
-    with common.progress_bars() as progress, compiling_ahead(jobs):
+    with common.progress_bars(database) as progress, compiling_ahead(jobs):
         progress("Reading the words", 0, None)
         run_id = running.run(
             database,
@@ -103,7 +103,7 @@ def induce(
     from lexidb.scorers.protocol import ScorerOptions
 
     database = common.open_database(db)
-    with common.progress_bars() as progress:
+    with common.progress_bars(database) as progress:
         run_id = inducing.induce(
             database,
             stored_dataset(database, dataset),
@@ -139,7 +139,7 @@ def resume(
     from lexidb.jobs.detecting import resuming
 
     database = common.open_for_reading(db)
-    with common.progress_bars() as progress:
+    with common.progress_bars(database) as progress:
         run_id = resuming.resume(database, run, jobs=jobs, scheduler=scheduler, progress=progress)
     print_summary(database, run_id, form)
 

@@ -57,7 +57,8 @@ def command(
 
 
 def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> None:
-    from lexidb.jobs.reviewing.evidence import AlignedWord, aligned_sets
+    from lexidb.db.summaries import AlignedWord
+    from lexidb.jobs.reviewing.evidence import aligned_sets
 
     sets = aligned_sets(database, run, meaning)
     if not sets:

@@ -10,7 +10,7 @@ from lexidb.cli.kinship import print_kinship
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
-    from lexidb.jobs.reviewing.evidence import AlignedWord
+    from lexidb.db.summaries import AlignedWord
     from lexidb.jobs.reviewing.summary import Summary
 
 _FAMILIES = {
@@ -64,7 +64,8 @@ def _heading(summary: "Summary") -> Iterator[str]:
     kind = {"run": "", "induce": ", meanings hidden", "sweep": ", a sweep"}.get(
         run.kind, f", an evaluation of run {run.of_run_id}"
     )
-    yield f"Run {run.id} on {summary.dataset}{kind}: {', '.join(sizes)} ({parameters['notation']})."
+    dataset = summary.dataset + f"@{run.revision}" * (run.revision > 1)
+    yield f"Run {run.id} on {dataset}{kind}: {', '.join(sizes)} ({parameters['notation']})."
     if len(summary.settings) == 1:
         version = f"@{summary.model_versions[setting.model_id]}" if setting.model_id else ""
         chosen = [f"{k} {v}" for k in _CELL[1:] if (v := getattr(setting, k)) is not None]
@@ -93,7 +94,7 @@ def _print_examples(db: "Database", summary: "Summary") -> list[str]:
     """The sets of a few meanings from across the list. Gives those meanings."""
     from lexidb.jobs.reviewing.evidence import aligned_sets, meanings_of
 
-    meanings = meanings_of(db, summary.run.id)
+    meanings = list(meanings_of(db, summary.run.id))
     shown: list[str] = []
     for meaning in meanings[len(meanings) // 24 :: max(len(meanings) // 12, 1)]:
         sets = aligned_sets(db, summary.run.id, meaning) if len(shown) < 3 else []
@@ -117,11 +118,11 @@ def _few(words: "list[AlignedWord]") -> str:
 
 def _print_metrics(summary: "Summary") -> None:
     metrics = summary.metrics[0]
-    rows = [
-        (title, *(metrics.get(f"{name}_{part}") for part in ("precision", "recall", "f")))
-        for name, title in _FAMILIES.items()
-        if f"{name}_f" in metrics
-    ]
+    rows = []
+    for name, title in _FAMILIES.items():
+        p, r, f = (metrics.get(f"{name}_{part}") for part in ("precision", "recall", "f"))
+        if f is not None:  # The mean of the pairs' F is not the F of the two means beside it.
+            rows.append((title, p, r, 2 * p * r / (p + r) if p and r else f))
     show()
     if rows:
         print_table(["Agreement with gold", "precision", "recall", "F"], rows)

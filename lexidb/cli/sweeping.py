@@ -47,7 +47,7 @@ def command(
         o.words(partitions) or ["exact"],
     )
     database, metric = common.open_database(db), metric or grid.usual_metric
-    with common.progress_bars() as progress:
+    with common.progress_bars(database) as progress:
         name = stored_dataset(database, dataset)
         if pick_dataset is None and pick_languages is None:
             run_id = sweep(

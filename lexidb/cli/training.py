@@ -35,7 +35,7 @@ def command(
     from lexidb.jobs.detecting.training import train
 
     database = common.open_database(db)
-    with common.progress_bars() as progress:
+    with common.progress_bars(database) as progress:
         stored = train(
             database,
             [stored_dataset(database, dataset) for dataset in datasets],

@@ -1,21 +1,26 @@
 """Connections and transactions that behave alike on SQLite and Postgres."""
 
 import json
+import os
+import signal
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, NullPool, StaticPool, create_engine, event
+from sqlalchemy import URL, Connection, Engine, NullPool, Row, StaticPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from lexidb.db import migrate, tables
 from lexidb.db.location import database_url, display_name
 from lexidb.errors import LexidbError
+
+__all__ = ["Connection", "Database", "DatabaseError", "Row", "now", "reserve"]
 
 _WAIT_SECONDS = 600
 """How long an SQLite writer waits for another."""
@@ -37,6 +42,8 @@ class Database:
         self.name = display_name(self._url)
         self._engine = _engine(self._url)
         self._ready = False
+        self.last_result = ""
+        """A sentence on the last result that was stored."""
 
     def __repr__(self) -> str:
         return f"Database({self.name!r})"
@@ -55,12 +62,30 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """A transaction that lands whole or not at all. Writers take turns."""
+    def write(self, result: str = "") -> Iterator[Connection]:
+        """A transaction that lands whole or not at all. Writers take turns.
+
+        If it lands, and only then, `result` becomes `last_result`, even at a Ctrl-C.
+        """
         if not self.exists():
             self.upgrade()
         with self._transaction(self._engine, write=True) as connection:
             yield connection
+            if result:
+                with _uninterrupted():
+                    connection.commit()
+                    self.last_result = result
+
+    def give_back_space(self) -> None:
+        """Shrink after a deletion, unless somebody else is at work or the disk is too full."""
+        with suppress(DBAPIError), self._engine.connect() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("VACUUM")
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            else:
+                names = ", ".join(f'"{name}"' for name in tables.metadata.tables)
+                connection.exec_driver_sql(f"VACUUM (FULL, SKIP_LOCKED) {names}")
 
     def upgrade(self) -> tuple[str | None, str]:
         """Create the database or bring it up to date. Gives its format before and after."""
@@ -132,6 +157,8 @@ def _engine(url: URL) -> Engine:
             json_serializer=serializer,
             connect_args={"timeout": 1, "check_same_thread": False},
         )
+        if url.database:
+            event.listen(engine, "do_connect", partial(_open_as_allowed, Path(url.database)))
         event.listen(engine, "connect", _leave_transactions_to_us)
         return engine
     try:
@@ -145,6 +172,41 @@ def _engine(url: URL) -> Engine:
         raise LexidbError(
             'Postgres needs the "postgres" extra: pip install ".[postgres]" in the lexidb folder.'
         ) from None
+
+
+def _open_as_allowed(
+    path: Path, _dialect: Any, _record: Any, arguments: list[Any], options: dict[str, Any]
+) -> None:
+    """Even to read, SQLite writes files beside the database, which get its permissions."""
+    log, index = (Path(f"{path}-{suffix}") for suffix in ("wal", "shm"))
+    if not path.exists():
+        return
+    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+        for file in (log, index):
+            with suppress(OSError):
+                if not os.access(file, os.W_OK):  # It was made while the database was read-only.
+                    file.chmod(path.stat().st_mode)
+        return
+    # Only a log that holds something shows a writer at work, or changes that are not in the file.
+    is_still = not log.exists() or not log.stat().st_size
+    arguments[0] = f"{path.as_uri()}?mode=ro{'&immutable=1' * is_still}"
+    options["uri"] = True
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C takes effect when the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = []
+    usual = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _leave_transactions_to_us(driver: sqlite3.Connection, _record: Any) -> None:

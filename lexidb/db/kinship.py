@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from lexidb.db import tables as t
+from lexidb.db.load_lexicon import load_names
+from lexidb.db.revisions import as_run_saw
 
 
 class Relatives(NamedTuple):
@@ -15,12 +17,13 @@ class Relatives(NamedTuple):
     p_value: float
 
 
-def tested_pairs(connection: Connection, run_id: int) -> list[Relatives]:
+def tested_pairs(connection: Connection, run: Row) -> list[Relatives]:
     """Each pair of languages once. Runs that were stored in format 0001 tested none."""
-    a, b, pair = t.language.alias(), t.language.alias(), t.distance.c
-    query = select(a.c.name, b.c.name, pair.meanings, pair.cognate, pair.p_value)
-    query = query.join_from(t.distance, a, a.c.id == pair.language_a)
-    query = query.join(b, b.c.id == pair.language_b)
-    query = query.where(pair.run_id == run_id, pair.p_value.is_not(None))
+    pair, (languages, _) = t.distance.c, load_names(connection, as_run_saw(connection, run))
+    query = select(*pair["language_a", "language_b", "meanings", "cognate", "p_value"])
+    query = query.where(pair.run_id == run.id, pair.p_value.is_not(None))
     rows = connection.execute(query.order_by(pair.language_a, pair.language_b)).all()
-    return [Relatives(x, y, cognate / n if n else None, p) for x, y, n, cognate, p in rows]
+    return [
+        Relatives(languages[a].name, languages[b].name, cognate / n if n else None, p)
+        for a, b, n, cognate, p in rows
+    ]

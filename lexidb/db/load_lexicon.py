@@ -1,13 +1,14 @@
-"""Reading a stored word list back into plain records."""
+"""Reading a stored word list, at any revision, back into plain records."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Text, cast, select
+from sqlalchemy import ColumnElement, Connection, Row, Table, Text, cast, select
 
 from lexidb.db import tables as t
-from lexidb.errors import LexidbError, suggestion
+from lexidb.db.revisions import Condition, Revision, Version, as_of, as_run_saw, find_revision
 from lexidb.lexicon.records import (
     Gold,
     GoldSet,
@@ -25,124 +26,155 @@ from lexidb.lexicon.records import (
 class StoredList:
     """A word list with the database's IDs. Its words are in the order of their IDs."""
 
-    id: int
-    name: str
+    revision: Revision
     records: WordList
     word_ids: list[int]
     language_ids: dict[str, int]
     meaning_ids: dict[str, int]
-    gold_id: int | None
 
+    @property
+    def id(self) -> int:
+        return self.revision.dataset_id
 
-def dataset_names(connection: Connection) -> list[str]:
-    return sorted(connection.scalars(select(t.dataset.c.name)))
-
-
-def find_dataset(connection: Connection, name: str) -> Row[Any]:
-    row = connection.execute(select(t.dataset).where(t.dataset.c.name == name)).first()
-    if row is None:
-        hint = suggestion(name, dataset_names(connection))
-        raise LexidbError(f"There is no dataset named {name!r}.{hint}")
-    return row
-
-
-def find_gold(connection: Connection, dataset: Row[Any], name: str) -> int:
-    """The ID of a named version of a dataset's judgements."""
-    query = select(t.gold.c.name, t.gold.c.id).where(t.gold.c.dataset_id == dataset.id)
-    versions = {row.name: int(row.id) for row in connection.execute(query)}
-    if name not in versions:
-        hint = suggestion(name, versions)
-        raise LexidbError(f"{dataset.name} has no judgements named {name!r}.{hint}")
-    return versions[name]
+    @property
+    def name(self) -> str:
+        return self.revision.dataset
 
 
 def load_dataset(connection: Connection, name: str, judgements: str | None = None) -> StoredList:
-    """A dataset as it is now, with the named version of its judgements or the current one."""
-    dataset = find_dataset(connection, name)
-    gold_id = dataset.gold_id if judgements is None else find_gold(connection, dataset, judgements)
-    return _load(connection, dataset, gold_id, None)
+    """`NAME` or `NAME@N`, with the named version of its judgements or its own."""
+    return load_revision(connection, find_revision(connection, name, judgements))
 
 
-def load_as_run_saw(connection: Connection, run: Row[Any]) -> StoredList:
-    """The run's dataset without what has been imported since."""
-    dataset = connection.execute(select(t.dataset).where(t.dataset.c.id == run.dataset_id)).one()
-    return _load(connection, dataset, run.gold_id, run.last_word_id)
+def load_as_run_saw(connection: Connection, run: Row) -> StoredList:
+    return load_revision(connection, as_run_saw(connection, run), run.of_run_id)
 
 
-def load_gold(connection: Connection, gold_id: int | None, word_ids: list[int]) -> Gold:
-    """A version of the judgements, for the words that have these IDs."""
-    position = {word_id: i for i, word_id in enumerate(word_ids)}
-    judged = select(t.gold_word.c.word_id).where(t.gold_word.c.gold_id == gold_id)
-    gold = Gold({position[w] for w in connection.scalars(judged).all() if w in position})
-    ours = t.gold_set.c.gold_id == gold_id
-    sets = select(
-        *t.gold_set.c["id", "label"], t.meaning.c.name, *t.gold_set.c["loan", "makes_pairs"]
-    )
-    sets = sets.outerjoin(t.meaning, t.meaning.c.id == t.gold_set.c.meaning_id)
-    number = {}
-    for key, label, *details in connection.execute(sets.where(ours).order_by(t.gold_set.c.id)):
-        number[key] = len(gold.sets)
-        gold.sets.append(GoldSet(label, [], *details))
-    members = select(t.gold_member).join(t.gold_set).order_by(*t.gold_member.primary_key)
-    for set_id, _, word_id, *details in connection.execute(members.where(ours)).all():
-        if word_id in position:
-            gold.sets[number[set_id]].members.append(Member(position[word_id], *details))
-    links = select(t.gold_link).join(t.gold_set).order_by(*t.gold_link.primary_key)
-    for set_a, set_b, doubtful in connection.execute(links.where(ours)):
-        gold.links.append(Link(number[set_a], number[set_b], doubtful))
-    return gold
-
-
-def _load(
-    connection: Connection, dataset: Row[Any], gold_id: int | None, last_word_id: int | None
+def load_revision(
+    connection: Connection, revision: Revision, evaluated_run: int | None = None
 ) -> StoredList:
-    language_rows, meaning_rows, sources = (
-        connection.execute(
-            select(table).where(table.c.dataset_id == dataset.id).order_by(table.c.id)
-        ).all()
-        for table in (t.language, t.meaning, t.source)
-    )
-    languages = {row.id: Language(row.name, row.glottocode, row.extra) for row in language_rows}
-    meanings = {row.id: Meaning(row.name, row.concepticon_id, row.extra) for row in meaning_rows}
-    # The extra cells are decoded as one text, which is much quicker than word by word.
-    columns = [cast(c, Text) if c.name == "extra" else c for c in t.word.c]
-    query = select(*columns).where(t.word.c.source_id.in_([source.id for source in sources]))
-    if last_word_id is not None:
-        query = query.where(t.word.c.id <= last_word_id)
-    rows = connection.execute(query.order_by(t.word.c.id)).all()
-    word = dict(zip(t.word.c.keys(), zip(*rows, strict=True), strict=True))
+    """Words whose sets the `evaluated_run` itself proposed are unjudged."""
+    languages, meanings = load_names(connection, revision)
+    word = word_columns(connection, revision)
     words = map(
         Word,
         (languages[key].name for key in word["language_id"]),
         (meanings[key].name for key in word["meaning_id"]),
-        word["source_key"],
-        word["form"],
-        word["raw"],
-        map(_transcription, word["spelling"], word["spelling_segments"]),
-        map(_transcription, word["phonetic"], word["phonetic_segments"]),
-        word["loan"],
-        word["line"],
-        json.loads(f"[{','.join(word['extra'])}]"),
+        *(word[x] for x in ("source_key", "form", "raw", "spelling", "phonetic", "loan", "line")),
+        word["extra"],
     )
     word_ids = list(word["id"])
+    scopes = {key: meaning.name for key, meaning in meanings.items()}
+    first = select(t.source.c.format, t.dataset.c.citation).join(t.dataset)
+    first = first.where(t.dataset.c.id == revision.dataset_id).order_by(t.source.c.id).limit(1)
+    file_format, citation = connection.execute(first).one()
     records = WordList(
-        sources[0].format,
-        dataset.notation,
+        file_format,
+        revision.notation,
         list(languages.values()),
         list(meanings.values()),
         list(words),
-        load_gold(connection, gold_id, word_ids),
-        dataset.citation,
+        _load_gold(connection, revision.gold, word_ids, scopes, evaluated_run),
+        citation,
     )
-    return StoredList(
-        dataset.id,
-        dataset.name,
-        records,
-        word_ids,
-        {language.name: key for key, language in languages.items()},
-        {meaning.name: key for key, meaning in meanings.items()},
-        gold_id,
+    language_ids = {language.name: key for key, language in languages.items()}
+    meaning_ids = {name: key for key, name in scopes.items()}
+    return StoredList(revision, records, word_ids, language_ids, meaning_ids)
+
+
+def load_names(
+    connection: Connection, revision: Revision
+) -> tuple[dict[int, Language], dict[int, Meaning]]:
+    def ours(table: Table) -> ColumnElement[bool]:
+        return table.c.dataset_id == revision.dataset_id
+
+    languages, meanings = (
+        connection.execute(select(as_of(table, revision.number, ours)).order_by("id")).all()
+        for table in (t.language, t.meaning)
     )
+    return (
+        {row.id: Language(row.name, row.glottocode, row.extra) for row in languages},
+        {row.id: Meaning(row.name, row.concepticon_id, row.extra) for row in meanings},
+    )
+
+
+def word_columns(
+    connection: Connection, revision: Revision, where: Condition | None = None
+) -> dict[str, Sequence[Any]]:
+    """The dataset's words, or those that meet a condition, column by column."""
+    files = select(t.source.c.id).filter_by(dataset_id=revision.dataset_id)
+
+    def ours(table: Table) -> ColumnElement[bool]:
+        if where is None:
+            return table.c.source_id.in_(files)
+        return where(table) & (table.c.source_id + 0).in_(files)  # Not by that index.
+
+    words = as_of(t.word, revision.number, ours)
+    # The extra cells are decoded as one text, which is much quicker than word by word.
+    query = select(*(cast(c, Text) if c.name == "extra" else c for c in words.c))
+    rows = connection.execute(query.order_by(words.c.id)).all()
+    cells = list(zip(*rows, strict=True)) or [()] * len(words.c)
+    columns: dict[str, Sequence[Any]] = dict(zip(words.c.keys(), cells, strict=True))
+    for name in ("spelling", "phonetic"):
+        columns[name] = list(map(_transcription, columns[name], columns[f"{name}_segments"]))
+    return columns | {"extra": json.loads(f"[{','.join(columns['extra'])}]")}
+
+
+def gold_rows(
+    connection: Connection, table: Table, version: Version, word_ids: Sequence[int] | None = None
+) -> Sequence[Row]:
+    """A version's judged words, members or links; perhaps only those of some words."""
+    sets = select(t.gold_set.c.id).filter_by(gold_id=version.rows_id)
+
+    def ours(own: Table) -> ColumnElement[bool]:
+        belongs = own.c.gold_id == version.rows_id if table is t.gold_word else own.c[0].in_(sets)
+        return belongs if word_ids is None else own.c.word_id.in_(word_ids) & belongs
+
+    rows = as_of(table, version.revision, ours)
+    return connection.execute(select(rows).order_by(rows.c[0], rows.c[1])).all()
+
+
+def arrivals(connection: Connection, revision: Revision) -> list[tuple[int, int]]:
+    """Each meaning and word that it has ever had, in the order in which they came together."""
+    files = select(t.source.c.id).filter_by(dataset_id=revision.dataset_id)
+    rows: list[Any] = []
+    for table in (t.word, t.PAST[t.word]):
+        query = select(*table.c["since", "id", "meaning_id"]).where(table.c.source_id.in_(files))
+        rows += map(tuple, connection.execute(query.where(table.c.since <= revision.number)).all())
+    return list(dict.fromkeys((meaning, word) for _, word, meaning in sorted(rows)))
+
+
+def _load_gold(
+    connection: Connection,
+    version: Version | None,
+    word_ids: list[int],
+    scopes: dict[int, str],
+    evaluated_run: int | None,
+) -> Gold:
+    if version is None:
+        return Gold()
+    position = {word_id: i for i, word_id in enumerate(word_ids)}
+    gold = Gold()
+    for _, word_id, proposed_by, _ in gold_rows(connection, t.gold_word, version):
+        if evaluated_run and proposed_by == evaluated_run:
+            position.pop(word_id, None)
+        elif word_id in position:
+            gold.judged.add(position[word_id])
+    members: dict[int, list[Member]] = {}
+    for set_id, _, word_id, *details, _ in gold_rows(connection, t.gold_member, version):
+        if word_id in position:
+            members.setdefault(set_id, []).append(Member(position[word_id], *details))
+    sets = select(t.gold_set).filter_by(gold_id=version.rows_id).order_by(t.gold_set.c.id)
+    number = {}
+    for key, _, label, scope, loan, makes_pairs in connection.execute(sets).all():
+        if key in members:
+            number[key] = len(gold.sets)
+            meaning = scope and scopes.get(scope, f"#{scope}")
+            gold.sets.append(GoldSet(label, members[key], meaning, loan, makes_pairs))
+    for a, b, doubtful, _ in gold_rows(connection, t.gold_link, version):
+        if a in number and b in number:
+            gold.links.append(Link(number[a], number[b], doubtful))
+    return gold
 
 
 def _transcription(text: str | None, segments: str | None) -> Transcription | None:

@@ -48,7 +48,14 @@ def model_names(connection: Connection) -> set[str]:
     return set(connection.scalars(select(t.model.c.name)))
 
 
-def find_model(connection: Connection, name: str, version: int | None = None) -> Row[Any]:
+def model_versions(connection: Connection, name: str | None = None) -> dict[int, int]:
+    """By ID, of one model or of all."""
+    query = select(t.model.c.id, t.model.c.version)
+    rows = connection.execute(query if name is None else query.filter_by(name=name))
+    return {row.id: row.version for row in rows}
+
+
+def find_model(connection: Connection, name: str, version: int | None = None) -> Row:
     """A version of a model, by default its latest."""
     query = select(t.model).where(t.model.c.name == name).order_by(t.model.c.version)
     versions = {row.version: row for row in connection.execute(query)}
@@ -82,5 +89,7 @@ def store_learned(connection: Connection, model: Model, stored: StoredList) -> i
 def _source(connection: Connection, stored: StoredList) -> dict[str, Any]:
     """What identifies the data, even after the dataset has grown or gone."""
     files = select(t.source.c.sha256).filter_by(dataset_id=stored.id).order_by(t.source.c.id)
-    judgements = connection.scalar(select(t.gold.c.name).filter_by(id=stored.gold_id))
-    return {"sha256": list(connection.scalars(files)), "judgements": judgements}
+    gold = stored.revision.gold
+    files = files.where(t.source.c.since <= stored.revision.number)
+    hashes = list(filter(None, connection.scalars(files)))
+    return {"sha256": hashes, "revision": stored.revision.number, "judgements": gold and gold.name}

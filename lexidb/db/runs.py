@@ -11,7 +11,8 @@ from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import Database, DatabaseError, now, reserve
 from lexidb.db.liveness import HEARTBEAT_SECONDS, clock, mark_dead_runs, this_process
-from lexidb.db.load_lexicon import StoredList, find_dataset
+from lexidb.db.load_lexicon import StoredList
+from lexidb.db.revisions import find_dataset
 from lexidb.errors import LexidbError
 from lexidb.version import VERSION
 
@@ -33,7 +34,7 @@ class Setting(NamedTuple):
 
 def find_run(
     connection: Connection, name: int | str, latest: ColumnElement[bool] | None = WITH_RESULTS
-) -> Row[Any]:
+) -> Row:
     """A run by its number, or for "latest" the newest that meets the condition."""
     text = str(name).strip().lower()
     if text == "latest":
@@ -48,7 +49,7 @@ def find_run(
     return row
 
 
-def finished_run(connection: Connection, name: int | str) -> Row[Any]:
+def finished_run(connection: Connection, name: int | str) -> Row:
     """A finished run that has words and results of its own."""
     run = find_run(connection, name)
     if run.status != "finished":
@@ -60,7 +61,7 @@ def finished_run(connection: Connection, name: int | str) -> Row[Any]:
     return run
 
 
-def model_hash(run: Row[Any]) -> str | None:
+def model_hash(run: Row) -> str | None:
     """The content hash of the adaptive model that made a run, shipped or trained."""
     found: str | None = run.parameters.get("scorer", {}).get("model")
     return found
@@ -80,6 +81,7 @@ class ActiveRun:
         self.id = run_id
         self._owner = this_process()
         self._over = threading.Event()
+        self._result = f"Run {run_id} had finished, and is stored."
 
     @classmethod
     def start(
@@ -94,13 +96,14 @@ class ActiveRun:
         with db.write() as connection:
             if find_dataset(connection, stored.name).id != stored.id:
                 raise LexidbError(f"{stored.name} was replaced while the run was starting.")
-            run_id = reserve(connection, "run")
+            run_id, gold = reserve(connection, "run"), stored.revision.gold
             row = t.run.insert().values(
                 id=run_id,
                 kind=kind,
                 dataset_id=stored.id,
-                last_word_id=stored.word_ids[-1],
-                gold_id=stored.gold_id,
+                revision=stored.revision.number,
+                gold_id=gold and gold.id,
+                gold_revision=gold and gold.revision,
                 of_run_id=of_run_id,
                 scorer=",".join(dict.fromkeys(setting.scorer for setting in settings)),
                 parameters=parameters,
@@ -115,7 +118,7 @@ class ActiveRun:
         return cls(db, run_id)
 
     @classmethod
-    def take_over(cls, db: Database, name: int | str) -> tuple["ActiveRun", Row[Any]]:
+    def take_over(cls, db: Database, name: int | str) -> tuple["ActiveRun", Row]:
         """Claim a run that was interrupted or has failed."""
         mark_dead_runs(db)
         stopped = t.run.c.status.in_(("interrupted", "failed"))
@@ -141,7 +144,7 @@ class ActiveRun:
 
     def __exit__(self, _kind: Any, error: BaseException | None, _traceback: Any) -> None:
         self._over.set()
-        if error is None:
+        if error is None or self.db.last_result == self._result:
             return
         outside = isinstance(error, KeyboardInterrupt | DatabaseError | OSError | MemoryError)
         if outside:
@@ -152,9 +155,9 @@ class ActiveRun:
             self._update(connection, outcome)
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, last: bool = False) -> Iterator[Connection]:
         """A transaction, if the run is still this process's."""
-        with self.db.write() as connection:
+        with self.db.write(self._result * last) as connection:
             if not self._update(connection, {"status": "running", "heartbeat": clock(connection)}):
                 raise LexidbError(f"Run {self.id} was deleted or taken over by another process.")
             yield connection

@@ -44,9 +44,14 @@ def _owner(table: str, name: str = "", *, key: bool = False) -> Column[int]:
     return Column(name or f"{table}_id", target, nullable=False, primary_key=key, index=not key)
 
 
+def _since() -> Column[int]:
+    """The revision from which a row has been as it is."""
+    return Column("since", Integer, nullable=False, server_default="1")
+
+
 counter = Table("counter", metadata, _key("name", Text), _required("value", Integer))
 
-# Word lists. Words are only ever added.
+# Word lists, as they are at their newest revisions.
 
 dataset = Table(
     "dataset",
@@ -56,6 +61,21 @@ dataset = Table(
     _required("notation"),
     Column("citation", Text),
     Column("gold_id", Integer),  # The current version of its judgements.
+    Column("rows_id", Integer),  # The version under which its newest judgements are kept.
+)
+
+revision = Table(
+    "revision",
+    metadata,
+    _owner("dataset", key=True),
+    _key("number"),
+    _required("digest"),  # Of this and every earlier change. Exports carry it.
+    _required("author"),
+    _required("created_at", DateTime),
+    _required("message"),
+    _required("notation"),
+    Column("gold_id", Integer),
+    sqlite_with_rowid=False,
 )
 
 source = Table(
@@ -70,6 +90,9 @@ source = Table(
     _required("assumptions", JSON),
     _required("imported_at", DateTime),
     Column("reading", JSON),  # The options, layout and profile that it was read with.
+    _since(),
+    Column("sheet_id", Integer),  # The first source of the sheet that this is a later state of,
+    Column("changed_rows", JSON),  # and how that sheet's rows differ from its last state.
 )
 
 source_note = Table(
@@ -91,6 +114,7 @@ language = Table(
     _required("name"),
     Column("glottocode", Text),
     _required("extra", JSON),
+    _since(),
     UniqueConstraint("dataset_id", "name"),
 )
 
@@ -102,6 +126,7 @@ meaning = Table(
     _required("name"),
     Column("concepticon_id", Text),
     _required("extra", JSON),
+    _since(),
     UniqueConstraint("dataset_id", "name"),
 )
 
@@ -122,9 +147,10 @@ word = Table(
     Column("phonetic_segments", Text),
     _required("loan", Boolean),
     _required("extra", JSON),
+    _since(),
 )
 
-# Judgements. A version never changes.
+# Judgements. A version is the rows that are kept under `rows_id`, as they were at a revision.
 
 gold = Table(
     "gold",
@@ -133,6 +159,9 @@ gold = Table(
     _owner("dataset"),
     _required("name"),
     _required("created_at", DateTime),
+    Column("rows_id", Integer),
+    Column("revision", Integer),
+    Column("follows_edits", Boolean),  # Otherwise it never changes.
     UniqueConstraint("dataset_id", "name"),
 )
 
@@ -141,6 +170,8 @@ gold_word = Table(
     metadata,
     _owner("gold", key=True),
     _key("word_id"),
+    Column("proposed_by", Integer),  # The run whose sets were accepted.
+    _since(),
     sqlite_with_rowid=False,
 )
 
@@ -164,6 +195,7 @@ gold_member = Table(
     _required("doubtful", Boolean),
     Column("morpheme", Integer),
     Column("segment_slice", Text),
+    _since(),
     sqlite_with_rowid=False,
 )
 
@@ -173,7 +205,22 @@ gold_link = Table(
     _owner("gold_set", "set_a", key=True),
     _key("set_b"),
     _required("doubtful", Boolean),
+    _since(),
 )
+
+
+def _past(table: Table) -> Table:
+    """Rows that have been changed or deleted, each with the revision that did so.
+
+    It has no foreign keys, which would each need an index, so a dataset's rows are deleted by hand.
+    """
+    columns = (
+        _key(c.name, c.type) if c.primary_key else Column(c.name, c.type) for c in table.columns
+    )
+    return Table(f"past_{table.name}", metadata, *columns, _key("until"))
+
+
+PAST = {t: _past(t) for t in (language, meaning, word, gold_word, gold_member, gold_link)}
 
 # Models. A version never changes.
 
@@ -215,8 +262,9 @@ run = Table(
     _key(),
     _required("kind"),
     _owner("dataset"),
-    _required("last_word_id", Integer),  # Words imported later are no part of the run.
+    Column("revision", Integer),
     Column("gold_id", Integer),
+    Column("gold_revision", Integer),
     Column("of_run_id", Integer),  # The run whose results an evaluation is of.
     _required("scorer"),
     _required("parameters", JSON),

@@ -19,6 +19,15 @@ def cognate_pairs(corpus: Corpus) -> Indices:
     return np.concatenate(found)
 
 
+def countable_links(corpus: Corpus, a: Indices, b: Indices) -> Flags:
+    """Those of two languages. One that gold has across two meanings is neither right nor wrong."""
+    words = corpus.words
+    counts: Flags = words.language[a] != words.language[b]
+    for link in np.flatnonzero(counts & (words.meaning[a] != words.meaning[b])).tolist():
+        counts[link] = not corpus.judgements.share_a_set(int(a[link]), int(b[link]))
+    return counts
+
+
 def link_metrics(corpus: Corpus, a: Indices, b: Indices, hidden: Flags) -> list[Metric]:
     """Links have a < b. A link is right when its words share a meaning and are cognate.
 
@@ -29,7 +38,7 @@ def link_metrics(corpus: Corpus, a: Indices, b: Indices, hidden: Flags) -> list[
     pairs = np.union1d(gold, proposed)
     a, b = np.divmod(pairs, len(words))
     counts = judged[a] & judged[b] & (hidden[a] | hidden[b])
-    counts &= words.language[a] != words.language[b]
+    counts &= countable_links(corpus, a, b)
     pairs, scoreboard = pairs[counts], Scoreboard(words)
     scoreboard.add_links(a[counts], b[counts], np.isin(pairs, proposed), np.isin(pairs, gold))
     return scoreboard.metrics()

@@ -1,35 +1,31 @@
 """What there is to export: the words with a run's sets, or with a version of the judgements."""
 
 from dataclasses import replace
-from typing import Any
 
-from sqlalchemy import Row
-
-from lexidb.db.engine import Database
-from lexidb.db.history import gold_name
-from lexidb.db.load_lexicon import load_dataset
+from lexidb.db.engine import Database, Row
+from lexidb.db.load_lexicon import StoredList
 from lexidb.db.results import RunWord, run_words
-from lexidb.jobs.detecting.setup import Selection
 from lexidb.lexicon.names import Names, choose_languages
 from lexidb.lexicon.records import Gold, GoldSet, Member, WordList
+from lexidb.lexicon.stamps import Origin
 from lexidb.readers.labels import names_loans
 from lexidb.writers import labels
 from lexidb.writers.content import Content, Evidence, only_judgements, only_words
 
 
-def gold_content(db: Database, dataset: str, judgements: str | None) -> Content:
-    with db.read() as connection:
-        stored = load_dataset(connection, dataset, judgements)
-        version = gold_name(connection, stored.gold_id)
-    title = f"{dataset}, with the judgements {version!r}" if version else dataset
-    return Content(title, stored.records)
+def gold_content(stored: StoredList) -> Content:
+    gold = stored.revision.gold
+    title = f"{stored.name}, with the judgements {gold.name!r}" if gold else stored.name
+    return Content(title, _numbered(stored))
 
 
-def run_content(db: Database, run: Row[Any], selection: Selection) -> Content:
+def run_content(db: Database, run: Row, stored: StoredList) -> Content:
     """The words that the run saw. If it made no sets, they are all unjudged."""
     with db.read() as connection:
-        placed = list(run_words(connection, run.id).values())
-    records = only_words(selection.stored.records, selection.corpus.positions)
+        by_id = run_words(connection, run.id)
+    placed = list(by_id.values())
+    positions = [at for at, key in enumerate(stored.word_ids) if key in by_id]
+    records = only_words(_numbered(stored), positions)
     evidence = Evidence(
         f"lexidb {run.program_version}, {run.scorer}, threshold {run.parameters['threshold']:g}",
         [(word.alignment or "").split() for word in placed],
@@ -37,7 +33,20 @@ def run_content(db: Database, run: Row[Any], selection: Selection) -> Content:
         records.gold,
     )
     found = replace(records, gold=_found_sets(placed, records), notation=run.parameters["notation"])
-    return Content(f"{selection.stored.name}, with the sets of run {run.id}", found, evidence)
+    return Content(f"{stored.name}, with the sets of run {run.id}", found, evidence)
+
+
+def stamped(content: Content, origin: Origin) -> Content:
+    """With each word marked as a row of this export."""
+    words = [replace(word, stamp=origin.stamp(word.stamp)) for word in content.records.words]
+    return replace(content, records=replace(content.records, words=words))
+
+
+def _numbered(stored: StoredList) -> WordList:
+    """Until it is `stamped`, a word's stamp is its ID."""
+    for word, key in zip(stored.records.words, stored.word_ids, strict=True):
+        word.stamp = str(key)
+    return stored.records
 
 
 def _found_sets(placed: list[RunWord], records: WordList) -> Gold:

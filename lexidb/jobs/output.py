@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
 from lexidb.db.engine import Database
-from lexidb.db.history import imported_files
+from lexidb.db.sources import imported_files
 from lexidb.errors import LexidbError
+from lexidb.files import drafts_for
 
 
 def check_destination(db: Database, path: str | Path) -> Path:
@@ -35,20 +35,16 @@ def guarded_output(db: Database, target: Path, force: bool) -> Iterator[Path]:
 
     Without `force` they replace only their equals, or what lexidb wrote and nobody has changed.
     """
-    try:
-        with TemporaryDirectory(prefix=".lexidb-", dir=target.parent) as name:
-            folder = Path(name)
-            yield folder / target.name
-            drafts = sorted(path for path in folder.rglob("*") if path.is_file())
-            files = {target.parent / path.relative_to(folder): path for path in drafts}
-            hashes = {path: _sha256(draft) for path, draft in files.items()}
-            _check_kind(target, list(files))
-            if not force:
-                _check_nothing_is_lost(db, target, hashes)
-            for path, draft in (files if target.is_dir() else _entries(folder)).items():
-                draft.replace(path)
-    except OSError as error:
-        raise LexidbError(f"Cannot write {target}: {error.strerror or error}.") from None
+    with drafts_for(target) as folder:
+        yield folder / target.name
+        drafts = sorted(path for path in folder.rglob("*") if path.is_file())
+        files = {target.parent / path.relative_to(folder): path for path in drafts}
+        hashes = {path: _sha256(draft) for path, draft in files.items()}
+        _check_kind(target, list(files))
+        if not force:
+            _check_nothing_is_lost(db, target, hashes)
+        for path, draft in (files if target.is_dir() else _entries(folder)).items():
+            draft.replace(path)
     for path, sha256 in hashes.items():
         with suppress(OSError):  # Without a receipt, replacing the file takes --force.
             _receipt(path).parent.mkdir(parents=True, exist_ok=True)

@@ -123,6 +123,10 @@ class Judgements:
         """The gold sets that a word is in, each with whether it is there doubtfully."""
         return self._sets_of.get(self._positions[word], [])
 
+    def share_a_set(self, a: int, b: int) -> bool:
+        """Also doubtfully, and whatever their meanings."""
+        return not {own for own, _ in self.sets(a)}.isdisjoint(own for own, _ in self.sets(b))
+
     def is_linked(self, word: int) -> bool:
         """Whether a link leads from or to one of the word's sets."""
         return any(number in self._linked for number, _ in self.sets(word))

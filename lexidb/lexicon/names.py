@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import count
 
 from lexidb.errors import LexidbError, suggestion
 from lexidb.lexicon.records import Language
@@ -47,8 +48,8 @@ def choose_names(
     while parts:
         # A name may hold commas itself, so the longest one that fits is taken.
         spans = range(len(parts), 0, -1) if isinstance(given, str) else [1]
-        count = next((n for n in spans if name_key(",".join(parts[:n])) in loose), 1)
-        name, parts = ",".join(parts[:count]).strip(), parts[count:]
+        length = next((n for n in spans if name_key(",".join(parts[:n])) in loose), 1)
+        name, parts = ",".join(parts[:length]).strip(), parts[length:]
         matches = [name] if name in known else loose.get(name_key(name), [])
         if not matches and codes:
             coded = [
@@ -63,6 +64,25 @@ def choose_names(
     if not chosen:
         raise LexidbError(f"Name at least one {what}.")
     return [name for name in known if name in chosen]
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name itself, else `name-2`, and so on."""
+    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def distinct_columns(columns: Sequence[str]) -> list[str]:
+    """A name that comes again gets its place: `form`, `form_2`."""
+    names: list[str] = []
+    for place, name in enumerate(columns, 1):
+        names.append(unused_name(f"{name}_{place}", {*names, *columns}) if name in names else name)
+    return names
+
+
+def last_number(names: Iterable[str]) -> int:
+    """The highest of the names that are whole numbers, or 0."""
+    return max((int(name) for name in names if name.isdecimal() and len(name) < 19), default=0)
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:

@@ -50,6 +50,8 @@ class Word:
     line: int | None = None
     extra: dict[str, str] = field(default_factory=dict)
     """The source's other cells, by header."""
+    stamp: str = field(default="", compare=False)
+    """In an export, which stored word it is and at which revision."""
 
     def written(self, notation: Notation) -> Transcription:
         """In a notation or, if it lacks that, in its other."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexidb.db.engine import Database
+from lexidb.db.user_sql import view_of_run
 from lexidb.jobs.detecting.sweeping import Grid, sweep
 from lexidb.jobs.detecting.training import train
 from lexidb.jobs.managing.querying import sql
@@ -52,7 +53,9 @@ class Bench:
         return self.rows("evaluations", run_id, "cell")
 
     def rows(self, view: str, run_id: int, order: str = "run_id") -> list[Row]:
-        return sql(self.db, f"SELECT * FROM {view} WHERE run_id = {run_id} ORDER BY {order}")
+        with self.db.read() as connection:
+            query = view_of_run(connection, view)
+        return sorted(sql(self.db, query, {"run": run_id}), key=lambda row: row[order])
 
     def figure(self, name: str) -> Path:
         self.figures.append(self.output / f"{name}.png")

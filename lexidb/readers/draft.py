@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.errors import LexidbError
-from lexidb.lexicon.names import name_key
+from lexidb.lexicon.names import last_number, name_key
 from lexidb.lexicon.records import BOUNDARIES, Gold, Language, Meaning, Note, Word, WordList
 from lexidb.readers import hints, labels, limits
 from lexidb.readers.entry import Entry
@@ -114,7 +114,7 @@ class Draft:
         """Number the words that have no ID, after any that do, and those that have no meaning."""
         given = [(entry.line, entry.source_id) for entry in self.entries if entry.source_id]
         self.check_ids(given if unique else ())
-        last = max((int(i) for _, i in given if i.isdecimal() and len(i) < 19), default=0)
+        last = last_number(source_id for _, source_id in given)
         for entry in self.entries:
             if not entry.source_id:
                 last += 1
@@ -148,6 +148,9 @@ class Draft:
         self._add_sets(gold, entries, [entry.claims for entry in entries], self.word_labels, True)
         decided = bool(gold.sets)
         parts = [entry.morpheme_claims for entry in entries]
+        # A few labels of whole words, among many of morphemes, add to those and replace nothing.
+        lacking = sum(1 for entry in entries if entry.morpheme_claims and not entry.claims)
+        decided = decided and 2 * lacking <= sum(map(bool, parts))
         self._add_sets(gold, entries, parts, self.morpheme_labels, not decided)
         if any(parts) and decided:
             self.assumptions.append(

@@ -32,5 +32,7 @@ class Entry:
     row: Sequence[str] = ()
     """The cells to quote in a note."""
 
+    stamp: str = ""
+
     def quoted(self) -> str:
         return "\t".join(self.row).rstrip("\t")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from lexidb.lexicon.stamps import HEADER
 from lexidb.readers.entry import Entry
 from lexidb.readers.labels import Claim, word_claims
 
@@ -16,6 +17,7 @@ def restore_words(entries: Sequence[Entry]) -> str | None:
         if entry.tokens_are_spelling and entry.ipa[:1] + entry.ipa[-1:] == "⟨⟩":
             entry.ipa = ""  # The spelling again, for LingPy's sake.
             entry.extra.pop("IPA", None)
+        entry.stamp = entry.extra.pop(HEADER, "").strip()
         citation = entry.extra.pop("LEXIDB_CITATION", citation)
     return citation
 

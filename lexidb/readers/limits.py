@@ -16,6 +16,13 @@ def check_cells(name: str, cells: int) -> None:
         raise LexidbError(f"{name} is too large: the limit is {TABLE_CELLS:,} cells.")
 
 
+def check_synonyms(meaning: str, words: int) -> None:
+    if words > WORDS_A_MEANING:
+        raise LexidbError(
+            f"{meaning!r} would have {words:,} words; the limit is {WORDS_A_MEANING:,}."
+        )
+
+
 def check_size(name: str, size: int, *, unpacked: bool = False) -> None:
     limit = UNPACKED_BYTES if unpacked else FILE_BYTES
     if size > limit:

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Language, Meaning, Note
+from lexidb.lexicon.stamps import HEADER
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, is_loan, is_missing, is_yes, variants
 from lexidb.readers.delimited import Row
@@ -37,6 +38,7 @@ def read(draft: Draft, grid: Grid, table: Table) -> None:
     )
     for row, language, meaning in zip(rows, languages, meanings, strict=True):
         words.add(row, language, meaning)
+    words.add_codes()
     _note_unnamed_cells(draft, header, rows, roles)
     if donors := [repr(text) for text, _ in words.donors.most_common(12)]:
         draft.assumptions.append(
@@ -111,6 +113,9 @@ class _Words:
         self._splits = not roles.keys() & {"id", "language", "segments"} and not (
             {"form", "ipa"} <= roles.keys()
         )
+        self._is_export = HEADER in names
+        self._glottocodes: Counter[tuple[str, str]] = Counter()
+        self._concepts: Counter[tuple[str, str]] = Counter()
         self.donors: Counter[str] = Counter()
         """Cells that mark loans otherwise than by a yes."""
 
@@ -133,10 +138,20 @@ class _Words:
         if "!" in label:
             entry.extra[self._label_header] = label  # The sets do not keep the mark.
         if (code := glottocode.strip()) and not is_missing(code):
-            self._draft.languages.setdefault(language, Language(language, code))
+            self._glottocodes[language, code] += 1
         if (code := concept.strip()).strip("0") and not is_missing(code):
-            self._place_concept(entry, code)
+            if self._is_export:  # A row that is given another meaning keeps its old code.
+                self._concepts[meaning, code] += 1
+            else:
+                self._place_concept(entry, code)
         self._draft.entries += _synonyms(entry) if self._splits else [entry]
+
+    def add_codes(self) -> None:
+        """Each name has the code that most of its rows give it."""
+        for (name, code), _ in self._glottocodes.most_common():
+            self._draft.languages.setdefault(name, Language(name, code))
+        for (name, code), _ in self._concepts.most_common():
+            self._draft.meanings.setdefault(name, Meaning(name, code))
 
     def _place_concept(self, entry: Entry, code: str) -> None:
         """One name for two concepts, as `fly` may be, is two meanings."""

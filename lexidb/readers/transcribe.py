@@ -71,6 +71,7 @@ class Transcriber:
             entry.loan or marks_loan(form) or any(map(_is_loan, entry.claims)),
             entry.line,
             entry.extra,
+            entry.stamp,
         )
 
     def note(self, entry: Entry, kind: str, message: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import BOUNDARIES, Gold, Segments, Transcription, Word
+from lexidb.lexicon.stamps import HEADER
 from lexidb.sounds.segmenter import from_tokens
 from lexidb.writers import labels
 from lexidb.writers.content import Content
@@ -132,6 +133,7 @@ def import_hints(content: Content, ids: Sequence[str]) -> Columns:
     return {
         "LEXIDB_SOURCE_ID": [] if same else [word.source_id for word in words],
         "LEXIDB_NOTATION": ["spelling" if flag else "" for flag in spelt],
+        HEADER: [word.stamp for word in words],
     }
 
 

@@ -124,7 +124,7 @@ def test_an_unchanged_set_keeps_its_label_and_an_old_run_its_rows(lexidb, table)
         "import", table("Aaa hand zuz", "Aaa eye pipi", name="more"), "--name", "list", "--append"
     )
     lexidb("run", "list", *LCSR)
-    lexidb("run", table("Aaa nose nu", *HANDS[::-1], name="edited"), *LCSR)
+    lexidb("run", table("Aaa nose nu", *HANDS[::-1]), *LCSR)
     first, *later = (sets(lexidb, run, "language || meaning") for run in (1, 2, 3))
     assert all(first.items() < other.items() for other in later)
     assert snapshot(Database(lexidb.db), 1) == before

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -37,6 +38,11 @@ def fill(db, folder):
     lexidb.sweep(db, "list", lexidb.Grid(["pam:p"], [1], thresholds=[0.5]))
     lexidb.import_file(db, folder / "edited.tsv", name="list", judgements="checked")
     lexidb.evaluate_run(db, 1)
+    lexidb.edit(db, "list", "set", 1, "form=limu", "set=", author="a")
+    lexidb.edit(db, "list", "rename", "language", "Bek", "Beku", author="b")
+    lexidb.edit(db, "list", "rename", "meaning", "hill", "mountain", author="b")
+    (folder / "list.tsv").write_text(WORDS.replace("munt", "mont"), "utf-8")
+    lexidb.update(db, "list", folder / "list.tsv", author="a")
     with (
         patch.object(running, "STORE_AFTER_SECONDS", 0),
         patch.object(running, "contradictions", side_effect=KeyboardInterrupt),
@@ -46,14 +52,14 @@ def fill(db, folder):
 
 
 def freeze(target):
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, patch.dict(os.environ, LEXIDB_AUTHOR="a"):
         path = Path(folder) / "frozen.sqlite"
         db = lexidb.Database(path)
         fill(db, Path(folder))
         views = {v: lexidb.sql(db, f"SELECT * FROM {v}") for v, _ in listing(db, "views").rows}
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             connection.execute("UPDATE run SET host = 'elsewhere'")
-            connection.execute("INSERT INTO gold_link VALUES (2, 3, 1)")  # Of the old judgements.
+            connection.execute("INSERT INTO past_gold_link VALUES (2, 3, 1, 1, 2)")
             connection.execute("VACUUM")
         for suffix, content in (
             ("sqlite", path.read_bytes()),

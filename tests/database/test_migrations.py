@@ -4,12 +4,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
-from command_line import CommandLine
+from sqlalchemy import MetaData, NullPool, create_engine
 
 from lexidb import Database, resources
 from lexidb.db import tables
+from lexidb.db.location import database_url
 
 FROZEN = Path(__file__).parent / "frozen"
 INTERFACE = {
@@ -20,6 +23,7 @@ INTERFACE = {
     "cognate_sets": "run_id dataset meaning set_id label word_id source_id language form",
     "partitions": "run_id meaning status objective bound",
     "evaluations": "run_id dataset scorer metric scope value finished_at",
+    "revisions": "dataset revision author created_at message",
     "kinship": "run_id dataset language_a language_b shared p_value",
     "matrix_scores": "family version power symbol_a symbol_b score",
 }
@@ -82,24 +86,56 @@ def test_an_older_database_is_upgraded_whole_or_not_at_all(lexidb, later_release
     assert "to 9000" in lexidb("db", "upgrade").stdout
     assert row_counts(lexidb.db) == before
     monkeypatch.undo()
-    for command in (("list",), ("run", "sample"), ("db", "upgrade")):
-        assert "newer release" in lexidb.fails(*command)
+    for arguments in (("list",), ("run", "sample"), ("db", "upgrade")):
+        assert "newer release" in lexidb.fails(*arguments)
+
+
+def thaw(release, db, folder):
+    """A frozen database as it is, or with its rows copied into Postgres's tables of that format."""
+    path = folder / "test.sqlite"
+    path.write_bytes(gzip.decompress((FROZEN / f"{release}.sqlite.gz").read_bytes()))
+    if db == str(path):
+        return
+    engines = [create_engine(database_url(x), poolclass=NullPool) for x in (path, db)]
+    with engines[0].begin() as frozen, engines[1].begin() as postgres:
+        config = Config(attributes={"connection": postgres})
+        config.set_main_option("script_location", str(resources.MIGRATIONS))
+        command.upgrade(config, release)
+        (old := MetaData()).reflect(frozen)
+        for table in old.sorted_tables:
+            rows = frozen.execute(table.select()).mappings().all()
+            if rows and table.name != "alembic_version":
+                postgres.execute(table.insert(), rows)
 
 
 @pytest.mark.parametrize("release", sorted(path.name[:4] for path in FROZEN.glob("*.sqlite.gz")))
-def test_a_frozen_database_opens_whole(release, tmp_path):
+def test_a_frozen_database_opens_whole_and_can_be_edited(release, lexidb, tmp_path):
     """Each format has a database with every table filled, and the rows that its views showed."""
-    path = tmp_path / "frozen.sqlite"
-    path.write_bytes(gzip.decompress((FROZEN / f"{release}.sqlite.gz").read_bytes()))
-    cli = CommandLine(str(path))
-    cli("db", "upgrade")
+    thaw(release, lexidb.db, tmp_path)
+    lexidb("db", "upgrade")
     views = json.loads(gzip.decompress((FROZEN / f"{release}.json.gz").read_bytes()))
-    for view, rows in views.items():
-        found = cli.sql(f"SELECT {', '.join(rows[0])} FROM {view}")
-        assert sorted(found, key=repr) == sorted((tuple(row.values()) for row in rows), key=repr)
-    assert "hand" in cli("show", 1).stdout
+    newest = lexidb.value("SELECT max(revision) FROM revisions")
+
+    def check(names):
+        for view in names:
+            found = lexidb.sql(f"SELECT {', '.join(views[view][0])} FROM {view}")
+            stored = [row.values() for row in views[view]]
+            assert sorted(map(comparable, found)) == sorted(map(comparable, stored)), view
+
+    check(views)
+    lexidb("edit", "list", "set", "Ana:hand", "form=lime", "set=9")
+    assert "'original'" in lexidb("export", "list@1", "--to", "tsv", "-o", tmp_path / "a").stdout
+    lexidb("revert", "list@1")
+    check(["pair_scores", "cognate_sets", "correspondences", "distances", "translations"])
+    lexidb("revert", f"list@{newest}")
+    check(["lexicon", "gold_pairs"])
+    assert "hand" in lexidb("show", 1).stdout
     for scorer in ("pam:p", "hmm:h"):
-        assert "Found" in cli("run", "list", "--scorer", scorer).stdout
+        assert "Found" in lexidb("run", "list", "--scorer", scorer).stdout
+
+
+def comparable(row):
+    return repr([round(float(x), 12) if isinstance(x, int | float) else x for x in row])
 
 
 def test_the_present_format_is_frozen():

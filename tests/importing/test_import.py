@@ -7,7 +7,8 @@ from lists import case, write_table
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import load_dataset
 from lexidb.errors import LexidbError
-from lexidb.jobs.importing import dataset_for, import_file
+from lexidb.jobs.editing.opening import dataset_for
+from lexidb.jobs.importing import import_file
 from lexidb.readers import read
 
 LIST = "DOCULECT|CONCEPT|IPA|COGID\nAna|hand|lima|1\nBek|hand|rima|1"
@@ -65,15 +66,14 @@ def test_the_same_list_is_imported_once(lexidb, tmp_path):
     assert lexidb.value("SELECT count(*) FROM source") == 1
 
 
-def test_an_edited_file_gets_a_new_name(lite, tmp_path, monkeypatch):
+def test_an_edited_file_that_is_imported_gets_a_new_name(lite, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     database, path = Database(lite.db), write_table(tmp_path / "list", LIST)
     assert dataset_for(database, "list")[1].outcome == "created"
     assert dataset_for(database, "list") == ("list", None)
     for edit, expected in ((("rima", "nima"), "list-2"), (("rima|1", "rima|2"), "list-3")):
         write_table(path, LIST.replace(*edit))
-        name, report = dataset_for(database, "list")
-        assert name == expected and expected in report.remarks[0]
+        assert f"named {expected!r}. `lexidb update`" in lite("import", path).stdout
     assert "never overwritten" in lite.fails("import", path, "--name", "list")
     assert lite.sql("SELECT form FROM lexicon WHERE dataset = 'list'") == [("lima",), ("rima",)]
 

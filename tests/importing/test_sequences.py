@@ -33,7 +33,7 @@ def test_an_edited_file_is_read_by_the_same_profile(lexidb, copy):
     lexidb("import", "words.tsv", "--profile", "profile.tsv")
     shutil.move("edited.tsv", "words.tsv")
     shutil.move("profile.tsv", "elsewhere.tsv")
-    assert "--profile profile.tsv" in lexidb("run", "words.tsv", *QUICKLY).stderr
+    assert "revision 2" in lexidb("run", "words.tsv", *QUICKLY).stderr
     ours = "WHERE dataset = (SELECT dataset FROM runs)"
     assert lexidb.sql(f"{SIZE} {ours}") == [(3, 4, 12)]
     found = dict(lexidb.sql(f"SELECT form, segments FROM lexicon {ours}"))

@@ -63,7 +63,10 @@ def test_an_induction_exports_to_every_format(ran, tmp_path, constraints):
     ran("induce", "list", "--constraints", constraints)
     paths = {to: export(ran, tmp_path, "latest", to)[0] for to in FORMATS}
     stored = ran.sql("SELECT label FROM cognate_sets WHERE run_id = 2 ORDER BY word_id")
-    assert column(paths["tsv"], "COGID") == [label for (label,) in stored]
+    numbers = column(paths["tsv"], "COGID")
+    assert all(map(str.isdecimal, numbers))
+    named = [f"{number}={label}" for number, (label,) in zip(numbers, stored, strict=True)]
+    assert column(paths["tsv"], "LEXIDB_LABEL") == named
 
 
 def test_without_sets_there_are_words_but_no_matrix(lite, tmp_path):

@@ -1,14 +1,13 @@
 """Evaluating a finished run against another version of the judgements."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import find_dataset, find_gold, load_gold
+from lexidb.db.load_lexicon import load_revision
 from lexidb.db.models import load_model
 from lexidb.db.results import Batch, run_words, stored_pairs
+from lexidb.db.revisions import as_run_saw, find_revision
 from lexidb.db.runs import ActiveRun, finished_run, settings_of
 from lexidb.errors import LexidbError
 from lexidb.evaluate.answers import Answers
@@ -17,7 +16,6 @@ from lexidb.evaluate.links import link_metrics
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
 from lexidb.jobs.detecting.result_rows import training_warning
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
-from lexidb.lexicon.arrays import corpus
 from lexidb.partition.result import members
 from lexidb.scorers.protocol import ScorerOptions
 
@@ -30,19 +28,16 @@ def evaluate_run(db: Database, run: int | str = "latest", judgements: str | None
     with db.read() as connection:
         row = finished_run(connection, run)
         settings = settings_of(connection, row.id)
-    seen = Selection.of_run(db, row)
-    with db.read() as connection:
-        dataset = find_dataset(connection, seen.stored.name)
-        named = judgements is not None
-        gold_id = find_gold(connection, dataset, str(judgements)) if named else dataset.gold_id
-        gold = load_gold(connection, gold_id, seen.stored.word_ids)
-    if gold.judged.isdisjoint(seen.corpus.positions):
-        raise LexidbError(f"There are no judgements of the words of run {row.id}.")
-    records = replace(seen.stored.records, gold=gold)
-    stored = replace(seen.stored, records=records, gold_id=gold_id)
-    words = corpus(stored.name, records, seen.corpus.words.notation, seen.corpus.positions)
+        gold = find_revision(connection, as_run_saw(connection, row).dataset, judgements).gold
+        stored = load_revision(connection, as_run_saw(connection, row)._replace(gold=gold), row.id)
+    selection = Selection.within(stored, row)
+    if not selection.corpus.judgements.judged.any():
+        raise LexidbError(
+            f"There are no judgements of the words of run {row.id}. Sets that were accepted from "
+            "it do not count."
+        )
     with ActiveRun.start(db, "evaluate", stored, row.parameters, settings, row.id) as active:
-        carry_out(active, Selection(stored, words), row.id)
+        carry_out(active, selection, row.id)
     return active.id
 
 
@@ -60,7 +55,7 @@ def carry_out(active: ActiveRun, selection: Selection, of_run_id: int) -> None:
     rows.add(t.metric, metric_rows(0, _metrics(active.db, selection, of_run_id), seen))
     if seen:
         rows.add(t.run_note, [(0, "seen in training", training_warning(setting.scorer, seen))])
-    with active.write() as connection:
+    with active.write(last=True) as connection:
         rows.store(connection)
         active.finish(connection, stored_pairs="none")
 

@@ -18,7 +18,7 @@ from lexidb.jobs.detecting.meaning_task import FoundSets, MeaningTask
 from lexidb.jobs.detecting.result_rows import ResultRows
 from lexidb.jobs.detecting.running import check_meanings
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
-from lexidb.jobs.importing import dataset_for
+from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_words
 from lexidb.lexicon.arrays import Indices, Judgements
@@ -110,22 +110,22 @@ def carry_out(
         )
         metrics = link_metrics(corpus, found.a, found.b, new)
         metrics += translation_metrics(corpus, found.labels, new)
-        rows = ResultRows(active.id, selection, known, given=~new)
+        rows = ResultRows(active, selection, known, given=~new)
     else:
         shared["constraints"], known = parameters["constraints"], None
         found = induction.induce(bound.between, words.language, threshold, **shared)
         metrics = link_metrics(corpus, found.a, found.b, ~new)
-        rows = ResultRows(active.id, selection, None)
+        rows = ResultRows(active, selection, None)
     progress("Storing", 0, None)
     rows.add_pairs(selection.word_ids[found.a], selection.word_ids[found.b], found.scores)
     aligned = parameters["constraints"] == "transitive"
     rows.add_sets(np.arange(len(words)), _as_sets(found, bound, threshold, aligned), 0, None)
     rows.note_scorer(chosen, bound, evaluated=bool(metrics))
-    for message in contradictions(selection, known):
-        rows.note("contradiction", message)
+    for kind, message in contradictions(selection, known):
+        rows.note(kind, message)
     rows.add(t.metric, metric_rows(0, metrics, chosen.seen(selection)))
     pair_count = (len(words) ** 2 - int((np.bincount(words.language) ** 2).sum())) // 2
-    with active.write() as connection:
+    with active.write(last=True) as connection:
         rows.store(connection)
         active.finish(connection, pair_count=pair_count, stored_pairs="links")
 

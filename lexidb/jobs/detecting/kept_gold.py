@@ -1,6 +1,9 @@
 """The judgements that a run is given with --keep-gold."""
 
+from collections import Counter
 from collections.abc import Iterator
+
+import numpy as np
 
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.lexicon.arrays import Judgements
@@ -17,16 +20,30 @@ def kept_judgements(selection: Selection, every: int | None) -> Judgements | Non
     return Judgements(gold.only(kept), corpus.positions)
 
 
-def contradictions(selection: Selection, known: Judgements | None) -> Iterator[str]:
-    """A sentence for each group of judgements that no partition can keep."""
+def contradictions(selection: Selection, known: Judgements | None) -> Iterator[tuple[str, str]]:
+    """The kind and text of a note, for each group of judgements that no partition can keep."""
     if known is None:
         return
+    members = (
+        m for own in selection.stored.records.gold.sets if own.makes_pairs for m in own.members
+    )
+    parts = Counter(word for word, *_ in {(m.word, m.morpheme, m.segment_slice) for m in members})
     for words in selection.corpus.words.by_meaning:
-        for chain in contradictory_chains(known.levels(words)):
-            records = [selection.word(int(words[row])) for row in chain]
+        levels = known.levels(words)
+        is_compound = np.array([parts[selection.corpus.positions[word]] > 1 for word in words])
+        if is_compound.any() and (chain := next(contradictory_chains(levels), None)):
+            yield (
+                "compounds",
+                f"For {selection.word(int(words[chain[0]])).meaning!r}, a compound shares its "
+                "parts with words of several sets. It fits only one set of whole words.",
+            )
+        simple = words[~is_compound]
+        for chain in contradictory_chains(levels[np.ix_(~is_compound, ~is_compound)]):
+            records = [selection.word(int(simple[row])) for row in chain]
             names = [f"{word.language} {word.form} (ID {word.source_id})" for word in records]
             yield (
+                "contradiction",
                 f"Judgements of {records[0].meaning!r} contradict each other: {names[0]} is "
                 f"cognate with {', which is cognate with '.join(names[1:])}, but the first and the "
-                "last are judged apart. The sets keep as many of the judgements as they can."
+                "last are judged apart. The sets keep as many of the judgements as they can.",
             )

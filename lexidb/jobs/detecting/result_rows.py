@@ -8,6 +8,7 @@ import numpy as np
 
 from lexidb.db import tables as t
 from lexidb.db.results import Batch, RunWord
+from lexidb.db.runs import ActiveRun
 from lexidb.evaluate.distances import language_distances, pairs_in_sets
 from lexidb.evaluate.ranking import Flags
 from lexidb.history.kinship import SIGNIFICANT, kinship_p_values
@@ -26,16 +27,16 @@ MOST_LANGUAGES_IN_ALL_PAIRS = 1000
 class ResultRows(Batch):
     def __init__(
         self,
-        run_id: int,
+        active: ActiveRun,
         selection: Selection,
         known: Judgements | None,
         given: Flags | None = None,
     ) -> None:
         """The words that were `given` are by default those that `known` judges."""
-        super().__init__(run_id)
+        super().__init__(active.id)
         self._selection = selection
         self._words = selection.corpus.words
-        self._labeller = Labeller(selection.stored.records, selection.corpus, known)
+        self._labeller = Labeller(active.db, selection, known)
         if given is None:
             given = known.judged if known else np.zeros(len(self._words), np.bool_)
         self.given = given

@@ -19,7 +19,7 @@ from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
 from lexidb.jobs.detecting.meaning_task import METHODS, MeaningResult, MeaningTask
 from lexidb.jobs.detecting.result_rows import ResultRows
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
-from lexidb.jobs.importing import dataset_for
+from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words, pair_count
 from lexidb.lexicon.names import Names
@@ -140,7 +140,7 @@ class _Recorder:
     def __init__(self, active: ActiveRun, selection: Selection, task: MeaningTask) -> None:
         self._active, self._selection, self._task = active, selection, task
         self._words = words = selection.corpus.words
-        self._rows = ResultRows(active.id, selection, task.known)
+        self._rows = ResultRows(active, selection, task.known)
         self._scoreboard = Scoreboard(words)
         self._evaluated = bool((selection.corpus.judgements.judged & ~self._rows.given).any())
         self._keeps_all = words.pairs <= MAX_STORED_PAIRS
@@ -188,13 +188,13 @@ class _Recorder:
     def finish(self, chosen: ChosenScorer, bound: BoundScorer) -> None:
         rows, selection = self._rows, self._selection
         rows.note_scorer(chosen, bound, self._evaluated)
-        for message in contradictions(selection, self._task.known):
-            rows.note("contradiction", message)
+        for kind, message in contradictions(selection, self._task.known):
+            rows.note(kind, message)
         if self._task.method != "none":
             rows.add_kinship(self._sets, self._task.division)
         rows.add(t.metric, metric_rows(0, self._scoreboard.metrics(), chosen.seen(selection)))
         learned = bound.learned()
-        with self._active.write() as connection:
+        with self._active.write(last=True) as connection:
             rows.store(connection)
             self._active.finish(
                 connection,

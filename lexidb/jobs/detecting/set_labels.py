@@ -1,43 +1,46 @@
 """The labels that a run gives its sets."""
 
-import hashlib
 from collections import Counter
 
-from lexidb.lexicon.arrays import Corpus, Indices, Judgements
-from lexidb.lexicon.records import WordList
+from lexidb.db.engine import Database
+from lexidb.db.load_lexicon import arrivals
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.lexicon.arrays import Indices, Judgements
+from lexidb.lexicon.names import unused_name
+from lexidb.lexicon.sets import label_stems, paired
 from lexidb.partition.result import members
-
-_FIRST, _COUNT = 10_000_000, 90_000_000
 
 
 class Labeller:
-    """A set takes the number of its alphabetically first word, or the label that gold gave it.
+    """A set is named after its oldest word, as `hand-2`, unless it has a label in the given gold.
 
-    A word's number is a hash of its meaning, language and form, with eight digits so that EDICTOR
-    and spreadsheets take it for an ordinary integer. It is the same in every run, and in an edited
-    copy of the file. When two words would get one number, the later word takes the next free one.
+    That is the second word that 'hand' ever had, so words that come or go change no other's number.
     """
 
-    def __init__(self, source: WordList, corpus: Corpus, known: Judgements | None) -> None:
-        taken = {gold_set.label for gold_set in source.gold.sets} if known else set()
-        numbers = []
-        for word in source.words:
-            key = "\t".join((word.meaning, word.language, word.form)).encode()
-            number = int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())
-            while (label := str(_FIRST + number % _COUNT)) in taken:
-                number += 1
-            taken.add(label)
-            numbers.append((word.language, word.form, label))
-        self._numbers = [numbers[position] for position in corpus.positions]
+    def __init__(self, db: Database, selection: Selection, known: Judgements | None) -> None:
+        stored, sizes, numbers = selection.stored, Counter[int](), {}
+        with db.read() as connection:
+            for age, (meaning, word_id) in enumerate(arrivals(connection, stored.revision)):
+                sizes[meaning] += 1
+                numbers[meaning, word_id] = age, sizes[meaning]
+        stems = label_stems(stored.meaning_ids)
+        self._names = []
+        for position in selection.corpus.positions:
+            name = stored.records.words[position].meaning
+            age, number = numbers[stored.meaning_ids[name], stored.word_ids[position]]
+            self._names.append((age, f"{stems[name]}-{number}"))
+        self._taken = {gold_set.label for gold_set in stored.records.gold.sets} if known else set()
         self._known = known
 
     def labels(self, words: Indices, sets: Indices) -> list[str]:
         """The label of each set that `sets` puts `words` in."""
         groups = [words[rows].tolist() for rows in members(sets)]
-        labels = [min(self._numbers[word] for word in group)[2] for group in groups]
-        for number, label in self._gold_labels(groups).items():
-            labels[number] = label
-        return labels
+        given = self._gold_labels(groups)
+        own = (min(self._names[word] for word in group)[1] for group in groups)
+        return [given.get(number) or self._free(label) for number, label in enumerate(own)]
+
+    def _free(self, label: str) -> str:
+        return unused_name(f"{label}b", self._taken) if label in self._taken else label
 
     def _gold_labels(self, groups: list[list[int]]) -> dict[int, str]:
         """Each gold label goes to the set that has most of its certain members."""
@@ -50,10 +53,4 @@ class Labeller:
             for gold_set, doubtful in self._known.sets(word)
             if not doubtful
         )
-        chosen: dict[int, str] = {}
-        used = set()
-        for (number, label), _ in votes.most_common():
-            if number not in chosen and label not in used:
-                chosen[number] = label
-                used.add(label)
-        return chosen
+        return paired(votes)

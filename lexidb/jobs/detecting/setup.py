@@ -7,9 +7,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Row
 
-from lexidb.db.engine import Database
+from lexidb.db.engine import Database, Row
 from lexidb.db.load_lexicon import StoredList, load_as_run_saw, load_dataset
 from lexidb.db.models import find_model, load_model
 from lexidb.db.runs import Setting, model_hash, settings_of
@@ -51,9 +50,12 @@ class Selection:
         return Selection(stored, choose_words(stored.name, stored.records, languages, chosen))
 
     @staticmethod
-    def of_run(db: Database, run: Row[Any]) -> "Selection":
+    def of_run(db: Database, run: Row) -> "Selection":
         with db.read() as connection:
-            stored = load_as_run_saw(connection, run)
+            return Selection.within(load_as_run_saw(connection, run), run)
+
+    @staticmethod
+    def within(stored: StoredList, run: Row) -> "Selection":
         languages, notation = run.parameters["languages"], run.parameters["notation"]
         return Selection(stored, choose_words(stored.name, stored.records, languages, notation))
 
@@ -109,7 +111,7 @@ class ChosenScorer:
         return ChosenScorer(name, scorer, options, model_id, model)
 
     @staticmethod
-    def of_run(db: Database, run: Row[Any]) -> "ChosenScorer":
+    def of_run(db: Database, run: Row) -> "ChosenScorer":
         """Raises OtherModel unless this release has the very model that made the run."""
         with db.read() as connection:
             (setting,) = settings_of(connection, run.id)

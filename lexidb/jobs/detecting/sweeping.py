@@ -6,19 +6,18 @@ from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import select
-
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.results import Batch
 from lexidb.db.runs import ActiveRun, Setting, settings_of
+from lexidb.db.summaries import overall_metrics
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.detecting.meaning_task import METHODS
 from lexidb.jobs.detecting.result_rows import training_warning
 from lexidb.jobs.detecting.running import check_meanings
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
 from lexidb.jobs.detecting.sweep_cells import Scored, shared_options
-from lexidb.jobs.importing import dataset_for
+from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.records import Notation
@@ -98,9 +97,8 @@ def pick_and_report(
 
 def best_cell(db: Database, run_id: int, metric: str) -> int:
     """The cell with the highest value of a metric over all languages; the first, on a tie."""
-    query = select(t.metric.c.name, t.metric.c.value, t.metric.c.cell)
     with db.read() as connection:
-        rows = connection.execute(query.filter_by(run_id=run_id, language_a=None)).all()
+        rows = overall_metrics(connection, run_id)
     values = [(-value, cell) for name, value, cell in rows if name == metric]
     if not values:
         hint = suggestion(metric, {row.name for row in rows})
@@ -114,7 +112,7 @@ def carry_out(
     """Evaluate the cells that the run has not stored yet, and finish it."""
     with active.db.read() as connection:
         settings = settings_of(connection, active.id)
-        done = set(connection.scalars(select(t.metric.c.cell).filter_by(run_id=active.id)))
+        done = {metric.cell for metric in overall_metrics(connection, active.id)}
     rows, warnings = Batch(active.id), {}
     for key, group in groupby(enumerate(settings), lambda cell: shared_options(cell[1])):
         chosen = ChosenScorer.stored(active.db, *key)
@@ -130,7 +128,7 @@ def carry_out(
             with active.write() as connection:
                 rows.store(connection)
     rows.add(t.run_note, ((i, "seen in training", w) for i, w in enumerate(warnings.values())))
-    with active.write() as connection:
+    with active.write(last=True) as connection:
         rows.store(connection)
         active.finish(connection, stored_pairs="none")
 
@@ -206,4 +204,4 @@ def _apart_from(db: Database, picking: Selection, reported: Selection, named: bo
     if not others or (named and len(others) < len(languages)):
         both = next(name for name in languages if name in used)
         raise LexidbError(f"{both} is among the languages both to pick on and to report on.")
-    return Selection.new(db, reported.stored.name, others, reported.corpus.words.notation)
+    return Selection.new(db, str(reported.stored.revision), others, reported.corpus.words.notation)

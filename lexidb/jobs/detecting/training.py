@@ -10,9 +10,9 @@ from typing import Any
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import StoredList, load_dataset
 from lexidb.db.models import StoredModel, model_names, store_model
-from lexidb.db.store_lexicon import origins
+from lexidb.db.sources import origins
 from lexidb.errors import LexidbError, suggestion
-from lexidb.jobs.importing import dataset_for
+from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_notation, choose_words
 from lexidb.lexicon.arrays import Corpus
@@ -63,7 +63,7 @@ def train(
         model = module(kind).train(corpora, pool, **options)
     if save is not None:
         save_model(model, save)
-    with db.write() as connection:
+    with db.write(f"The model {name} is stored.") as connection:
         return store_model(connection, name, model, lists)
 
 

@@ -3,32 +3,31 @@
 import gc
 import hashlib
 import json
-import shlex
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Row
-
+from lexidb.db import sources
 from lexidb.db import store_lexicon as store
-from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import StoredList, load_dataset, load_gold
-from lexidb.errors import LexidbError, NeedsOption, suggestion
+from lexidb.db.engine import Connection, Database, Row
+from lexidb.db.load_lexicon import StoredList, load_dataset
+from lexidb.db.load_state import load_state
+from lexidb.db.revisions import Revision, find_dataset, gold_versions
+from lexidb.db.store_revision import NewRevision
+from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.importing.append_gold import Labels
-from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.jobs.importing.plans import Plan, plan_append, plan_judgements
 from lexidb.jobs.importing.recall import file_name, printable, read_as_before
 from lexidb.jobs.importing.report import ImportReport, Outcome
+from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.records import Gold, WordList
 from lexidb.readers import DEFAULTS, ReadOptions
 from lexidb.readers.cells import clean
 from lexidb.readers.source import Source
-from lexidb.resources import SEEDS
 
-__all__ = ["ImportReport", "ReadOptions", "dataset_for", "import_file"]
+__all__ = ["ImportReport", "ReadOptions", "collector_paused", "import_file"]
 
 SAMPLE = "sample"
 FIRST_JUDGEMENTS = "original"
@@ -60,52 +59,15 @@ def import_file(
     creates = not append and judgements is None
     if creates and options == DEFAULTS and (known := _known_file(db, source, name)):
         return replace(known, dry_run=dry_run)
-    with _collector_paused():
+    with collector_paused():
         records = read_as_before(db, source.path, options)
         if not creates and not db.exists():
             raise LexidbError(f"Nothing is stored in {db.name} yet. Import the dataset first.")
-        with db.read() if dry_run else db.write() as connection:
+        with db.read() if dry_run else db.write(f"{source.name} is imported.") as connection:
             job = _Import(connection, source.path, records, _fingerprint(records), dry_run)
             if judgements is not None:
                 return job.judge(name, _checked(judgements, "A version of judgements"))
             return job.append(name, labels) if append else job.create(name)
-
-
-def dataset_for(
-    db: Database, name_or_path: str | Path, options: ReadOptions = DEFAULTS
-) -> tuple[str, ImportReport | None]:
-    """The name of a stored dataset, or of a file or the sample after importing it if need be.
-
-    The report is None when there is nothing to tell.
-    """
-    name, path = str(name_or_path), Path(name_or_path)
-    origins = {row.name: row for row in _origins(db)}
-    # A file that has its dataset's very name may have been edited since.
-    if name in origins and not (origins[name].file_name == name and path.exists()):
-        if options != DEFAULTS:
-            raise LexidbError(f"{name} is stored already: options for reading need a file.")
-        return name, None
-    if name == SAMPLE and not path.is_file():
-        report = import_file(db, SEEDS / "sample.tsv", name=SAMPLE)
-    elif name in catalogue() and not path.is_file() and not any(path.glob("*metadata.json")):
-        raise LexidbError(f"{name} is not stored yet. Download it with: lexidb fetch {name}")
-    elif name and path.exists():
-        report = _import_in_passing(db, path, options)
-    else:
-        hint = suggestion(name, {*origins, SAMPLE})
-        raise LexidbError(f"There is no dataset or file named {name!r}.{hint}")
-    return report.dataset, report if report.outcome != "unchanged" or report.remarks else None
-
-
-def _import_in_passing(db: Database, path: Path, options: ReadOptions) -> ImportReport:
-    """An error that asks for an option says where to give it: only the import command has them."""
-    try:
-        return import_file(db, path, options=options)
-    except NeedsOption as error:
-        raise LexidbError(
-            f"{error}\nGive such options to: lexidb import {shlex.quote(str(path))}\n"
-            "Then repeat this command."
-        ) from None
 
 
 @dataclass
@@ -117,7 +79,7 @@ class _Import:
     dry_run: bool
 
     def create(self, name: str | None) -> ImportReport:
-        origins = store.origins(self.connection)
+        origins = sources.origins(self.connection)
         for row in origins:
             if row.fingerprint == self.fingerprint and name in (None, row.name):
                 return replace(_unchanged(self.connection, row, self.path), dry_run=self.dry_run)
@@ -125,28 +87,30 @@ class _Import:
         if name in taken:
             raise LexidbError(
                 f"The dataset {name!r} holds another word list, and is never overwritten. Give "
-                "another --name; or --append to add words; or --judgements VERSION for new labels."
+                "another --name, or --append to add words. `lexidb update` merges an edited file."
             )
         if name is not None and _names_a_run(name):
             raise LexidbError(f"A dataset cannot be named {name!r}, which would mean a run.")
         wanted = name or self._default_name()
-        name = _unused(wanted, taken)
+        name = unused_name(wanted, taken)
         plan = Plan(self.records, self.records.gold if self.records.gold.judged else None)
         if name != wanted:
             plan.remarks.append(
                 f"The dataset {wanted!r} holds other words or labels and stays as it is, "
-                f"so this one is named {name!r}."
+                f"so this one is named {name!r}. `lexidb update` merges an edited file instead."
             )
         dataset_id = 0 if self.dry_run else store.add_dataset(self.connection, name, self.records)
         nothing = WordList(self.records.format, self.records.notation, [], [], [])
-        empty = StoredList(dataset_id, name, nothing, [], {}, {}, None)
+        empty = StoredList(
+            Revision(dataset_id, name, 0, "", nothing.notation, None), nothing, [], {}, {}
+        )
         return self._carry_out(plan, empty, "created", FIRST_JUDGEMENTS)
 
     def append(self, name: str | None, labels: Labels | None) -> ImportReport:
         stored = self._target(name)
         plan = plan_append(self.records, stored.records, labels)
-        versions = store.gold_versions(self.connection, stored.id)
-        version = _unused(
+        versions = gold_versions(self.connection, stored.id)
+        version = unused_name(
             f"with-{self._default_name()}" if versions else FIRST_JUDGEMENTS, versions
         )
         outcome: Outcome = "appended" if plan.records.words or plan.gold else "unchanged"
@@ -155,28 +119,29 @@ class _Import:
     def judge(self, name: str | None, version: str) -> ImportReport:
         stored = self._target(name)
         plan = plan_judgements(self.records, stored.records, file_name(self.path))
-        gold_id = store.gold_versions(self.connection, stored.id).get(version)
+        gold_id = gold_versions(self.connection, stored.id).get(version)
         if gold_id is None:
             return self._carry_out(plan, stored, "judged", version)
-        if _content(load_gold(self.connection, gold_id, stored.word_ids)) != _content(plan.gold):
+        earlier = load_dataset(self.connection, stored.name, version).records.gold
+        if _content(earlier) != _content(plan.gold):
             raise LexidbError(
                 f"{stored.name} has other judgements named {version!r}, which are never "
                 "overwritten. Give this version a new name."
             )
-        if gold_id != stored.gold_id:
+        if stored.revision.gold is None or gold_id != stored.revision.gold.id:
             plan.remarks.append(f"The judgements {version!r} are the current ones again.")
             if not self.dry_run:
-                store.make_current(self.connection, stored.id, gold_id)
+                self._store(plan, stored, gold_id)
         return self._carry_out(replace(plan, gold=None), stored, "unchanged", version)
 
     def _target(self, name: str | None) -> StoredList:
         """The dataset to add to. Unnamed, it is the one named like the file, or the only one."""
-        names = [row.name for row in store.origins(self.connection)]
+        names = [row.name for row in sources.origins(self.connection)]
         if name is None:
             name = names[0] if len(names) == 1 else self._default_name()
             if name not in names:
                 raise LexidbError(f"Say which dataset with --name.{suggestion('', names)}")
-        return load_dataset(self.connection, name)
+        return load_dataset(self.connection, find_dataset(self.connection, name).name)
 
     def _default_name(self) -> str:
         if self.records.format in ("dyen", "kessler"):
@@ -216,43 +181,49 @@ class _Import:
             [language.name for language in new.languages],
         )
 
-    def _store(self, plan: Plan, stored: StoredList, version: str) -> None:
-        connection, new = self.connection, plan.records
-        source_id = store.add_source(
-            connection, stored.id, file_name(self.path), self.fingerprint, new
+    def _store(self, plan: Plan, stored: StoredList, version: str | int) -> None:
+        connection, new, head = self.connection, plan.records, stored.revision
+        revision, name = NewRevision(connection, head), file_name(self.path)
+        number = revision.number
+        source_id = sources.add_source(
+            connection, stored.id, number, name, new, fingerprint=self.fingerprint
         )
-        languages = stored.language_ids | store.add_languages(connection, stored.id, new.languages)
-        meanings = stored.meaning_ids | store.add_meanings(connection, stored.id, new.meanings)
-        word_ids = stored.word_ids + store.add_words(
-            connection, source_id, new.words, languages, meanings
-        )
-        if plan.gold:
-            store.add_gold(connection, stored.id, version, plan.gold, word_ids, meanings)
+        languages, meanings = store.add_names(connection, stored.id, new, number)
+        languages, meanings = stored.language_ids | languages, stored.meaning_ids | meanings
+        added = store.add_words(connection, source_id, new.words, languages, meanings, number)
+        revision.record(self.fingerprint, added[:1], version)
+        if plan.gold and number == 1:
+            revision.gold_id = store.add_version(connection, stored.id, str(version), number)
+            store.add_gold(connection, revision.gold_id, plan.gold, added, meanings)
+        elif plan.gold:
+            old = load_state(connection, head._replace(number=number))
+            judged = old.with_gold(plan.gold, stored.word_ids + added, meanings)
+            revision.store(old, judged, version=version)
+        what = "Append" if added else "Import the labels of"
+        revision.finish(f"{'Import' if number == 1 else what} {name}", None)
 
 
-def _origins(db: Database) -> list[Row[Any]]:
+def stored_origins(db: Database) -> list[Row]:
     if not db.exists():
         return []
     with db.read() as connection:
-        return list(store.origins(connection))
+        return list(sources.origins(connection))
 
 
 def _known_file(db: Database, source: Source, name: str | None) -> ImportReport | None:
     """The dataset that was made from these very bytes, with whatever options they needed."""
-    for row in _origins(db) if source.path.is_file() else ():
+    for row in stored_origins(db) if source.path.is_file() else ():
         if row.sha256 == source.sha256 and name in (None, row.name):
             with db.read() as connection:
                 return _unchanged(connection, row, source.path)
     return None
 
 
-def _unchanged(connection: Connection, origin: Row[Any], path: Path) -> ImportReport:
-    counts = store.count_lexicon(connection, origin.dataset_id)
+def _unchanged(connection: Connection, origin: Row, path: Path) -> ImportReport:
+    counts = sources.count_lexicon(connection, origin.dataset_id)
     report = ImportReport(origin.name, file_name(path), origin.format, "unchanged", *counts)
-    if origin.files > 1:
-        report.remarks.append(
-            "The dataset also holds words or judgements that were imported later."
-        )
+    if origin.revisions > 1:
+        report.remarks.append("The dataset has been added to or edited since: see `lexidb log`.")
     return report
 
 
@@ -281,7 +252,7 @@ def _content(gold: Gold | None) -> list[Any]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """An import makes many objects and no cycles, so looking for cycles only slows it."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -300,8 +271,3 @@ def _checked(name: str, what: str) -> str:
 
 def _names_a_run(name: str) -> bool:
     return name.isdecimal() or name == "latest"
-
-
-def _unused(wanted: str, taken: Container[str]) -> str:
-    numbered = (f"{wanted}-{number}" for number in count(2))
-    return wanted if wanted not in taken else next(n for n in numbered if n not in taken)

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.names import last_number
 from lexidb.lexicon.records import Gold, GoldSet, Link, Note, Word, WordList
 
 Labels = Literal["shared", "separate"]
@@ -70,9 +71,7 @@ class _Merger:
                 self._of_word[partial, member.word].add(number)
         self._stems = {name._replace(label=_stem(sets[n])) for name, n in self._in_meaning.items()}
         labels = (_stem(s) for s in (*sets, *incoming.gold.sets))
-        self._unused = count(
-            1 + max((int(x) for x in labels if x.isdecimal() and len(x) < 19), default=0)
-        )
+        self._unused = count(last_number(labels) + 1)
         self._renamed: dict[tuple[_Name, str | None], str] = {}
         self._made: dict[_Name, int] = {}
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from lexidb.db import store_lexicon as store
+from lexidb.db import sources
 from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import dataset_names, load_dataset
+from lexidb.db.load_lexicon import load_dataset
+from lexidb.db.revisions import dataset_names, split_revision
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.importing import SAMPLE
 from lexidb.jobs.importing.recall import file_name, read_as_before
@@ -81,11 +82,11 @@ def _records(db: Database, source: str | Path, options: ReadOptions) -> tuple[st
     name, path = str(source), Path(source)
     with db.read() as connection:
         names = dataset_names(connection)
-        if name in names and not path.is_file():
+        if split_revision(name, names)[0] in names and not path.is_file():
             if options != DEFAULTS:
                 raise LexidbError(f"{name} is stored already: options for reading need a file.")
             stored = load_dataset(connection, name)
-            store.add_history(connection, stored.id, stored.records)
+            sources.add_history(connection, stored.id, stored.records)
             return name, stored.records
     if name == SAMPLE and not path.is_file():
         path = SEEDS / "sample.tsv"

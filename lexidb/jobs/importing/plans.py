@@ -11,8 +11,14 @@ from lexidb.jobs.importing.matching import (
     unmatched_meanings,
     with_stored_names,
 )
-from lexidb.lexicon.records import Gold, GoldSet, Note, Word, WordList
-from lexidb.readers.limits import WORDS_A_MEANING
+from lexidb.lexicon.names import header_key
+from lexidb.lexicon.records import Gold, GoldSet, Link, Note, Word, WordList
+from lexidb.readers.limits import check_synonyms
+
+_WRITTEN_ANYWAY = (
+    *("ipa", "value", "loan", "cogids", "glottocode", "concepticonid", "confidence", "goldlabel"),
+    *("sourcetokens", "cognateconfidence", "cognatedetectionmethod"),
+)
 
 
 @dataclass
@@ -30,7 +36,7 @@ def plan_append(incoming: WordList, stored: WordList, labels: Labels | None) -> 
     matched = match_words(incoming.words, stored.words, keys)
     new = [word for i, word in enumerate(incoming.words) if i not in matched]
     words = stored.words + new
-    _check_growth(words)
+    check_synonyms(*Counter(word.meaning for word in words).most_common(1)[0])
     fresh = iter(range(len(stored.words), len(words)))
     positions = [matched[i] if i in matched else next(fresh) for i in range(len(incoming.words))]
     incoming.notes += unmatched_meanings(incoming, stored) + _edited_words(
@@ -79,20 +85,55 @@ def plan_judgements(incoming: WordList, stored: WordList, file_name: str) -> Pla
         if link.set_a in number and link.set_b in number
     ]
     notes = incoming.notes + _unmatched_words(incoming, stored, matched)
+    notes += (untaken := _other_edits(incoming, stored, matched))
+    remarks = ["Only labels are taken. `lexidb update` takes the other edits too."] * bool(untaken)
     nothing = replace(incoming, languages=[], meanings=[], words=[], notes=notes)
-    return Plan(nothing, Gold(judged, sets, links))
+    return Plan(nothing, Gold(judged, sets, links or _kept_links(stored.gold, sets)), remarks)
+
+
+def _kept_links(gold: Gold, sets: list[GoldSet]) -> list[Link]:
+    """A table cannot hold links. Those between two sets that are still there, by label, stay."""
+    places = {(s.label, m.word): at for at, s in enumerate(sets) for m in s.members}
+
+    def place(number: int) -> int | None:
+        keys = ((gold.sets[number].label, m.word) for m in gold.sets[number].members)
+        return next((places[key] for key in keys if key in places), None)
+
+    ends = ((place(link.set_a), place(link.set_b), link.doubtful) for link in gold.links)
+    return [Link(a, b, doubtful) for a, b, doubtful in ends if a is not None and b is not None]
+
+
+def _other_edits(incoming: WordList, stored: WordList, matched: dict[int, int]) -> list[Note]:
+    """Cells that differ from the stored word's. Those of an export may be a run's, or made up."""
+    notes = []
+    for position, at in matched.items():
+        new, old = incoming.words[position], stored.words[at]
+        cells, known = (
+            {header_key(h): (h, c.strip()) for h, c in w.extra.items()} for w in (new, old)
+        )
+        edits = [
+            f"{header} {cell!r}"
+            for key, (header, cell) in cells.items()
+            if cell != known.get(key, ("", ""))[1]
+            and key not in _WRITTEN_ANYWAY
+            and not header.startswith("SOURCE_")
+            if not (new.stamp and "alignment" in key and "confidence" in " ".join(cells))
+        ]
+        if new.form == old.form and _sounds(new) not in (
+            _sounds(old),
+            old.written("spelling").segments,
+        ):
+            edits.append(f"the segments {' '.join(_sounds(new))}")
+        if new.loan != old.loan and (new.loan or "loan" in known):
+            edits.append(f"that it is {'a' if new.loan else 'no'} loan")
+        if edits:
+            message = f"Not taken for {_named(old)}: {', '.join(edits)}."
+            notes.append(Note(new.line, "not taken", message, new.raw))
+    return notes
 
 
 def _sounds(word: Word) -> tuple[str, ...]:
     return word.written("phonetic").segments
-
-
-def _check_growth(words: list[Word]) -> None:
-    meaning, size = Counter(word.meaning for word in words).most_common(1)[0]
-    if size > WORDS_A_MEANING:
-        raise LexidbError(
-            f"{meaning!r} would have {size:,} words; the limit is {WORDS_A_MEANING:,}."
-        )
 
 
 def _edited_words(incoming: WordList, stored: WordList, matched: dict[int, int]) -> list[Note]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexidb import readers
-from lexidb.db import store_lexicon as store
+from lexidb.db import sources
 from lexidb.db.engine import Database
 from lexidb.errors import LexidbError
 from lexidb.lexicon.records import WordList
@@ -17,11 +17,11 @@ def read_as_before(db: Database, path: Path, options: ReadOptions) -> WordList:
     if not db.exists():
         return readers.read(path, options)
     with db.read() as connection:
-        found = store.last_reading(connection, name)
-    if found is None:
+        last = sources.last_of_name(connection, name)
+        cells = sources.raw_cells(connection, last.dataset_id) if last and last.reading else None
+    if last is None or cells is None or "layout" not in last.reading:
         return readers.read(path, options)
-    dataset, data, cells = found
-    earlier = Reading.from_data(data)
+    dataset, earlier = last.name, Reading.from_data(last.reading)
     try:
         records = readers.read(path, options, earlier)
     except LexidbError as error:

@@ -1,32 +1,22 @@
 """What is stored, as tables for a person to read."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
 
-from sqlalchemy import Connection, inspect, select, text
-
-from lexidb.db import tables as t
-from lexidb.db.engine import Database
+from lexidb.db import listings
+from lexidb.db.engine import Connection, Database
+from lexidb.db.listings import Listing
 from lexidb.db.liveness import mark_dead_runs
-from lexidb.db.load_lexicon import dataset_names, find_dataset
+from lexidb.db.load_state import load_state
 from lexidb.db.models import find_model, load_model, model_names
+from lexidb.db.revisions import dataset_names, find_dataset, find_revision, split_revision
 from lexidb.errors import LexidbError, suggestion
+from lexidb.jobs.editing.targets import find_name
 from lexidb.jobs.importing.catalogue import catalogue
+from lexidb.lexicon.changes import word_rows
 from lexidb.lexicon.models import GAP
-from lexidb.lexicon.names import choose_names, listed
-
-_LANGUAGES = """SELECT language, glottocode, count(DISTINCT meaning) AS meanings, count(*) AS words,
-    sum(judged) AS judged FROM lexicon WHERE dataset = :name
-    GROUP BY language, glottocode ORDER BY min(word_id)"""
-_WORDS = """SELECT w.word_id, w.source_id, w.language, w.form, w.segments, g.label, g.level
-    FROM lexicon w LEFT JOIN (SELECT * FROM gold_sets WHERE dataset = :name AND is_current = 1) g
-        ON g.word_id = w.word_id
-    WHERE w.dataset = :name AND w.meaning = :meaning ORDER BY w.word_id, g.set_id"""
-
-
-class Listing(NamedTuple):
-    columns: list[str]
-    rows: list[tuple[Any, ...]]
+from lexidb.lexicon.names import listed
+from lexidb.lexicon.state import Lexeme, Lexicon
 
 
 def listing(db: Database, what: str) -> Listing:
@@ -52,30 +42,61 @@ def identify(db: Database, target: Sequence[str]) -> tuple[str, str, int | None]
         return said[0] if said else "run", name, None
     with db.read() as connection:
         datasets, models = dataset_names(connection), model_names(connection)
-    if name in datasets and as_model[1] in models:
+    is_dataset = split_revision(name, datasets)[0] in datasets
+    if is_dataset and as_model[1] in models:
         raise LexidbError(f"{name} is both a dataset and a model. Say which, before the name.")
-    if name not in datasets and as_model[1] not in models:
+    if not is_dataset and as_model[1] not in models:
         hint = suggestion(name, {*datasets, *models})
         raise LexidbError(f"There is no run, dataset or model named {name!r}.{hint}")
-    return ("dataset", name, None) if name in datasets else as_model
+    return ("dataset", name, None) if is_dataset else as_model
 
 
 def describe_dataset(db: Database, name: str, meaning: str | None = None) -> tuple[str, Listing]:
     """A few lines on a dataset; and its languages, or the words of one meaning."""
     with db.read() as connection:
-        dataset = find_dataset(connection, name)
-        _, languages, meanings, words, judged, notation, _ = next(
-            row for row in _datasets(connection).rows if row[0] == name
+        revision = find_revision(connection, name)
+        state, citation = (
+            load_state(connection, revision),
+            find_dataset(connection, revision.dataset).citation,
         )
-        about = (
-            f"{name}: {languages:,} languages, {meanings:,} meanings, {words:,} words "
-            f"({notation}), {judged:,} of them judged.\n{dataset.citation or ''}"
-        ).strip()
-        if meaning is None:
-            return about, _query(connection, _LANGUAGES, name=name)
-        known = connection.scalars(select(t.meaning.c.name).filter_by(dataset_id=dataset.id))
-        (meaning,) = choose_names([meaning], known, "meaning")
-        return about, _query(connection, _WORDS, name=name, meaning=meaning)
+    words = state.words.values()
+    about = (
+        f"{name}: {len(state.languages):,} languages, {len(state.meanings):,} meanings, "
+        f"{len(words):,} words ({state.notation}), {sum(word.judged for word in words):,} of them "
+        f"judged.\n{citation or ''}"
+    ).strip()
+    return about, _languages(state) if meaning is None else _words(state, meaning)
+
+
+def _languages(state: Lexicon) -> Listing:
+    words: dict[int, list[Lexeme]] = {}
+    for word in state.words.values():
+        words.setdefault(word.language, []).append(word)
+    rows = [
+        (
+            state.languages[key].name,
+            state.languages[key].glottocode,
+            len({word.meaning for word in own}),
+            len(own),
+            sum(word.judged for word in own),
+        )
+        for key, own in words.items()
+    ]
+    return Listing(["language", "glottocode", "meanings", "words", "judged"], list(rows))
+
+
+def _words(state: Lexicon, meaning: str) -> Listing:
+    wanted = find_name(state, "meaning", meaning)
+    own = replace(state, words={k: w for k, w in state.words.items() if w.meaning == wanted})
+    rows: list[tuple[object, ...]] = []
+    for row in word_rows(own):
+        word = row.word_id, row.source_id, row.language, row.form, row.segments
+        sets = sorted(own.words[row.word_id].sets)
+        rows += [(*word, m.set.label, "doubtful" if m.doubtful else "certain") for m in sets]
+        rows += [] if sets else [(*word, None, None)]
+    return Listing(
+        ["word_id", "source_id", "language", "form", "segments", "label", "level"], list(rows)
+    )
 
 
 def describe_model(db: Database, name: str, version: int | None, power: int) -> tuple[str, Listing]:
@@ -101,71 +122,16 @@ def describe_model(db: Database, name: str, version: int | None, power: int) -> 
     return "\n".join(lines), Listing(["symbol", "itself", "gap", "nearest"], list(rows))
 
 
-def _query(connection: Connection, query: str, **values: Any) -> Listing:
-    result = connection.execute(text(query), values)
-    return Listing(list(result.keys()), [tuple(row) for row in result])
-
-
-def _datasets(connection: Connection) -> Listing:
-    query = """SELECT d.name AS dataset,
-        (SELECT count(*) FROM language WHERE dataset_id = d.id) AS languages,
-        (SELECT count(*) FROM meaning WHERE dataset_id = d.id) AS meanings,
-        (SELECT count(*) FROM word w JOIN source s ON s.id = w.source_id
-            WHERE s.dataset_id = d.id) AS words,
-        (SELECT count(*) FROM gold_word WHERE gold_id = d.gold_id) AS judged,
-        d.notation, g.name AS judgements
-        FROM dataset d LEFT JOIN gold g ON g.id = d.gold_id ORDER BY d.id"""
-    return _query(connection, query)
-
-
-def _judgements(connection: Connection) -> Listing:
-    query = """SELECT d.name AS dataset, g.name AS judgements,
-        CASE WHEN g.id = d.gold_id THEN 'yes' ELSE 'no' END AS is_current,
-        (SELECT count(*) FROM gold_word WHERE gold_id = g.id) AS judged,
-        (SELECT count(*) FROM gold_set WHERE gold_id = g.id) AS sets
-        FROM gold g JOIN dataset d ON d.id = g.dataset_id ORDER BY g.id"""
-    return _query(connection, query)
-
-
-def _models(connection: Connection) -> Listing:
-    query = select(*t.model.c["name", "version", "kind", "trained_on", "content_hash"])
-    rows = [
-        (name, version, kind, ", ".join(data), sum(map(len, data.values())), content_hash[:12])
-        for name, version, kind, data, content_hash in connection.execute(
-            query.order_by(t.model.c.id)
-        )
-    ]
-    return Listing(["model", "version", "kind", "trained_on", "languages", "hash"], rows)
-
-
-def _runs(connection: Connection) -> Listing:
-    query = """SELECT run_id, kind, dataset, scorer, threshold, status,
-        substr(CAST(started_at AS TEXT), 1, 16) AS started_utc,
-        (SELECT value FROM metric m WHERE m.run_id = r.run_id AND m.cell = 0 AND m.name = 'bcubed_f'
-            AND r.kind <> 'sweep') AS bcubed_f
-        FROM runs r ORDER BY run_id"""
-    return _query(connection, query)
-
-
-def _views(connection: Connection) -> Listing:
-    inspector = inspect(connection)
-    rows = [
-        (view, ", ".join(column["name"] for column in inspector.get_columns(view)))
-        for view in sorted(inspector.get_view_names())
-    ]
-    return Listing(["view", "columns"], list(rows))
-
-
 def _catalogue(_connection: Connection) -> Listing:
     rows = [(d.name, d.licence, d.description) for d in catalogue().values()]
     return Listing(["dataset", "licence", "description"], list(rows))
 
 
 LISTINGS = {
-    "datasets": _datasets,
-    "judgements": _judgements,
-    "models": _models,
-    "runs": _runs,
-    "views": _views,
+    "datasets": listings.datasets,
+    "judgements": listings.judgements,
+    "models": listings.models,
+    "runs": listings.runs,
+    "views": listings.views,
     "catalogue": _catalogue,
 }

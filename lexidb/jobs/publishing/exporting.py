@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexidb.db.engine import Database
+from lexidb.db.load_lexicon import StoredList, load_as_run_saw, load_dataset
 from lexidb.db.runs import finished_run
 from lexidb.errors import LexidbError, suggestion
-from lexidb.jobs.content import gold_content, run_content, with_languages, with_loans
-from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.content import gold_content, run_content, stamped, with_languages, with_loans
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.lexicon.names import Names
+from lexidb.lexicon.stamps import Origin
 from lexidb.writers import FORMATS
 from lexidb.writers.content import Content
 
@@ -47,7 +48,14 @@ def export(
     """
     _check_options(to, loans)
     target = check_destination(db, path)
-    content = with_languages(_content(db, str(source), judgements), languages, without)
+    whole, stored, origin = _content(db, str(source), judgements, to)
+    content = with_languages(whole, languages, without)
+    if content is not whole:
+        kept = {language.name for language in content.records.languages}
+        bits = (1 << bit for bit, name in enumerate(stored.language_ids) if name in kept)
+        origin = origin._replace(languages=sum(bits))
+    if FORMATS[to].holds_words:
+        content = stamped(content, origin)
     records, notes = content.records, []
     if not records.words:
         raise LexidbError("--without leaves no language to export.")
@@ -74,16 +82,27 @@ def _check_options(to: str, loans: str) -> None:
         raise LexidbError(f"--loans is for NEXUS, distances and trees. In {to}, loans are marked.")
 
 
-def _content(db: Database, source: str, judgements: str | None) -> Content:
-    if not source.isdecimal() and source.lower() != "latest":
-        return gold_content(db, source, judgements)
-    if judgements is not None:
+def _content(
+    db: Database, source: str, judgements: str | None, to: str
+) -> tuple[Content, StoredList, Origin]:
+    is_run = source.isdecimal() or source.lower() == "latest"
+    if is_run and judgements is not None:
         raise LexidbError("--judgements is for exporting a dataset. A run has its own sets.")
     with db.read() as connection:
-        run = finished_run(connection, source)
+        run = finished_run(connection, source) if is_run else None
+        stored = (
+            load_as_run_saw(connection, run)
+            if run
+            else load_dataset(connection, source, judgements)
+        )
+    origin, gold = Origin(stored.revision.number, stored.revision.digest, to), stored.revision.gold
+    if run is None:
+        if gold and judgements is not None:
+            origin = origin._replace(gold_id=gold.id, gold_revision=gold.revision)
+        return gold_content(stored), stored, origin
     if run.parameters.get("partition") == "none":
         raise LexidbError(
             f"Run {run.id} has no cognate sets to export, because it was made with --partition "
             "none. Run it again without that; its scores are in the view pair_scores."
         )
-    return run_content(db, run, Selection.of_run(db, run))
+    return run_content(db, run, stored), stored, origin._replace(run=run.id)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Row
 
-from lexidb.db.engine import Database
+from lexidb.db.engine import Database, Row
 from lexidb.db.results import run_words, stored_pairs
-from lexidb.evaluate.links import cognate_pairs
+from lexidb.evaluate.links import cognate_pairs, countable_links
 from lexidb.evaluate.ranking import Flags
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.reviewing.summary import summarise
@@ -20,13 +19,13 @@ _POINTS = 200
 _SHOWN = ("bcubed_f", "pair_f", "set_f", "precision_11pt", "pair_precision", "pair_recall")
 
 
-def given_words(db: Database, run: Row[Any]) -> Flags:
+def given_words(db: Database, run: Row) -> Flags:
     with db.read() as connection:
         return np.array([word.given for word in run_words(connection, run.id).values()], np.bool_)
 
 
 def curves(
-    db: Database, run: Row[Any], selection: Selection, given: Flags, history: Sequence[Row[Any]]
+    db: Database, run: Row, selection: Selection, given: Flags, history: Sequence[Row]
 ) -> list[Curve]:
     """The run's curve, then the latest of each other scorer that had exactly the same task.
 
@@ -68,7 +67,7 @@ def precision_recall(scores: Scores, right: Flags, wanted: int) -> list[tuple[fl
     return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
-def evaluation(db: Database, run: Row[Any]) -> Evaluation | None:
+def evaluation(db: Database, run: Row) -> Evaluation | None:
     """A line of the history, if the run has metrics. A sweep is shown by its best setting."""
     summary = summarise(db, run.id)
     ranks = [[metrics.get(name, 0.0) for name in _SHOWN] for metrics in summary.metrics]
@@ -97,12 +96,12 @@ def evaluation(db: Database, run: Row[Any]) -> Evaluation | None:
     )
 
 
-def _task(run: Row[Any]) -> tuple[Any, ...]:
+def _task(run: Row) -> tuple[Any, ...]:
     chosen = map(run.parameters.get, ("languages", "keep_every", "keep_gold", "new_languages"))
-    return run.kind, run.last_word_id, run.gold_id, *chosen
+    return run.kind, run.revision, run.gold_id, run.gold_revision, *chosen
 
 
-def _counts(corpus: Corpus, given: Flags, run: Row[Any], a: Indices, b: Indices) -> Flags:
-    judged, language = corpus.judgements.judged, corpus.words.language
+def _counts(corpus: Corpus, given: Flags, run: Row, a: Indices, b: Indices) -> Flags:
+    judged = corpus.judgements.judged
     counts = judged[a] & judged[b] & ~(given[a] & given[b])
-    return counts & (language[a] != language[b]) if run.kind == "induce" else counts
+    return counts & countable_links(corpus, a, b) if run.kind == "induce" else counts

@@ -2,12 +2,10 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Row
 
-from lexidb.db.engine import Database
+from lexidb.db.engine import Database, Row
 from lexidb.db.history import finished_runs
 from lexidb.db.models import load_model
 from lexidb.db.runs import finished_run, model_hash
@@ -36,7 +34,7 @@ def report(db: Database, run: int | str, path: str | Path, *, force: bool = Fals
         row = finished_run(connection, run)
         history = finished_runs(connection, row.dataset_id)
     selection, summary = Selection.of_run(db, row), summarise(db, row.id)
-    content, given = run_content(db, row, selection), given_words(db, row)
+    content, given = run_content(db, row, selection.stored), given_words(db, row)
     findings = Findings(
         dataset=summary.dataset,
         run=row.id,
@@ -71,6 +69,7 @@ def _settings(summary: Summary, judgements: str | None) -> dict[str, str]:
         "Threshold": f"{setting.threshold:g}",
         "Induction" if run.kind == "induce" else "Partition": method,
         "Notation": run.parameters["notation"],
+        "Revision": str(run.revision),
         "Judgements": judgements or "none",
         "Finished": f"{run.finished_at:%Y-%m-%d %H:%M} UTC",
         "Program": f"lexidb {run.program_version}",
@@ -103,7 +102,7 @@ def _verdicts(corpus: Corpus, sets: Indices | None) -> list[Verdict]:
     return list(map(Verdict, verdicts.tolist()))
 
 
-def _sound_scores(db: Database, run: Row[Any], selection: Selection) -> SoundScores | None:
+def _sound_scores(db: Database, run: Row, selection: Selection) -> SoundScores | None:
     """What the run learned, if anything, and otherwise its scorer's table; for common sounds."""
     words = selection.corpus.words
     if run.learned_model_id:

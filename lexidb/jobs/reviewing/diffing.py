@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Row, select
 
-from lexidb.db import tables as t
-from lexidb.db.engine import Database
+from lexidb.db.engine import Database, Row
+from lexidb.db.load_lexicon import load_names
 from lexidb.db.results import run_words
+from lexidb.db.revisions import as_run_saw, find_revision
 from lexidb.db.runs import finished_run
 from lexidb.errors import LexidbError
 from lexidb.evaluate.answers import Answers
@@ -26,6 +26,9 @@ class WordKey(NamedTuple):
     language: str
     form: str
     repeat: int
+
+
+Keys = dict[int, WordKey]
 
 
 class Place(NamedTuple):
@@ -61,8 +64,11 @@ def diff(db: Database, before: int | str, after: int | str = "gold") -> Diff:
     anchor = runs[0] or runs[1]
     if anchor is None:
         raise LexidbError("Name a run on at least one side, as in: lexidb diff latest gold")
+    known: Keys = {}
     old, new = (
-        _run_places(db, run) if run else _gold_places(db, anchor, side.partition(":")[2] or None)
+        _run_places(db, run, known)
+        if run
+        else _gold_places(db, anchor, side.partition(":")[2] or None, known)
         for side, run in zip(sides, runs, strict=True)
     )
     names = [f"run {run.id}" if run else side for side, run in zip(sides, runs, strict=True)]
@@ -100,33 +106,44 @@ def _is_gold(side: str) -> bool:
     return side.partition(":")[0].lower() == "gold"
 
 
-def _keys(selection: Selection) -> list[WordKey]:
+def _keys(selection: Selection, known: Keys) -> list[WordKey]:
+    """A word that the other side has, by its ID, keeps that side's key, whatever was edited."""
+    taken, keys = set(known.values()), []
+    ids = selection.word_ids.tolist()
+    is_same_dataset = not known.keys().isdisjoint(selection.stored.word_ids)
     seen: Counter[tuple[str, str, str]] = Counter()
-    keys = []
-    for word in map(selection.word, range(len(selection.word_ids))):
+    for position, word_id in enumerate(ids):
+        word = selection.word(position)
         named = (word.meaning, word.language, word.form)
-        keys.append(WordKey(*named, seen[named]))
+        while is_same_dataset and word_id not in known and WordKey(*named, seen[named]) in taken:
+            seen[named] += 1
+        keys.append(known.get(word_id) or WordKey(*named, seen[named]))
         seen[named] += 1
+    known |= dict(zip(ids, keys, strict=True))
     return keys
 
 
-def _run_places(db: Database, run: Row[Any]) -> dict[WordKey, Place]:
+def _run_places(db: Database, run: Row, known: Keys) -> dict[WordKey, Place]:
     with db.read() as connection:
         placed = run_words(connection, run.id).values()
     return {
         key: Place(word.set_id, word.label or "")
-        for key, word in zip(_keys(Selection.of_run(db, run)), placed, strict=True)
+        for key, word in zip(_keys(Selection.of_run(db, run), known), placed, strict=True)
         if word.set_id is not None
     }
 
 
-def _gold_places(db: Database, run: Row[Any], version: str | None) -> dict[WordKey, Place]:
+def _gold_places(db: Database, run: Row, version: str | None, known: Keys) -> dict[WordKey, Place]:
     """The sets that evaluation uses: the judged words that chains of certain pairs join."""
     with db.read() as connection:
-        query = select(t.dataset.c.name).filter_by(id=run.dataset_id)
-        name = connection.execute(query).scalar_one()
-    selection = Selection.new(db, name, run.parameters["languages"], judgements=version)
-    keys, judgements = _keys(selection), selection.corpus.judgements
+        seen = as_run_saw(connection, run)
+        then, now = (
+            load_names(connection, x)[0] for x in (seen, find_revision(connection, seen.dataset))
+        )
+    chosen = [key for key, language in then.items() if language.name in run.parameters["languages"]]
+    languages = [now[key].name for key in chosen if key in now] or None
+    selection = Selection.new(db, seen.dataset, languages, judgements=version)
+    keys, judgements = _keys(selection, known), selection.corpus.judgements
     places: dict[WordKey, Place] = {}
     for group in selection.corpus.words.by_meaning:
         answers = Answers.of(selection.corpus, group)

@@ -1,17 +1,17 @@
 """Why a run decided as it did: its aligned sets, and the score of one pair."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Row, select, text
 
 from lexidb.align.explain import Column, best_alignment
-from lexidb.db import tables as t
-from lexidb.db.engine import Database
+from lexidb.db.engine import Database, Row
+from lexidb.db.load_lexicon import load_names
 from lexidb.db.models import load_model
 from lexidb.db.results import run_words, stored_score
+from lexidb.db.revisions import as_run_saw
 from lexidb.db.runs import finished_run
+from lexidb.db.summaries import AlignedWord, aligned_words
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.jobs.detecting.kept_gold import kept_judgements
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
@@ -21,17 +21,6 @@ from lexidb.lexicon.records import Segments, Word
 from lexidb.parallel import Pool, threads
 from lexidb.scorers.adaptive.features.likeness import for_aligning
 from lexidb.scorers.protocol import BoundScorer, Explanation
-
-
-class AlignedWord(NamedTuple):
-    meaning: str
-    set_id: int
-    label: str
-    word_id: int
-    language: str
-    form: str
-    alignment: str | None
-    confidence: float | None
 
 
 @dataclass(frozen=True)
@@ -48,40 +37,26 @@ class PairEvidence:
 
 _ROUNDING = 0.005
 """Another processor may round a score differently by so much."""
-_SETS = text("""
-    SELECT m.name, x.set_id, x.label, x.word_id, l.name, w.form, x.alignment, x.confidence
-    FROM run_word x
-    JOIN word w ON w.id = x.word_id
-    JOIN language l ON l.id = w.language_id
-    JOIN meaning m ON m.id = w.meaning_id
-    WHERE x.run_id = :run AND x.set_id IN (
-        SELECT y.set_id FROM meaning n JOIN word v ON v.meaning_id = n.id
-        JOIN run_word y ON y.word_id = v.id AND y.run_id = :run
-        WHERE n.dataset_id = :dataset AND n.name = :meaning)
-    ORDER BY x.set_id, x.word_id""")
 
 
-def meanings_of(db: Database, run: int | str) -> list[str]:
+def meanings_of(db: Database, run: int | str) -> dict[str, int]:
+    """By name, the IDs of the meanings as the run saw them."""
     with db.read() as connection:
-        query = select(t.meaning.c.name).filter_by(
-            dataset_id=finished_run(connection, run).dataset_id
-        )
-        return list(connection.scalars(query.order_by(t.meaning.c.id)))
+        _, meanings = load_names(connection, as_run_saw(connection, finished_run(connection, run)))
+    return {meaning.name: key for key, meaning in meanings.items()}
 
 
 def aligned_sets(db: Database, run: int | str, meaning: str) -> list[list[AlignedWord]]:
     """The sets that hold a word of the meaning, largest first."""
-    (name,) = choose_names([meaning], meanings_of(db, run), "meaning")
+    (name,) = choose_names([meaning], ids := meanings_of(db, run), "meaning")
     sets: dict[int, list[AlignedWord]] = {}
     with db.read() as connection:
-        row = finished_run(connection, run)
-        values = {"run": row.id, "dataset": row.dataset_id, "meaning": name}
-        for word in map(AlignedWord._make, connection.execute(_SETS, values)):
+        for word in aligned_words(connection, finished_run(connection, run), ids[name]):
             sets.setdefault(word.set_id, []).append(word)
     return sorted(sets.values(), key=lambda words: -len(words))
 
 
-def bound_as_in_run(db: Database, run: Row[Any], selection: Selection, pool: Pool) -> BoundScorer:
+def bound_as_in_run(db: Database, run: Row, selection: Selection, pool: Pool) -> BoundScorer:
     """The run's scorer, shown again the meanings and judgements that the run was shown."""
     scorer, words = ChosenScorer.of_run(db, run).scorer, selection.corpus.words
     if run.kind == "induce":
@@ -122,7 +97,7 @@ def explain_pair(
 
 
 def _computed_again(
-    db: Database, run: Row[Any], selection: Selection, pair: tuple[int, int], stored: float | None
+    db: Database, run: Row, selection: Selection, pair: tuple[int, int], stored: float | None
 ) -> tuple[Explanation, float]:
     with threads(None) as pool:
         bound = bound_as_in_run(db, run, selection, pool)
@@ -134,9 +109,7 @@ def _computed_again(
     return bound.explain(*pair), score if stored is None else stored
 
 
-def _from_stored_rows(
-    db: Database, run: Row[Any], a: Segments, b: Segments, reason: str
-) -> Explanation:
+def _from_stored_rows(db: Database, run: Row, a: Segments, b: Segments, reason: str) -> Explanation:
     """By the correspondences that the run itself learned. With none, the columns have no scores."""
     with db.read() as connection:
         model = run.learned_model_id and load_model(connection, run.learned_model_id).model

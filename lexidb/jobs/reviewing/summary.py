@@ -1,15 +1,15 @@
 """What a run found, in figures."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Row, func, select
 
-from lexidb.db import tables as t
-from lexidb.db.engine import Database
+from lexidb.db import summaries
+from lexidb.db.engine import Database, Row
 from lexidb.db.kinship import Relatives, tested_pairs
 from lexidb.db.liveness import mark_dead_runs
+from lexidb.db.models import model_versions
+from lexidb.db.revisions import as_run_saw
 from lexidb.db.runs import FINISHED, Setting, find_run, settings_of
 from lexidb.history.kinship import SIGNIFICANT
 from lexidb.partition.connected import linked
@@ -18,7 +18,7 @@ from lexidb.partition.result import members
 
 @dataclass(frozen=True)
 class Summary:
-    run: Row[Any]
+    run: Row
     dataset: str
     settings: list[Setting]
     model_versions: dict[int, int]
@@ -44,9 +44,9 @@ class Kinship:
     isolated: list[str]
 
 
-def kinship_of(db: Database, run: Row[Any]) -> Kinship:
+def kinship_of(db: Database, run: Row) -> Kinship:
     with db.read() as connection:
-        pairs = tested_pairs(connection, run.id)
+        pairs = tested_pairs(connection, run)
     names = sorted(run.parameters["languages"])
     number = {name: i for i, name in enumerate(names)}
     related = [(number[a], number[b]) for a, b, _, p in pairs if p < SIGNIFICANT]
@@ -69,19 +69,17 @@ def summarise(db: Database, run: int | str) -> Summary:
         key = row.id if row.status == "finished" else None
         settings = settings_of(connection, row.id)
         metrics: list[dict[str, float]] = [{} for _ in settings]
-        overall = select(t.metric).filter_by(run_id=key, language_a=None)
-        for metric in connection.execute(overall.order_by(t.metric.c.position)):
+        for metric in summaries.overall_metrics(connection, key):
             metrics[metric.cell][metric.name] = metric.value
-        by_set = select(t.run_word.c.set_id, func.count()).filter_by(run_id=key).group_by("set_id")
-        sizes = connection.execute(by_set).all()
-        parts = select(t.run_partition).filter_by(run_id=key).order_by(t.run_partition.c.position)
-        partitions = connection.execute(parts).all()
-        notes = select(t.run_note).filter_by(run_id=key).order_by(t.run_note.c.position)
+        sizes, partitions = (
+            summaries.set_sizes(connection, key),
+            summaries.partitions(connection, key),
+        )
         return Summary(
             row,
-            connection.execute(select(t.dataset.c.name).filter_by(id=row.dataset_id)).scalar_one(),
+            as_run_saw(connection, row).dataset,
             settings,
-            {m.id: m.version for m in connection.execute(select(t.model.c.id, t.model.c.version))},
+            model_versions(connection),
             sum(size for _, size in sizes),
             sum(set_id is not None for set_id, _ in sizes),
             sum(set_id is not None and size == 1 for set_id, size in sizes),
@@ -90,5 +88,5 @@ def summarise(db: Database, run: int | str) -> Summary:
             sum(partition.objective for partition in partitions),
             sum(partition.bound for partition in partitions),
             metrics,
-            [(note.kind, note.message) for note in connection.execute(notes)],
+            summaries.notes(connection, key),
         )

@@ -1,1 +1,1 @@
-"""What ships or is trained: the general matrix, the aligners and a network for each round."""
+"""What ships or is trained: the general matrix, and the weights of aligners and networks."""

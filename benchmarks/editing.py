@@ -1,0 +1,65 @@
+"""The time and the room that small edits take, and whether unchanged exports change anything."""
+
+import random
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import lexidb
+from benchmarks.databases import fresh_sqlite
+from benchmarks.harness import DATA, command, report
+
+ABVD = DATA / "scale/abvd.tsv"
+REVISIONS = 1000
+FORMATS = ("tsv", "xlsx", "cldf")
+
+
+def main() -> None:
+    small_edits()
+    round_trips()
+
+
+def small_edits() -> None:
+    imports, edits = [], []
+    for turn in range(5):
+        with fresh_sqlite() as location:
+            imports.append(command(location, "import", ABVD).cpu)
+            edits.append(command(location, "edit", "abvd", "set", turn + 1, "form=lima").cpu)
+    rows = [("a whole process", min(imports), min(edits), min(edits) / min(imports))]
+    with fresh_sqlite() as location:
+        db, start = lexidb.Database(location), time.process_time()
+        words = lexidb.import_file(db, ABVD).words
+        imported, size, edits = time.process_time() - start, Path(location).stat().st_size, []
+        for number, key in enumerate(random.Random(0).sample(range(1, words + 1), REVISIONS)):
+            start = time.process_time()
+            lexidb.edit(db, "abvd", "set", key, f"form=lim{'aeiou'[number % 5]}ka")
+            edits.append(time.process_time() - start)
+        growth = Path(location).stat().st_size / size - 1
+    rows.append(("in Python", imported, median(edits), median(edits) / imported))
+    report("Editing one word of ABVD", ("", "import, CPU s", "edit, CPU s", "ratio"), rows)
+    print(f"\n{REVISIONS:,} such revisions grow the file of {size / 1e6:.1f} MB by {growth:.1%}.")
+
+
+def round_trips() -> None:
+    lists = [DATA / "dyen/iedata-with-intro.txt", DATA / "kessler/comparanda.xml"]
+    lists += [metadata.parent for metadata in DATA.rglob("*metadata.json")]
+    lists += [path for path in DATA.rglob("*.tsv") if path.parent not in lists]
+    with ProcessPoolExecutor() as pool:
+        rows = list(pool.map(_round_trip, sorted(set(lists))))
+    report("Changes that an unchanged export makes", ("list", "words", *FORMATS), rows)
+
+
+def _round_trip(path: Path) -> tuple[object, ...]:
+    name, changes = str(path.relative_to(DATA)), []
+    with TemporaryDirectory() as folder:
+        db = lexidb.Database(Path(folder) / "lexidb.sqlite")
+        try:
+            imported = lexidb.import_file(db, path)
+        except lexidb.LexidbError:  # It is no word list.
+            return name, *[None] * (1 + len(FORMATS))
+        for to in FORMATS:
+            lexidb.export(db, imported.dataset, to, target := Path(folder) / f"export.{to}")
+            changes.append(len(lexidb.update(db, imported.dataset, target).differences))
+    return name, imported.words, *changes

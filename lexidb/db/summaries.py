@@ -1,0 +1,69 @@
+"""What a run has stored, read back for its summary."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Row, func, select
+
+from lexidb.db import tables as t
+from lexidb.db.load_lexicon import load_names, word_columns
+from lexidb.db.load_state import MOST_NAMED
+from lexidb.db.revisions import as_of, as_run_saw
+
+
+class AlignedWord(NamedTuple):
+    meaning: str
+    set_id: int
+    label: str
+    word_id: int
+    language: str
+    form: str
+    alignment: str | None
+    confidence: float | None
+
+
+def overall_metrics(connection: Connection, run_id: int | None) -> Sequence[Row]:
+    """The name, value and cell of each metric over all languages."""
+    query = select(*t.metric.c["name", "value", "cell"]).filter_by(run_id=run_id, language_a=None)
+    return connection.execute(query.order_by(t.metric.c.position)).all()
+
+
+def set_sizes(connection: Connection, run_id: int | None) -> Sequence[Row]:
+    query = select(t.run_word.c.set_id, func.count()).filter_by(run_id=run_id).group_by("set_id")
+    return connection.execute(query).all()
+
+
+def partitions(connection: Connection, run_id: int | None) -> Sequence[Row]:
+    query = select(t.run_partition).filter_by(run_id=run_id).order_by("position")
+    return connection.execute(query).all()
+
+
+def notes(connection: Connection, run_id: int | None) -> list[tuple[str, str]]:
+    query = select(t.run_note).filter_by(run_id=run_id).order_by("position")
+    return [(note.kind, note.message) for note in connection.execute(query)]
+
+
+def aligned_words(connection: Connection, run: Row, meaning_id: int) -> list[AlignedWord]:
+    """Those of the sets that hold a word of the meaning, as the run saw them."""
+    revision, placed = as_run_saw(connection, run), t.run_word.c
+    own = as_of(t.word, revision.number, lambda table: table.c.meaning_id == meaning_id)
+    sets = select(placed.set_id).where(
+        placed.run_id == run.id, placed.word_id.in_(select(own.c.id))
+    )
+    query = select(t.run_word).where(placed.run_id == run.id, placed.set_id.in_(sets))
+    rows = connection.execute(query.order_by(placed.set_id, placed.word_id)).all()
+    ids = [row.word_id for row in rows]
+    few = (lambda table: table.c.id.in_(ids)) if len(ids) <= MOST_NAMED else None
+    word, (languages, meanings) = (
+        word_columns(connection, revision, few),
+        load_names(connection, revision),
+    )
+    names = zip(word["id"], word["meaning_id"], word["language_id"], word["form"], strict=True)
+    seen = {key: (meanings[m].name, languages[own].name, form) for key, m, own, form in names}
+    return [
+        AlignedWord(
+            meaning, x.set_id, x.label, x.word_id, language, form, x.alignment, x.confidence
+        )
+        for x in rows
+        for meaning, language, form in [seen[x.word_id]]
+    ]

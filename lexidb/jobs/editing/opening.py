@@ -1,0 +1,85 @@
+"""From what a user names, a dataset or a file, to a stored dataset that is up to date with it."""
+
+import shlex
+from pathlib import Path
+
+from lexidb.db.engine import Database
+from lexidb.db.revisions import split_revision
+from lexidb.db.sources import last_of_name
+from lexidb.errors import LexidbError, NeedsOption, suggestion
+from lexidb.jobs.editing.revising import Revised
+from lexidb.jobs.importing import SAMPLE, ImportReport, import_file, stored_origins
+from lexidb.jobs.importing.catalogue import catalogue
+from lexidb.jobs.importing.recall import file_name, read_as_before
+from lexidb.readers import DEFAULTS
+from lexidb.readers.source import Source
+from lexidb.resources import SEEDS
+
+
+def dataset_for(
+    db: Database, name_or_path: str | Path
+) -> tuple[str, ImportReport | Revised | None]:
+    """The name of a dataset or a revision. A new file is imported, and an edited one merged.
+
+    The report is None when there is nothing to tell.
+    """
+    name, path = str(name_or_path), Path(name_or_path)
+    origins = {row.name: row for row in stored_origins(db)}
+    whole, _ = split_revision(name, list(origins))
+    # A file that has its dataset's very name may have been edited since.
+    is_file = path.exists() and (
+        whole != name or name not in origins or origins[name].file_name == name
+    )
+    if whole in origins and not is_file:
+        return name, None
+    if name == SAMPLE and not path.is_file():
+        report = import_file(db, SEEDS / "sample.tsv", name=SAMPLE)
+    elif name in catalogue() and not path.is_file() and not any(path.glob("*metadata.json")):
+        raise LexidbError(f"{name} is not stored yet. Download it with: lexidb fetch {name}")
+    elif name and path.exists():
+        try:
+            if found := _merged(db, path, {row.id for row in origins.values()}):
+                return found
+            report = import_file(db, path)
+        except NeedsOption as error:  # Only the commands for reading have those options.
+            raise LexidbError(
+                f"{error}\nGive such options to: lexidb import {shlex.quote(str(path))}\n"
+                "Then repeat this command."
+            ) from None
+    else:
+        hint = suggestion(name, {*origins, SAMPLE})
+        raise LexidbError(f"There is no dataset or file named {name!r}.{hint}")
+    return report.dataset, report if report.outcome != "unchanged" or report.remarks else None
+
+
+def _merged(db: Database, path: Path, firsts: set[int]) -> tuple[str, Revised | None] | None:
+    """If a dataset was made from a file of this name, and most of that file's words are in this."""
+    if not firsts:
+        return None
+    with db.read() as connection:
+        last = last_of_name(connection, file_name(path))
+    if last is None or (last.sheet_id or last.id) not in firsts:
+        return None
+    if path.is_file() and Source(path).sha256 == last.sha256:
+        return (last.name, None) if last.sheet_id else None
+    from lexidb.jobs.editing.from_sheet import common_words, sheets_of
+    from lexidb.jobs.editing.updating import update
+
+    records = read_as_before(db, path, DEFAULTS)
+    if records.sha256 == last.sha256:
+        return last.name, None
+    with db.read() as connection:
+        sheet = next(x for x in sheets_of(connection, last.dataset_id) if not x.is_appended)
+        rows = sheet.load(connection)[1]
+    is_export = any(word.stamp for word in records.words)
+    if is_export or 2 * common_words(rows, records) < min(len(rows), len(records.words)):
+        return None
+    try:
+        revised = update(db, last.name, path)
+    except LexidbError as error:
+        error.add_note(
+            f"It is taken for a later state of {last.name}: see `lexidb update`. To keep it apart, "
+            f"give it a name: lexidb import {shlex.quote(str(path))} --name NAME"
+        )
+        raise
+    return last.name, revised if revised.differences else None

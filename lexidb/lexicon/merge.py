@@ -1,0 +1,109 @@
+"""The three-way merge: a file's changes to the revision that it started from, and the newest."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from lexidb.lexicon.changes import SETS, Fields, as_text, attributes, field_title, fields
+from lexidb.lexicon.state import Lexeme, Lexicon
+
+Side = Literal["file", "dataset"]
+
+
+class Clash(NamedTuple):
+    what: str
+    field: str
+    in_dataset: str
+    in_file: str
+
+
+def merge(
+    base: Lexicon, dataset: Lexicon, file: Lexicon, prefer: Side = "dataset"
+) -> tuple[Lexicon, list[Clash]]:
+    """Both sides' changes together. Where they clash, the result has those of `prefer`.
+
+    `file` is `base` as edited. A word that neither of those has is left as the dataset has it.
+    """
+    merger = _Merger(base, dataset, file, prefer == "file")
+    for kind in ("language", "meaning"):
+        merger.merge_names(kind)
+    for key in base.words | file.words:
+        if base.words.get(key) != file.words.get(key):
+            merger.merge_word(key)
+    merger.find_stranded_words()
+    merger.merged.links = (dataset.links | (file.links - base.links)) - (base.links - file.links)
+    if file.notation != base.notation:
+        merger.merged.notation = file.notation
+    return merger.merged, merger.clashes
+
+
+class _Merger:
+    def __init__(self, base: Lexicon, dataset: Lexicon, file: Lexicon, file_wins: bool) -> None:
+        self._base, self._dataset, self._file, self._file_wins = base, dataset, file, file_wins
+        self.merged = dataset.copy()
+        self.clashes: list[Clash] = []
+
+    def merge_names(self, kind: str) -> None:
+        """One that the dataset lacks is taken in. It is stored only if it has words."""
+        merged: dict[int, Any] = self.merged.named(kind)
+        base: Mapping[int, Any] = self._base.named(kind)
+        for key, item in self._file.named(kind).items():
+            if key not in merged:
+                merged[key] = item
+            elif base.get(key, item) != item:
+                what = f"the {kind} {base[key].name!r}"
+                parts = self._fields(what, fields(base[key]), fields(merged[key]), fields(item))
+                merged[key] = replace(item, **attributes(parts))
+
+    def merge_word(self, key: int) -> None:
+        base, ours, theirs = (x.words.get(key) for x in (self._base, self._dataset, self._file))
+        if base and ours and theirs:
+            self.merged.words[key] = self._word(key, base, ours, theirs)
+            return
+        if base and ours != base and ours != theirs:
+            sides = ("changed", "deleted") if ours else ("deleted", "changed")
+            self.clashes.append(Clash(self._title(key, base), "word", *sides))
+            if not self._file_wins:
+                return
+        if theirs:
+            self.merged.words[key] = theirs
+        else:
+            self.merged.words.pop(key, None)
+
+    def find_stranded_words(self) -> None:
+        """A word that one side puts into a set which the other side has emptied or relabelled."""
+        before, ours, theirs = (x.members() for x in (self._base, self._dataset, self._file))
+        for name, members in before.items():
+            for joined, emptied in ((theirs, ours), (ours, theirs)):
+                stays = members & joined.get(name, set())
+                if name in emptied or stays.isdisjoint(self.merged.words):
+                    continue
+                for key in sorted((joined[name] - members) & self.merged.words.keys()):
+                    sides = [f"joins {name.label}", f"{name.label} is given up"]
+                    what = self.merged.title(self.merged.words[key])
+                    self.clashes.append(Clash(what, SETS, *sides[:: 1 if joined is ours else -1]))
+
+    def _word(self, key: int, base: Lexeme, ours: Lexeme, theirs: Lexeme) -> Lexeme:
+        parts = self._fields(self._title(key, base), fields(base), fields(ours), fields(theirs))
+        word = ours._replace(**attributes(parts))
+        if theirs.raw != base.raw and word.form == theirs.form:
+            word = word._replace(raw=theirs.raw)
+        if theirs.judgement != base.judgement and word.sets == theirs.sets:
+            return word._replace(judged=theirs.judged, proposed_by=theirs.proposed_by)
+        return word._replace(sets=ours.sets).in_sets(word.sets)
+
+    def _fields(self, what: str, base: Fields, ours: Fields, theirs: Fields) -> Fields:
+        merged = dict(ours)
+        for name in base | theirs:
+            before, our, their = base.get(name), ours.get(name), theirs.get(name)
+            if their in (before, our):
+                continue
+            if our != before:
+                values = as_text(self._dataset, name, our), as_text(self._file, name, their)
+                self.clashes.append(Clash(what, field_title(name), *values))
+            if our == before or self._file_wins:
+                merged[name] = their
+        return merged
+
+    def _title(self, key: int, word: Lexeme) -> str:
+        return f"{self._base.title(word)} (word {key})"

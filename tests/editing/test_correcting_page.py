@@ -1,0 +1,53 @@
+"""docs/correcting.md does what it says."""
+
+import re
+import shlex
+from pathlib import Path
+
+import openpyxl
+
+PAGE = Path(__file__).parents[2] / "docs" / "correcting.md"
+STEP = re.compile(
+    r"```sh\n(?P<commands>.*?)```"
+    r"|Save this as `(?P<name>\S+)`:\s+```csv\n(?P<text>.*?)```"
+    r"|cells of `(?P<book>\S+)`:\n\n[^\n]*\n[-|]+\n(?P<edits>.*?)\n\n",
+    re.DOTALL,
+)
+
+
+def correct(name, edits):
+    book = openpyxl.load_workbook(name)
+    header, *rows = book["Words"].iter_rows()
+    records = [{name.value: cell for name, cell in zip(header, row, strict=True)} for row in rows]
+    cells = {(r["CONCEPT"].value, r["DOCULECT"].value): r for r in records}
+    for meaning, language, column, text in (re.findall(r"[\w-]+", x) for x in edits.splitlines()):
+        cells[meaning, language][column].value = text
+    book.save(name)
+
+
+def test_a_week_of_two_colleagues(lexidb, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for step in STEP.finditer(PAGE.read_text("utf-8")):
+        if step["name"]:
+            Path(step["name"]).write_text(step["text"], "utf-8")
+        elif step["edits"]:
+            correct(step["book"], step["edits"])
+        for command in (step["commands"] or "").splitlines():
+            arguments = shlex.split(command, comments=True)[1:]
+            if command.endswith("# refused"):
+                assert "'hound' in the dataset, 'dogge' in" in lexidb.fails(*arguments)
+            else:
+                lexidb(*arguments)
+    gold = "SELECT meaning, language, label FROM gold_sets WHERE is_current = 1"
+    labels = {(meaning, language): label for meaning, language, label in lexidb.sql(gold)}
+    assert len(labels) == 609
+    assert labels["eye", "French"] == labels["eye", "English"]
+    assert labels["three", "Danish"] == labels["three", "Swedish"]
+    assert labels["rock", "Danish"] == labels["rock", "English"]
+    dog = "WHERE meaning = 'dog' AND language = 'English'"
+    assert lexidb.value(f"SELECT segments FROM lexicon {dog}") == "h o u n d"
+    assert lexidb.value(f"SELECT form FROM cognate_sets {dog} AND run_id = 1") == "dog"
+    messages = dict(lexidb.sql("SELECT revision, message FROM revisions"))
+    reverted = next(n for n, text in messages.items() if text.startswith("Revert"))
+    assert messages[reverted] == f"Revert to revision {reverted - 2}"
+    assert "--force" in lexidb.fails("export", "latest", "--to", "xlsx", "-o", "a.xlsx")
