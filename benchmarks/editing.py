@@ -47,7 +47,7 @@ def round_trips() -> None:
     lists += [metadata.parent for metadata in DATA.rglob("*metadata.json")]
     lists += [path for path in DATA.rglob("*.tsv") if path.parent not in lists]
     with ProcessPoolExecutor() as pool:
-        rows = list(pool.map(_round_trip, sorted(set(lists))))
+        rows = sorted(pool.map(_round_trip, sorted(set(lists), key=lambda path: path != ABVD)))
     report("Changes that an unchanged export makes", ("list", "words", *FORMATS), rows)
 
 

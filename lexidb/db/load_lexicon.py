@@ -127,7 +127,13 @@ def gold_rows(
     sets = select(t.gold_set.c.id).filter_by(gold_id=version.rows_id)
 
     def ours(own: Table) -> ColumnElement[bool]:
-        belongs = own.c.gold_id == version.rows_id if table is t.gold_word else own.c[0].in_(sets)
+        belongs: ColumnElement[bool]
+        if table is t.gold_word:
+            belongs = own.c.gold_id == version.rows_id
+        elif table is t.gold_member and word_ids is None:
+            belongs = own.c.set_id.in_(sets)
+        else:  # There are far fewer such rows than sets.
+            belongs = sets.where(t.gold_set.c.id == own.c[0]).exists()
         return belongs if word_ids is None else own.c.word_id.in_(word_ids) & belongs
 
     rows = as_of(table, version.revision, ours)

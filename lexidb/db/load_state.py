@@ -30,7 +30,7 @@ def load_state(connection: Connection, revision: Revision, **only: Collection[in
         keys = zip(word["id"], word[column], strict=True)
         words = {key: words[key] for key, value in keys if value in wanted}
     state = Lexicon(revision.notation, *load_names(connection, revision), words)
-    if revision.gold:
+    if revision.gold and words:
         _add_judgements(connection, revision.gold, state, bool(only))
     return state
 

@@ -123,7 +123,7 @@ class _Edit:
         elif ":" not in place or any(name.label == place for name in self._set_names):
             self._put(key, self._memberships(word, labels.word_claims(place), must_exist=True))
         else:
-            other = find_word(self._connection, self._head, place)
+            other, _ = find_word(self._connection, self._head, place)
             fellow = self._old.words.get(other)
             if fellow is None:
                 raise LexidbError(f"{place} has another meaning. Give the label of its set.")
@@ -233,9 +233,8 @@ class _Edit:
 
     def _load_word(self, target: str) -> int:
         """With the other words of its meaning, which are those that its sets have."""
-        key = find_word(self._connection, self._head, target)
-        self._load(id=[key])
-        self._load(meaning_id=[self._old.words[key].meaning])
+        key, meaning = find_word(self._connection, self._head, target)
+        self._load(meaning_id=[meaning])
         return key
 
     def _named(self, kind: str, name: str) -> tuple[str, int]:

@@ -40,7 +40,9 @@ def log(db: Database, dataset: str, word: str | int | None = None) -> list[LogEn
             return [LogEntry._make((*row, [])) for row in rows]
         text = str(word)
         key = (
-            int(text) if text.isdecimal() and len(text) < 10 else find_word(connection, head, text)
+            int(text)
+            if text.isdecimal() and len(text) < 10
+            else find_word(connection, head, text)[0]
         )
         numbers = [n for n in revisions_of_word(connection, key) if n <= head.number]
         entries = [

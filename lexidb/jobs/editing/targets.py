@@ -13,12 +13,13 @@ def find_name(lexicon: Lexicon, kind: str, name: str) -> int:
     return ids[choose_names([name], ids, kind)[0]]
 
 
-def find_word(connection: Connection, revision: Revision, text: str) -> int:
-    """By its word_id, as LANGUAGE:MEANING or, among synonyms, as LANGUAGE:MEANING:FORM."""
+def find_word(connection: Connection, revision: Revision, text: str) -> tuple[int, int]:
+    """The IDs of a word and of its meaning, from a word_id or from LANGUAGE:MEANING[:FORM]."""
+    revision = revision._replace(gold=None)
     is_number = text.isdecimal() and len(text) < 10
     state = load_state(connection, revision, id=[int(text)] if is_number else [])
     if state.words:
-        return int(text)
+        return int(text), state.words[int(text)].meaning
     if ":" not in text:
         raise LexidbError(
             f"{revision.dataset} has no word {text}. Give a word_id, or LANGUAGE:MEANING."
@@ -32,7 +33,7 @@ def find_word(connection: Connection, revision: Revision, text: str) -> int:
         choices = ", ".join(f"{key} ({own[key]})" for key in own)
         hint = f" Give a word_id: {choices}." if own else ""
         raise LexidbError(f"{text!r} fits {'several words' if found else 'no word'}.{hint}")
-    return found[0]
+    return found[0], meaning
 
 
 def _split(lexicon: Lexicon, kind: str, text: str) -> tuple[int, str]:

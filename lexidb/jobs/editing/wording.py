@@ -38,8 +38,8 @@ class Segmenting:
 
     def with_form(self, word: Lexeme, form: str) -> Lexeme:
         """Segments follow the form. Where they were not simply the old form's, only its change."""
-        raw = form if word.raw.strip() == word.form else word.raw
-        edited = word._replace(form=form, raw=raw)
+        says_more = word.raw.strip() not in (word.form, word.phonetic and word.phonetic.text)
+        edited = word._replace(form=form, raw=word.raw if says_more else form)
         if word.spelling:
             old, new = map(self._reader(word, "spelling"), (word.form, form))
             letters = _carried(old, new, word.spelling.segments)
@@ -47,7 +47,9 @@ class Segmenting:
         if not (stored := word.phonetic):
             return edited
         old, new = map(self._reader(word, "phonetic"), (word.form, form))
-        is_of_form = stored.text in (word.form, word.raw.strip())
+        is_of_form = stored.text == word.form or (
+            stored.text == word.raw.strip() and not is_tokens(stored)
+        )
         is_related = is_of_form or (is_tokens(stored) and _are_alike(old, stored.segments))
         if not is_related and _are_alike(old, new):
             self.remarks.append(
