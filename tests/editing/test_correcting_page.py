@@ -25,7 +25,7 @@ def correct(name, edits):
     book.save(name)
 
 
-def test_a_week_of_two_colleagues(lexidb, tmp_path, monkeypatch):
+def test_a_week_of_two_colleagues(lite, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for step in STEP.finditer(PAGE.read_text("utf-8")):
         if step["name"]:
@@ -35,19 +35,19 @@ def test_a_week_of_two_colleagues(lexidb, tmp_path, monkeypatch):
         for command in (step["commands"] or "").splitlines():
             arguments = shlex.split(command, comments=True)[1:]
             if command.endswith("# refused"):
-                assert "'hound' in the dataset, 'dogge' in" in lexidb.fails(*arguments)
+                assert "'hound' in the dataset, 'dogge' in" in lite.fails(*arguments)
             else:
-                lexidb(*arguments)
+                lite(*arguments)
     gold = "SELECT meaning, language, label FROM gold_sets WHERE is_current = 1"
-    labels = {(meaning, language): label for meaning, language, label in lexidb.sql(gold)}
+    labels = {(meaning, language): label for meaning, language, label in lite.sql(gold)}
     assert len(labels) == 609
     assert labels["eye", "French"] == labels["eye", "English"]
     assert labels["three", "Danish"] == labels["three", "Swedish"]
     assert labels["rock", "Danish"] == labels["rock", "English"]
     dog = "WHERE meaning = 'dog' AND language = 'English'"
-    assert lexidb.value(f"SELECT segments FROM lexicon {dog}") == "h o u n d"
-    assert lexidb.value(f"SELECT form FROM cognate_sets {dog} AND run_id = 1") == "dog"
-    messages = dict(lexidb.sql("SELECT revision, message FROM revisions"))
+    assert lite.value(f"SELECT segments FROM lexicon {dog}") == "h o u n d"
+    assert lite.value(f"SELECT form FROM cognate_sets {dog} AND run_id = 1") == "dog"
+    messages = dict(lite.sql("SELECT revision, message FROM revisions"))
     reverted = next(n for n, text in messages.items() if text.startswith("Revert"))
     assert messages[reverted] == f"Revert to revision {reverted - 2}"
-    assert "--force" in lexidb.fails("export", "latest", "--to", "xlsx", "-o", "a.xlsx")
+    assert "--force" in lite.fails("export", "latest", "--to", "xlsx", "-o", "a.xlsx")

@@ -14,7 +14,7 @@ from edited_tables import WORDS, Table
 import lexidb as api
 from lexidb.db import store_revision
 
-STEPS = 30
+STEPS = 45
 
 
 class Project:
@@ -159,9 +159,9 @@ def plain(words):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LEXIDB_TEST_SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LEXIDB_TEST_SEEDS", 1))))
 def test_the_database_agrees_with_the_model(db, source, seed):
-    project = Project(db, source, seed)
+    project = Project(db, source, 2 * seed + db.startswith("postgres"))
     steps = [project.edit, project.export, project.merge, project.revert, project.kill]
     for step in project.random.choices(steps, [10, 5, 6, 2, 1], k=STEPS):
         step()

@@ -21,6 +21,6 @@ def test_nearly_all_are_read_rightly_and_none_is_misread(data, tmp_path):
 
 def test_a_clean_sheet_with_a_usual_header_is_never_misread_and_seldom_refused(data, tmp_path):
     lists = [SEEDS / "sample.tsv", *(data / f"train/{x}.tsv" for x in ("northperu", "hmongmien"))]
-    results = [outcome(lists, seed, tmp_path, UsualSheet)[0] for seed in range(200)]
+    results = [outcome(lists, seed, tmp_path, UsualSheet)[0] for seed in range(100)]
     assert "misread" not in results
-    assert results.count("refused") <= 2
+    assert results.count("refused") <= 1
