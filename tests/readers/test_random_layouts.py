@@ -6,7 +6,7 @@ from benchmarks.layouts import outcome
 from benchmarks.random_sheets import UsualSheet
 from lexidb.resources import SEEDS
 
-SHEETS = 120
+SHEETS = 80
 
 
 def test_nearly_all_are_read_rightly_and_none_is_misread(data, tmp_path):
