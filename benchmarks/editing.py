@@ -46,6 +46,7 @@ def round_trips() -> None:
     lists = [DATA / "dyen/iedata-with-intro.txt", DATA / "kessler/comparanda.xml"]
     lists += [metadata.parent for metadata in DATA.rglob("*metadata.json")]
     lists += [path for path in DATA.rglob("*.tsv") if path.parent not in lists]
+    lists += DATA.glob("raw/*.xls*")
     with ProcessPoolExecutor() as pool:
         rows = sorted(pool.map(_round_trip, sorted(set(lists), key=lambda path: path != ABVD)))
     report("Changes that an unchanged export makes", ("list", "words", *FORMATS), rows)

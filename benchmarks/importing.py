@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.databases import fresh_sqlite
 from benchmarks.harness import DATA, ROOT, Cost, python, release, report
 
-TURNS = 9
+TURNS = 5
 ABVD = DATA / "scale/abvd.tsv"
 
 

@@ -217,7 +217,8 @@ def _begin_sqlite(connection: Connection, write: bool, foreign_keys: bool) -> No
     connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
     connection.exec_driver_sql(f"PRAGMA query_only = {int(not write)}")
     if write:
-        _when_free(connection, "PRAGMA page_size = 16384")  # It matters only to a new database.
+        # For a new database. Larger pages store pairs sooner, but an edit may split a full one.
+        _when_free(connection, "PRAGMA page_size = 8192")
         _when_free(connection, "PRAGMA journal_mode = WAL")
         _when_free(connection, "PRAGMA cache_size = -65536")
         _when_free(connection, "BEGIN IMMEDIATE")
