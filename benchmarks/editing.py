@@ -9,9 +9,8 @@ from tempfile import TemporaryDirectory
 
 import lexidb
 from benchmarks.databases import fresh_sqlite
-from benchmarks.harness import DATA, command, report
+from benchmarks.harness import ABVD, DATA, command, report
 
-ABVD = DATA / "scale/abvd.tsv"
 REVISIONS = 1000
 FORMATS = ("tsv", "xlsx", "cldf")
 

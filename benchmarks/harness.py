@@ -13,6 +13,7 @@ from lexidb.cli.common import print_table
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("LEXIDB_DATA", ROOT.parent / "shared" / "data")).absolute()
+ABVD = DATA / "scale/abvd.tsv"
 RELEASE = "bd4124c"
 
 

@@ -4,10 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.databases import fresh_sqlite
-from benchmarks.harness import DATA, ROOT, Cost, python, release, report
+from benchmarks.harness import ABVD, DATA, ROOT, Cost, python, release, report
 
 TURNS = 5
-ABVD = DATA / "scale/abvd.tsv"
 
 
 def main() -> None:

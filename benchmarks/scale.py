@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 import lexidb
 from benchmarks.databases import fresh_postgres, fresh_sqlite
 from benchmarks.generated import descendant, root
-from benchmarks.harness import DATA, Cost, command, report
+from benchmarks.harness import ABVD, DATA, Cost, command, report
 
-ABVD, DYEN = DATA / "scale/abvd.tsv", DATA / "dyen/iedata-with-intro.txt"
+DYEN = DATA / "dyen/iedata-with-intro.txt"
 COLUMNS = ("job", "pairs", "proven", "seconds", "CPU s", "CPU µs a pair", "peak MB")
 
 

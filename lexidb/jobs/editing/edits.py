@@ -17,7 +17,7 @@ from lexidb.jobs.editing.targets import find_name, find_word
 from lexidb.jobs.editing.wording import (
     PROFILE,
     Segmenting,
-    is_tokens,
+    own_transcription,
     with_cell,
     without_stale_cells,
 )
@@ -179,8 +179,7 @@ class _Edit:
         self._load(language_id=keys)
         lacking: dict[str, None] = {}
         for key, word in self._old.words.items():
-            is_own = word.phonetic and not is_tokens(word.phonetic)
-            text = word.phonetic.text if word.phonetic and is_own else word.form
+            text = own_transcription(word) or word.form
             found = profile.segment(scored_part(text)[0])
             lacking |= dict.fromkeys(found.ignored)
             if not word.phonetic or word.phonetic.segments != found.segments:
@@ -266,8 +265,7 @@ class _Edit:
                 sounds = from_tokens(value).segments
                 if word.spelling and (self._head.notation == "spelling" or not word.phonetic):
                     return word._replace(spelling=Transcription(word.form, sounds))
-                is_own = word.phonetic and not is_tokens(word.phonetic)
-                text = word.phonetic.text if word.phonetic and is_own else value.strip()
+                text = own_transcription(word) or value.strip()
                 return word._replace(phonetic=Transcription(text, sounds))
             case "loan":
                 return word._replace(loan=is_loan(value))

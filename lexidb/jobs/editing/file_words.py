@@ -1,14 +1,19 @@
 """The dataset as an edited file would have it: its base, with each cell that was edited."""
 
 from collections import defaultdict
-from dataclasses import replace
 from itertools import count
 
 from lexidb.db.engine import Row
 from lexidb.jobs.editing.file_labels import apply_labels
 from lexidb.jobs.editing.file_names import name_ids
 from lexidb.jobs.editing.rows import Edited, has_ids
-from lexidb.jobs.editing.wording import Segmenting, is_tokens, with_cell, without_stale_cells
+from lexidb.jobs.editing.wording import (
+    Segmenting,
+    is_tokens,
+    own_transcription,
+    with_cell,
+    without_stale_cells,
+)
 from lexidb.lexicon.names import header_key, last_number
 from lexidb.lexicon.records import Transcription, Word
 from lexidb.lexicon.state import Lexeme, Lexicon
@@ -87,9 +92,9 @@ class FileWords:
             return word._replace(
                 phonetic=self._segmenting.transcription(word, word.form, "phonetic")
             )
-        has_own_text = word.phonetic and not is_tokens(word.phonetic)
-        if word.phonetic and has_own_text and new.phonetic.text == " ".join(new.phonetic.segments):
-            return word._replace(phonetic=replace(word.phonetic, segments=new.phonetic.segments))
+        text, segments = own_transcription(word), new.phonetic.segments
+        if text and new.phonetic.text == " ".join(segments):
+            return word._replace(phonetic=Transcription(text, segments))
         return word._replace(phonetic=new.phonetic)
 
     def _differs(self, old: Transcription | None, new: Transcription | None) -> bool:

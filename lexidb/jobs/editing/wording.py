@@ -82,6 +82,11 @@ def is_tokens(transcription: Transcription) -> bool:
     return len(transcription.text.split()) >= len(transcription.segments)
 
 
+def own_transcription(word: Lexeme) -> str | None:
+    """The text that its segments were cut from, unless the source gave it already cut."""
+    return word.phonetic.text if word.phonetic and not is_tokens(word.phonetic) else None
+
+
 def with_cell(word: Lexeme, header: str, cell: str) -> Lexeme:
     """Under the word's own spelling of the header. An empty cell is not kept."""
     header = next((own for own in word.extra if header_key(own) == header_key(header)), header)
