@@ -6,6 +6,8 @@ from importlib import import_module
 
 PARTS = (
     "accuracy",
+    "morphemes",
+    "loans",
     "mixtures",
     "many_families",
     "start_up",

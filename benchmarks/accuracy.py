@@ -1,6 +1,5 @@
 """The default run beside LexStat-Infomap on the test lists: pooled B-cubed F, and CPU time."""
 
-import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import lexidb
 from benchmarks.detection import Gold, bcubed_f, found_sets
-from benchmarks.harness import DATA, command, python, report
+from benchmarks.harness import DATA, command, peer, report, table, write_table
 
 
 def main() -> None:
@@ -18,7 +17,7 @@ def main() -> None:
         command(f"{folder}/compiling.sqlite", "run", paths[-1], "--keep-every", 8)
         ours = [_lexidb(path, Path(folder)) for path in paths]
         largest_first = sorted(paths, key=lambda path: -path.stat().st_size)
-        results = two_at_once.map(lambda path: _lexstat(path, Path(folder)), largest_first)
+        results = two_at_once.map(_lexstat, largest_first)
         theirs = dict(zip(largest_first, results, strict=True))
     rows = [(path.stem, *own, *theirs[path]) for path, own in zip(paths, ours, strict=True)]
     _, f, kept, cpu, their_f, their_cpu = zip(*rows, strict=True)
@@ -30,15 +29,9 @@ def main() -> None:
     print("Shuffling COGID changed no set.")
 
 
-def _table(path: Path) -> list[list[str]]:
-    lines = path.read_text(encoding="utf-8").splitlines()
-    return [line.split("\t") for line in lines if "\t" in line and not line.startswith("#")]
-
-
 def _gold(path: Path) -> Gold:
-    header, *rows = _table(path)
-    meaning, label = header.index("CONCEPT"), header.index("COGID")
-    return {row[0]: (row[meaning], row[label]) for row in rows if row[label] not in ("", "0")}
+    judged = (row for row in table(path) if row["COGID"] not in ("", "0"))
+    return {row["ID"]: (row["CONCEPT"], row["COGID"]) for row in judged}
 
 
 def _lexidb(path: Path, folder: Path) -> tuple[float, float, float]:
@@ -56,16 +49,12 @@ def _lexidb(path: Path, folder: Path) -> tuple[float, float, float]:
 
 
 def _shuffled(path: Path, folder: Path) -> Path:
-    header, *rows = _table(path)
-    column = header.index("COGID")
-    labels = random.Random(0).sample([row[column] for row in rows], len(rows))
-    rows = [[*r[:column], label, *r[column + 1 :]] for r, label in zip(rows, labels, strict=True)]
-    target = folder / f"shuffled-{path.name}"
-    target.write_text("\n".join(map("\t".join, [header, *rows])), encoding="utf-8")
-    return target
+    rows = table(path)
+    labels = random.Random(0).sample([row["COGID"] for row in rows], len(rows))
+    rows = [row | {"COGID": label} for row, label in zip(rows, labels, strict=True)]
+    return write_table(folder / f"shuffled-{path.name}", rows)
 
 
-def _lexstat(path: Path, folder: Path) -> tuple[float, float]:
-    result = folder / f"{path.stem}.json"
-    cost = python("-m", "benchmarks.lexstat", path, result)
-    return bcubed_f(_gold(path), json.loads(result.read_text())), cost.cpu
+def _lexstat(path: Path) -> tuple[float, float]:
+    found, cost = peer("lexstat", path)
+    return bcubed_f(_gold(path), found), cost.cpu

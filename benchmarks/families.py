@@ -7,7 +7,6 @@ python -m benchmarks.families DATA --lexstat       LexStat-Infomap on the phonet
 """
 
 import argparse
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.detection import judgements_of_every, measure, part, trained, training_lists
-from benchmarks.harness import python
+from benchmarks.harness import peer
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
 from lexidb.lexicon.records import WordList
@@ -83,10 +82,8 @@ def lexstat(name: str, source: WordList) -> float:
         )
         rows.append("\t".join((str(i + 1), *cells)))
     with TemporaryDirectory() as folder:
-        table, result = Path(folder) / "list.tsv", Path(folder) / "sets.json"
-        table.write_text("\n".join(rows), encoding="utf-8")
-        python("-m", "benchmarks.lexstat", table, result)
-        found = json.loads(result.read_text())
+        (table := Path(folder) / "list.tsv").write_text("\n".join(rows), encoding="utf-8")
+        found = peer("lexstat", table)[0]
     labels, board = np.array([found[str(i + 1)] for i in range(len(words))]), Scoreboard(words)
     for group in words.by_meaning:
         board.add_sets(Answers.of(listed, group), labels[group])

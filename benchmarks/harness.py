@@ -1,13 +1,14 @@
 """What the benchmarks share: the data, whole processes and their cost, and printing."""
 
+import json
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import NamedTuple
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any, NamedTuple
 
 from lexidb.cli.common import print_table
 
@@ -53,6 +54,27 @@ def release(folder: Path) -> Path:
 
 def command(db: str, *arguments: object) -> Cost:
     return python("-m", "lexidb", "--db", db, *arguments)
+
+
+def peer(method: str, path: Path) -> tuple[Any, Cost]:
+    """What a function of `benchmarks.peers` gives."""
+    with TemporaryDirectory() as folder:
+        cost = python("-m", "benchmarks.peers", method, path, result := Path(folder) / "result")
+        return json.loads(result.read_text()), cost
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    """A TSV's rows, by header."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    header, *rows = (x.split("\t") for x in lines if "\t" in x and not x.startswith("#"))
+    return [dict(zip(header, row, strict=False)) for row in rows]
+
+
+def write_table(path: Path, rows: Sequence[dict[str, str]], without: Sequence[str] = ()) -> Path:
+    header = [name for name in rows[0] if name not in without]
+    lines = [header, *([row.get(name, "") for name in header] for row in rows)]
+    path.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8")
+    return path
 
 
 def report(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -150,8 +150,10 @@ class Run:
     def evaluate(self, judgements: str | None = None) -> "Run":
         return Run(self.db, evaluating.evaluate_run(self.db, self.id, judgements))
 
-    def diff(self, other: "Run | str" = "gold") -> diffing.Diff:
-        return diffing.diff(self.db, self.id, other.id if isinstance(other, Run) else other)
+    def diff(self, other: "Run | str" = "gold", **options: Any) -> diffing.Diff:
+        return diffing.diff(
+            self.db, self.id, other.id if isinstance(other, Run) else other, **options
+        )
 
     def export(self, to: str, path: str | Path, **options: Any) -> exporting.Exported:
         return exporting.export(self.db, self.id, to, path, **options)

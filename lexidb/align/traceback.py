@@ -198,7 +198,7 @@ def _best_run(
     step: int,
 ) -> tuple[float, int]:
     """The best score with which a run of gaps reaches a cell, and that run's length."""
-    best, best_length, gaps = -np.inf, 0, opening
+    best, best_length, gaps = -np.inf, 0, table.dtype.type(opening)  # Rounded as its cells are.
     room = i if step == UP else j if step == LEFT else 0
     for length in range(1, (room if opening else min(room, 1)) + 1):
         if step == UP:

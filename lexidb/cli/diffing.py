@@ -24,6 +24,9 @@ def command(
     after: Annotated[
         str | None, typer.Argument(help="The same. Default: gold, or the newest revision.")
     ] = None,
+    morphemes: Annotated[
+        bool, typer.Option("--morphemes", help="Compare the sets of morphemes, not of words.")
+    ] = False,
     db: DbOption = None,
     form: FormatOption = Format.table,
 ) -> None:
@@ -36,21 +39,24 @@ def command(
         return
     from lexidb.jobs.reviewing.diffing import diff
 
-    found = diff(common.open_for_reading(db), before, after or "gold")
+    found = diff(common.open_for_reading(db), before, after or "gold", morphemes=morphemes)
     if form == Format.table:
         for change in found.changes:
             _print_change(change)
-        common.show(_tally(found))
+        common.show(_tally(found, morphemes))
         return
-    rows: list[tuple[str | None, ...]] = [
-        (change.kind, *word[:3], old.label, new.label)
+    rows: list[tuple[object, ...]] = [
+        (change.kind, *word[:3], old.label, new.label, word.morpheme)
         for change in found.changes
         for word, old, new in change.words
     ]
-    rows += [("removed", *word[:3], old.label, None) for word, old in found.only_before]
-    rows += [("added", *word[:3], None, new.label) for word, new in found.only_after]
-    common.print_table(_COLUMNS, rows, form)
-    common.say(_tally(found))
+    rows += [
+        ("removed", *word[:3], old.label, None, word.morpheme) for word, old in found.only_before
+    ]
+    rows += [("added", *word[:3], None, new.label, word.morpheme) for word, new in found.only_after]
+    columns = [*_COLUMNS, *["morpheme"] * morphemes]
+    common.print_table(columns, [row[: len(columns)] for row in rows], form)
+    common.say(_tally(found, morphemes))
 
 
 def _print_revisions(database: "Database", before: str, after: str | None, form: Format) -> None:
@@ -72,19 +78,24 @@ def _print_change(change: "Change") -> None:
     groups: dict[tuple[object, object, str], list[str]] = {}
     for word, old, new in change.words:
         route = f"{old.label or '(none)'} -> {new.label or '(none)'}"
-        groups.setdefault((old, new, route), []).append(f"{word.form} ({word.language})")
+        part = f"part {word.morpheme} of " * bool(word.morpheme)
+        groups.setdefault((old, new, route), []).append(f"{part}{word.form} ({word.language})")
     for (_, _, route), words in groups.items():
         more = f" and {len(words) - _WORDS_SHOWN} more" if words[_WORDS_SHOWN:] else ""
         common.show(f"  {route}  {', '.join(words[:_WORDS_SHOWN])}{more}")
     common.show()
 
 
-def _tally(found: "Diff") -> str:
+def _tally(found: "Diff", morphemes: bool) -> str:
     kinds = Counter(change.kind for change in found.changes)
     counts = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("split", "merged", "moved"))
     text = (
         f"From {found.before} to {found.after}: {some(found.unchanged, 'set')} unchanged, {counts}."
     )
     for name, words in ((found.before, found.only_before), (found.after, found.only_after)):
-        text += f" Only in {name}: {some(len(words), 'word')}." if words else ""
+        text += (
+            f" Only in {name}: {some(len(words), 'morpheme' if morphemes else 'word')}."
+            if words
+            else ""
+        )
     return text

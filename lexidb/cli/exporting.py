@@ -24,13 +24,13 @@ def command(
     languages: options.Languages = None,
     without: Annotated[str | None, options.option("A,B", "Leave out these languages.")] = None,
     loans: Annotated[
-        str,
+        str | None,
         options.choice(
             "keep|missing|merge",
-            "For NEXUS, distances and trees: leave loans in their own sets, count them as "
-            "missing, or put -7 into 7.",
+            "For NEXUS, distances and trees: leave loans in their sets (a dataset's default), "
+            "count them as missing (a run's), or put -7 into 7.",
         ),
-    ] = "keep",
+    ] = None,
     force: Force = False,
     db: DbOption = None,
 ) -> None:

@@ -24,6 +24,9 @@ def run(
     keep_every: Annotated[
         int | None, o.option("N", "As --keep-gold for every Nth meaning; evaluate on the rest.")
     ] = None,
+    donors: Annotated[
+        str | None, o.option("A,B", "The languages that the others may have borrowed from.")
+    ] = None,
     judgements: o.Judgements = None,
     power: o.Power = None,
     align: o.Align = None,
@@ -36,7 +39,7 @@ def run(
     db: DbOption = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Find cognate sets: import if needed, score, partition, evaluate and store.
+    """Find cognate sets, morphemes and loans: import, score, partition, evaluate and store.
 
     Example: lexidb run wordlist.xlsx
     """
@@ -59,6 +62,7 @@ def run(
             judgements=judgements,
             keep_gold=keep_gold,
             keep_every=keep_every,
+            donors=donors,
             effort=effort,
             jobs=jobs,
             scheduler=scheduler,

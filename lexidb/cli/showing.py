@@ -27,21 +27,35 @@ def command(
         tuple[str, str] | None,
         o.option("A B", "Explain a score: two word_ids or, with --meaning, languages or forms."),
     ] = None,
+    loans: Annotated[
+        bool, typer.Option("--loans", help="A run's loans, their sources and the evidence.")
+    ] = False,
+    word_families: Annotated[
+        bool, typer.Option("--word-families", help="The morphemes that recur across meanings.")
+    ] = False,
     power: o.Power = None,
     db: DbOption = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Show a run, a meaning's aligned sets, one pair's score, a dataset or a model.
+    """Show a run, a meaning's aligned sets, one pair's score, loans, a dataset or a model.
 
     Example: lexidb show latest --meaning night --pair English French
     """
     from lexidb.jobs.managing import inspecting
     from lexidb.jobs.reviewing import evidence
+    from lexidb.jobs.reviewing.etymologies import Etymologies
 
     database = common.open_for_reading(db)
     kind, name, version = inspecting.identify(database, target or ["latest"])
     if (pair and kind != "run") or (meaning and kind == "model"):
         raise LexidbError(f"{name} is a {kind}, and --{'pair' if pair else 'meaning'} needs a run.")
+    if loans or word_families:
+        if kind != "run" or pair or (loans and word_families):
+            raise LexidbError(
+                "--loans and --word-families each need a run, and no --pair or the other."
+            )
+        (found := Etymologies(database, name, meaning)).need_them()
+        return common.print_table(*(found.loans() if loans else found.word_families()), form)
     if kind == "dataset":
         about, table = inspecting.describe_dataset(database, name, meaning)
     elif kind == "model":
@@ -58,6 +72,7 @@ def command(
 
 def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> None:
     from lexidb.db.summaries import AlignedWord
+    from lexidb.jobs.reviewing.etymologies import Etymologies
     from lexidb.jobs.reviewing.evidence import aligned_sets
 
     sets = aligned_sets(database, run, meaning)
@@ -76,6 +91,11 @@ def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> N
             for i, (w, line) in enumerate(zip(words, lines, strict=True))
         ]
     common.print_table(["set", "word_id", "language", "form", "alignment", "confidence"], rows)
+    found = Etymologies(database, run, meaning)
+    for title, table in (("Morphemes", found.morpheme_sets()), ("Loans", found.loans())):
+        if table[1]:
+            common.show(f"\n{title}\n")
+            common.print_table(*table)
 
 
 def _print_pair(evidence: "PairEvidence", form: Format) -> None:

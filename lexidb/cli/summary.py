@@ -18,6 +18,8 @@ _FAMILIES = {
     "pair": "pairs of words",
     "mean_pair": "pairs, mean over language pairs",
     "set": "whole sets",
+    "morpheme_bcubed": "morphemes (B-cubed)",
+    "loan": "loans",
     "translation": "translations",
 }
 _CELL = ("scorer", "power", "align", "measure", "threshold", "method")
@@ -81,6 +83,14 @@ def _heading(summary: "Summary") -> Iterator[str]:
     if summary.sets:
         shared = some(summary.sets - summary.singletons, "cognate set")
         yield f"Found {shared} of two or more words, and {some(summary.singletons, 'lone word')}."
+    if (parts := summary.morphemes).compounds:
+        yield (
+            f"{parts.compounds:,} of the words have parts. The {parts.morphemes:,} morphemes make "
+            f"{some(parts.sets, 'set')}, and {parts.families:,} recur in other meanings."
+        )
+    if summary.loans or (parameters.get("donors") and summary.sets):
+        donors = f" from {' or '.join(parameters['donors'])}" if parameters.get("donors") else ""
+        yield f"Taken for loans{donors}, and so not inherited: {some(summary.loans, 'word')}."
     if summary.sets and setting.method != "components":
         proven = f"{summary.proven:,} of {some(summary.partitions, 'meaning')}"
         proven = proven if run.kind == "run" else "yes" if summary.proven else "no"
@@ -172,11 +182,17 @@ def _next_steps(summary: "Summary", examples: list[str]) -> Iterator[tuple[str, 
     run = summary.run
     if examples:
         yield f"show {run.id} --meaning {shlex.quote(examples[0])}", "one meaning's aligned sets"
+    if summary.loans:
+        yield f"show {run.id} --loans", "the loans, their sources and the evidence"
+    if summary.morphemes.families:
+        yield f"show {run.id} --word-families", "the morphemes that recur"
     if summary.sets:
         yield f"report {run.id} -o report.html", "a page to browse and search"
         yield f"export {run.id} --to xlsx -o sets.xlsx", "the sets, to correct or publish"
-        if summary.metrics[0] and run.kind == "run":
+        if "bcubed_f" in summary.metrics[0] and run.kind == "run":
             yield f"diff {run.id} gold", "where the run and gold disagree"
+        if "morpheme_bcubed_f" in summary.metrics[0]:
+            yield f"diff {run.id} gold --morphemes", "and where on morphemes"
     if summary.proven < summary.partitions and summary.settings[0].method != "components":
         yield f"{run.kind} ... --effort 10", "work longer on the proofs"
     view = "pair_scores" if run.kind in ("run", "induce") else "evaluations"

@@ -331,6 +331,34 @@ run_word = Table(
     sqlite_with_rowid=False,
 )
 
+run_morpheme = Table(
+    "run_morpheme",  # No foreign key, for speed.
+    metadata,
+    _key("run_id"),
+    _key("word_id"),
+    _key("position"),
+    _required("set_id", Integer),
+    _required("label"),
+    _required("segments"),
+    _required("given", Boolean),
+    Column("family_id", Integer),  # The same for a form that its language has in several meanings,
+    Column("head_word_id", Integer),  # and a word that is this form alone.
+    sqlite_with_rowid=False,
+)
+
+run_loan = Table(
+    "run_loan",  # A row for every word. No foreign key, for speed.
+    metadata,
+    _key("run_id"),
+    _key("word_id"),
+    _required("probability", Double),
+    _required("given", Boolean),  # The run was given whether the user had marked it.
+    Column("donor_language_id", Integer),
+    Column("donor_word_id", Integer),
+    Column("evidence", Text),
+    sqlite_with_rowid=False,
+)
+
 aligned_sound = Table(
     "aligned_sound",  # The alignments of the sets of two or more words. No foreign key, for speed.
     metadata,

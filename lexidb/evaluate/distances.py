@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores, Words, matches
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,12 @@ def language_distances(count: int, meanings: Iterable[Cognates]) -> Distances:
     return Distances((table.T @ table).astype(np.int32), cognate)
 
 
+def distances_by_sets(words: Words, sets: Indices) -> Distances:
+    """`sets` has each word's. Those of different meanings may have one number."""
+    meanings = ((words.language[own], pairs_in_sets(sets[own])) for own in words.by_meaning)
+    return language_distances(len(words.languages), meanings)
+
+
 def pairs_in_sets(sets: Indices) -> tuple[Indices, Indices]:
     """Each two positions that have one label, in both orders, and each with itself."""
-    order = np.argsort(sets, kind="stable")
-    first, end = np.searchsorted(sets[order], [sets[order], sets[order] + 1])
-    size = end - first
-    other = np.repeat(end - np.cumsum(size), size) + np.arange(size.sum())
-    return np.repeat(order, size), order[other]
+    return matches(sets, sets)

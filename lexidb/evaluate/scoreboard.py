@@ -32,7 +32,7 @@ class Scoreboard:
         self._pairs = np.zeros(3, np.int64)
         self._by_languages = np.zeros((3, len(self._languages) ** 2 * self._in_detail), np.int64)
         self._sets = np.zeros(3, np.int64)
-        self._bcubed = np.zeros(3)  # The sums of precision and of recall, and how many words.
+        self._bcubed = np.zeros(3)
 
     def add_scores(self, answers: Answers, scores: Scores) -> None:
         """`scores` is the square matrix of the meaning's words."""
@@ -62,20 +62,14 @@ class Scoreboard:
     def add_sets(self, answers: Answers, labels: Indices) -> None:
         """`labels` has the set of each of the meaning's words."""
         self.add_decisions(answers, labels[:, None] == labels)
+        self._bcubed += bcubed_sums(answers, labels)
         labels, counted = labels[answers.rows], ~answers.given
-        together = labels[counted, None] == labels
-        cognate = answers.cognate[counted]
-        right = (together & cognate).sum(axis=1)
-        precision, recall = right / together.sum(axis=1), right / cognate.sum(axis=1)
-        self._bcubed += (precision.sum(), recall.sum(), len(right))
         proposed, gold = _sets(labels, counted), _sets(answers.sets, counted)
         self._sets += (len(proposed & gold), len(proposed), len(gold))
 
     def metrics(self) -> list[Metric]:
         """Call this once, at the end. A metric with nothing to count is left out."""
-        found: list[Metric] = []
-        if self._bcubed[2]:
-            found += _triple("bcubed", *(self._bcubed[:2] / self._bcubed[2]).tolist())
+        found = bcubed_metrics("bcubed", self._bcubed)
         found += counted_metrics("set", self._sets.tolist())
         found += counted_metrics("pair", self._pairs.tolist())
         found += self._language_pair_metrics()
@@ -126,7 +120,18 @@ def counted_metrics(name: str, counts: Sequence[int], *languages: str) -> list[M
     return [Metric(f"{name}_{what}", n / of, *languages) for what, n, of in ratios if of]
 
 
-def _triple(name: str, precision: float, recall: float) -> list[Metric]:
+def bcubed_sums(answers: Answers, labels: Indices) -> tuple[float, float, int]:
+    """The sums of precision and of recall over the words that count, and how many they are."""
+    labels, counted = labels[answers.rows], ~answers.given
+    together, cognate = labels[counted, None] == labels, answers.cognate[counted]
+    right = (together & cognate).sum(axis=1)
+    return (right / together.sum(axis=1)).sum(), (right / cognate.sum(axis=1)).sum(), len(right)
+
+
+def bcubed_metrics(name: str, sums: Scores) -> list[Metric]:
+    if not sums[2]:
+        return []
+    precision, recall = (sums[:2] / sums[2]).tolist()
     f = 2 * precision * recall / (precision + recall)
     values = {"precision": precision, "recall": recall, "f": f}
     return [Metric(f"{name}_{what}", value) for what, value in values.items()]

@@ -41,7 +41,7 @@ class Skeletons:
         for word in np.argsort(order, kind="stable").tolist():
             first.setdefault(keys[word], word)
         kept = np.array(list(first.values()), np.int64)
-        found = np.array([_skeleton(sounds) for _, sounds in first], np.int64)
+        found = np.array([skeleton_of(sounds) for _, sounds in first], np.int64)
         return cls(len(words.languages), words.language[kept], order[kept], found)
 
     def shortened(self, depth: int) -> "Skeletons":
@@ -58,7 +58,7 @@ def _digit(segment: str) -> int:
 
 
 @lru_cache(maxsize=1 << 16)
-def _skeleton(sounds: tuple[str, ...]) -> int:
+def skeleton_of(sounds: tuple[str, ...]) -> int:
     """The onset, and the next consonants. A word with too few of those gives its first vowel."""
     digits = list(filter(None, map(_digit, sounds))) or [0]
     found = [digits[0] if digits[0] < _FIRST_VOWEL else _NO_ONSET]

@@ -1,16 +1,20 @@
 """What there is to export: the words with a run's sets, or with a version of the judgements."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lexidb.db.engine import Database, Row
+from lexidb.db.etymologies import RunLoan, run_loans, run_morphemes
 from lexidb.db.load_lexicon import StoredList
-from lexidb.db.results import RunWord, run_words
+from lexidb.db.results import run_words
+from lexidb.history.loans.claims import TAKEN
 from lexidb.lexicon.names import Names, choose_languages
 from lexidb.lexicon.records import Gold, GoldSet, Member, WordList
 from lexidb.lexicon.stamps import Origin
 from lexidb.readers.labels import names_loans
+from lexidb.sounds.morphemes import marked
 from lexidb.writers import labels
-from lexidb.writers.content import Content, Evidence, only_judgements, only_words
+from lexidb.writers.content import Content, Evidence, Loan, only_words
 
 
 def gold_content(stored: StoredList) -> Content:
@@ -22,17 +26,34 @@ def gold_content(stored: StoredList) -> Content:
 def run_content(db: Database, run: Row, stored: StoredList) -> Content:
     """The words that the run saw. If it made no sets, they are all unjudged."""
     with db.read() as connection:
-        by_id = run_words(connection, run.id)
+        by_id, loans = run_words(connection, run.id), run_loans(connection, run.id)
+        parts = list(run_morphemes(connection, run.id).values())
     placed = list(by_id.values())
     positions = [at for at, key in enumerate(stored.word_ids) if key in by_id]
     records = only_words(_numbered(stored), positions)
+    segments = [word.written(run.parameters["notation"]).segments for word in records.words]
+    for position, rows in enumerate(parts):
+        if rows[1:]:
+            divided = [tuple(row.segments.split(" ")) for row in rows]
+            segments[position] = marked(segments[position], divided)
+    theirs = labels.morpheme_sets(records.gold)
     evidence = Evidence(
         f"lexidb {run.program_version}, {run.scorer}, threshold {run.parameters['threshold']:g}",
         [(word.alignment or "").split() for word in placed],
         [word.confidence for word in placed],
         records.gold,
+        segments,
+        described_loans(stored, list(by_id), loans),
+        bool(parts) and (bool(theirs) or any(rows[1:] for rows in parts)),
     )
-    found = replace(records, gold=_found_sets(placed, records), notation=run.parameters["notation"])
+    sets = _sets(records, [(Member(at), w.set_id, w.label) for at, w in enumerate(placed)], None)
+    if evidence.has_morphemes:
+        rows_of = ((at, row) for at, rows in enumerate(parts) for row in rows)
+        claims = [(Member(at, False, row.position), row.set_id, row.label) for at, row in rows_of]
+        theirs = _sets(records, claims, theirs)
+    beside = [replace(own, makes_pairs=False) for own in theirs]
+    gold = Gold(set(range(len(placed)) if sets else ()), [*sets, *beside])
+    found = replace(records, gold=gold, notation=run.parameters["notation"])
     return Content(f"{stored.name}, with the sets of run {run.id}", found, evidence)
 
 
@@ -49,23 +70,43 @@ def _numbered(stored: StoredList) -> WordList:
     return stored.records
 
 
-def _found_sets(placed: list[RunWord], records: WordList) -> Gold:
-    """A run's sets as judgements, with the dataset's sets of morphemes kept beside them.
+def _sets(
+    records: WordList,
+    claims: Sequence[tuple[Member, int | None, str | None]],
+    like: list[GoldSet] | None,
+) -> list[GoldSet]:
+    """From each member's set and label in a run. They are `like` the user's, or their whole words'.
 
     Only labels that the run was given can recur. They mean what they meant to the user: one set
     across meanings or, if the user's labels restart, a set in each.
     """
-    recur = len({word.label for word in placed}) < len({word.set_id for word in placed})
-    restart = recur and any(s.meaning is not None for s in records.gold.sets if s.makes_pairs)
+    like = [own for own in records.gold.sets if own.makes_pairs] if like is None else like
+    recur = len({label for *_, label in claims}) < len({key for _, key, _ in claims})
+    restart = recur and any(own.meaning is not None for own in like)
     sets: dict[tuple[str | None, str], GoldSet] = {}
-    for position, word in enumerate(placed):
-        if word.label is not None:
-            scope = records.words[position].meaning if restart else None
-            if (scope, word.label) not in sets:
-                sets[scope, word.label] = GoldSet(word.label, [], scope, names_loans(word.label))
-            sets[scope, word.label].members.append(Member(position))
-    beside = [replace(s, makes_pairs=False) for s in labels.morpheme_sets(records.gold)]
-    return Gold(set(range(len(placed)) if sets else ()), [*sets.values(), *beside])
+    for member, _, label in claims:
+        if label is not None:
+            scope = records.words[member.word].meaning if restart else None
+            if (scope, label) not in sets:
+                sets[scope, label] = GoldSet(label, [], scope, names_loans(label))
+            sets[scope, label].members.append(member)
+    return list(sets.values())
+
+
+def described_loans(
+    stored: StoredList, ids: list[int], loans: dict[int, RunLoan]
+) -> list[Loan | None]:
+    words = dict(zip(stored.word_ids, stored.records.words, strict=True))
+    languages: dict[int | None, str] = {key: name for name, key in stored.language_ids.items()}
+    found: dict[int, Loan] = {}
+    for key, row in loans.items():
+        if row.probability >= TAKEN:
+            source = words.get(row.donor_word_id or 0)
+            other = source is not None and source.meaning != words[key].meaning
+            form = source.form + f" '{source.meaning}'" * other if source else ""
+            donor = languages.get(row.donor_language_id, "")
+            found[key] = Loan(row.probability, donor, form, row.evidence or "")
+    return list(map(found.get, ids))
 
 
 def with_languages(content: Content, languages: Names, without: Names) -> Content:
@@ -76,23 +117,25 @@ def with_languages(content: Content, languages: Names, without: Names) -> Conten
     if len(chosen) == len(present):
         return content
     kept = [i for i, word in enumerate(records.words) if word.language in chosen]
-    if evidence:
-        evidence = Evidence(
-            evidence.method,
-            [evidence.alignments[i] for i in kept],
-            [evidence.confidence[i] for i in kept],
-            only_judgements(evidence.gold, kept),
-        )
-    return Content(content.title, only_words(records, kept), evidence)
+    return Content(content.title, only_words(records, kept), evidence and evidence.only(kept))
 
 
-def with_loans(content: Content, loans: str) -> Content:
-    """`keep` leaves the sets alone, `missing` unjudges every loan, and `merge` puts -7 into 7."""
+def loans_of(content: Content, loans: str | None) -> set[int]:
+    """Those that a run takes for loans and, unless that is all that is asked, the marked ones."""
+    found = content.evidence.loans if content.evidence else []
+    taken = {word for word, loan in enumerate(found) if loan}
+    return taken if loans is None and content.evidence else taken | content.records.loans()
+
+
+def with_loans(content: Content, loans: str | None = None) -> Content:
+    """`keep` leaves the sets alone, `missing` unjudges every loan, and `merge` puts -7 into 7.
+
+    By default a run's loans are missing, and judgements are kept.
+    """
     records, gold = content.records, content.records.gold
-    if loans == "missing":
-        borrowed = {m.word for s in gold.sets if s.loan and s.makes_pairs for m in s.members}
-        borrowed |= {i for i, word in enumerate(records.words) if word.loan}
-        gold = gold.only(gold.judged - borrowed)
+    if loans == "missing" or (loans is None and content.evidence):
+        if borrowed := loans_of(content, loans):
+            gold = gold.only(gold.judged - borrowed)
     elif loans == "merge":
         sets = [replace(s, members=list(s.members)) for s in gold.sets]
         origins = {(s.meaning, s.label, s.makes_pairs): s for s in sets if not s.loan}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.lexicon.records import BOUNDARIES, Gold, Notation, Segments, WordList
+from lexidb.lexicon.records import BOUNDARIES, Gold, Member, Notation, Segments, WordList
 
 Indices = NDArray[np.int64]
 Codes = NDArray[np.int32]
@@ -19,6 +19,8 @@ Levels = NDArray[np.int8]
 
 APART, UNKNOWN, CERTAIN, DOUBTFUL = -1, 0, 1, 2
 """What gold says of a pair. UNKNOWN: one of the two words is unjudged."""
+NOWHERE = -1
+"""In place of a position."""
 _NO_SET, _INTRICATE = -1, -2
 
 
@@ -27,8 +29,36 @@ def ranks(keys: Sequence[Any]) -> Indices:
     return np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).astype(np.int64)
 
 
+def spread_ranges(first: Indices, length: Indices) -> Indices:
+    """Each range's numbers, one range after another."""
+    shift = np.repeat(first - np.cumsum(length) + length, length)
+    return shift + np.arange(len(shift))
+
+
+def matches(keys: Indices, others: Indices) -> tuple[Indices, Indices]:
+    """Each position in `keys` with each position in `others` that has the same key."""
+    order = np.argsort(others, kind="stable")
+    first, end = np.searchsorted(others[order], [keys, keys + 1])
+    return np.repeat(np.arange(len(keys)), end - first), order[spread_ranges(first, end - first)]
+
+
+def best_of_each(group: Indices, values: Scores) -> Indices:
+    """For each group that occurs, where its highest value is. Of equals, the first."""
+    order = np.lexsort((-values, group))
+    return order[np.diff(group[order], prepend=-1) != 0]
+
+
+def sums(group: Indices, values: np.ndarray, size: int = 0) -> Scores:
+    """Of each group's values, for at least `size` groups."""
+    return np.bincount(group, values, size).astype(np.float64, copy=False)
+
+
 def pair_count(words: np.ndarray) -> np.ndarray:
     return words * (words - 1) // 2
+
+
+def _positions_of_each(keys: Indices) -> list[Indices]:
+    return np.split(np.argsort(keys, kind="stable"), np.cumsum(np.bincount(keys))[:-1])
 
 
 @dataclass(frozen=True)
@@ -54,8 +84,11 @@ class Words:
     @cached_property
     def by_meaning(self) -> list[Indices]:
         """The positions of each meaning's words, ascending."""
-        order = np.argsort(self.meaning, kind="stable")
-        return np.split(order, np.cumsum(np.bincount(self.meaning))[:-1])
+        return _positions_of_each(self.meaning)
+
+    @cached_property
+    def by_language(self) -> list[Indices]:
+        return _positions_of_each(self.language)
 
     @cached_property
     def pairs(self) -> int:
@@ -75,6 +108,13 @@ class Words:
             self.notation,
         )
 
+    def only(self, kept: np.ndarray) -> "Words":
+        """The words that are flagged, among the same languages and meanings."""
+        segments = [word for word, flag in zip(self.segments, kept.tolist(), strict=True) if flag]
+        return replace(
+            self, language=self.language[kept], meaning=self.meaning[kept], segments=segments
+        )
+
     def without_meanings(self) -> "Words":
         """The same words, each alone in a nameless meaning."""
         return replace(self, meanings=[""] * len(self), meaning=np.arange(len(self)))
@@ -91,6 +131,11 @@ class Judgements:
         for number, gold_set in enumerate(gold.sets):
             for member in gold_set.members if gold_set.makes_pairs else ():
                 self._sets_of.setdefault(member.word, []).append((number, member.doubtful))
+        self._parts_of: dict[int, list[tuple[int, Member]]] = {}
+        for number, gold_set in enumerate(gold.sets):
+            for member in gold_set.members:
+                if member.morpheme or member.segment_slice:
+                    self._parts_of.setdefault(member.word, []).append((number, member))
         self._links_of: dict[int, list[tuple[int, bool]]] = {}
         for link in gold.links:
             self._links_of.setdefault(link.set_a, []).append((link.set_b, link.doubtful))
@@ -117,7 +162,16 @@ class Judgements:
             self.judged[words],
         )
         own._sets_of = {p: self._sets_of[p] for p in own._positions if p in self._sets_of}
+        own._parts_of = {p: self._parts_of[p] for p in own._positions if p in self._parts_of}
         return own
+
+    def parts(self, word: int) -> list[tuple[int, Member]]:
+        """The gold sets that parts of a word are in, each with which part."""
+        return self._parts_of.get(self._positions[word], [])
+
+    def with_parts(self) -> list[int]:
+        """The words that have any such."""
+        return [i for i, position in enumerate(self._positions) if position in self._parts_of]
 
     def sets(self, word: int) -> list[tuple[int, bool]]:
         """The gold sets that a word is in, each with whether it is there doubtfully."""

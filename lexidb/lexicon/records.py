@@ -108,9 +108,9 @@ class Gold:
 
     def only(self, words: Iterable[int]) -> "Gold":
         """The same judgements, with every other word unjudged."""
-        kept = self.judged.intersection(words)
+        kept = set(words)
         sets = [replace(s, members=[m for m in s.members if m.word in kept]) for s in self.sets]
-        return Gold(kept, sets, self.links)
+        return Gold(self.judged & kept, sets, self.links)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,3 +140,9 @@ class WordList:
     """Of the file that was read or, for several files, of their hashes."""
     reading: dict[str, Any] = field(default_factory=dict)
     """The options, layout and profile that it was read with, as JSON."""
+
+    def loans(self) -> set[int]:
+        """The words that are marked as loans, by themselves or by their set."""
+        sets = (own for own in self.gold.sets if own.loan and own.makes_pairs)
+        marked = {position for position, word in enumerate(self.words) if word.loan}
+        return marked.union(member.word for own in sets for member in own.members)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import TypeVar
 
@@ -133,6 +133,37 @@ def accept_sets(
     lexicon.words |= {key: word._replace(proposed_by=run) for key, word in accepted.items()}
     names = {m.set for word in accepted.values() for m in word.sets}
     lexicon.links = frozenset(link for link in lexicon.links if not {link.a, link.b} <= names)
+
+
+def accept_morphemes(
+    lexicon: Lexicon,
+    labels: Mapping[int, Sequence[tuple[int, str]]],
+    given: set[int],
+    new: NewSets,
+    decide: bool = False,
+) -> None:
+    """The same for each word's morphemes, by their places. New sets may `decide` cognacy."""
+    groups = defaultdict(list)
+    for key, own in labels.items():
+        for place, label in own:
+            groups[lexicon.words[key].meaning, label].append((key, place))
+    votes = Counter(
+        (group, (group[0], m.set))
+        for group, parts in groups.items()
+        for key, place in parts
+        for m in sorted(lexicon.words[key].sets)
+        if m.morpheme == place and not m.doubtful
+    )
+    known, proposed = paired(votes), defaultdict(list)
+    for group, parts in groups.items():
+        name = known[group][1] if group in known else new.name(*group)._replace(makes_pairs=decide)
+        for key, place in parts:
+            proposed[key].append(Membership(name, morpheme=place))
+    for key, found in proposed.items():
+        word = lexicon.words[key]
+        whole = {m for m in word.sets if not m.morpheme}
+        if key not in given or whole == word.sets:
+            lexicon.words[key] = word.in_sets(frozenset([*whole, *found]))
 
 
 def carry_links(old: Lexicon, new: Lexicon) -> None:

@@ -4,6 +4,11 @@ import re
 from typing import NamedTuple
 
 HEADER = "LEXIDB_ROW"
+OF_A_RUN = (
+    *("confidence", "goldlabel", "goldcogids", "cognateconfidence", "cognatedetectionmethod"),
+    *("loanprobability", "borrowedfrom", "loanevidence"),
+)
+"""The keys of the headers under which an export says what a run found, and not what a word is."""
 
 _STAMP = re.compile(
     r"r(\d{1,9})-([0-9a-f]{10})-(tsv|xlsx|cldf)(?:-run(\d{1,9}))?(?:-j(\d{1,9})v(\d{1,9}))?"

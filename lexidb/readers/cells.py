@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 
+from lexidb.lexicon.names import header_key
 from lexidb.readers.glosses import is_gloss
 from lexidb.sounds.letters import is_foreign
 
@@ -27,6 +29,8 @@ _NO_LOAN = re.compile(
     r"|native|very little)(?![\w-]).*",
     re.IGNORECASE | re.DOTALL,
 )
+_UNKNOWN = re.compile(r"(?:na|nan|null|unknown)\b", re.IGNORECASE)
+LOAN_HEADERS = ("loan", "borrowed", "loanword", "borrowing")
 REFERENCE = re.compile(
     r"[(\[]?(?:(?:see|cf|same as|voir|v[ée]ase|ver|siehe|см)[.:]?\s+(?:also |under )?|[=→]\s+)"
     r"""['"‘“]?(?P<other>.+?)['"’”]?[)\]]?|ditto|idem|〃|''|["”]""",
@@ -61,6 +65,14 @@ def is_loan(cell: str) -> bool:
     if _NUMBER.fullmatch(text):
         return float(text.replace(",", ".")) >= 0.5
     return not is_missing(text) and not _NO_LOAN.fullmatch(text)
+
+
+def denies_loan(cells: Mapping[str, str]) -> bool:
+    """Whether a word's cells say that it is no loan, as an empty or unknown one does not."""
+    texts = (cell.strip() for header, cell in cells.items() if header_key(header) in LOAN_HEADERS)
+    return any(
+        text and not (is_missing(text) or _UNKNOWN.match(text) or is_loan(text)) for text in texts
+    )
 
 
 def marks_loan(cell: str) -> bool:

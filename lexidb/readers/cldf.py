@@ -212,7 +212,7 @@ class _Dataset:
                 form,
                 value.get("ipa", ""),
                 tokens,
-                loan=is_loan(value.get("loan", "")),
+                loan=is_loan(value.get("loan") or value.get("borrowing", "")),
                 claims=claims,
                 morpheme_claims=labels.morpheme_claims(parts) if parts else (),
                 extra=forms.others(record, *taken),
@@ -234,11 +234,21 @@ class _Dataset:
             claim = self._claim(record, entries[0])
             if claim is None:
                 continue
+            if claim.morpheme and value.get("decidesCognacy", "").lower() == "false":
+                self._draft.morpheme_labels = LabelColumn(table.path.name, False)
+                for entry in entries:
+                    entry.morpheme_claims = [
+                        *entry.morpheme_claims,
+                        claim._replace(segment_slice=None),
+                    ]
+                continue
             self._draft.word_labels = LabelColumn(table.path.name, False)
             for entry in entries:
                 entry.claims = list(dict.fromkeys([*entry.claims, claim]))
             used = ("id", "formReference", "form", "cognatesetReference", "doubt", "segmentSlice")
-            details[value["formReference"]].append(table.others(record, *used, "morphemeIndex"))
+            details[value["formReference"]].append(
+                table.others(record, *used, "morphemeIndex", "decidesCognacy")
+            )
         if faults:
             refuse(self._components["CognateTable"].path.name, faults)
         for form, rows in details.items():

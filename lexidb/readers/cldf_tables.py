@@ -44,6 +44,8 @@ _USUAL_HEADERS = {
     "cognacy": "cognacy",
     "cogids": "cogids",
     "ipa": "ipa",
+    "borrowing": "borrowing",
+    "decides_cognacy": "decidesCognacy",
     "morpheme_index": "morphemeIndex",
     "phonemic_segments": "phonemicSegments",
 }

@@ -6,7 +6,7 @@ A scorer's module has `build(options, model) -> Scorer` and, if it can be traine
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words
 from lexidb.lexicon.models import Model
 from lexidb.lexicon.records import Notation
 from lexidb.parallel import Pool
+from lexidb.sounds.morphemes import Morphemes
 
 Arrays = dict[str, np.ndarray]
 MOST_PAIRS_ACROSS_FAMILIES = 2_000_000
@@ -81,6 +82,19 @@ class BoundScorer(Protocol):
 
     def unknown_symbols(self) -> list[str]:
         """The sounds of these words that the scorer's model has never seen."""
+
+
+@runtime_checkable
+class Etymologist(Protocol):
+    """A bound scorer that gives probabilities, also for morphemes. Its runs seek loans too."""
+
+    families: Indices
+    morphemes: Morphemes
+
+    def within(self, words: Indices) -> Scores: ...
+
+    def within_morphemes(self, morphemes: Indices) -> Scores:
+        """All those of one family's words for a meaning, of which some word has several."""
 
 
 class Scorer(Protocol):

@@ -51,6 +51,7 @@ _DESCRIPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "Longitude": ("longitude", {"datatype": "decimal"}),
     "Concepticon_ID": ("concepticonReference", {}),
     "Doubt": ("", {"datatype": "boolean"}),
+    "Decides_Cognacy": ("", {"datatype": "boolean"}),
     "Confidence": ("", {"datatype": "decimal"}),
 }
 # A column with a cell of another shape is described as plain text, so that the dataset is valid.
@@ -62,6 +63,7 @@ _SHAPES = {
     "Longitude": _DECIMAL,
     "Confidence": _DECIMAL,
     "Doubt": "true|false",
+    "Decides_Cognacy": "true|false",
 }
 _RESERVED = (*_REFERENCES, "Form", "Segment_Slice", "Alignment", "COGIDS")
 
@@ -70,7 +72,11 @@ def write(content: Content, path: Path) -> list[str]:
     records, sets = content.records, labels.word_sets(content.records.gold)
     languages, meanings = _ids(records.languages), _ids(records.meanings)
     forms = _forms(content, languages, meanings)
+    parts = labels.morpheme_sets(records.gold) if _slices_morphemes(content) else []
     set_ids = _set_ids(sets, meanings)
+    taken = Distinct(set_ids)
+    set_ids += [taken.name(own) for own in _set_ids(parts, meanings)]
+    sets += parts
     glottocodes = {"Glottocode": [x.glottocode or "" for x in records.languages]}
     concepts = {"Concepticon_ID": [x.concepticon_id or "" for x in records.meanings]}
     tables = {
@@ -102,6 +108,10 @@ def write(content: Content, path: Path) -> list[str]:
             "cognatesets.csv."
         )
     return notes
+
+
+def _slices_morphemes(content: Content) -> bool:
+    return bool(content.evidence and content.evidence.has_morphemes)
 
 
 def _ids(items: Sequence[Language] | Sequence[Meaning]) -> dict[str, str]:
@@ -143,8 +153,12 @@ def _forms(content: Content, languages: Mapping[str, str], meanings: Mapping[str
     beside = any(not gold_set.makes_pairs for gold_set in gold.sets)
     optional = {
         "Loan": columns.loan_cells(words),
-        "COGIDS": columns.morpheme_cells(content) if beside else [],
+        "COGIDS": columns.morpheme_cells(content)
+        if beside and not _slices_morphemes(content)
+        else [],
         "Gold_Label": columns.gold_cells(content),
+        "Gold_COGIDS": columns.gold_morpheme_cells(content),
+        **columns.found_loan_columns(content),
     }
     table = joined(own | filled(optional), columns.source_columns(content, tokens), _RESERVED)
     return table | filled(columns.import_hints(content, ids))
@@ -161,26 +175,29 @@ def _cognates(
         "Cognateset_ID": [set_ids[place.number] for place in places],
         "Doubt": [str(m.doubtful).lower() for m in members],
     }
+    fewest = 1 if _slices_morphemes(content) else 2
     optional = {
-        "Segment_Slice": [_slice(m, forms["Segments"][m.word]) for m in members],
+        "Segment_Slice": [_slice(m, forms["Segments"][m.word], fewest) for m in members],
         "Morpheme_Index": [str(m.morpheme - 1) if m.morpheme else "" for m in members],
     }
     if content.evidence:
         alignments, confidence = columns.alignment_cells(content), columns.confidence_cells(content)
-        optional["Alignment"] = [alignments[m.word] for m in members]
-        optional["Confidence"] = [confidence[m.word] for m in members]
+        optional["Alignment"] = [alignments[m.word] * (not m.morpheme) for m in members]
+        optional["Confidence"] = [confidence[m.word] * (not m.morpheme) for m in members]
         optional["Cognate_Detection_Method"] = [content.evidence.method] * len(members)
+    if _slices_morphemes(content):
+        optional["Decides_Cognacy"] = [str(not m.morpheme).lower() for m in members]
     return table | filled(optional)
 
 
-def _slice(member: Member, tokens: str) -> str:
-    """The member's own slice; or that of its morpheme, where boundaries mark the morphemes."""
+def _slice(member: Member, tokens: str, fewest: int) -> str:
+    """The member's own slice; or that of its morpheme, where boundaries mark at least so many."""
     if member.segment_slice or not member.morpheme:
         return member.segment_slice or ""
     segments = tokens.split()
     edges = [0, *(i for i, s in enumerate(segments, 1) if s in BOUNDARIES), len(segments) + 1]
     spans = [f"{a + 1}:{b - 1}" for a, b in pairwise(edges) if b - a > 1]
-    return spans[member.morpheme - 1] if len(spans) >= max(2, member.morpheme) else ""
+    return spans[member.morpheme - 1] if len(spans) >= max(fewest, member.morpheme) else ""
 
 
 def _metadata(content: Content, tables: Mapping[str, Columns]) -> dict[str, Any]:

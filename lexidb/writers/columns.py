@@ -32,23 +32,21 @@ def row_ids(words: Sequence[Word], usable: Callable[[str], object]) -> list[str]
 
 def token_cells(content: Content) -> list[str]:
     """A run's segments, which its alignments are of. With judgements, those the source gave."""
+    if content.evidence:
+        return list(map(" ".join, content.evidence.segments))
     found = map(content.transcription, content.records.words)
-    return [
-        " ".join(t.text.split() if not content.evidence and _is_given(t) else t.segments)
-        for t in found
-    ]
+    return [" ".join(t.text.split() if _is_given(t) else t.segments) for t in found]
 
 
 def alignment_cells(content: Content) -> list[str]:
     """Each word's row in the alignment of its set, which without its gaps is the word's tokens."""
-    words = content.records.words
-    cells = [""] * len(words)
+    cells = [""] * len(content.records.words)
     for gold_set in content.records.gold.sets:
         rows = [member.word for member in gold_set.members]
         if content.evidence and gold_set.makes_pairs and content.evidence.alignments[rows[0]]:
             aligned = with_boundaries(
                 [content.evidence.alignments[row] for row in rows],
-                [content.transcription(words[row]).segments for row in rows],
+                [content.evidence.segments[row] for row in rows],
             )
             for row, own in zip(rows, aligned, strict=True):
                 cells[row] = " ".join(own)
@@ -74,10 +72,25 @@ def with_boundaries(rows: Sequence[list[str]], words: Sequence[Segments]) -> lis
     ]
 
 
-def morpheme_cells(content: Content) -> list[str]:
-    found = map(content.transcription, content.records.words)
-    counts = [1 + sum(segment in BOUNDARIES for segment in t.segments) for t in found]
-    return labels.morpheme_cells(labels.morpheme_sets(content.records.gold), counts)
+def morpheme_cells(content: Content, gold: Gold | None = None) -> list[str]:
+    counts = [1 + sum(segment in BOUNDARIES for segment in own) for own in content.segments()]
+    return labels.morpheme_cells(labels.morpheme_sets(gold or content.records.gold), counts)
+
+
+def gold_morpheme_cells(content: Content) -> list[str]:
+    """Beside a run's sets of morphemes, the dataset's."""
+    evidence = content.evidence
+    return morpheme_cells(content, evidence.gold) if evidence and evidence.has_morphemes else []
+
+
+def found_loan_columns(content: Content) -> Columns:
+    """What a run says of the words that it takes for loans."""
+    loans = content.evidence.loans if content.evidence else []
+    return {
+        "Loan_Probability": [f"{own.probability:.2f}" if own else "" for own in loans],
+        "Borrowed_From": [f"{own.donor} {own.source}".strip() if own else "" for own in loans],
+        "Loan_Evidence": [own.evidence if own else "" for own in loans],
+    }
 
 
 def confidence_cells(content: Content) -> list[str]:

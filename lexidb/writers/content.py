@@ -3,11 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.distances import Distances, language_distances
 from lexidb.lexicon.arrays import corpus
-from lexidb.lexicon.records import Gold, GoldSet, Transcription, Word, WordList
+from lexidb.lexicon.records import Gold, GoldSet, Segments, Transcription, Word, WordList
+
+
+class Loan(NamedTuple):
+    probability: float
+    donor: str
+    source: str
+    evidence: str
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,22 @@ class Evidence:
     confidence: list[float | None]
     gold: Gold
     """The dataset's own judgements, for comparison."""
+    segments: list[Segments]
+    """With a boundary wherever the run divided the word."""
+    loans: list[Loan | None]
+    """For the words that the run takes for loans."""
+    has_morphemes: bool
+    """Whether the sets of morphemes are the run's, and not the dataset's."""
+
+    def only(self, positions: Sequence[int]) -> "Evidence":
+        return replace(
+            self,
+            alignments=[self.alignments[i] for i in positions],
+            confidence=[self.confidence[i] for i in positions],
+            gold=only_judgements(self.gold, positions),
+            segments=[self.segments[i] for i in positions],
+            loans=[self.loans[i] for i in positions],
+        )
 
 
 @dataclass(frozen=True)
@@ -31,6 +55,11 @@ class Content:
 
     def transcription(self, word: Word) -> Transcription:
         return word.written(self.records.notation)
+
+    def segments(self) -> list[Segments]:
+        if self.evidence:
+            return self.evidence.segments
+        return [self.transcription(word).segments for word in self.records.words]
 
     def distances(self) -> tuple[list[str], Distances]:
         """The languages, and how far apart their judged words and certain pairs put them."""

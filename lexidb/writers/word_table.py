@@ -36,12 +36,15 @@ def word_table(content: Content, label_columns: Columns) -> Columns:
         "TOKENS": tokens,
         label[0]: label[1],
     }
+    found_loans = columns.found_loan_columns(content)
     optional = {
         "COGIDS": columns.morpheme_cells(content),
         "ALIGNMENT": columns.alignment_cells(content),
         "CONFIDENCE": columns.confidence_cells(content),
         "GOLD_LABEL": columns.gold_cells(content),
+        "GOLD_COGIDS": columns.gold_morpheme_cells(content),
         "LOAN": columns.loan_cells(words),
+        **{header.upper(): cells for header, cells in found_loans.items()},
         "GLOTTOCODE": [glottocodes[word.language] for word in words],
         "CONCEPTICON_ID": [concepts[word.meaning] for word in words],
     }
@@ -50,7 +53,11 @@ def word_table(content: Content, label_columns: Columns) -> Columns:
     last = dict(hints) | columns.import_hints(content, ids)
     # Not on a line above the header, which many programs expect first and EDICTOR does not save.
     last["LEXIDB_CITATION"] = [records.citation or "", *[""] * (len(words) - 1)]
-    return columns.joined(always | filled(optional), source, reserved) | filled(last)
+    to_overrule = ["LOAN"] * bool(filled(found_loans))
+    shown = {
+        header: cells for header, cells in optional.items() if any(cells) or header in to_overrule
+    }
+    return columns.joined(always | shown, source, reserved) | filled(last)
 
 
 def table_notes(content: Content, label_header: str) -> list[str]:
@@ -67,6 +74,7 @@ def table_notes(content: Content, label_header: str) -> list[str]:
         rest = f" {label_header} names all the sets of a word." if not content.evidence else ""
         notes.append(f"COGIDS has the first set of the {several:,} morphemes with several.{rest}")
     parts = labels.morpheme_sets(gold)
-    if labels.integers(parts) != [gold_set.label for gold_set in parts]:
+    is_the_users = not (content.evidence and content.evidence.has_morphemes)
+    if is_the_users and labels.integers(parts) != [gold_set.label for gold_set in parts]:
         notes.append("COGIDS takes only distinct integers, so some sets have new numbers there.")
     return notes

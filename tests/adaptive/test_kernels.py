@@ -15,7 +15,7 @@ from lexidb.scorers.adaptive.features.encoding import BASICS, CONTEXTS, encode
 from lexidb.scorers.adaptive.features.likeness import align, for_aligning
 from lexidb.scorers.adaptive.features.pairs import Pairs, triangle
 from lexidb.scorers.adaptive.features.summaries import summarised
-from lexidb.scorers.adaptive.findings import verdict_on
+from lexidb.scorers.adaptive.method import verdict_on
 from lexidb.scorers.adaptive.network import Network, probability, product
 from lexidb.scorers.protocol import ScorerOptions
 from lexidb.sounds.features import SOUNDS, basic_sound

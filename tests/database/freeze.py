@@ -24,6 +24,8 @@ WORDS = """ID	DOCULECT	CONCEPT	IPA	COGID	NOTE
 7	Ana	hill	monte	7
 8	Bek	hill	munt	-7
 9	Cor	hill	?
+10	Ana	tear	wai+mata	4
+11	Bek	tear	vai+maka	4
 """
 
 

@@ -25,6 +25,10 @@ INTERFACE = {
     "evaluations": "run_id dataset scorer metric scope value finished_at",
     "revisions": "dataset revision author created_at message",
     "kinship": "run_id dataset language_a language_b shared p_value",
+    "morpheme_sets": "run_id dataset meaning set_id label word_id source_id language morpheme "
+    "segments",
+    "loans": "run_id dataset meaning word_id source_id language form probability donor_language "
+    "donor_word_id",
     "matrix_scores": "family version power symbol_a symbol_b score",
 }
 LATER_REVISION = """

@@ -4,6 +4,7 @@ import numpy as np
 
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
+from lexidb.db.etymologies import run_loans, run_morphemes
 from lexidb.db.load_lexicon import load_revision
 from lexidb.db.models import load_model
 from lexidb.db.results import Batch, run_words, stored_pairs
@@ -14,6 +15,8 @@ from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.links import link_metrics
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
+from lexidb.jobs.detecting.loans import stored_loan_metrics
+from lexidb.jobs.detecting.morpheme_rows import stored_morpheme_metrics
 from lexidb.jobs.detecting.result_rows import training_warning
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
 from lexidb.partition.result import members
@@ -28,10 +31,13 @@ def evaluate_run(db: Database, run: int | str = "latest", judgements: str | None
     with db.read() as connection:
         row = finished_run(connection, run)
         settings = settings_of(connection, row.id)
-        gold = find_revision(connection, as_run_saw(connection, row).dataset, judgements).gold
-        stored = load_revision(connection, as_run_saw(connection, row)._replace(gold=gold), row.id)
+        version = find_revision(connection, as_run_saw(connection, row).dataset, judgements).gold
+        stored = load_revision(
+            connection, as_run_saw(connection, row)._replace(gold=version), row.id
+        )
     selection = Selection.within(stored, row)
-    if not selection.corpus.judgements.judged.any():
+    gold = selection.corpus.judgements
+    if not (gold.judged.any() or gold.with_parts() or stored.records.loans()):
         raise LexidbError(
             f"There are no judgements of the words of run {row.id}. Sets that were accepted from "
             "it do not count."
@@ -84,4 +90,7 @@ def _metrics(db: Database, selection: Selection, run_id: int) -> list[Metric]:
             scoreboard.add_decisions(answers, scores > run.parameters["threshold"])
         else:
             scoreboard.add_sets(answers, sets[group])
-    return scoreboard.metrics()
+    with db.read() as connection:
+        morphemes, loans = run_morphemes(connection, run_id), run_loans(connection, run_id)
+    found = scoreboard.metrics() + stored_morpheme_metrics(selection, morphemes)
+    return found + stored_loan_metrics(selection, loans, run.parameters)

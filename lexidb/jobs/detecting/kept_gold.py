@@ -15,9 +15,12 @@ def kept_judgements(selection: Selection, every: int | None) -> Judgements | Non
     if every is None:
         return None
     corpus, gold = selection.corpus, selection.stored.records.gold
-    meanings = zip(corpus.positions, corpus.words.meaning.tolist(), strict=True)
-    kept = (position for position, meaning in meanings if meaning % every == 0)
-    return Judgements(gold.only(kept), corpus.positions)
+    kept = np.array(corpus.positions)[in_kept_meanings(selection, every)]
+    return Judgements(gold.only(kept.tolist()), corpus.positions)
+
+
+def in_kept_meanings(selection: Selection, every: int) -> np.ndarray:
+    return selection.corpus.words.meaning % every == 0
 
 
 def contradictions(selection: Selection, known: Judgements | None) -> Iterator[tuple[str, str]]:

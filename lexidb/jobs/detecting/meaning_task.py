@@ -12,8 +12,9 @@ from lexidb.partition.components import partition_components
 from lexidb.partition.connected import linked
 from lexidb.partition.constraints import consistent
 from lexidb.partition.exact import partition_exact
-from lexidb.partition.result import Partition, members, side_by_side
-from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, BoundScorer, ScoreTable
+from lexidb.partition.morphemes import morpheme_levels
+from lexidb.partition.result import Partition, members, numbered, side_by_side
+from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, BoundScorer, Etymologist, ScoreTable
 
 METHODS = ("exact", "components", "none")
 
@@ -35,6 +36,8 @@ class MeaningResult:
     scores: list[Scores]
     """A square for each of the meaning's blocks."""
     sets: FoundSets | None
+    morphemes: Indices | None
+    """The set of each morpheme of its words, if the scorer knows of morphemes."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,7 @@ class MeaningTask:
     method: str
     effort: float
     known: Judgements | None
+    known_morphemes: Judgements | None
 
     @classmethod
     def of(
@@ -90,14 +94,41 @@ class MeaningTask:
         known: Judgements | None,
     ) -> "MeaningTask":
         division = Division.of(corpus, scorer)
-        return cls(corpus, scorer, scorer.table(), division, threshold, method, effort, known)
+        parts = None
+        if known and isinstance(scorer, Etymologist):
+            parts = scorer.morphemes.judgements(corpus.words, known)
+        return cls(
+            corpus, scorer, scorer.table(), division, threshold, method, effort, known, parts
+        )
 
     def __call__(self, meaning: int) -> MeaningResult:
         words = self.corpus.words.by_meaning[meaning]
         blocks = self.division.blocks(self.corpus.words.language[words])
         scores = [np.asarray(self.scorer.within(words[rows]), np.float64) for rows in blocks]
-        sets = None if self.method == "none" else self._sets(words, blocks, scores)
-        return MeaningResult(meaning, scores, sets)
+        if self.method == "none":
+            return MeaningResult(meaning, scores, None, None)
+        sets = self._sets(words, blocks, scores)
+        return MeaningResult(meaning, scores, sets, self._morphemes(words, sets.partition.labels))
+
+    def _morphemes(self, words: Indices, sets: Indices) -> Indices | None:
+        """Family by family. Where no word has parts or is judged by them, they have its set."""
+        if not isinstance(self.scorer, Etymologist):
+            return None
+        morphemes, known = self.scorer.morphemes, self.known_morphemes
+        every = morphemes.of_words(words)
+        labels = np.repeat(sets, morphemes.count[words])
+        if len(every) == len(words) and not (known and known.judged[every].any()):
+            return labels
+        for rows in members(self.division.family[self.corpus.words.language[words]]):
+            own = morphemes.of_words(words[rows])
+            levels = morpheme_levels(
+                morphemes, words[rows], sets[rows], known.levels(own) if known else None
+            )
+            whole = len(own) == len(rows)
+            scores = self.scorer.within(words[rows]) if whole else self.scorer.within_morphemes(own)
+            found = partition_by(self.method, scores, self.threshold, levels, self.effort)
+            labels[np.searchsorted(every, own)] = labels.max() + 1 + found.labels
+        return numbered(labels)
 
     def _sets(self, words: Indices, blocks: list[Indices], scores: list[Scores]) -> FoundSets:
         parts = [

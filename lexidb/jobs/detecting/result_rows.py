@@ -9,7 +9,7 @@ import numpy as np
 from lexidb.db import tables as t
 from lexidb.db.results import Batch, RunWord
 from lexidb.db.runs import ActiveRun
-from lexidb.evaluate.distances import language_distances, pairs_in_sets
+from lexidb.evaluate.distances import distances_by_sets
 from lexidb.evaluate.ranking import Flags
 from lexidb.history.kinship import SIGNIFICANT, kinship_p_values
 from lexidb.jobs.detecting.meaning_task import Division, FoundSets
@@ -36,7 +36,7 @@ class ResultRows(Batch):
         super().__init__(active.id)
         self._selection = selection
         self._words = selection.corpus.words
-        self._labeller = Labeller(active.db, selection, known)
+        self.labeller = Labeller(active.db, selection, known)
         if given is None:
             given = known.judged if known else np.zeros(len(self._words), np.bool_)
         self.given = given
@@ -58,17 +58,19 @@ class ResultRows(Batch):
         outcome = (partition.status, float(partition.objective), float(partition.bound))
         self.add(t.run_partition, [(position, meaning_id, *outcome)])
         groups = members(partition.labels)
-        set_ids = [int(words[group[0]]) + 1 for group in groups]
-        labels = self._labeller.labels(words, partition.labels)
+        ids = set_ids(words, partition.labels)
+        labels = self.labeller.labels(words, partition.labels)
         alignments: list[str | None] = [None] * len(words)
-        for set_id, group in zip(set_ids, groups, strict=True) if found.columns else ():
-            aligned = self._align(set_id, words[group], [found.columns[row] for row in group])
+        for group in groups if found.columns else ():
+            aligned = self._align(
+                int(ids[group[0]]), words[group], [found.columns[row] for row in group]
+            )
             for row, cells in zip(group, aligned, strict=True):
                 alignments[row] = " ".join(cells)
         sets = partition.labels.tolist()
         rows = zip(
             self._selection.word_ids[words].tolist(),
-            (set_ids[number] for number in sets),
+            ids.tolist(),
             (labels[number] for number in sets),
             self.given[words].tolist(),
             _or_null(found.confidence),
@@ -93,11 +95,10 @@ class ResultRows(Batch):
             )
         return aligned
 
-    def add_kinship(self, sets: Indices, division: Division) -> None:
-        """`sets` has the set of each word of the run; sets of different meanings may be alike."""
-        words, ids = self._words, self._language_ids
-        meanings = ((words.language[w], pairs_in_sets(sets[w])) for w in words.by_meaning)
-        distances, p = language_distances(len(ids), meanings), kinship_p_values(words)
+    def add_kinship(self, sets: Indices, loans: Flags, division: Division) -> None:
+        """`sets` has the set of each word of the run. Its `loans` count as missing."""
+        words, ids = self._words.only(~loans), self._language_ids
+        distances, p = distances_by_sets(words, sets[~loans]), kinship_p_values(words)
         kept = ids[:, None] < ids
         if len(ids) > MOST_LANGUAGES_IN_ALL_PAIRS:
             kept &= (distances.cognate > 0) | (p < SIGNIFICANT)
@@ -135,6 +136,11 @@ class ResultRows(Batch):
             )
         if evaluated and (seen := chosen.seen(self._selection)):
             self.note("seen in training", training_warning(chosen.name, seen))
+
+
+def set_ids(words: Indices, labels: Indices) -> Indices:
+    """For each word, or morpheme. A set is numbered after its first, from 1."""
+    return words[np.unique(labels, return_index=True)[1]][labels] + 1
 
 
 def _families_note(languages: Sequence[str], division: Division) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
+from lexidb.db.etymologies import run_morphemes
 from lexidb.db.learning import load_learning, store_learning
 from lexidb.db.models import store_learned
 from lexidb.db.results import checkpoint_scores, pack_scores, run_words
@@ -16,19 +17,23 @@ from lexidb.errors import LexidbError, suggestion
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
 from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
+from lexidb.jobs.detecting.loans import RunLoans, choose_donors
 from lexidb.jobs.detecting.meaning_task import METHODS, MeaningResult, MeaningTask
-from lexidb.jobs.detecting.result_rows import ResultRows
+from lexidb.jobs.detecting.morpheme_rows import MorphemeRows
+from lexidb.jobs.detecting.result_rows import ResultRows, set_ids
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
-from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words, pair_count
+from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words, pair_count, sums
 from lexidb.lexicon.names import Names
 from lexidb.parallel import Workers, start_workers
-from lexidb.scorers.protocol import BoundScorer, ScorerOptions
+from lexidb.scorers.protocol import BoundScorer, Etymologist, ScorerOptions
+from lexidb.sounds.morphemes import Morphemes
 
 MAX_STORED_PAIRS = 2_000_000
 """A run with more pairs stores only those above the threshold."""
 MAX_WORDS_A_MEANING = 10_000
+MAX_MORPHEMES_A_MEANING = 15_000
 _FEW_WORDS_A_MEANING = 100
 _FEW_PAIRS = 20_000
 _STORE_AFTER_PAIRS = 500_000
@@ -48,6 +53,7 @@ def run(
     judgements: str | None = None,
     keep_gold: bool = False,
     keep_every: int | None = None,
+    donors: Names = None,
     effort: float = 1.0,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -69,6 +75,7 @@ def run(
     parameters |= {"threshold": setting.threshold, "partition": partition}
     parameters |= {"effort": check_effort(effort)}
     parameters |= {"keep_every": keep_every or (1 if keep_gold else None)}
+    parameters |= {"donors": choose_donors(selection, donors, chosen.kind, partition)}
     with (
         start_workers(jobs, scheduler) as workers,
         ActiveRun.start(db, "run", selection.stored, parameters, [setting]) as active,
@@ -84,6 +91,17 @@ def check_meanings(words: Words) -> None:
             f"{words.meanings[int(sizes.argmax())]!r} has {sizes.max():,} words, and a run takes "
             f"at most {MAX_WORDS_A_MEANING:,} a meaning. Choose some languages with --languages."
         )
+    if (
+        sums(words.meaning, np.array(list(map(len, words.segments)))).max()
+        > MAX_MORPHEMES_A_MEANING
+    ):
+        parts = Morphemes.of(words, np.zeros(len(words.languages), np.int64)).parts
+        if (sizes := np.bincount(parts.meaning)).max() > MAX_MORPHEMES_A_MEANING:
+            raise LexidbError(
+                f"The words for {words.meanings[int(sizes.argmax())]!r} have {sizes.max():,} "
+                f"morphemes, and a run takes at most {MAX_MORPHEMES_A_MEANING:,} a meaning. Choose "
+                "some languages with --languages."
+            )
 
 
 def carry_out(
@@ -112,7 +130,7 @@ def carry_out(
         else:
             recorder.record(next(results))
     progress("Evaluating and storing", 0, None)
-    recorder.finish(chosen, bound)
+    recorder.finish(chosen, parameters)
 
 
 def _learn(
@@ -150,7 +168,10 @@ class _Recorder:
         )
         self._waiting, self._last_stored = 0, time.monotonic()
         with active.db.read() as connection:
-            earlier = run_words(connection, active.id)
+            earlier, parts = run_words(connection, active.id), run_morphemes(connection, active.id)
+        self._morphemes = None
+        if isinstance(task.scorer, Etymologist) and task.method != "none":
+            self._morphemes = MorphemeRows(selection, task.scorer.morphemes, task, parts)
         positions = np.searchsorted(selection.word_ids, list(earlier))
         self._sets = np.zeros(len(words), np.int64)
         self._sets[positions] = [word.set_id or 0 for word in earlier.values()]
@@ -166,7 +187,10 @@ class _Recorder:
         else:
             name = self._words.meanings[result.meaning]
             self._rows.add_sets(words, result.sets, result.meaning, name)
-            self._sets[words] = result.sets.partition.labels
+            self._sets[words] = set_ids(words, result.sets.partition.labels)
+        if self._morphemes and result.morphemes is not None:
+            parts = self._morphemes.rows(words, result.morphemes, self._rows.labeller)
+            self._rows.add(t.run_morpheme, parts)
         if self._evaluated:
             self._rows.add(t.checkpoint, [(self._meaning_id(result.meaning), pack_scores(scores))])
             self._evaluate(blocks, scores)
@@ -185,14 +209,22 @@ class _Recorder:
                 scores = checkpoint_scores(connection, self._active.id, key, map(len, blocks))
             self._evaluate(blocks, scores)
 
-    def finish(self, chosen: ChosenScorer, bound: BoundScorer) -> None:
-        rows, selection = self._rows, self._selection
+    def finish(self, chosen: ChosenScorer, parameters: dict[str, Any]) -> None:
+        rows, selection, bound = self._rows, self._selection, self._task.scorer
         rows.note_scorer(chosen, bound, self._evaluated)
         for kind, message in contradictions(selection, self._task.known):
             rows.note(kind, message)
+        metrics = self._scoreboard.metrics() + (
+            self._morphemes.metrics() if self._morphemes else []
+        )
         if self._task.method != "none":
-            rows.add_kinship(self._sets, self._task.division)
-        rows.add(t.metric, metric_rows(0, self._scoreboard.metrics(), chosen.seen(selection)))
+            loans = RunLoans(selection, self._task, self._sets, parameters)
+            rows.add(t.run_loan, loans.rows())
+            rows.add_kinship(self._sets, loans.taken, self._task.division)
+            metrics += loans.metrics()
+            for note in loans.notes:
+                rows.note(*note)
+        rows.add(t.metric, metric_rows(0, metrics, chosen.seen(selection)))
         learned = bound.learned()
         with self._active.write(last=True) as connection:
             rows.store(connection)

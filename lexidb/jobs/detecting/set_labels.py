@@ -8,7 +8,7 @@ from lexidb.jobs.detecting.setup import Selection
 from lexidb.lexicon.arrays import Indices, Judgements
 from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.sets import label_stems, paired
-from lexidb.partition.result import members
+from lexidb.sounds.morphemes import Morphemes
 
 
 class Labeller:
@@ -34,23 +34,36 @@ class Labeller:
 
     def labels(self, words: Indices, sets: Indices) -> list[str]:
         """The label of each set that `sets` puts `words` in."""
-        groups = [words[rows].tolist() for rows in members(sets)]
-        given = self._gold_labels(groups)
-        own = (min(self._names[word] for word in group)[1] for group in groups)
-        return [given.get(number) or self._free(label) for number, label in enumerate(own)]
+        return self._labels(
+            [self._names[word] for word in words.tolist()], words, sets, self._known
+        )
+
+    def morpheme_labels(
+        self, morphemes: Morphemes, own: Indices, sets: Indices, known: Judgements | None
+    ) -> list[str]:
+        """The same for morphemes: `hand-2_1` is the set of that word's first."""
+        words = map(self._names.__getitem__, morphemes.word[own].tolist())
+        places = zip(words, morphemes.place[own].tolist(), strict=True)
+        names = [(age, f"{name}_{place + 1}") for (age, name), place in places]
+        return self._labels(names, own, sets, known)
+
+    def _labels(
+        self, names: list[tuple[int, str]], words: Indices, sets: Indices, known: Judgements | None
+    ) -> list[str]:
+        given = _gold_labels(known, words, sets) if known else {}
+        oldest = dict(sorted(zip(sets.tolist(), names, strict=True), reverse=True))
+        return [given.get(number) or self._free(oldest[number][1]) for number in range(len(oldest))]
 
     def _free(self, label: str) -> str:
         return unused_name(f"{label}b", self._taken) if label in self._taken else label
 
-    def _gold_labels(self, groups: list[list[int]]) -> dict[int, str]:
-        """Each gold label goes to the set that has most of its certain members."""
-        if self._known is None:
-            return {}
-        votes = Counter(
-            (number, self._known.label(gold_set))
-            for number, group in enumerate(groups)
-            for word in group
-            for gold_set, doubtful in self._known.sets(word)
-            if not doubtful
-        )
-        return paired(votes)
+
+def _gold_labels(known: Judgements, words: Indices, sets: Indices) -> dict[int, str]:
+    """Each gold label goes to the set that has most of its certain members."""
+    votes = Counter(
+        (number, known.label(gold_set))
+        for number, word in sorted(zip(sets.tolist(), words.tolist(), strict=True))
+        for gold_set, doubtful in known.sets(word)
+        if not doubtful
+    )
+    return paired(votes)

@@ -23,10 +23,10 @@ from lexidb.jobs.editing.wording import (
 )
 from lexidb.lexicon.names import Names, choose_languages, choose_names, header_key
 from lexidb.lexicon.records import Transcription, WordList
-from lexidb.lexicon.sets import NewSets, accept_sets, carry_links, move_words
+from lexidb.lexicon.sets import NewSets, accept_morphemes, accept_sets, carry_links, move_words
 from lexidb.lexicon.state import Lexeme, Membership, SetName
 from lexidb.readers import labels
-from lexidb.readers.cells import clean, is_loan, scored_part
+from lexidb.readers.cells import clean, denies_loan, is_loan, scored_part
 from lexidb.readers.profiles import read_profile
 from lexidb.readers.source import Source
 from lexidb.sounds.segmenter import from_tokens
@@ -196,6 +196,7 @@ class _Edit:
         return f"Segment by {file.name}"
 
     def accept(self, name: str) -> str:
+        from lexidb.db.etymologies import run_morphemes
         from lexidb.db.results import run_words
         from lexidb.db.runs import finished_run
 
@@ -209,9 +210,16 @@ class _Edit:
         ]
         if not (found := {x.word_id: x.label for x in placed if x.label is not None}):
             raise LexidbError(f"Run {run.id} has no sets for those words.")
-        accept_sets(
-            self._new, found, {x.word_id for x in placed if x.given}, run.id, self._new_sets
-        )
+        given = {x.word_id for x in placed if x.given}
+        accept_sets(self._new, found, given, run.id, self._new_sets)
+        parts = run_morphemes(self._connection, run.id)
+        if any(rows[1:] for rows in parts.values()):
+            labelled = {
+                key: [(x.position, x.label) for x in parts[key]]
+                for key in found
+                if key not in given
+            }
+            accept_morphemes(self._new, labelled, given, self._new_sets)
         return f"Accept the sets of run {run.id} for {len(names):,} meaning(s)"
 
     def finish(self, message: str, author: str | None, dry_run: bool) -> Revised:
@@ -268,7 +276,12 @@ class _Edit:
                 text = own_transcription(word) or value.strip()
                 return word._replace(phonetic=Transcription(text, sounds))
             case "loan":
-                return word._replace(loan=is_loan(value))
+                said = value.strip() * denies_loan({name: value})  # An empty cell denies nothing.
+                return (
+                    with_cell(word, "LOAN", said)._replace(loan=False)
+                    if said
+                    else word._replace(loan=is_loan(value))
+                )
             case "language":
                 return word._replace(language=find_name(self._old, "language", value))
             case "meaning":

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from lexidb.jobs.editing.rows import Edited, FileRow
-from lexidb.lexicon.sets import NewSets, accept_sets, move_words
+from lexidb.lexicon.sets import NewSets, accept_morphemes, accept_sets, move_words
 from lexidb.lexicon.state import GLOBAL, Lexicon, Membership, SetName
 from lexidb.readers.labels import Claim
 
@@ -34,6 +34,8 @@ def apply_labels(file: Edited, dataset: Lexicon, theirs: Lexicon) -> list[str]:
     labels = _Labels(file, dataset, theirs, claims)
     if file.run:
         labels.accept_meanings(edited)
+    if file.has_runs_morphemes:
+        labels.accept_parts(edited)
     labels.learn()
     carried = defaultdict(list)
     for key in sorted(moved):
@@ -82,6 +84,7 @@ class _Labels:
                 self._rows[label._replace(meaning=GLOBAL)].append(key)
         self._made: set[SetName] = set()
         self._reviewed: set[int] = set()
+        self._parts_reviewed: set[int] = set()
         self._shown: set[_Label] = set()
         self._numbered_alike = False
         self.remarks: list[str] = []
@@ -115,13 +118,42 @@ class _Labels:
                 f"{file.run} --meanings A,B` accepts others."
             )
 
+    def accept_parts(self, edited: list[int]) -> None:
+        """The same for its morphemes."""
+        file, words = self._file, self._theirs.words
+
+        def parts(claims: frozenset[Claim]) -> list[tuple[int, str]]:
+            return sorted((claim.morpheme, claim.label) for claim in claims if claim.morpheme)
+
+        changed = (k for k in edited if parts(self._claims[k]) != parts(file.earlier_claims(k)))
+        reviewed = {words[key].meaning for key in changed}
+        labels = {
+            key: parts(row.claims)
+            for key, row in file.before.items()
+            if key in file.after and words[key].meaning in reviewed
+        }
+        decide = any(m.morpheme and m.set.makes_pairs for key in labels for m in words[key].sets)
+        accept_morphemes(self._theirs, labels, file.given, self.new, decide)
+        self._parts_reviewed = set(labels)
+        if reviewed:
+            self.remarks.append(
+                f"In the {len(reviewed):,} meaning(s) whose COGIDS you corrected, the morpheme "
+                f"sets of run {file.run} are accepted with your corrections."
+            )
+
+    def _is_stored(self, key: int, claim: Claim) -> bool:
+        """Whether a label of the file stands for a set that the dataset has by now."""
+        if claim.morpheme:
+            return not self._file.has_runs_morphemes or key in self._parts_reviewed
+        return not self._file.run or key in self._reviewed
+
     def learn(self) -> None:
         """Which set each of the file's earlier labels stood for: the one that had its words."""
         file, groups = self._file, defaultdict(list)
         words = file.base.words | self._theirs.words
         for key, row in file.before.items():
             for claim in row.claims:
-                if not file.run or claim.morpheme or key in self._reviewed:
+                if self._is_stored(key, claim):
                     groups[_label(file.base.words[key].meaning, claim)].append(key)
         sizes = Counter(
             (file.base.words[key].meaning, name)

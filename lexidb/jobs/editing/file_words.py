@@ -16,11 +16,11 @@ from lexidb.jobs.editing.wording import (
 )
 from lexidb.lexicon.names import header_key, last_number
 from lexidb.lexicon.records import Transcription, Word
+from lexidb.lexicon.stamps import OF_A_RUN
 from lexidb.lexicon.state import Lexeme, Lexicon
 from lexidb.spreadsheets import is_same_cell
 
 _READ_OTHERWISE = ("glottocode", "concepticonid", "cogids", "sourcetokens")
-_OF_A_RUN = ("confidence", "goldlabel", "cognateconfidence", "cognatedetectionmethod")
 _ALIGNMENTS = ("alignment", "cognatealignment")
 
 
@@ -129,7 +129,7 @@ class FileWords:
     def _with_cell(self, word: Lexeme, header: str, cell: str) -> Lexeme:
         """Unless it is one that an export made up."""
         file, name = self._file, header_key(header)
-        if file.export and (name in _READ_OTHERWISE or (file.run and name in _OF_A_RUN)):
+        if file.export and (name in _READ_OTHERWISE or (file.run and name in OF_A_RUN)):
             return word
         if file.export and name not in self._headers:
             header = header.removeprefix("SOURCE_")

@@ -65,9 +65,8 @@ def edited_export(
         earlier = readers.read(path)
     before = {_word_id(row): row for row in file_rows(earlier)}
     after = _by_word(file_rows(records), before)
-    return Edited(
-        base, before, after, earlier, records, content.records.notation, origin.run, given
-    )
+    notation, parts = content.records.notation, content.evidence and content.evidence.has_morphemes
+    return Edited(base, before, after, earlier, records, notation, origin.run, given, bool(parts))
 
 
 def _by_word(rows: list[FileRow], before: dict[int, FileRow]) -> dict[int, FileRow]:

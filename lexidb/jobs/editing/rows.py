@@ -48,6 +48,7 @@ class Edited:
     """The run whose sets it shows,"""
     given: set[int] = field(default_factory=set)
     """and the words whose judgements that run was given."""
+    has_runs_morphemes: bool = False
     is_appended: bool = False
 
     def __post_init__(self) -> None:

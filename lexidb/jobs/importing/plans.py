@@ -13,11 +13,18 @@ from lexidb.jobs.importing.matching import (
 )
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Gold, GoldSet, Link, Note, Word, WordList
+from lexidb.lexicon.stamps import OF_A_RUN
 from lexidb.readers.limits import check_synonyms
 
 _WRITTEN_ANYWAY = (
-    *("ipa", "value", "loan", "cogids", "glottocode", "concepticonid", "confidence", "goldlabel"),
-    *("sourcetokens", "cognateconfidence", "cognatedetectionmethod"),
+    "ipa",
+    "value",
+    "loan",
+    "cogids",
+    "glottocode",
+    "concepticonid",
+    "sourcetokens",
+    *OF_A_RUN,
 )
 
 

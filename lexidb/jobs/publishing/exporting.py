@@ -7,7 +7,14 @@ from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import StoredList, load_as_run_saw, load_dataset
 from lexidb.db.runs import finished_run
 from lexidb.errors import LexidbError, suggestion
-from lexidb.jobs.content import gold_content, run_content, stamped, with_languages, with_loans
+from lexidb.jobs.content import (
+    gold_content,
+    loans_of,
+    run_content,
+    stamped,
+    with_languages,
+    with_loans,
+)
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.stamps import Origin
@@ -39,7 +46,7 @@ def export(
     judgements: str | None = None,
     languages: Names = None,
     without: Names = None,
-    loans: str = "keep",
+    loans: str | None = None,
     force: bool = False,
 ) -> Exported:
     """Write the sets of a run (a number or `latest`), or a dataset with its judgements.
@@ -66,19 +73,23 @@ def export(
                 f"judgements. `lexidb run {source}` finds sets; then export `latest`."
             )
         notes.append("These words have no judgements, so they are written without sets.")
-    if not FORMATS[to].holds_words and (count := sum(word.loan for word in records.words)):
-        notes.append(f"Words marked as loans ({count:,}) {LOANS[loans]} (see --loans).")
+    if not FORMATS[to].holds_words and (count := len(loans_of(content, loans))):
+        fate = LOANS[loans or ("missing" if content.evidence else "keep")]
+        how = "taken for" if content.evidence else "marked as"
+        notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
     with guarded_output(db, target, force) as draft:
-        notes += FORMATS[to].write(with_loans(content, loans), draft)
+        notes += FORMATS[to].write(
+            content if FORMATS[to].holds_words else with_loans(content, loans), draft
+        )
     return Exported(content.title, len(records.languages), len(records.words), notes)
 
 
-def _check_options(to: str, loans: str) -> None:
+def _check_options(to: str, loans: str | None) -> None:
     if to not in FORMATS:
         raise LexidbError(f"There is no format named {to!r}.{suggestion(to, FORMATS)}")
-    if loans not in LOANS:
+    if loans is not None and loans not in LOANS:
         raise LexidbError(f"--loans cannot be {loans!r}.{suggestion(loans, LOANS)}")
-    if loans != "keep" and FORMATS[to].holds_words:
+    if loans not in (None, "keep") and FORMATS[to].holds_words:
         raise LexidbError(f"--loans is for NEXUS, distances and trees. In {to}, loans are marked.")
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from lexidb.db.engine import Database, Row
+from lexidb.db.etymologies import run_morphemes
 from lexidb.db.history import finished_runs
 from lexidb.db.models import load_model
 from lexidb.db.runs import finished_run, model_hash
 from lexidb.errors import OtherModel
 from lexidb.evaluate.answers import Answers
-from lexidb.jobs.content import run_content
+from lexidb.jobs.content import run_content, with_loans
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.publishing.report_accuracy import curves, evaluation, given_words
@@ -41,6 +42,8 @@ def report(db: Database, run: int | str, path: str | Path, *, force: bool = Fals
         settings=_settings(summary, next(r.judgements for r in history if r.id == row.id)),
         notes=[message for _, message in summary.notes],
         content=content,
+        inherited=with_loans(content),
+        families=_word_families(db, row),
         given=given.tolist(),
         verdicts=_verdicts(selection.corpus, _set_numbers(content)),
         sound_scores=_sound_scores(db, row, selection),
@@ -71,9 +74,23 @@ def _settings(summary: Summary, judgements: str | None) -> dict[str, str]:
         "Notation": run.parameters["notation"],
         "Revision": str(run.revision),
         "Judgements": judgements or "none",
+        **({"Donors": ", ".join(donors)} if (donors := run.parameters.get("donors")) else {}),
         "Finished": f"{run.finished_at:%Y-%m-%d %H:%M} UTC",
         "Program": f"lexidb {run.program_version}",
     }
+
+
+def _word_families(db: Database, run: Row) -> list[tuple[int | None, list[tuple[int, int]]]]:
+    """Those with a morpheme that stands alone come first, and then the larger."""
+    with db.read() as connection:
+        parts = run_morphemes(connection, run.id)
+    position = {key: at for at, key in enumerate(parts)}
+    found: dict[int, tuple[int | None, list[tuple[int, int]]]] = {}
+    for row in (row for rows in parts.values() for row in rows):
+        if row.family_id:
+            _, uses = found.setdefault(row.family_id, (position.get(row.head_word_id or 0), []))
+            uses.append((position[row.word_id], row.position - 1))
+    return sorted(found.values(), key=lambda own: (own[0] is None, -len(own[1])))
 
 
 def _set_numbers(content: Content) -> Indices | None:

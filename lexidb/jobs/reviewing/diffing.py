@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.db.engine import Database, Row
+from lexidb.db.etymologies import run_morphemes
 from lexidb.db.load_lexicon import load_names
 from lexidb.db.results import run_words
 from lexidb.db.revisions import as_run_saw, find_revision
@@ -17,6 +18,7 @@ from lexidb.evaluate.answers import Answers
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.partition.connected import linked
 from lexidb.partition.result import members
+from lexidb.sounds.morphemes import Morphemes
 
 
 class WordKey(NamedTuple):
@@ -26,6 +28,8 @@ class WordKey(NamedTuple):
     language: str
     form: str
     repeat: int
+    morpheme: int = 0
+    """Its place, from 1, if morphemes are compared."""
 
 
 Keys = dict[int, WordKey]
@@ -56,7 +60,9 @@ class Diff:
     only_after: list[tuple[WordKey, Place]]
 
 
-def diff(db: Database, before: int | str, after: int | str = "gold") -> Diff:
+def diff(
+    db: Database, before: int | str, after: int | str = "gold", *, morphemes: bool = False
+) -> Diff:
     """Each side is a run, `gold` (the other's dataset's current judgements) or `gold:VERSION`."""
     sides = [str(before), str(after)]
     with db.read() as connection:
@@ -66,15 +72,16 @@ def diff(db: Database, before: int | str, after: int | str = "gold") -> Diff:
         raise LexidbError("Name a run on at least one side, as in: lexidb diff latest gold")
     known: Keys = {}
     old, new = (
-        _run_places(db, run, known)
+        (_run_morphemes if morphemes else _run_places)(db, run, known)
         if run
-        else _gold_places(db, anchor, side.partition(":")[2] or None, known)
+        else (_gold_morphemes if morphemes else _gold_places)(_with_gold(db, anchor, side), known)
         for side, run in zip(sides, runs, strict=True)
     )
     names = [f"run {run.id}" if run else side for side, run in zip(sides, runs, strict=True)]
     shared = [(key, old[key], new[key]) for key in old if key in new]
     if not shared:
-        raise LexidbError(f"There is no word that both {names[0]} and {names[1]} have in a set.")
+        what = "morpheme" if morphemes else "word"
+        raise LexidbError(f"There is no {what} that both {names[0]} and {names[1]} have in a set.")
     changes = list(_overlaps(shared))
     return Diff(
         names[0],
@@ -133,8 +140,33 @@ def _run_places(db: Database, run: Row, known: Keys) -> dict[WordKey, Place]:
     }
 
 
-def _gold_places(db: Database, run: Row, version: str | None, known: Keys) -> dict[WordKey, Place]:
-    """The sets that evaluation uses: the judged words that chains of certain pairs join."""
+def _run_morphemes(db: Database, run: Row, known: Keys) -> dict[WordKey, Place]:
+    with db.read() as connection:
+        parts = run_morphemes(connection, run.id).values()
+    return {
+        key._replace(morpheme=row.position): Place(row.set_id, row.label)
+        for key, rows in zip(_keys(Selection.of_run(db, run), known), parts, strict=False)
+        for row in rows
+    }
+
+
+def _gold_morphemes(selection: Selection, known: Keys) -> dict[WordKey, Place]:
+    """Each morpheme's first certain set, within its meaning."""
+    words, gold, keys = selection.corpus.words, selection.corpus.judgements, _keys(selection, known)
+    morphemes = Morphemes.of(words, np.zeros(len(words.languages), np.int64), gold)
+    parts, places = morphemes.judgements(words, gold), {}
+    for part in np.flatnonzero(parts.judged).tolist():
+        word = int(morphemes.word[part])
+        for number in [number for number, doubtful in parts.sets(part) if not doubtful][:1]:
+            key = keys[word]._replace(morpheme=int(morphemes.place[part]) + 1)
+            places[key] = Place(
+                number * len(words.meanings) + int(words.meaning[word]), parts.label(number)
+            )
+    return places
+
+
+def _with_gold(db: Database, run: Row, side: str) -> Selection:
+    """The run's languages as they are now, with the judgements that a side names."""
     with db.read() as connection:
         seen = as_run_saw(connection, run)
         then, now = (
@@ -142,7 +174,11 @@ def _gold_places(db: Database, run: Row, version: str | None, known: Keys) -> di
         )
     chosen = [key for key, language in then.items() if language.name in run.parameters["languages"]]
     languages = [now[key].name for key in chosen if key in now] or None
-    selection = Selection.new(db, seen.dataset, languages, judgements=version)
+    return Selection.new(db, seen.dataset, languages, judgements=side.partition(":")[2] or None)
+
+
+def _gold_places(selection: Selection, known: Keys) -> dict[WordKey, Place]:
+    """The sets that evaluation uses: the judged words that chains of certain pairs join."""
     keys, judgements = _keys(selection, known), selection.corpus.judgements
     places: dict[WordKey, Place] = {}
     for group in selection.corpus.words.by_meaning:

@@ -6,12 +6,14 @@ import numpy as np
 
 from lexidb.db import summaries
 from lexidb.db.engine import Database, Row
+from lexidb.db.etymologies import MorphemeCounts, loan_count, morpheme_counts
 from lexidb.db.kinship import Relatives, tested_pairs
 from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.models import model_versions
 from lexidb.db.revisions import as_run_saw
 from lexidb.db.runs import FINISHED, Setting, find_run, settings_of
 from lexidb.history.kinship import SIGNIFICANT
+from lexidb.history.loans.claims import TAKEN
 from lexidb.partition.connected import linked
 from lexidb.partition.result import members
 
@@ -32,6 +34,8 @@ class Summary:
     metrics: list[dict[str, float]]
     """For each setting, the metrics over all languages."""
     notes: list[tuple[str, str]]
+    morphemes: MorphemeCounts
+    loans: int
 
 
 @dataclass(frozen=True)
@@ -89,4 +93,6 @@ def summarise(db: Database, run: int | str) -> Summary:
             sum(partition.bound for partition in partitions),
             metrics,
             summaries.notes(connection, key),
+            morpheme_counts(connection, key),
+            loan_count(connection, key, TAKEN),
         )

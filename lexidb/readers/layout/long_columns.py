@@ -95,6 +95,8 @@ class LongColumns:
         words = self.cells(next(roles[role] for role in WORD_ROLES if role in roles))
         slots = self.slots(roles["language"], roles["meaning"])
         cells = self.cells(column)
+        if set(cells) <= {"0", "1", ""} and not header_key(self._header[column]).startswith("cog"):
+            return False  # They say yes and no.
         firsts = dict(zip(reversed(slots), reversed(cells), strict=True))
         if len(set(firsts.values())) == 1:
             return False  # They count the synonyms.

@@ -19,6 +19,7 @@ from lexidb.scorers.adaptive.findings import Findings, find_cognates
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.scores import AdaptiveScores
 from lexidb.scorers.protocol import Arrays, BoundScorer, Scorer, ScorerOptions
+from lexidb.sounds.morphemes import Morphemes
 
 SHIPPED = SEEDS / "adaptive.json.gz"
 THRESHOLD = 0.4
@@ -33,11 +34,13 @@ class Adaptive:
     notation: Notation | None = "phonetic"
 
     def bind(self, words: Words, known: Judgements | None, pool: Pool) -> BoundScorer:
-        findings, verdict = find_cognates(self.parameters, words, known, pool)
-        return AdaptiveScores(self.parameters, words, known, findings, verdict)
+        found = find_cognates(self.parameters, words, known, pool)
+        return AdaptiveScores(self.parameters, words, known, *found)
 
     def restore(self, words: Words, known: Judgements | None, learning: Arrays) -> BoundScorer:
-        return AdaptiveScores(self.parameters, words, known, Findings(**learning))
+        findings = Findings(**learning)
+        morphemes = Morphemes.of(words, findings.family, known)
+        return AdaptiveScores(self.parameters, words, known, findings, morphemes)
 
 
 def build(options: ScorerOptions, model: Model | None) -> Scorer:

@@ -6,10 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexidb.history.families import find_neighbourhoods
+from lexidb.lexicon.arrays import Indices, Judgements, Levels, Words
 from lexidb.parallel import Pool
+from lexidb.scorers.adaptive.features.encoding import encode
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family, Observation
+from lexidb.scorers.adaptive.features.pairs import from_squares
+from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.network import Network
 from lexidb.scorers.adaptive.training.tuning import tuned
+
+NEIGHBOURHOOD = 128
+"""The most languages among which each two have a table of recurrences."""
 
 
 class Verdict(NamedTuple):
@@ -17,6 +25,26 @@ class Verdict(NamedTuple):
     comparisons: list[Comparison]
     evidence: Evidence
     """What the last round was shown."""
+
+    def logits(self, number: int = -1) -> np.ndarray:
+        """Of all the pairs after a round, as a `Comparison` keeps them."""
+        own = (comparison.rounds[number] for comparison in self.comparisons)
+        return np.concatenate([np.empty(0, np.int16), *own])
+
+
+def verdict_on(
+    parameters: Parameters, words: Words, known: Judgements | None, pool: Pool
+) -> Verdict:
+    """The words are those of one family."""
+    neighbourhood = find_neighbourhoods(words, NEIGHBOURHOOD)[np.argsort(words.languages)]
+    family = Family(parameters.likeness(encode(words)), neighbourhood)
+
+    def judged(meanings: list[Indices]) -> Levels | None:
+        position = family.words.position
+        return from_squares(known.levels(position[own]) for own in meanings) if known else None
+
+    comparisons = [Comparison(pairs, judged(pairs.meanings)) for pairs in family.batches]
+    return compare_words(family, comparisons, parameters.networks, pool)
 
 
 def compare_words(

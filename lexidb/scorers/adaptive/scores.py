@@ -11,10 +11,11 @@ from lexidb.scorers.adaptive.explaining import explain_alone, explain_in_family
 from lexidb.scorers.adaptive.features.encoding import Alphabet, encode, unknown_segments
 from lexidb.scorers.adaptive.features.family import STEPS_IN_A_LOGIT
 from lexidb.scorers.adaptive.features.likeness import Likeness, align, for_aligning
-from lexidb.scorers.adaptive.findings import Findings, verdict_on
-from lexidb.scorers.adaptive.method import Verdict
+from lexidb.scorers.adaptive.findings import Findings
+from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, Arrays, Explanation, ScoreTable
+from lexidb.sounds.morphemes import Morphemes
 
 MEANINGLESS = 3.0
 """Taken off the logit of a pair not known to share a meaning. It suits lists of some 200 words."""
@@ -30,33 +31,31 @@ class AdaptiveScores:
         words: Words,
         known: Judgements | None,
         findings: Findings,
+        morphemes: Morphemes,
         verdict: Verdict | None = None,
     ) -> None:
         self._parameters, self._words, self._known = parameters, words, known
         self._findings, self._verdict = findings, verdict
         self.families = findings.family
         self._across = words.pairs <= MOST_PAIRS_ACROSS_FAMILIES
-        # Where each word's row of the triangle of its family and meaning lies among the logits.
-        order = findings.order
-        group = (self.families[words.language] * len(words.meanings) + words.meaning)[order]
-        bounds = np.flatnonzero(np.diff(group, prepend=-1, append=-1))
-        later = np.repeat(bounds[1:], np.diff(bounds)) - np.arange(len(order)) - 1
-        self._rank = np.argsort(order)
-        self._row = (np.cumsum(later) - later - np.arange(len(order)) - 1)[self._rank]
+        self.morphemes: Morphemes = morphemes
+        self._of_words = _Triangles(words, self.families, findings.order, findings.logits)
+        self._of_morphemes = _Triangles(
+            morphemes.parts, self.families, findings.morpheme_order, findings.morpheme_logits
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_verdict": None}
 
     def within(self, words: Indices) -> Scores:
-        family, rank = self.families[self._words.language[words]], self._rank[words]
-        related, earlier = family[:, None] == family, rank[:, None] < rank
-        square, cells = np.zeros(related.shape), related & earlier
-        steps = self._findings.logits[(self._row[words][:, None] + rank)[cells]]
-        square[cells] = _probability(steps * np.float32(1 / STEPS_IN_A_LOGIT))
-        if self._across and not related.all():
-            a, b = np.nonzero(~related & earlier)
-            square[a, b] = UNRELATED * _probability(self._alone(words[a], words[b]))
-        return square + square.T + (rank[:, None] == rank)
+        square, family = self._of_words.square(words), self.families[self._words.language[words]]
+        if self._across and (family != family[:1]).any():
+            a, b = np.nonzero(family[:, None] < family)
+            square[a, b] = square[b, a] = UNRELATED * _probability(self._alone(words[a], words[b]))
+        return square
+
+    def within_morphemes(self, morphemes: Indices) -> Scores:
+        return self._of_morphemes.square(morphemes)
 
     def between(self, rows: Indices, columns: Indices) -> Scores:
         """By the first round alone, which needs no meanings."""
@@ -99,7 +98,8 @@ class AdaptiveScores:
         own = np.flatnonzero(family == family[a])
         known = self._known and self._known.at(own)
         verdict = self._verdict or verdict_on(self._parameters, words.at(own), known, map)
-        return explain_in_family(verdict, *np.searchsorted(own, pair).tolist())
+        by_parts = self.within(pair)[0, 1] if self.morphemes.count[pair].max() > 1 else None
+        return explain_in_family(verdict, np.searchsorted(own, pair), by_parts)
 
     def learned(self) -> Model | None:
         if not len(self._findings.logits):
@@ -113,6 +113,30 @@ class AdaptiveScores:
 
     def unknown_symbols(self) -> list[str]:
         return unknown_segments(self._words)
+
+
+class _Triangles:
+    """The logits of the pairs of each family and meaning, for the words that are in `order`."""
+
+    def __init__(self, words: Words, family: Indices, order: Indices, logits: np.ndarray) -> None:
+        self._group = family[words.language] * len(words.meanings) + words.meaning
+        bounds = np.flatnonzero(np.diff(self._group[order], prepend=-1, append=-1))
+        later = np.repeat(bounds[1:], np.diff(bounds)) - np.arange(len(order)) - 1
+        self._rank, self._row = np.zeros((2, len(words)), np.int64)
+        self._rank[order] = np.arange(len(order))
+        self._row[order] = np.cumsum(later) - later - np.arange(len(order)) - 1
+        self._logits = logits
+
+    def square(self, words: Indices) -> Scores:
+        """Probabilities. Two families have none."""
+        group, rank = self._group[words], self._rank[words]
+        cells = (group[:, None] == group) & (rank[:, None] < rank)
+        square, steps = (
+            np.zeros(cells.shape),
+            self._logits[(self._row[words][:, None] + rank)[cells]],
+        )
+        square[cells] = _probability(steps * np.float32(1 / STEPS_IN_A_LOGIT))
+        return square + square.T + (words[:, None] == words)
 
 
 def _probability(logits: Floats) -> Scores:

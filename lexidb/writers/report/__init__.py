@@ -15,7 +15,16 @@ from string import Template
 from lexidb.writers.report.findings import Findings
 from lexidb.writers.report.page_data import page_data
 
-_SCRIPTS = ("common", "sets", "correspondences", "sounds", "tree", "accuracy", "main")
+_SCRIPTS = (
+    "common",
+    "etymologies",
+    "sets",
+    "correspondences",
+    "sounds",
+    "tree",
+    "accuracy",
+    "main",
+)
 
 
 def write_report(findings: Findings, path: Path) -> None:

@@ -50,6 +50,13 @@ const heads = (...names) =>
     ),
   );
 
+const languageOf = (word) => data.languages[words.language[word]];
+const meaningOf = (word) => data.meanings[words.meaning[word]];
+const glossed = (word) => [
+  el("bdi", { class: "word" }, words.form[word]),
+  el("small", null, ` ‘${meaningOf(word)}’`),
+];
+
 function bar(share, kind = "") {
   return el("span", { class: `bar ${kind}` }, el("span", { style: `width:${100 * share}%` }));
 }

@@ -6,7 +6,8 @@ const EXAMPLES_AT_FIRST = 3;
 function correspondences(one, other) {
   const found = new Map();
   sets.forEach((members, set) => {
-    const of = (language) => members.filter((word) => words.language[word] === language);
+    const of = (language) =>
+      members.filter((word) => words.language[word] === language && !isLoan(word));
     for (const a of of(one)) {
       for (const b of of(other)) {
         const [upper, lower] = [a, b].map((word) => words.cells[word].split(" "));
@@ -86,7 +87,7 @@ function correspondencesSection() {
   update();
   return [
     el("h2", null, "Sound correspondences"),
-    lead("Sounds that stand in one column of the alignments in two or more cognate sets."),
+    lead("Sounds that stand in one column of the alignments in two or more sets, without loans."),
     el(
       "div",
       { class: "toolbar" },

@@ -54,6 +54,10 @@ class Findings:
     settings: dict[str, str]
     notes: list[str]
     content: Content
+    inherited: Content
+    """The same, with its loans unjudged."""
+    families: list[tuple[int | None, list[tuple[int, int]]]]
+    """For each word family, the word that is its morpheme alone, and each word and place of it."""
     given: list[bool]
     """For each word, whether the run was given its judgement or, in an induction, its meaning."""
     verdicts: list[Verdict]

@@ -13,6 +13,8 @@ function aboutSection() {
 
 const SECTIONS = new Map([
   ["sets", ["Cognate sets", setsSection]],
+  ...(data.families.length ? [["families", ["Word families", familiesSection]]] : []),
+  ...(data.loans.length ? [["loans", ["Loans", loansSection]]] : []),
   ["correspondences", ["Correspondences", correspondencesSection]],
   ["sounds", ["Sound scores", soundsSection]],
   ["tree", ["Tree", treeSection]],

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lexidb.sounds.classes import CLASSES, TONES, sound_class
+from lexidb.sounds.morphemes import split
 from lexidb.writers import columns, labels
 from lexidb.writers.content import Content
 from lexidb.writers.report.findings import Findings, SoundScores
@@ -35,7 +36,7 @@ _ORDER = {name: i for i, name in enumerate(dict.fromkeys([*_COLOUR_OF, *CLASSES]
 
 def page_data(findings: Findings) -> dict[str, Any]:
     content, records = findings.content, findings.content.records
-    sounds = {s for word in records.words for s in content.transcription(word).segments}
+    sounds = {sound for word in content.segments() for sound in word}
     matrix = findings.sound_scores
     classes = {s: sound_class(s) for s in sorted(sounds.union(matrix.symbols if matrix else ()))}
     return {
@@ -51,7 +52,8 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "aligned": bool(content.evidence and any(content.evidence.alignments)),
         "words": _words(findings),
         "matrix": matrix and _matrix(matrix),
-        "tree": _tree(content),
+        "tree": _tree(findings.inherited),
+        **_etymologies(findings),
         "curves": [
             asdict(replace(curve, points=np.round(curve.points, 4).tolist()))
             for curve in findings.curves
@@ -77,6 +79,24 @@ def _words(findings: Findings) -> dict[str, list[Any]]:
         "given": list(map(int, findings.given)),
         "gold": columns.gold_cells(content),
         "verdict": list(map(int, findings.verdicts)),
+    }
+
+
+def _etymologies(findings: Findings) -> dict[str, Any]:
+    content, evidence = findings.content, findings.content.evidence
+    assert evidence
+    sets = labels.morpheme_sets(content.records.gold) if evidence.has_morphemes else []
+    places = labels.places(sets, len(evidence.segments))
+    morphemes = (
+        [(place.number, "".join(part)) for place, part in zip(own, split(word), strict=True)]
+        for own, word in zip(places, evidence.segments, strict=True)
+    )
+    loans = [{"word": word, **own._asdict()} for word, own in enumerate(evidence.loans) if own]
+    return {
+        "morphemes": list(morphemes) if sets else None,
+        "morphemeLabels": [own.label for own in sets],
+        "families": findings.families,
+        "loans": sorted(loans, key=lambda own: -own["probability"]),
     }
 
 

@@ -114,6 +114,7 @@ function wordRow(word, cells, meaning, picked) {
       { class: "form" },
       el("bdi", null, words.form[word]),
       other && el("small", null, other),
+      loanMark(word),
     ),
     el(
       "td",
@@ -173,6 +174,9 @@ function* meaningCards(group, test) {
   if (alone.length) {
     yield card("No cognate found", some(alone.length, "word"), alone, group.meaning, test, false);
   }
+  const own = group.all.flatMap((set) => sets[set]);
+  const parts = morphemeCard(own.filter((word) => words.meaning[word] === group.meaning));
+  if (parts) yield parts;
 }
 
 /** Adds to `list` a card at a time, and pauses after each. */

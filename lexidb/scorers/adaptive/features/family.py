@@ -35,6 +35,10 @@ _PAIRS_AT_ONCE = 2048
 """So many pairs' features stay in the processor's cache."""
 
 
+def in_steps(logits: Floats) -> np.ndarray:
+    return np.rint(np.clip(logits, -30, 30) * STEPS_IN_A_LOGIT).astype(np.int16)
+
+
 class Aligned(NamedTuple):
     a: Indices
     b: Indices
@@ -70,8 +74,7 @@ class Comparison:
         return self.rounds[number] * np.float32(1 / STEPS_IN_A_LOGIT)
 
     def followed_by(self, logits: Floats) -> "Comparison":
-        steps = np.rint(np.clip(logits, -30, 30) * STEPS_IN_A_LOGIT).astype(np.int16)
-        return replace(self, rounds=(*self.rounds, steps))
+        return replace(self, rounds=(*self.rounds, in_steps(logits)))
 
     def before_last_round(self) -> "Comparison":
         return replace(self, rounds=self.rounds[:-1])

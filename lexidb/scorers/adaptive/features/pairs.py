@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import isqrt
 
 import numpy as np
 
@@ -41,6 +42,14 @@ class Pairs:
 def from_squares(squares: Iterable[np.ndarray]) -> np.ndarray:
     """A value for each pair, from a square matrix for each meaning."""
     return np.concatenate([square[triangle(len(square))] for square in squares])
+
+
+def to_square(values: np.ndarray, diagonal: float) -> np.ndarray:
+    """The reverse, for one meaning."""
+    size = (1 + isqrt(1 + 8 * len(values))) // 2
+    square, (a, b) = np.full((size, size), diagonal, values.dtype), triangle(size)
+    square[a, b] = square[b, a] = values
+    return square
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,42 @@
+"""The default run's morpheme sets beside those of LingPy's partial method."""
+
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+import lexidb
+from benchmarks.detection import bcubed_f
+from benchmarks.harness import DATA, command, peer, report, table, write_table
+
+
+def morpheme_f(rows: list[dict[str, str]], found: dict[str, object]) -> float:
+    """Pooled B-cubed F. `found` has the set of each `ID.place`."""
+    gold = {
+        f"{row['ID']}.{place}": (row["CONCEPT"], label)
+        for row in rows
+        for place, label in enumerate(row["COGIDS"].split(), 1)
+    }
+    return bcubed_f(gold, found)
+
+
+def found_morphemes(location: str) -> dict[str, object]:
+    rows = lexidb.sql(lexidb.Database(location), "SELECT * FROM morpheme_sets")
+    return {f"{row['source_id']}.{row['morpheme']}": row["set_id"] for row in rows}
+
+
+def main() -> None:
+    results = []
+    with TemporaryDirectory() as folder:
+        command(f"{folder}/compiling.sqlite", "run", DATA / "partial/test/tujia.tsv")
+        for path in sorted((DATA / "partial/test").glob("*.tsv")):
+            rows, location = table(path), f"{folder}/{path.stem}.sqlite"
+            blind = write_table(Path(folder) / path.name, rows, without=["COGIDS"])
+            cost, (labels, theirs) = command(location, "run", blind), peer("partial", blind)
+            found = {f"{key}.{i}": x for key in labels for i, x in enumerate(labels[key], 1)}
+            ours = morpheme_f(rows, found_morphemes(location))
+            results.append((path.stem, ours, cost.cpu, morpheme_f(rows, found), theirs.cpu))
+    _, f, cpu, their_f, their_cpu = zip(*results, strict=True)
+    results.append(("mean, or sum", mean(f), sum(cpu), mean(their_f), sum(their_cpu)))
+    columns = ("list", "lexidb", "CPU s", "LingPy", "its CPU s")
+    report("Pooled B-cubed F over morphemes", columns, results)
+    print(f"In 1/{sum(their_cpu) / sum(cpu):.1f} of the time.")

@@ -1,0 +1,62 @@
+"""A run's morphemes and loans, read back."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from lexidb.db import tables as t
+
+
+class RunMorpheme(NamedTuple):
+    word_id: int
+    position: int
+    set_id: int
+    label: str
+    segments: str
+    given: bool
+    family_id: int | None
+    head_word_id: int | None
+
+
+class RunLoan(NamedTuple):
+    word_id: int
+    probability: float
+    given: bool
+    donor_language_id: int | None
+    donor_word_id: int | None
+    evidence: str | None
+
+
+def run_morphemes(connection: Connection, run_id: int) -> dict[int, list[RunMorpheme]]:
+    """By the word's ID, ascending. It is empty if the run sought none."""
+    query = select(*t.run_morpheme.c[RunMorpheme._fields]).filter_by(run_id=run_id)
+    found: dict[int, list[RunMorpheme]] = {}
+    for row in connection.execute(query.order_by("word_id", "position")).all():
+        found.setdefault(row[0], []).append(RunMorpheme(*row))
+    return found
+
+
+def run_loans(connection: Connection, run_id: int) -> dict[int, RunLoan]:
+    """By the word's ID, ascending. It is empty if the run sought none."""
+    query = select(*t.run_loan.c[RunLoan._fields]).filter_by(run_id=run_id).order_by("word_id")
+    return {row[0]: RunLoan(*row) for row in connection.execute(query).all()}
+
+
+class MorphemeCounts(NamedTuple):
+    compounds: int
+    morphemes: int
+    sets: int
+    families: int
+
+
+def morpheme_counts(connection: Connection, run_id: int | None) -> MorphemeCounts:
+    own = t.run_morpheme.c
+    distinct = (func.count(column.distinct()) for column in (own.set_id, own.family_id))
+    query = select(func.count().filter(own.position == 2), func.count(), *distinct)
+    return MorphemeCounts._make(connection.execute(query.where(own.run_id == run_id)).one())
+
+
+def loan_count(connection: Connection, run_id: int | None, least: float) -> int:
+    own = t.run_loan.c
+    query = select(func.count()).where(own.run_id == run_id, own.probability >= least)
+    return connection.execute(query).scalar_one()

@@ -1,0 +1,163 @@
+"""Loans between relatives: a word that is too like a distant one's, and that nearer ones lack."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lexidb.evaluate.distances import language_distances, pairs_in_sets
+from lexidb.history.loans.claims import Loans, Reason
+from lexidb.history.loans.phonotactics import Expectation
+from lexidb.history.tokens import Tokens
+from lexidb.lexicon.arrays import Indices, Scores, sums
+from lexidb.lexicon.weights import sigmoid, weighed
+from lexidb.partition.result import members, numbered
+
+NEAREST = 24
+"""So many of a language's relatives are asked whether they have its word."""
+MARGIN = 0.04
+"""A relative is nearer than another if it shares so many more cognates."""
+_MOST_PRESENCE = 0.6
+_PAIRS_AT_ONCE = 100_000
+
+Features = dict[str, np.ndarray]
+
+
+class Suspects(NamedTuple):
+    """Words, each with a possible source in its set."""
+
+    word: Indices
+    source: Indices
+    features: Features
+
+
+def between_relatives(
+    tokens: Tokens, native: Expectation, sets: Indices, family: Indices, donors: Indices | None
+) -> Loans:
+    """`family` has each word's. That a relative is among named `donors` raises its odds."""
+    found, language = Loans.none(len(tokens)), tokens.words.language
+    for own in suspects(tokens, native, sets, family):
+        logits = weighed("loans", (own.features | contact(tokens, own)).items())
+        if donors is not None:
+            logits = np.where(np.isin(language[own.source], donors), logits + 2, -np.inf)
+        claims = Loans.of_pairs(language, *own[:2], sigmoid(logits), Reason.DISTANT_RELATIVE)
+        found = found.or_else(claims)
+    return found
+
+
+def contact(tokens: Tokens, own: Suspects) -> Features:
+    """How much the word's language seems to have from the source's, in other words."""
+    chance = sigmoid(weighed("loans at first sight", own.features.items()))
+    language = tokens.words.language
+    route = numbered(language[own.word] * len(tokens.words.languages) + language[own.source])
+    others = sums(route, chance)[route] - chance
+    size = np.bincount(language)[language[own.word]]
+    return {"other loans from that language": np.log((others + 0.1) / (size + 20))}
+
+
+def suspects(
+    tokens: Tokens, native: Expectation, sets: Indices, family: Indices
+) -> Iterator[Suspects]:
+    """Family by family."""
+    odd = oddness(tokens, native)
+    for words in members(family):
+        own = _Family(tokens, words, numbered(sets[words]))
+        if own.count > 2 and len((found := own.suspects()).word):
+            odder = {"more surprising than the source": odd[found.word] - odd[found.source]}
+            yield found._replace(features=found.features | odder)
+
+
+def oddness(tokens: Tokens, native: Expectation) -> Scores:
+    """How much more surprising each word's sounds are than is usual in its language."""
+    language = tokens.words.language
+    surprise = -(np.add.reduceat(native.sound[:-1], tokens.start[:-1]) + native.end)
+    surprise /= tokens.length + 1
+    return surprise - (sums(language, surprise) / np.bincount(language))[language]
+
+
+class _Family:
+    def __init__(self, tokens: Tokens, words: Indices, sets: Indices) -> None:
+        self._tokens, self._words, self._sets = tokens, words, sets
+        self._language = np.unique(tokens.words.language[words], return_inverse=True)[1]
+        self._meaning = numbered(tokens.words.meaning[words])
+        self.count = int(self._language.max()) + 1
+
+    def suspects(self) -> Suspects:
+        language, meanings = self._language, members(self._meaning)
+        pairs = [(own, pairs_in_sets(self._sets[own])) for own in meanings]
+        shared = language_distances(self.count, ((language[own], both) for own, both in pairs))
+        closeness = (shared.cognate + 1) / (shared.meanings + 4)
+        np.fill_diagonal(closeness, -1)
+        a, b = np.hstack([(own[x[x < y]], own[y[x < y]]) for own, (x, y) in pairs])
+        a, b = a[language[a] != language[b]], b[language[a] != language[b]]
+        alike = self._likeness(a, b)
+        route = np.minimum(language[a], language[b]) * self.count + np.maximum(
+            language[a], language[b]
+        )
+        usual = sums(route, alike)[route] - alike + 3 * alike.sum() / max(len(alike), 1)
+        usual /= np.bincount(route)[route] + 2
+        word, source, alike, usual = (
+            np.append(a, b),
+            np.append(b, a),
+            np.tile(alike, 2),
+            np.tile(usual, 2),
+        )
+        has, lacks, nearer = self._among_relatives(closeness)
+        ours = word, nearer[language[word], language[source]]
+        kept = (lacks[ours] > 0) & (has[ours] < _MOST_PRESENCE * (has[ours] + lacks[ours]))
+        best = np.zeros(len(language))
+        np.maximum.at(best, word, alike)
+        word, source, alike, usual = word[kept], source[kept], alike[kept], usual[kept]
+        ours, theirs = (
+            (x, nearer[language[x], language[y]]) for x, y in ((word, source), (source, word))
+        )
+        close, size = closeness[language[word], language[source]], np.bincount(self._sets)
+        length = self._tokens.length[self._words[word]]
+        synonyms = numbered(self._meaning * self.count + language)
+        features = {
+            "likeness": alike,
+            "likeness above the two languages' usual": alike - usual,
+            "that, by the word's length": (alike - usual) * np.log(length),
+            "likeness below that of its likest cognate": best[word] - alike,
+            "length": np.log(length),
+            "closeness of the languages": np.log(close),
+            "closeness of its nearest relative": np.log(closeness.max(axis=1)[language[word]]),
+            "nearer relatives that have it": np.log(has[ours] + 0.2),
+            "nearer relatives that lack it": np.log(lacks[ours] + 0.2),
+            "the source's relatives that have it": np.log(has[theirs] + 0.2),
+            "the source's relatives that lack it": np.log(lacks[theirs] + 0.2),
+            "spread of the set": size[self._sets[word]]
+            / np.bincount(self._meaning)[self._meaning[word]],
+            "has a synonym": np.bincount(synonyms)[synonyms[word]] > 1,
+        }
+        return Suspects(self._words[word], self._words[source], features)
+
+    def _among_relatives(self, closeness: Scores) -> tuple[Scores, Scores, Indices]:
+        """For each word and n, how many of its n nearest relatives have it and how many another,
+        each counted by its closeness; and for each two languages, how many are nearer to the first.
+        """
+        nearest = np.argsort(-closeness, axis=1, kind="stable")[:, : min(NEAREST, self.count - 1)]
+        close = np.take_along_axis(closeness, nearest, axis=1)
+        nearer = sum(close[:, [n]] > closeness + MARGIN for n in range(close.shape[1]))
+        language, found = self._language, []
+        for group in (self._sets, self._meaning):
+            table = np.zeros((group.max() + 1, self.count), np.bool_)
+            table[group, language] = True
+            present = table[group[:, None], nearest[language]] * close[language] ** 2
+            found.append(np.pad(np.cumsum(present, axis=1), ((0, 0), (1, 0))))
+        return found[0], found[1] - found[0], np.asarray(nearer)
+
+    def _likeness(self, a: Indices, b: Indices) -> Scores:
+        """The share of their alignment that is the same: half in basic sounds, half in segments."""
+        tokens, parts = self._tokens, [np.zeros(0)]
+        same = (np.eye(len(tokens.basic)) + (tokens.basic[:, None] == tokens.basic)) / 2
+        for first in range(0, len(a), _PAIRS_AT_ONCE):
+            pairs = slice(first, first + _PAIRS_AT_ONCE)
+            columns = tokens.align(self._words[a[pairs]], self._words[b[pairs]], tokens.scores)
+            cells = tokens.symbol.take(columns.upper) * len(same) + tokens.symbol.take(
+                columns.lower
+            )
+            parts.append(
+                np.add.reduceat(same.take(cells), columns.start[:-1]) / np.diff(columns.start)
+            )
+        return np.concatenate(parts)

@@ -1,0 +1,90 @@
+"""A run's loans, morpheme sets and word families, as tables to read."""
+
+from typing import Any
+
+from lexidb.db.engine import Database
+from lexidb.db.etymologies import RunMorpheme, run_loans, run_morphemes
+from lexidb.db.load_lexicon import load_as_run_saw
+from lexidb.db.runs import finished_run
+from lexidb.errors import LexidbError
+from lexidb.jobs.content import described_loans
+from lexidb.lexicon.names import choose_names
+from lexidb.writers.content import Loan
+
+Table = tuple[list[str], list[Any]]
+
+
+class Etymologies:
+    def __init__(self, db: Database, run: int | str, meaning: str | None = None) -> None:
+        """Of all the run's words, or of those of one meaning."""
+        with db.read() as connection:
+            row = finished_run(connection, run)
+            stored = load_as_run_saw(connection, row)
+            self._morphemes = run_morphemes(connection, row.id)
+            self._loans = run_loans(connection, row.id)
+        self._run, self._words = (
+            row.id,
+            dict(zip(stored.word_ids, stored.records.words, strict=True)),
+        )
+        self._stored = stored
+        self._meanings = set(
+            choose_names([meaning] if meaning else None, stored.meaning_ids, "meaning")
+        )
+
+    def need_them(self) -> None:
+        if not (self._morphemes or self._loans):
+            raise LexidbError(
+                f"Run {self._run} sought no morphemes or loans. `lexidb run` with the adaptive "
+                "scorer does."
+            )
+
+    def loans(self) -> Table:
+        """The words that are taken for loans, the least certain last."""
+        ids = list(self._loans)
+        rows = [
+            (key, word.language, word.meaning, word.form, *loan)
+            for key, loan in zip(ids, described_loans(self._stored, ids, self._loans), strict=True)
+            if loan and (word := self._words[key]).meaning in self._meanings
+        ]
+        names = ["word_id", "language", "meaning", "form", *Loan._fields]
+        return names, sorted(rows, key=lambda row: -row[4])
+
+    def morpheme_sets(self) -> Table:
+        """Empty if no word has parts."""
+        words = [
+            rows
+            for key, rows in self._morphemes.items()
+            if self._words[key].meaning in self._meanings
+        ]
+        parts = [row for rows in words for row in rows] * any(rows[1:] for rows in words)
+        return ["set", "word_id", "language", "morpheme", "in"], [
+            (
+                row.label,
+                row.word_id,
+                self._words[row.word_id].language,
+                row.segments,
+                self._divided(row.word_id),
+            )
+            for row in sorted(parts, key=lambda row: row.set_id)
+        ]
+
+    def word_families(self) -> Table:
+        families: dict[int, list[RunMorpheme]] = {}
+        for rows in self._morphemes.values():
+            for row in filter(lambda row: row.family_id, rows):
+                families.setdefault(row.family_id or 0, []).append(row)
+        found: list[tuple] = []
+        for rows in families.values():
+            words = [self._words[key] for key in dict.fromkeys(row.word_id for row in rows)]
+            head = self._words.get(rows[0].head_word_id or 0)
+            if any(word.meaning in self._meanings for word in words):
+                others = "; ".join(
+                    f"{word.form} '{word.meaning}'" for word in words if word is not head
+                )
+                form = rows[0].segments.replace(" ", "")
+                found.append((words[0].language, form, head and head.meaning, len(words), others))
+        found.sort(key=lambda row: (row[0], row[2] is None, -row[3], row[1]))
+        return ["language", "morpheme", "alone_means", "words", "in"], found
+
+    def _divided(self, key: int) -> str:
+        return "+".join(row.segments.replace(" ", "") for row in self._morphemes[key])
