@@ -79,7 +79,10 @@ class Words:
     @cached_property
     def sounds(self) -> list[Segments]:
         """Each word's segments without boundaries. None is empty."""
-        return [tuple(s for s in word if s not in BOUNDARIES) for word in self.segments]
+        return [
+            word if BOUNDARIES.isdisjoint(word) else tuple(s for s in word if s not in BOUNDARIES)
+            for word in self.segments
+        ]
 
     @cached_property
     def by_meaning(self) -> list[Indices]:

@@ -45,10 +45,10 @@ def judge_by_parts(
         order.append(morphemes)
         parts = weighed("morphemes", meaning.of_morphemes())
         of_morphemes.append(in_steps(parts[triangle(len(parts))]))
-        whole, several = meaning.of_words(), meaning.parts.among[meaning.first] > 1
-        above = triangle(len(whole))
-        changed = ((whole != meaning.whole) & (several[:, None] | several))[above]
-        logits[pairs] = np.where(changed, in_steps(whole[above]), logits[pairs])
+        whole, above = meaning.of_words(), triangle(len(meaning.first))
+        logits[pairs] = np.where(
+            (whole < meaning.whole)[above], in_steps(whole[above]), logits[pairs]
+        )
     return logits, np.concatenate(order), np.concatenate(of_morphemes)
 
 

@@ -14,10 +14,10 @@ from lexidb.scorers.protocol import Column, Explanation
 _ALONE = "By their sounds alone, the words are cognate with probability {:.2f}."
 _LEARNED = "With this list's correspondences and the meaning's other words, that becomes {:.2f}."
 _AGAIN = "With the correspondences counted again from those probabilities, it is {:.2f}."
-_BY_PARTS = "By which of their morphemes are cognate, and how much those matter, it is {:.2f}."
+_BY_PARTS = "They are likest in an affix or classifier. By their other morphemes it is {:.2f}."
 
 
-def explain_in_family(verdict: Verdict, both: Indices, by_parts: float | None) -> Explanation:
+def explain_in_family(verdict: Verdict, both: Indices, score: float) -> Explanation:
     """Two words of one meaning, by their positions among the family's."""
     family, words = verdict.family, verdict.family.words
     pair = words.rank[both]
@@ -35,7 +35,7 @@ def explain_in_family(verdict: Verdict, both: Indices, by_parts: float | None) -
     )
     scores = profiles.log_odds(words, family.inventory, columns, recurrences)[:, AT_PLACE]
     steps = list(map(str.format, [_ALONE, _LEARNED, *[_AGAIN] * len(chances)], chances))
-    steps += [] if by_parts is None else [_BY_PARTS.format(by_parts)]
+    steps += [_BY_PARTS.format(score)] * bool(score < chances[-1] - 0.005)
     legend = "A column's score is the log-odds that its sounds correspond in these two languages."
     return Explanation(_columns(words, pair, columns, scores), [legend, *steps])
 

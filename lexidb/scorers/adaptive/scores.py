@@ -98,8 +98,7 @@ class AdaptiveScores:
         own = np.flatnonzero(family == family[a])
         known = self._known and self._known.at(own)
         verdict = self._verdict or verdict_on(self._parameters, words.at(own), known, map)
-        by_parts = self.within(pair)[0, 1] if self.morphemes.count[pair].max() > 1 else None
-        return explain_in_family(verdict, np.searchsorted(own, pair), by_parts)
+        return explain_in_family(verdict, np.searchsorted(own, pair), self.within(pair)[0, 1])
 
     def learned(self) -> Model | None:
         if not len(self._findings.logits):

@@ -14,8 +14,6 @@ from lexidb.sounds.morphemes import Morphemes
 
 LEAST_RECURRENCE, MOST_WEIGHT = 3, 0.6
 """An affix is in so many other meanings, and weighs less than this share of its word's heaviest."""
-DOUBT = 2.0
-"""Taken off the logit of two words' roots, when those alone are to make them cognate."""
 SURE = 6.0
 """Logits are cut off here."""
 
@@ -95,20 +93,15 @@ class Compounds:
         yield "likeness, by the rarer's recurrence", affix * self.alone
 
     def of_words(self) -> Floats:
-        """Their logits, by the morphemes that matter: those that are no affixes or classifiers.
-
-        Words that are likest in an affix are no liker than their best such morphemes. Words whose
-        such morphemes all have a cognate in the other are nearly as alike as the worst of them.
+        """Their logits. Two that are likest in an affix or classifier are no liker than the best
+        pair of their other morphemes.
         """
         first, (_, _, recurrence, weight) = self.first, self.parts
         heaviest = np.maximum.reduceat(weight, first)[self.word]
         matters = (recurrence < LEAST_RECURRENCE) | (weight >= MOST_WEIGHT * heaviest)
         roots = np.where(matters[:, None] & matters, self.latest, np.float32(-SURE))
-        roots = np.maximum.reduceat(np.maximum.reduceat(roots, first), first, axis=1)
-        counterparts = np.maximum.reduceat(self.latest, first, axis=1)
-        likest = np.maximum.reduceat(counterparts, first)
-        worst = np.minimum.reduceat(
-            np.where(matters[:, None], counterparts, np.float32(SURE)), first
+        roots, likest = (
+            np.maximum.reduceat(np.maximum.reduceat(own, first), first, axis=1)
+            for own in (roots, self.latest)
         )
-        capped = np.where(likest > np.maximum(roots, 0), np.minimum(self.whole, roots), self.whole)
-        return np.maximum(capped, np.minimum(worst, worst.T) - np.float32(DOUBT))
+        return np.where(likest > np.maximum(roots, 0), np.minimum(self.whole, roots), self.whole)
