@@ -47,6 +47,7 @@ def across_families(path: str) -> list:
     """The words of the sets that cross between families, by LingRex with its published settings."""
     from lingpy.compare.partial import Partial
     from lingrex.borrowing import external_cognates, internal_cognates
+    from lingrex.cognates import common_morpheme_cognates
 
     words = Partial(path)
     internal_cognates(
@@ -58,7 +59,8 @@ def across_families(path: str) -> list:
         threshold=0.5,
         cluster_method="infomap",
     )
-    external_cognates(words, cognates="inner", ref="outer", threshold=0.35)
+    common_morpheme_cognates(words, cognates="inner", ref="inner_whole")
+    external_cognates(words, cognates="inner_whole", ref="outer", threshold=0.35)
     return [key for key in words if words[key, "outer"]]
 
 

@@ -152,3 +152,19 @@ def test_every_kind_of_run_has_a_report(lite, report, command, name, says):
     for other in SECTIONS:
         expect(section(page, other)).not_to_be_empty()
     expect(section(page, name)).to_contain_text(says)
+
+
+def test_morphemes_word_families_and_loans_are_shown(report, lite, tmp_path):
+    words = """
+        DOCULECT | CONCEPT | TOKENS | LOAN
+        Ana | water | d a n u m |
+        Bek | water | r a n u m | yes
+        Ana | tear | d a n u m + k i l e s |
+        Bek | tear | k i r e s + p o h o |
+    """
+    lite("run", write_table(tmp_path / "list.tsv", words), "--keep-gold")
+    page = report()
+    expect(page.locator(".parts mark")).to_have_text(["kiles", "kires"])
+    expect(page.locator("tr:has(.loan) th")).to_have_text(["Bek"])
+    expect(section(page, "families")).to_contain_text("danum ‘water’")
+    expect(section(page, "loans")).to_contain_text("marked as a loan")

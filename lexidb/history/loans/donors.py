@@ -18,8 +18,8 @@ from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, best_of_each, matche
 
 KINDS = np.array([1.0, 0.05, 0.3])
 """How common the three kinds of loan are, beside each other."""
-SOUNDS_COUNT = 0.8
-"""A word's pairs of sounds are not independent, so their log-odds count for less."""
+WORDS_FOR_HALF = 200
+"""Phonotactics learned from few words mislead. With so many, their log-odds count half."""
 BUILT_ON_A_LOAN = 0.3
 """Such a word has this share of the chance that its part has."""
 _REASONS = np.array([Reason.DONORS_WORD, Reason.DONORS_OTHER_WORD, Reason.DONORS_SOUNDS])
@@ -140,13 +140,11 @@ class _Borrower:
             native.sound[tokens.of_words(words)],
             np.cumsum(tokens.length[words]) - tokens.length[words],
         )
-        odds = []
+        odds, trust = [], len(words) / (len(words) + WORDS_FOR_HALF)
         for theirs in (tokens.words.by_language[donor] for donor in self._donors.tolist()):
             counts = Steps.of(tokens, theirs).counts(once_each(tokens, theirs))
             counts = np.einsum("xy,xz->yz", becomes, np.einsum("xw,wz->xz", counts, becomes))
             counts = counts * min(1, 200 / len(theirs)) + steps.counts(loan * self._once)
             foreign = steps.by_word(steps.log_chances(counts, loan * self._once))
-            odds.append(
-                np.exp(np.minimum(SOUNDS_COUNT * (foreign - sounds - native.end[words]), 60))
-            )
+            odds.append(np.exp(np.minimum(trust * (foreign - sounds - native.end[words]), 60)))
         return np.array(odds)

@@ -15,6 +15,8 @@ from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.sounds.morphemes import Morphemes
 
+_MOSTLY, _SURELY = 0.75, 2.0
+
 
 class Divided(NamedTuple):
     """One family."""
@@ -63,23 +65,39 @@ def compare_parts(
         family.morphemes.at(words.position),
         family.morphemes.of_words(words.position),
     )
-    meaning, parts = words.meaning[morphemes.word], Parts.of(words, morphemes)
-    meanings = np.unique(meaning[parts.among > 1])
-    chosen = np.flatnonzero(np.isin(meaning, meanings))
-    known = family.known and family.morphemes.judgements(family.words, family.known)
-    own = verdict_on(
-        parameters, morphemes.parts.at(chosen), known and known.at(position[chosen]), pool
+    parts, of_words, whole = (
+        Parts.of(words, morphemes),
+        Pairs(np.array(words.meaning_bounds)),
+        verdict.logits(),
     )
-    encoded, whole, alone, latest = own.family.words, verdict.logits(), own.logits(0), own.logits()
-    of_words, of_parts = (Pairs(np.array(x.meaning_bounds)) for x in (words, encoded))
-    for number, (key, rows) in enumerate(zip(meanings.tolist(), of_parts.meanings, strict=True)):
-        pairs, inner = (
-            slice(*of_words.start[key : key + 2]),
-            slice(*of_parts.start[number : number + 2]),
-        )
-        back = np.ix_(*[encoded.rank[rows] - rows[0]] * 2)
-        squares = (_square(whole[pairs]), _square(alone[inner])[back], _square(latest[inner])[back])
-        yield Compared(Compounds(parts.at(chosen[rows]), *squares), pairs, position[chosen[rows]])
+    meanings = np.unique(words.meaning[morphemes.count > 1]).tolist()
+    pairs = [slice(*of_words.start[key : key + 2]) for key in meanings]
+    rows = [np.arange(*morphemes.start[of_words.bounds[key : key + 2]]) for key in meanings]
+    stand_ins = [
+        own[_stand_ins(parts.at(own), _square(whole[at]))]
+        for own, at in zip(rows, pairs, strict=True)
+    ]
+    chosen = np.unique(np.concatenate(stand_ins))
+    known = family.known and family.morphemes.judgements(family.words, family.known).at(
+        position[chosen]
+    )
+    found = verdict_on(parameters, morphemes.parts.at(chosen), known, pool)
+    encoded, alone, latest = found.family.words, found.logits(0), found.logits()
+    of_parts = Pairs(np.array(encoded.meaning_bounds))
+    for number, (own, at) in enumerate(zip(rows, pairs, strict=True)):
+        inner = slice(*of_parts.start[number : number + 2])
+        back = encoded.rank[np.searchsorted(chosen, stand_ins[number])] - of_parts.bounds[number]
+        squares = (_square(logits[inner])[np.ix_(back, back)] for logits in (alone, latest))
+        yield Compared(Compounds(parts.at(own), _square(whole[at]), *squares), at, position[own])
+
+
+def _stand_ins(parts: Parts, whole: np.ndarray) -> Indices:
+    """Where compounds are few, one simple word is compared for all its sure cognates."""
+    stand_ins, simple = np.arange(len(parts.place)), np.flatnonzero(parts.among == 1)
+    if len(simple) > _MOSTLY * len(whole):
+        words = np.cumsum(parts.place == 0)[simple] - 1
+        stand_ins[simple] = simple[(whole[np.ix_(words, words)] > _SURELY).argmax(axis=1)]
+    return stand_ins
 
 
 def _square(steps: np.ndarray) -> np.ndarray:
