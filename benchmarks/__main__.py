@@ -8,6 +8,8 @@ PARTS = (
     "accuracy",
     "morphemes",
     "loans",
+    "alignments",
+    "predictions",
     "mixtures",
     "many_families",
     "start_up",

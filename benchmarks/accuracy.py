@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 import lexidb
 from benchmarks.detection import Gold, bcubed_f, found_sets
-from benchmarks.harness import DATA, command, peer, report, table, write_table
+from benchmarks.harness import DATA, command, peer, report
+from benchmarks.tables import table, write_table
 
 
 def main() -> None:

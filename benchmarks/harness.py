@@ -63,18 +63,9 @@ def peer(method: str, path: Path) -> tuple[Any, Cost]:
         return json.loads(result.read_text()), cost
 
 
-def table(path: Path) -> list[dict[str, str]]:
-    """A TSV's rows, by header."""
-    lines = path.read_text(encoding="utf-8").splitlines()
-    header, *rows = (x.split("\t") for x in lines if "\t" in x and not x.startswith("#"))
-    return [dict(zip(header, row, strict=False)) for row in rows]
-
-
-def write_table(path: Path, rows: Sequence[dict[str, str]], without: Sequence[str] = ()) -> Path:
-    header = [name for name in rows[0] if name not in without]
-    lines = [header, *([row.get(name, "") for name in header] for row in rows)]
-    path.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8")
-    return path
+def start_up(module: str) -> float:
+    """The CPU seconds of a process that only imports it."""
+    return min(python("-c", f"import {module}").cpu for _ in range(2))
 
 
 def report(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -4,7 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import lexidb
-from benchmarks.harness import DATA, command, peer, report, table, write_table
+from benchmarks.harness import DATA, command, peer, report
+from benchmarks.tables import table, write_table
 
 FROM_SPANISH = "SELECT source_id FROM loans WHERE probability >= 0.5 AND donor_language = 'Spanish'"
 SHARED = """SELECT source_id FROM loans WHERE probability >= 0.5 UNION

@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 
 import lexidb
 from benchmarks.detection import bcubed_f
-from benchmarks.harness import DATA, command, peer, python, report, table, write_table
+from benchmarks.harness import DATA, command, peer, report, start_up
+from benchmarks.tables import table, write_table
 
 
 def morpheme_f(rows: list[dict[str, str]], found: dict[str, object]) -> float:
@@ -36,12 +37,10 @@ def main() -> None:
             ours = morpheme_f(rows, found_morphemes(location))
             results.append((path.stem, ours, cost.cpu, morpheme_f(rows, found), theirs.cpu))
         tiny = write_table(Path(folder) / "tiny.tsv", rows[:10], without=["COGIDS"])
-        idle = command(f"{folder}/tiny.sqlite", "run", tiny).cpu, python("-c", "import lingpy").cpu
+        idle = command(f"{folder}/tiny.sqlite", "run", tiny).cpu, start_up("lingpy")
     _, f, cpu, their_f, their_cpu = zip(*results, strict=True)
     results.append(("mean, or sum", mean(f), sum(cpu), mean(their_f), sum(their_cpu)))
     columns = ("list", "lexidb", "CPU s", "LingPy", "its CPU s")
     report("Pooled B-cubed F over morphemes", columns, results)
     work = [sum(own) - len(own) * start for own, start in zip((cpu, their_cpu), idle, strict=True)]
-    print(
-        f"In 1/{sum(their_cpu) / sum(cpu):.1f} of the time; less start-up, 1/{work[1] / work[0]:.1f}."
-    )
+    print(f"In 1/{sum(their_cpu) / sum(cpu):.1f} of it; less start-up, 1/{work[1] / work[0]:.1f}.")

@@ -3,7 +3,11 @@
 import json
 import random
 import sys
+from collections.abc import Callable
+from functools import partial as partial_function
 from pathlib import Path
+
+from benchmarks.tables import by_set, table
 
 
 def lexstat(path: str) -> dict:
@@ -62,6 +66,55 @@ def across_families(path: str) -> list:
     common_morpheme_cognates(words, cognates="inner", ref="inner_whole")
     external_cognates(words, cognates="inner_whole", ref="outer", threshold=0.35)
     return [key for key in words if words[key, "outer"]]
+
+
+def alignments(path: str) -> dict:
+    """Each word's row, by LingPy's library alignment with one round of refinement."""
+    from lingpy import Multiple
+
+    found = {}
+    for rows in by_set(table(Path(path))).values():
+        words = Multiple([row["TOKENS"].split() for row in rows])
+        words.lib_align()
+        words.iterate_similar_gap_sites()
+        found |= {row["ID"]: own for row, own in zip(rows, words.alm_matrix, strict=True)}
+    return found
+
+
+def reflexes(path: str) -> dict:
+    """By language, its test words by set, from LingRex's correspondence patterns."""
+    rows = table(Path(path))
+    tested = sorted({row["DOCULECT"] for row in rows if row["PART"] == "test"})
+    return {name: _by_patterns(rows, name, lambda row: row["PART"] == "test") for name in tested}
+
+
+def proto(path: str) -> dict:
+    """The same for the proto-forms of every tenth set."""
+    rows = table(Path(path))
+    tenth, name = set(list(by_set(rows))[9::10]), rows[0]["DOCULECT"]
+    return {name: _by_patterns(rows, name, lambda row: row["COGID"] in tenth)}
+
+
+def _by_patterns(rows: list[dict], language: str, is_hidden: Callable[[dict], bool]) -> dict:
+    from lingrex.reconstruct import CorPaRClassifier, PatternReconstructor, transform_alignment
+
+    hidden = {row["COGID"] for row in rows if row["DOCULECT"] == language and is_hidden(row)}
+    taught = {row["COGID"] for row in rows if row["DOCULECT"] == language} - hidden
+    data: dict = {0: ["doculect", "concept", "form", "tokens", "cogid"]}
+    for row in rows:
+        if row["COGID"] in taught:
+            cells = row["DOCULECT"], row["CONCEPT"], row["TOKENS"], row["TOKENS"].split()
+            data[len(data)] = [*cells, int(row["COGID"])]
+    model = PatternReconstructor(data, language, ref="cogid", fuzzy=False)
+    traits = partial_function(transform_alignment, prosody=True, startend=True)
+    model.fit(clf=CorPaRClassifier(), func=traits)
+    found = {}
+    for label, own in by_set(rows).items():
+        own = [row for row in own if row["DOCULECT"] in model.languages]
+        if label in hidden and own:
+            words, names = [row["TOKENS"].split() for row in own], [row["DOCULECT"] for row in own]
+            found[label] = list(model.predict(words, names))
+    return found
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from lexidb.errors import LexidbError as LexidbError
     from lexidb.jobs.detecting.evaluating import evaluate_run as evaluate_run
     from lexidb.jobs.detecting.inducing import induce as induce
+    from lexidb.jobs.detecting.predicting import predict as predict
+    from lexidb.jobs.detecting.predicting import reconstruct as reconstruct
     from lexidb.jobs.detecting.resuming import resume as resume
     from lexidb.jobs.detecting.running import run as run
     from lexidb.jobs.detecting.sweeping import Grid as Grid
@@ -64,6 +66,8 @@ _MODULES = {
     "log": "jobs.editing.history",
     "open": "api",
     "pick_and_report": "jobs.detecting.sweeping",
+    "predict": "jobs.detecting.predicting",
+    "reconstruct": "jobs.detecting.predicting",
     "report": "jobs.publishing.reporting",
     "reproduce": "papers",
     "resume": "jobs.detecting.resuming",

@@ -14,7 +14,7 @@ from lexidb.db.load_state import load_state
 from lexidb.db.revisions import Revision, find_revision
 from lexidb.db.runs import FINISHED, find_run
 from lexidb.db.user_sql import view_of_run
-from lexidb.jobs.detecting import evaluating, inducing, running
+from lexidb.jobs.detecting import evaluating, inducing, predicting, running
 from lexidb.jobs.editing import edits, history, updating
 from lexidb.jobs.editing.revising import Revised
 from lexidb.jobs.importing import import_file
@@ -120,6 +120,12 @@ class Dataset:
     def induce(self, **options: Any) -> "Run":
         return Run(self.db, inducing.induce(self.db, str(self.find()), **options))
 
+    def predict(self, **options: Any) -> "Run":
+        return Run(self.db, predicting.predict(self.db, str(self.find()), **options))
+
+    def reconstruct(self, **options: Any) -> "Run":
+        return Run(self.db, predicting.reconstruct(self.db, str(self.find()), **options))
+
     def export(self, to: str, path: str | Path, **options: Any) -> exporting.Exported:
         return exporting.export(self.db, self.name, to, path, **options)
 
@@ -149,6 +155,12 @@ class Run:
 
     def evaluate(self, judgements: str | None = None) -> "Run":
         return Run(self.db, evaluating.evaluate_run(self.db, self.id, judgements))
+
+    def predict(self, **options: Any) -> "Run":
+        return Run(self.db, predicting.predict(self.db, self.id, **options))
+
+    def reconstruct(self, **options: Any) -> "Run":
+        return Run(self.db, predicting.reconstruct(self.db, self.id, **options))
 
     def diff(self, other: "Run | str" = "gold", **options: Any) -> diffing.Diff:
         return diffing.diff(

@@ -42,3 +42,12 @@ def noted(word_list):
 
 def word(word_list, language, meaning):
     return [w.form for w in word_list.words if (w.language, w.meaning) == (language, meaning)]
+
+
+def judged(path, rows, order=1):
+    """Write invented rows, with one set for each meaning."""
+    lines = [
+        f"{language} | {meaning} | {' '.join(word)} | {meaning}"
+        for language, meaning, word, _ in rows
+    ]
+    return write_table(path, "\n".join(["DOCULECT | CONCEPT | TOKENS | COGID", *lines[::order]]))

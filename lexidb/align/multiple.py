@@ -1,98 +1,161 @@
-"""Aligning all the words of a cognate set with each other."""
+"""Aligning all the words of a cognate set, as consistently as can be with each pair's chances."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from lexidb.align.posteriors import Factors, Sounds, posteriors
 from lexidb.align.traceback import DIAGONAL, LEFT, NONE, UP, best_path
 from lexidb.jit import kernel, release, scratch
-from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.arrays import Floats, Indices
 
-_MAX_REFINED = 200
-"""A set with more distinct words gets no second pass: one word then sways little."""
+EVEN = 0.05
+"""Two sounds gain from sharing a column if their chance of it is higher."""
+NEARNESS = 6
+"""A pair of words counts by its likeness to this power, so a word is placed by its nearest."""
+MOST_CONSULTED = 150
+"""Of a larger set's words, each is compared with only the first so many."""
+MOST_REFINED = 60
+"""In a set with more distinct words, one word sways little, and only groups are aligned again."""
+ROUNDS = 3
 _ORDER = np.array([UP, DIAGONAL, LEFT])
 """On a tie a gap goes as late as it can, since endings are lost most often."""
+_OUT, _OLD, _NEW = range(3)
 
 
-def align_sets(words: Sequence[Sequence[int]], labels: Indices, scores: Scores) -> list[list[int]]:
-    """For each word, the column of each of its sounds in the alignment of its set.
+class Sets(NamedTuple):
+    start: Indices
+    """Word i has the sounds from start[i] up to start[i + 1]."""
+    first: Indices
+    """Set i has the words from first[i] up to first[i + 1],"""
+    fixed: Indices
+    """of which so many come first, and are aligned already."""
+    basic: Indices
+    """Of each sound."""
 
-    The last row and column of `scores` are for the gap. Distinct words are added to the alignment
-    one by one, commonest and longest first; then each is taken out and aligned with the rest again.
+
+def align_sets(sounds: Sounds, sets: Sets, factors: Factors, columns: Indices) -> None:
+    """Fill in each sound's column. Words are added one by one. Then, until nothing changes, each
+    word, and each group of words that has a sound in some column, is aligned again with the rest.
     """
-    counts: dict[tuple[int, tuple[int, ...]], int] = {}
-    keys = list(zip(labels.tolist(), map(tuple, words), strict=True))
-    for key in keys:
-        counts[key] = counts.get(key, 0) + 1
-    distinct = sorted(counts, key=lambda key: (key[0], -counts[key], -len(key[1]), key[1]))
-    starts = np.cumsum([0, *(len(word) for _, word in distinct)], dtype=np.int64)
-    letters = np.array([letter for _, word in distinct for letter in word], dtype=np.int64)
-    used, letters = np.unique(np.append(letters, len(scores) - 1), return_inverse=True)
-    ends = np.cumsum(np.bincount([label for label, _ in distinct]), dtype=np.int64)
-    table = scores[np.ix_(used, used)].astype(np.float64)
-    # Cheap gaps suit the scoring of strangers, but they would pull the sounds of cognates apart.
-    table[-1] = table[:, -1] = np.minimum(table[-1], -np.median(scores.diagonal()[:-1]) / 2)
-    placed = np.zeros(starts[-1], np.int64)
-    _align_all(letters, starts, ends, table, placed)
-    columns = placed.tolist()
-    found = {key: columns[starts[i] : starts[i + 1]] for i, key in enumerate(distinct)}
-    return [found[key] for key in keys]
+    side = int(np.diff(sets.start).max()) + 1
+    _align_all(sounds, sets, factors, np.empty((3, side, side, 3)), columns)
 
 
 @kernel
 def _align_all(
-    letters: Indices, starts: Indices, ends: Indices, scores: Scores, columns: Indices
+    sounds: Sounds, sets: Sets, factors: Factors, work: np.ndarray, columns: Indices
 ) -> None:
-    first = 0
-    for end in ends:
-        for word in range(first, end):
-            _place(word, word + 1, first, letters, starts, scores, columns)
-        for word in range(first, end if 2 < end - first <= _MAX_REFINED else first):
-            _place(word, end, first, letters, starts, scores, columns)
-        first = end
+    for number in range(len(sets.fixed)):
+        first, end, fixed = sets.first[number], sets.first[number + 1], sets.fixed[number]
+        size, origin, count = end - first, sets.start[first], sets.start[end] - sets.start[first]
+        side, start = scratch((size,), np.int64), scratch((size + 1,), np.int64)
+        consulted = sets.start[min(end, first + MOST_CONSULTED)] - origin
+        gains, own = scratch((count, consulted), np.float32), columns[origin : origin + count]
+        for word in range(size):
+            start[word + 1] = sets.start[first + word + 1] - origin
+            b, m = start[word], start[word + 1] - start[word]
+            for other in range(min(word, MOST_CONSULTED)):
+                a, n = start[other], start[other + 1] - start[other]
+                posteriors(sounds, factors, origin + a, n, origin + b, m, work, gains, origin)
+                _weigh(gains, sets.basic[origin:], a, n, b, m)
+        for word in range(size):
+            if word >= fixed:
+                for at in range(start[word], start[word + 1]):
+                    own[at] = at - start[word]
+                side[word] = _NEW
+                if word:
+                    _join(gains, start, side, own)
+            side[word] = _OLD
+        for _ in range(ROUNDS if size > 2 else 0):
+            if not _refine(gains, start, side, fixed, own):
+                break
+        release(side, start, gains)
 
 
 @kernel
-def _place(
-    word: int,
-    end: int,
-    first: int,
-    letters: Indices,
-    starts: Indices,
-    scores: Scores,
-    columns: Indices,
-) -> None:
-    """Align `word` with the other words from `first` to `end`, for the best sum of pair scores."""
-    gap, others = len(scores) - 1, end - first - 1
-    start, length = starts[word], starts[word + 1] - starts[word]
+def _weigh(gains: Floats, basic: Indices, a: int, n: int, b: int, m: int) -> None:
+    """From two words' chances to their gains."""
+    likeness = 0.0
+    for y in range(b, b + m):
+        for x in range(a, a + n):
+            likeness += gains[y, x] * (1.0 if basic[x] == basic[y] else 0.5)
+    weight = (likeness / max(n, m)) ** NEARNESS + 1e-6
+    for y in range(b, b + m):
+        for x in range(a, a + n):
+            gains[y, x] = (gains[y, x] - EVEN) * weight
+            if y < gains.shape[1]:
+                gains[x, y] = gains[y, x]
+
+
+@kernel
+def _refine(gains: Floats, start: Indices, side: Indices, fixed: int, columns: Indices) -> int:
+    changes, size, column = 0, len(side), 0
+    for word in range(fixed, size if size <= MOST_REFINED else fixed):
+        side[word] = _NEW
+        changes += _join(gains, start, side, columns)
+        side[word] = _OLD
+    while size > 3 and not fixed:
+        having = 0
+        for word in range(size):
+            for at in range(start[word], start[word + 1]):
+                if columns[at] == column:
+                    side[word], having = _NEW, having + 1
+        if not having:
+            break
+        if 1 < having < size - 1:
+            changes += _join(gains, start, side, columns)
+        for word in range(size):
+            side[word] = _OLD
+        column += 1
+    return changes
+
+
+@kernel
+def _join(gains: Floats, start: Indices, side: Indices, columns: Indices) -> int:
+    """Align the _OLD words' columns with the _NEW words'. Gives whether any sound has moved."""
     width = 0
-    for at in range(starts[first], starts[end]):
-        if not start <= at < start + length:
-            width = max(width, columns[at] + 1)
-    # What each of the word's letters, or last a gap, would score in each column, or last a new one.
-    against = scratch((width + 1, length + 1), np.float64)
-    filled = scratch((width + 1,), np.int64)
-    for at in range(starts[first], starts[end]):
-        if not start <= at < start + length:
-            filled[columns[at]] += 1
-            against[columns[at], length] += scores[letters[at], gap]
-            for j in range(length):
-                against[columns[at], j] += scores[letters[at], letters[start + j]]
-    for i in range(width + 1):
-        for j in range(length):
-            against[i, j] += (others - filled[i]) * scores[letters[start + j], gap]
-    table, path = scratch(against.shape, np.float64), scratch((4, width + length), np.int32)
-    numbers, upper, lower, moved = path[0], path[1], path[2], path[3]
-    for i in range(len(numbers)):
-        numbers[i] = i
-    old, new, count = numbers[:width], numbers[:length], 0
+    for word in range(len(side)):
+        if side[word] != _OUT:
+            width = max(width, columns[start[word + 1] - 1] + 1)
+    # For each side: its sounds, and each column's number among those that the side uses.
+    sounds, rank = scratch((3, start[-1]), np.int64), scratch((3, width + 1), np.int64)
+    counts = scratch((2, 3), np.int64)
+    tokens, used = counts[0], counts[1]
+    for word in range(len(side)):
+        own = side[word]
+        for at in range(start[word], start[word + 1] if own != _OUT else start[word]):
+            sounds[own, tokens[own]], rank[own, columns[at]] = at, 1
+            tokens[own] += 1
+    for own in (_OLD, _NEW):
+        for column in range(width):
+            rank[own, column], used[own] = used[own], used[own] + rank[own, column]
+    against = scratch((used[_OLD] + 1, used[_NEW] + 1), np.float64)
+    old_sounds, numbers = sounds[_OLD, : tokens[_OLD]], scratch((tokens[_OLD],), np.uint64)
+    for i in range(len(old_sounds)):
+        numbers[i] = rank[_OLD, columns[old_sounds[i]]]
+    for b in sounds[_NEW, : tokens[_NEW]]:
+        with_others, column = gains[b], against[:, rank[_NEW, columns[b]]]
+        for i in range(len(old_sounds)):
+            if old_sounds[i] < len(with_others):
+                column[numbers[i]] += with_others[np.uint64(old_sounds[i])]
+            elif b < len(with_others):
+                column[numbers[i]] += gains[old_sounds[i], b]
+            else:
+                break
+    table, path = scratch(against.shape, np.float64), scratch((5, 2 * width + 1), np.int32)
+    for i in range(width):
+        path[0, i] = i
+    old, new, upper, lower = path[0, : used[_OLD]], path[0, : used[_NEW]], path[3], path[4]
     for step in range(best_path(old, new, against, _ORDER, 0.0, False, table, upper, lower)):
         if upper[step] != NONE:
-            moved[upper[step]] = count
+            path[_OLD, upper[step]] = step
         if lower[step] != NONE:
-            columns[start + lower[step]] = count
-        count += lower[step] != NONE or filled[upper[step]] > 0
-    for at in range(starts[first], starts[end]):
-        if not start <= at < start + length:
-            columns[at] = moved[columns[at]]
-    release(against, filled, table, path)
+            path[_NEW, lower[step]] = step
+    moved = False
+    for own in (_OLD, _NEW):
+        for at in sounds[own, : tokens[own]]:
+            column = path[own, rank[own, columns[at]]]
+            moved, columns[at] = moved or column != columns[at], column
+    release(sounds, rank, counts, numbers, against, table, path)
+    return int(moved)

@@ -28,6 +28,8 @@ COMMANDS = {
     "report": "reporting.command",
     "export": "exporting.command",
     "diff": "diffing.command",
+    "predict": "predicting.predict",
+    "reconstruct": "predicting.reconstruct",
     "evaluate": "running.evaluate",
     "train": "training.command",
     "induce": "running.induce",

@@ -33,6 +33,9 @@ def command(
     word_families: Annotated[
         bool, typer.Option("--word-families", help="The morphemes that recur across meanings.")
     ] = False,
+    patterns: Annotated[
+        bool, typer.Option("--patterns", help="A run's correspondence patterns.")
+    ] = False,
     power: o.Power = None,
     db: DbOption = None,
     form: FormatOption = Format.table,
@@ -44,16 +47,17 @@ def command(
     from lexidb.jobs.managing import inspecting
     from lexidb.jobs.reviewing import evidence
     from lexidb.jobs.reviewing.etymologies import Etymologies
+    from lexidb.jobs.reviewing.patterns import holds_predictions, patterns_of
 
     database = common.open_for_reading(db)
     kind, name, version = inspecting.identify(database, target or ["latest"])
     if (pair and kind != "run") or (meaning and kind == "model"):
         raise LexidbError(f"{name} is a {kind}, and --{'pair' if pair else 'meaning'} needs a run.")
-    if loans or word_families:
-        if kind != "run" or pair or (loans and word_families):
-            raise LexidbError(
-                "--loans and --word-families each need a run, and no --pair or the other."
-            )
+    if (asked := loans + word_families + patterns) and (kind != "run" or pair or asked > 1):
+        raise LexidbError("--loans, --word-families and --patterns each go alone, with a run.")
+    if patterns:
+        return common.print_table(*patterns_of(database, name, meaning)[1:3], form)
+    if asked:
         (found := Etymologies(database, name, meaning)).need_them()
         return common.print_table(*(found.loans() if loans else found.word_families()), form)
     if kind == "dataset":
@@ -62,10 +66,10 @@ def command(
         about, table = inspecting.describe_model(database, name, version, power or 1)
     elif pair:
         return _print_pair(evidence.explain_pair(database, name, *pair, meaning), form)
-    elif meaning:
+    elif meaning and not holds_predictions(database, name):
         return _print_sets(database, name, meaning, form)
     else:
-        return print_summary(database, name, form)
+        return print_summary(database, name, form, meaning=meaning)
     (common.show if form == Format.table else common.say)(about + "\n")
     return common.print_table(*table, form)
 
@@ -84,13 +88,26 @@ def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> N
     rows: list[tuple[object, ...]] = []
     for words in sets:
         lines = _in_columns([(word.alignment or "").split() for word in words])
+        lines = [
+            x + "  (metathesis)" * bool(w.metathesis) for x, w in zip(lines, words, strict=True)
+        ]
         if rows and rows[-1][0] is None:  # A blank line follows each set of several words.
-            rows.append((None,) * 6)
+            rows.append((None,) * 7)
         rows += [
-            (None if i else w.label, w.word_id, w.language, w.form, line, w.confidence)
+            (
+                None if i else w.label,
+                w.word_id,
+                w.language,
+                w.form,
+                line,
+                w.confidence,
+                w.regularity,
+            )
             for i, (w, line) in enumerate(zip(words, lines, strict=True))
         ]
-    common.print_table(["set", "word_id", "language", "form", "alignment", "confidence"], rows)
+    common.print_table(
+        ["set", "word_id", "language", "form", "alignment", "confidence", "regularity"], rows
+    )
     found = Etymologies(database, run, meaning)
     for title, table in (("Morphemes", found.morpheme_sets()), ("Loans", found.loans())):
         if table[1]:

@@ -22,16 +22,34 @@ _FAMILIES = {
     "loan": "loans",
     "translation": "translations",
 }
+_KINDS = {
+    "run": "",
+    "induce": ", meanings hidden",
+    "sweep": ", a sweep",
+    "evaluate": ", an evaluation of run {}",
+    "predict": ", predictions",
+    "reconstruct": ", proto-forms",
+}
+_PREDICTIONS_SHOWN = 30
 _CELL = ("scorer", "power", "align", "measure", "threshold", "method")
 _NOTES_A_KIND = 5
 _BEST_CELLS = 10
 
 
-def print_summary(db: "Database", run: int | str, form: Format, metric: str | None = None) -> None:
+def print_summary(
+    db: "Database",
+    run: int | str,
+    form: Format,
+    metric: str | None = None,
+    meaning: str | None = None,
+) -> None:
     """As text; or, as csv or json, one row for each setting with its metrics."""
     from lexidb.jobs.reviewing.summary import kinship_of, summarise
 
     summary = summarise(db, run)
+    if "predicted" in summary.run.parameters and summary.run.status == "finished":
+        _print_predictions(db, summary, form, meaning)
+        return
     if form != Format.table:
         _print_cells(summary, list(range(len(summary.settings))), form)
         for note in _notes(summary):
@@ -63,9 +81,7 @@ def _heading(summary: "Summary") -> Iterator[str]:
     sizes = [some(len(parameters["languages"]), "language")]
     sizes += [some(summary.words, "word")] if summary.words else []
     sizes += [some(run.pair_count, "pair")] if run.pair_count else []
-    kind = {"run": "", "induce": ", meanings hidden", "sweep": ", a sweep"}.get(
-        run.kind, f", an evaluation of run {run.of_run_id}"
-    )
+    kind = _KINDS[run.kind].format(run.of_run_id)
     dataset = summary.dataset + f"@{run.revision}" * (run.revision > 1)
     yield f"Run {run.id} on {dataset}{kind}: {', '.join(sizes)} ({parameters['notation']})."
     if len(summary.settings) == 1:
@@ -88,6 +104,8 @@ def _heading(summary: "Summary") -> Iterator[str]:
             f"{parts.compounds:,} of the words have parts. The {parts.morphemes:,} morphemes make "
             f"{some(parts.sets, 'set')}, and {parts.families:,} recur in other meanings."
         )
+    if summary.patterns:
+        yield f"In the sets' alignments, {some(summary.patterns, 'correspondence pattern')} recur."
     if summary.loans or (parameters.get("donors") and summary.sets):
         donors = f" from {' or '.join(parameters['donors'])}" if parameters.get("donors") else ""
         yield f"Taken for loans{donors}, and so not inherited: {some(summary.loans, 'word')}."
@@ -98,6 +116,30 @@ def _heading(summary: "Summary") -> Iterator[str]:
         yield f"Proven optimal: {proven} (objective {summary.objective:,.2f}{bound})."
     if run.stored_pairs == "above threshold":
         yield "Of so many pairs, only those above the threshold are stored. Metrics count them all."
+
+
+def _print_predictions(
+    db: "Database", summary: "Summary", form: Format, meaning: str | None
+) -> None:
+    """As text, the likeliest forms, and of many only the first."""
+    from lexidb.jobs.reviewing.patterns import Proposal, predictions_of
+
+    found, run = predictions_of(db, summary.run.id, meaning), summary.run.id
+    if form != Format.table:
+        print_table(["run_id", *Proposal._fields], [(run, *own) for own in found], form)
+    else:
+        show(next(_heading(summary)))
+        best = found if meaning else [own for own in found if own.rank == 1]
+        for title, attested in (("Proposed", False), ("Not as expected", True)):
+            rows = [own for own in best if (own.attested is not None) == attested]
+            names = [name for name in Proposal._fields if attested or name != "attested"]
+            show(f"\n{title}: {some(len(rows), 'form')}." + "\n" * bool(rows))
+            if rows:
+                shown = rows if meaning else rows[:_PREDICTIONS_SHOWN]
+                print_table(names, [[getattr(own, name) for name in names] for own in shown])
+        show(f"\nAll of them, with the runners-up: lexidb show {run} --format csv")
+    for note in _notes(summary):
+        say(note)
 
 
 def _print_examples(db: "Database", summary: "Summary") -> list[str]:
@@ -182,6 +224,9 @@ def _next_steps(summary: "Summary", examples: list[str]) -> Iterator[tuple[str, 
     run = summary.run
     if examples:
         yield f"show {run.id} --meaning {shlex.quote(examples[0])}", "one meaning's aligned sets"
+    if summary.patterns:
+        yield f"show {run.id} --patterns", "the regular correspondences"
+        yield f"reconstruct {run.id}", "proto-forms"
     if summary.loans:
         yield f"show {run.id} --loans", "the loans, their sources and the evidence"
     if summary.morphemes.families:

@@ -16,8 +16,9 @@ def runs_of_model(connection: Connection, model_id: int) -> list[int]:
 
 
 def delete_run(connection: Connection, run_id: int) -> None:
-    for table in (t.pair_score, t.aligned_sound, t.distance, t.run_morpheme, t.run_loan):
-        connection.execute(table.delete().filter_by(run_id=run_id))
+    for table in t.metadata.tables.values():
+        if "run_id" in table.c and not table.c.run_id.foreign_keys:
+            connection.execute(table.delete().filter_by(run_id=run_id))
     connection.execute(t.run.delete().filter_by(id=run_id))
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +35,10 @@ class Batch:
 
     def add(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
         self._rows[table] += [(self._run_id, *row) for row in rows]
+
+    def add_columns(self, table: Table, *columns: np.ndarray) -> None:
+        cells = (column.tolist() for column in columns)
+        self._rows[table] += zip(repeat(self._run_id), *cells, strict=False)
 
     def add_pairs(self, word_a: Indices, word_b: Indices, scores: Scores) -> None:
         self._pairs.append((word_a, word_b, scores))

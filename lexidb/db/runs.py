@@ -16,6 +16,7 @@ from lexidb.db.revisions import find_dataset
 from lexidb.errors import LexidbError
 from lexidb.version import VERSION
 
+PREDICTING = ("predict", "reconstruct")
 FINISHED = t.run.c.status == "finished"
 WITH_RESULTS = FINISHED & t.run.c.kind.in_(("run", "induce"))
 
@@ -30,6 +31,11 @@ class Setting(NamedTuple):
     measure: str | None
     threshold: float | None
     method: str | None
+
+
+def is_run(name: int | str) -> bool:
+    """Rather than a dataset."""
+    return str(name).isdecimal() or str(name).lower() == "latest"
 
 
 def find_run(
@@ -56,6 +62,8 @@ def finished_run(connection: Connection, name: int | str) -> Row:
         raise LexidbError(
             f"Run {run.id} has not finished. If it was stopped: lexidb resume {run.id}"
         )
+    if run.kind in PREDICTING:
+        raise LexidbError(f"Run {run.id} holds predictions, and no cognate sets of its own.")
     if run.kind not in ("run", "induce"):
         raise LexidbError(f"Run {run.id} is of the kind {run.kind}, which stores only metrics.")
     return run

@@ -20,6 +20,8 @@ class AlignedWord(NamedTuple):
     form: str
     alignment: str | None
     confidence: float | None
+    regularity: float | None
+    metathesis: int | None
 
 
 def overall_metrics(connection: Connection, run_id: int | None) -> Sequence[Row]:
@@ -50,7 +52,11 @@ def aligned_words(connection: Connection, run: Row, meaning_id: int) -> list[Ali
     sets = select(placed.set_id).where(
         placed.run_id == run.id, placed.word_id.in_(select(own.c.id))
     )
-    query = select(t.run_word).where(placed.run_id == run.id, placed.set_id.in_(sets))
+    regular = t.run_regularity.c
+    query = select(t.run_word, regular.regularity, regular.metathesis).outerjoin(
+        t.run_regularity, (regular.run_id == placed.run_id) & (regular.word_id == placed.word_id)
+    )
+    query = query.where(placed.run_id == run.id, placed.set_id.in_(sets))
     rows = connection.execute(query.order_by(placed.set_id, placed.word_id)).all()
     ids = [row.word_id for row in rows]
     few = (lambda table: table.c.id.in_(ids)) if len(ids) <= MOST_NAMED else None
@@ -62,7 +68,16 @@ def aligned_words(connection: Connection, run: Row, meaning_id: int) -> list[Ali
     seen = {key: (meanings[m].name, languages[own].name, form) for key, m, own, form in names}
     return [
         AlignedWord(
-            meaning, x.set_id, x.label, x.word_id, language, form, x.alignment, x.confidence
+            meaning,
+            x.set_id,
+            x.label,
+            x.word_id,
+            language,
+            form,
+            x.alignment,
+            x.confidence,
+            x.regularity,
+            x.metathesis,
         )
         for x in rows
         for meaning, language, form in [seen[x.word_id]]

@@ -331,10 +331,14 @@ run_word = Table(
     sqlite_with_rowid=False,
 )
 
-run_morpheme = Table(
-    "run_morpheme",  # No foreign key, for speed.
-    metadata,
-    _key("run_id"),
+
+def _of_a_run(name: str, *columns: Column[Any]) -> Table:
+    """With no foreign key, for speed."""
+    return Table(name, metadata, _key("run_id"), *columns, sqlite_with_rowid=False)
+
+
+run_morpheme = _of_a_run(
+    "run_morpheme",
     _key("word_id"),
     _key("position"),
     _required("set_id", Integer),
@@ -343,20 +347,71 @@ run_morpheme = Table(
     _required("given", Boolean),
     Column("family_id", Integer),  # The same for a form that its language has in several meanings,
     Column("head_word_id", Integer),  # and a word that is this form alone.
-    sqlite_with_rowid=False,
 )
 
-run_loan = Table(
-    "run_loan",  # A row for every word. No foreign key, for speed.
-    metadata,
-    _key("run_id"),
+run_loan = _of_a_run(
+    "run_loan",
     _key("word_id"),
     _required("probability", Double),
     _required("given", Boolean),  # The run was given whether the user had marked it.
     Column("donor_language_id", Integer),
     Column("donor_word_id", Integer),
     Column("evidence", Text),
-    sqlite_with_rowid=False,
+)
+
+
+run_pattern = _of_a_run(
+    "run_pattern",
+    _key("pattern_id"),
+    _required("sites", Integer),
+    Column("context", Text),
+    Column("contrast_id", Integer),  # The like pattern that stands in other contexts.
+)
+
+run_reflex = _of_a_run(
+    "run_reflex",
+    _key("pattern_id"),
+    _key("language_id"),
+    _required("segment"),
+    _required("attested", Integer),
+)
+
+run_site = _of_a_run(
+    "run_site",
+    _key("set_id"),
+    _key("position"),
+    _required("pattern_id", Integer),
+    _required("word_id", Integer),  # One of the set's.
+    _required("label"),
+)
+
+run_exception = _of_a_run(
+    "run_exception",
+    _key("word_id"),
+    _key("position"),
+    _required("pattern_id", Integer),
+    _required("segment"),
+    _required("expected"),
+)
+
+run_regularity = _of_a_run(
+    "run_regularity",
+    _key("word_id"),
+    _required("regularity", Double),
+    Column("metathesis", Integer),  # The first of the three columns that show it.
+)
+
+run_prediction = _of_a_run(
+    "run_prediction",
+    _key("set_id"),
+    _key("language", Text),
+    _key("rank"),
+    _required("word_id", Integer),  # One of the set's.
+    _required("label"),
+    _required("segments"),
+    _required("probability", Double),
+    _required("patterns"),  # That of each segment, or 0.
+    Column("attested_word_id", Integer),
 )
 
 aligned_sound = Table(

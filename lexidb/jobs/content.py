@@ -1,13 +1,16 @@
 """What there is to export: the words with a run's sets, or with a version of the judgements."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from lexidb.db.engine import Database, Row
 from lexidb.db.etymologies import RunLoan, run_loans, run_morphemes
 from lexidb.db.load_lexicon import StoredList
+from lexidb.db.patterns import run_patterns
 from lexidb.db.results import run_words
 from lexidb.history.loans.claims import TAKEN
+from lexidb.jobs.patterns import described_patterns
 from lexidb.lexicon.names import Names, choose_languages
 from lexidb.lexicon.records import Gold, GoldSet, Member, WordList
 from lexidb.lexicon.stamps import Origin
@@ -28,6 +31,7 @@ def run_content(db: Database, run: Row, stored: StoredList) -> Content:
     with db.read() as connection:
         by_id, loans = run_words(connection, run.id), run_loans(connection, run.id)
         parts = list(run_morphemes(connection, run.id).values())
+        patterns = run_patterns(connection, run.id)
     placed = list(by_id.values())
     positions = [at for at, key in enumerate(stored.word_ids) if key in by_id]
     records = only_words(_numbered(stored), positions)
@@ -36,7 +40,12 @@ def run_content(db: Database, run: Row, stored: StoredList) -> Content:
         if rows[1:]:
             divided = [tuple(row.segments.split(" ")) for row in rows]
             segments[position] = marked(segments[position], divided)
-    theirs = labels.morpheme_sets(records.gold)
+    theirs, sites = (
+        labels.morpheme_sets(records.gold),
+        defaultdict[int | None, dict[int, int]](dict),
+    )
+    for set_id, position, pattern, *_ in patterns.sites:
+        sites[set_id][position] = pattern
     evidence = Evidence(
         f"lexidb {run.program_version}, {run.scorer}, threshold {run.parameters['threshold']:g}",
         [(word.alignment or "").split() for word in placed],
@@ -45,6 +54,9 @@ def run_content(db: Database, run: Row, stored: StoredList) -> Content:
         segments,
         described_loans(stored, list(by_id), loans),
         bool(parts) and (bool(theirs) or any(rows[1:] for rows in parts)),
+        list(map({key: value for key, value, _ in patterns.regularity}.get, by_id)),
+        list(map({key: place for key, _, place in patterns.regularity}.get, by_id)),
+        [sites[word.set_id] for word in placed],
     )
     sets = _sets(records, [(Member(at), w.set_id, w.label) for at, w in enumerate(placed)], None)
     if evidence.has_morphemes:
@@ -54,7 +66,8 @@ def run_content(db: Database, run: Row, stored: StoredList) -> Content:
     beside = [replace(own, makes_pairs=False) for own in theirs]
     gold = Gold(set(range(len(placed)) if sets else ()), [*sets, *beside])
     found = replace(records, gold=gold, notation=run.parameters["notation"])
-    return Content(f"{stored.name}, with the sets of run {run.id}", found, evidence)
+    title = f"{stored.name}, with the sets of run {run.id}"
+    return Content(title, found, evidence, described_patterns(stored, patterns))
 
 
 def stamped(content: Content, origin: Origin) -> Content:
@@ -117,7 +130,10 @@ def with_languages(content: Content, languages: Names, without: Names) -> Conten
     if len(chosen) == len(present):
         return content
     kept = [i for i, word in enumerate(records.words) if word.language in chosen]
-    return Content(content.title, only_words(records, kept), evidence and evidence.only(kept))
+    gone = {language.name for language in present} - chosen
+    proposals = [own for own in content.proposals if own.language not in gone]
+    records, evidence = only_words(records, kept), evidence and evidence.only(kept)
+    return Content(content.title, records, evidence, content.patterns, proposals)
 
 
 def loans_of(content: Content, loans: str | None) -> set[int]:

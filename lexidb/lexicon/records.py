@@ -9,6 +9,8 @@ Segments = tuple[str, ...]
 
 BOUNDARIES = frozenset("+_")
 """The segments that end a morpheme and a word. They are kept, and never scored."""
+ALIGNMENTS = ("alignment", "cognatealignment")
+"""The keys of the headers under which a word keeps the user's own alignment."""
 
 
 @dataclass(slots=True)

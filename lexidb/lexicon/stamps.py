@@ -6,7 +6,14 @@ from typing import NamedTuple
 HEADER = "LEXIDB_ROW"
 OF_A_RUN = (
     *("confidence", "goldlabel", "goldcogids", "cognateconfidence", "cognatedetectionmethod"),
-    *("loanprobability", "borrowedfrom", "loanevidence"),
+    *(
+        "loanprobability",
+        "borrowedfrom",
+        "loanevidence",
+        "regularity",
+        "patterns",
+        "cognatepatterns",
+    ),
 )
 """The keys of the headers under which an export says what a run found, and not what a word is."""
 

@@ -13,6 +13,8 @@ class Format(NamedTuple):
     module: str
     holds_words: bool
     """Otherwise it holds only what follows from the cognate sets."""
+    compares: bool = False
+    """It shows sets and patterns for people to read, and marks the loans itself."""
 
     def write(self, content: "Content", path: Path) -> list[str]:
         return list(import_module(f"{__name__}.{self.module}").write(content, path))
@@ -26,4 +28,7 @@ FORMATS = {
     "nexus-mrbayes": Format("mrbayes", holds_words=False),
     "distances": Format("phylip", holds_words=False),
     "newick": Format("newick", holds_words=False),
+    "tables-xlsx": Format("tables_xlsx", holds_words=False, compares=True),
+    "latex": Format("latex", holds_words=False, compares=True),
+    "docx": Format("word_document", holds_words=False, compares=True),
 }

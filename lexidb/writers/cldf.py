@@ -1,4 +1,4 @@
-"""A CLDF Wordlist: a folder of five tables and their metadata."""
+"""A CLDF Wordlist: a folder of tables and their metadata."""
 
 import csv
 import json
@@ -17,12 +17,15 @@ from lexidb.writers.names import Distinct, slug
 
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 _ID = re.compile(r"[a-zA-Z0-9_\-]+")
+_PATTERNS = "patterns"
+"""CLDF has no component for them."""
 _FILES = {
     "FormTable": "forms.csv",
     "LanguageTable": "languages.csv",
     "ParameterTable": "parameters.csv",
     "CognateTable": "cognates.csv",
     "CognatesetTable": "cognatesets.csv",
+    _PATTERNS: "patterns.csv",
 }
 _REFERENCES = {
     "Language_ID": "languages.csv",
@@ -51,6 +54,7 @@ _DESCRIPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "Longitude": ("longitude", {"datatype": "decimal"}),
     "Concepticon_ID": ("concepticonReference", {}),
     "Doubt": ("", {"datatype": "boolean"}),
+    "Patterns": ("", {"separator": " "}),
     "Decides_Cognacy": ("", {"datatype": "boolean"}),
     "Confidence": ("", {"datatype": "decimal"}),
 }
@@ -65,7 +69,7 @@ _SHAPES = {
     "Doubt": "true|false",
     "Decides_Cognacy": "true|false",
 }
-_RESERVED = (*_REFERENCES, "Form", "Segment_Slice", "Alignment", "COGIDS")
+_RESERVED = (*_REFERENCES, "Form", "Segment_Slice", "Alignment", "COGIDS", "Patterns")
 
 
 def write(content: Content, path: Path) -> list[str]:
@@ -86,6 +90,8 @@ def write(content: Content, path: Path) -> list[str]:
         "CognateTable": _cognates(content, sets, set_ids, forms),
         "CognatesetTable": {"ID": set_ids, "Name": [gold_set.label for gold_set in sets]},
     }
+    if content.patterns:
+        tables[_PATTERNS] = _patterns(content, languages)
     path.mkdir()
     for component, table in tables.items():
         with (path / _FILES[component]).open("w", encoding="utf-8", newline="") as file:
@@ -183,11 +189,32 @@ def _cognates(
     if content.evidence:
         alignments, confidence = columns.alignment_cells(content), columns.confidence_cells(content)
         optional["Alignment"] = [alignments[m.word] * (not m.morpheme) for m in members]
+        patterns = columns.pattern_cells(content, alignments)
+        optional["Patterns"] = [patterns[m.word] * (not m.morpheme) for m in members]
         optional["Confidence"] = [confidence[m.word] * (not m.morpheme) for m in members]
         optional["Cognate_Detection_Method"] = [content.evidence.method] * len(members)
     if _slices_morphemes(content):
         optional["Decides_Cognacy"] = [str(not m.morpheme).lower() for m in members]
     return table | filled(optional)
+
+
+def _patterns(content: Content, languages: Mapping[str, str]) -> Columns:
+    """A row for each language of each pattern that recurs."""
+    rows = [
+        (
+            f"{own.number}-{languages[name]}",
+            str(own.number),
+            languages[name],
+            sound,
+            str(own.sites),
+            own.context or "",
+        )
+        for own in content.patterns
+        for name, sound in own.reflexes.items()
+        if name in languages
+    ]
+    header = ("ID", "Pattern", "Language_ID", "Segment", "Sites", "Context")
+    return {name: [row[i] for row in rows] for i, name in enumerate(header)}
 
 
 def _slice(member: Member, tokens: str, fewest: int) -> str:
@@ -221,7 +248,7 @@ def _table(component: str, table: Columns) -> dict[str, Any]:
     described = [_column(i, *column) for i, column in enumerate(table.items(), 1)]
     return {
         "url": _FILES[component],
-        "dc:conformsTo": f"{_TERMS}{component}",
+        **({} if component == _PATTERNS else {"dc:conformsTo": f"{_TERMS}{component}"}),
         "dc:extent": len(table["ID"]),
         "tableSchema": {"columns": described, "primaryKey": ["ID"], "foreignKeys": keys},
     }

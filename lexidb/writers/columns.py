@@ -53,6 +53,21 @@ def alignment_cells(content: Content) -> list[str]:
     return cells
 
 
+def pattern_cells(content: Content, alignments: Sequence[str]) -> list[str]:
+    """For each column of those alignments, its pattern, or 0; or + where it has boundaries."""
+    cells, evidence = [""] * len(alignments), content.evidence
+    for gold_set in content.records.gold.sets if evidence and content.patterns else ():
+        rows = [member.word for member in gold_set.members]
+        if evidence and gold_set.makes_pairs and alignments[rows[0]]:
+            found, position = [], 0
+            for column in zip(*(alignments[row].split(" ") for row in rows), strict=False):
+                position += (is_sound := BOUNDARIES.isdisjoint(column))
+                found.append(str(evidence.patterns[rows[0]].get(position, 0)) if is_sound else "+")
+            for row in rows:
+                cells[row] = " ".join(found)
+    return cells
+
+
 def with_boundaries(rows: Sequence[list[str]], words: Sequence[Segments]) -> list[list[str]]:
     """Put each boundary back, in a column of its own before the sound that follows it."""
     before: list[dict[int, str]] = []
@@ -94,7 +109,14 @@ def found_loan_columns(content: Content) -> Columns:
 
 
 def confidence_cells(content: Content) -> list[str]:
-    values = content.evidence.confidence if content.evidence else []
+    return _figures(content.evidence.confidence if content.evidence else [])
+
+
+def regularity_cells(content: Content) -> list[str]:
+    return _figures(content.evidence.regularity if content.evidence else [])
+
+
+def _figures(values: Sequence[float | None]) -> list[str]:
     return ["" if value is None else f"{value:.2f}" for value in values]
 
 

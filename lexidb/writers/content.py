@@ -18,6 +18,45 @@ class Loan(NamedTuple):
     evidence: str
 
 
+class SetKey(NamedTuple):
+    meaning: str
+    """Of one of its words."""
+    label: str
+
+
+class Irregular(NamedTuple):
+    language: str
+    meaning: str
+    form: str
+    segment: str
+    expected: str
+
+
+class Pattern(NamedTuple):
+    number: int
+    sites: int
+    context: str | None
+    contrast: int | None
+    reflexes: dict[str, str]
+    """By language."""
+    once: list[str]
+    """The languages whose reflex only one site shows."""
+    sets: list[SetKey]
+    exceptions: list[Irregular]
+
+
+class Proposal(NamedTuple):
+    language: str
+    meaning: str
+    label: str
+    rank: int
+    segments: str
+    probability: float
+    attested: str | None
+    """The form that is there instead."""
+    patterns: str
+
+
 @dataclass(frozen=True)
 class Evidence:
     """What a run adds to its sets. The lists have an item for each word."""
@@ -34,6 +73,10 @@ class Evidence:
     """For the words that the run takes for loans."""
     has_morphemes: bool
     """Whether the sets of morphemes are the run's, and not the dataset's."""
+    regularity: list[float | None]
+    metathesis: list[int | None]
+    patterns: list[dict[int, int]]
+    """By the columns of the word's alignment, from 1."""
 
     def only(self, positions: Sequence[int]) -> "Evidence":
         return replace(
@@ -43,6 +86,9 @@ class Evidence:
             gold=only_judgements(self.gold, positions),
             segments=[self.segments[i] for i in positions],
             loans=[self.loans[i] for i in positions],
+            regularity=[self.regularity[i] for i in positions],
+            metathesis=[self.metathesis[i] for i in positions],
+            patterns=[self.patterns[i] for i in positions],
         )
 
 
@@ -52,6 +98,8 @@ class Content:
     records: WordList
     """Its `gold` holds the sets to write, and its `notation` says which segments."""
     evidence: Evidence | None = None
+    patterns: Sequence[Pattern] = ()
+    proposals: Sequence[Proposal] = ()
 
     def transcription(self, word: Word) -> Transcription:
         return word.written(self.records.notation)

@@ -39,8 +39,10 @@ def word_table(content: Content, label_columns: Columns) -> Columns:
     found_loans = columns.found_loan_columns(content)
     optional = {
         "COGIDS": columns.morpheme_cells(content),
-        "ALIGNMENT": columns.alignment_cells(content),
+        "ALIGNMENT": (alignments := columns.alignment_cells(content)),
+        "PATTERNS": columns.pattern_cells(content, alignments),
         "CONFIDENCE": columns.confidence_cells(content),
+        "REGULARITY": columns.regularity_cells(content),
         "GOLD_LABEL": columns.gold_cells(content),
         "GOLD_COGIDS": columns.gold_morpheme_cells(content),
         "LOAN": columns.loan_cells(words),

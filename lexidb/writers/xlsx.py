@@ -17,7 +17,7 @@ from lexidb.writers.content import Content
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
 ROWS, _COLUMNS, CHARACTERS = 1_048_576, 16_384, 32_767
-_NUMBERS = {"ID": "0", "CONFIDENCE": "0.00"}
+_NUMBERS = {"ID": "0", "CONFIDENCE": "0.00", "REGULARITY": "0.00"}
 _SHADE, _TO_EDIT = "#EEF2F6", "#FFF4CC"
 
 
@@ -32,12 +32,12 @@ def write(content: Content, path: Path) -> list[str]:
     if any(len(cell) > CHARACTERS for cells in table.values() for cell in cells):
         notes.append(f"Cells are cut off at {CHARACTERS:,} characters, which is all that fit.")
     with workbook(path, content.title) as book:
-        numbers = ["ID", *["CONFIDENCE"] * bool(content.evidence)]
-        _Sheet(book, "Words", table, header, numbers).fill(_grouped(records.words, sets))
+        numbers = ["ID", *["CONFIDENCE", "REGULARITY"] * bool(content.evidence)]
+        Sheet(book, "Words", table, header, numbers).fill(_grouped(records.words, sets))
         for name, items in (("Languages", records.languages), ("Meanings", records.meanings)):
             if details := extra_columns([x.extra for x in items]):
                 described = joined({"Name": [x.name for x in items]}, details)
-                _Sheet(book, name, described).fill([range(len(items))])
+                Sheet(book, name, described).fill([range(len(items))])
         if len(book.worksheets()) > 1:
             notes.append("An import reads only the sheet Words. The others are for reference.")
     return notes
@@ -69,7 +69,7 @@ def _grouped(words: Sequence[Word], sets: Sequence[GoldSet]) -> list[list[int]]:
     return [g for groups in meanings.values() for g in sorted(groups.values(), key=len)[::-1]]
 
 
-class _Sheet:
+class Sheet:
     def __init__(
         self, book: Any, name: str, table: Columns, to_edit: str = "", numbers: Sequence[str] = ()
     ) -> None:
@@ -82,7 +82,7 @@ class _Sheet:
             self._styles[0].append(book.add_format(style))
             shade = {"bg_color": _SHADE} if to_edit and column <= list(table).index(to_edit) else {}
             self._styles[1].append(book.add_format(style | shade))
-            width = min(40, max(len(header) + 4, max(map(len, cells)) + 1))
+            width = min(40, max(len(header) + 4, max(map(len, cells), default=0) + 1))
             self._sheet.set_column(column, column, width, self._styles[0][-1])
             colour = {"bg_color": _TO_EDIT} if header == to_edit else {}
             write_text(

@@ -1,4 +1,4 @@
-"""A run's morphemes and loans."""
+"""A run's morphemes, loans, correspondence patterns and predictions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,13 @@ _TABLES = {
     "family_id:i? head_word_id:i?",
     "run_loan": "run_id:i* word_id:i* probability:f given:b donor_language_id:i? "
     "donor_word_id:i? evidence:t?",
+    "run_pattern": "run_id:i* pattern_id:i* sites:i context:t? contrast_id:i?",
+    "run_reflex": "run_id:i* pattern_id:i* language_id:i* segment:t attested:i",
+    "run_site": "run_id:i* set_id:i* position:i* pattern_id:i word_id:i label:t",
+    "run_exception": "run_id:i* word_id:i* position:i* pattern_id:i segment:t expected:t",
+    "run_regularity": "run_id:i* word_id:i* regularity:f metathesis:i?",
+    "run_prediction": "run_id:i* set_id:i* language:t* rank:i* word_id:i label:t segments:t "
+    "probability:f patterns:t attested_word_id:i?",
 }
 _FINISHED = "JOIN run r ON r.id = x.run_id AND r.status = 'finished'"
 
@@ -60,6 +67,29 @@ VIEWS = {
         FROM run_loan x {_WORD} {_seen("language", "dl", "x.donor_language_id")}
         {_seen("word", "dw", "x.donor_word_id")}
         {_seen("meaning", "dm", _of("dw", "meaning_id"))}""",
+    "patterns": f"""
+        SELECT x.run_id, d.name AS dataset, x.pattern_id, {_of("l")} AS language, x.segment,
+            p.sites, x.attested, p.context, p.contrast_id
+        FROM run_reflex x {_FINISHED} {_seen("language", "l", "x.language_id")}
+        JOIN run_pattern p ON p.run_id = x.run_id AND p.pattern_id = x.pattern_id
+        JOIN dataset d ON d.id = r.dataset_id""",
+    "pattern_sites": f"""
+        SELECT x.run_id, d.name AS dataset, x.pattern_id, {_of("m")} AS meaning, x.set_id, x.label,
+            x.position
+        FROM run_site x {_WORD}""",
+    "pattern_exceptions": f"""
+        SELECT x.run_id, d.name AS dataset, x.pattern_id, {_of("m")} AS meaning, {_NAMES},
+            {_of("w", "form")} AS form, x.position, x.segment, x.expected
+        FROM run_exception x {_WORD}""",
+    "regularity": f"""
+        SELECT x.run_id, d.name AS dataset, {_of("m")} AS meaning, {_NAMES},
+            {_of("w", "form")} AS form, x.regularity, x.metathesis
+        FROM run_regularity x {_WORD}""",
+    "predictions": f"""
+        SELECT x.run_id, d.name AS dataset, {_of("m")} AS meaning, x.label, x.language, x.segments,
+            x.probability, x.rank, x.set_id, x.patterns, x.attested_word_id,
+            CASE WHEN x.attested_word_id IS NOT NULL THEN {_of("w", "form")} END AS attested
+        FROM run_prediction x {_WORD}""",
     # Counted when asked for, because stored rows would grow with the square of the languages.
     "correspondences": f"""
         SELECT c.run_id, c.language_a, c.language_b, c.sound_a, c.sound_b, c.count,

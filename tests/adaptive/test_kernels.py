@@ -8,6 +8,7 @@ import pytest
 from adaptive.invented import corpus_of, family
 
 from lexidb.align.traceback import NONE
+from lexidb.network import Network, probability, product
 from lexidb.scorers import adaptive
 from lexidb.scorers.adaptive.features import aligners, correspondences, graph, recurrences
 from lexidb.scorers.adaptive.features.counterparts import NO_RIVAL, rivals
@@ -16,7 +17,6 @@ from lexidb.scorers.adaptive.features.likeness import align, for_aligning
 from lexidb.scorers.adaptive.features.pairs import Pairs, triangle
 from lexidb.scorers.adaptive.features.summaries import summarised
 from lexidb.scorers.adaptive.method import verdict_on
-from lexidb.scorers.adaptive.network import Network, probability, product
 from lexidb.scorers.protocol import ScorerOptions
 from lexidb.sounds.features import SOUNDS, basic_sound
 

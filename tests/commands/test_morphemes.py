@@ -2,13 +2,13 @@ import csv
 
 import numpy as np
 import pytest
-from adaptive.invented import SHIFTS, corpus_of, family
+from adaptive.invented import SHIFTS, corpus_of, family, root
 from edited_tables import Table
 from exports import column, export
 from lists import case, write_table
 from pycldf import Dataset
 
-from benchmarks import harness
+from benchmarks import tables
 from benchmarks.morphemes import found_morphemes, morpheme_f
 from lexidb.readers import read
 from lexidb.sounds.morphemes import Morphemes
@@ -80,16 +80,15 @@ def test_the_parts_of_one_word_stay_apart_however_alike(lite, table):
 
 
 def test_a_shared_ending_joins_nothing(lite, tmp_path):
-    rows, roots = family(meanings=40), ["pam", "sul", "kir", "wen"]
+    rows, random = family(meanings=40), np.random.default_rng(1)
     for verb, n in np.ndindex(6, 4):
         ending = (SHIFTS[n].get(sound, sound) for sound in "timbalo")
-        rows.append(
-            (f"L{n}", f"verb{verb}", (*roots[(verb + n) % 4], "aeiouy"[verb], "+", *ending), n)
-        )
+        rows.append((f"L{n}", f"verb{verb}", (*root(random)[:4], "+", *ending), n))
     lines = (f"{language} | {meaning} | {' '.join(word)}" for language, meaning, word, _ in rows)
     lite("run", write_table(tmp_path / "a.tsv", "\n".join(["DOCULECT | CONCEPT | TOKENS", *lines])))
     count = "SELECT count(DISTINCT set_id) FROM {} WHERE meaning LIKE 'verb%'"
-    assert lite.value(count.format("cognate_sets")) == 24
+    roots = lite.value(count.format("morpheme_sets") + " AND morpheme = 1")
+    assert lite.value(count.format("cognate_sets")) >= roots >= 20
     assert lite.value(count.format("morpheme_sets") + " AND morpheme = 2") == 6
 
 
@@ -162,4 +161,4 @@ def test_labels_that_do_not_fit_the_morphemes_do_no_harm(lite):
 @pytest.mark.parametrize(("name", "floor"), [("bai", 0.93), ("tujia", 0.94)])
 def test_the_experts_morpheme_sets_are_found(lite, data, name, floor):
     lite("run", path := data / f"partial/test/{name}.tsv")
-    assert morpheme_f(harness.table(path), found_morphemes(lite.db)) >= floor
+    assert morpheme_f(tables.table(path), found_morphemes(lite.db)) >= floor

@@ -26,6 +26,15 @@ WORDS = """ID	DOCULECT	CONCEPT	IPA	COGID	NOTE
 9	Cor	hill	?
 10	Ana	tear	wai+mata	4
 11	Bek	tear	vai+maka	4
+12	Ana	mother	mama	5
+13	Bek	mother	mama	5
+14	Cor	mother	mama	5
+15	Ana	meat	mis	6
+16	Bek	meat	mis	6
+17	Cor	meat	bis	6
+18	Ana	moon	mun	8
+19	Bek	moon	mun	8
+20	Cor	moon	mun	8
 """
 
 
@@ -40,6 +49,7 @@ def fill(db, folder):
     lexidb.sweep(db, "list", lexidb.Grid(["pam:p"], [1], thresholds=[0.5]))
     lexidb.import_file(db, folder / "edited.tsv", name="list", judgements="checked")
     lexidb.evaluate_run(db, 1)
+    lexidb.reconstruct(db, 1)
     lexidb.edit(db, "list", "set", 1, "form=limu", "set=", author="a")
     lexidb.edit(db, "list", "rename", "language", "Bek", "Beku", author="b")
     lexidb.edit(db, "list", "rename", "meaning", "hill", "mountain", author="b")

@@ -29,6 +29,8 @@ INTERFACE = {
     "segments",
     "loans": "run_id dataset meaning word_id source_id language form probability donor_language "
     "donor_word_id",
+    "patterns": "run_id dataset pattern_id language segment sites",
+    "predictions": "run_id dataset meaning label language segments probability rank",
     "matrix_scores": "family version power symbol_a symbol_b score",
 }
 LATER_REVISION = """

@@ -5,7 +5,7 @@ from edited_tables import Table
 from exports import export, rows_of
 from lists import write_table
 
-from benchmarks import harness
+from benchmarks import tables
 from benchmarks.loans import LISTS, scores, selected
 from lexidb.history.loans.phonotactics import SMOOTHING, Expectation
 from lexidb.history.tokens import Tokens
@@ -134,7 +134,7 @@ def test_phonotactics_count_every_form_but_the_words_own():
 @pytest.mark.parametrize(("measure", "floor"), list(zip(LISTS, (0.86, 0.71), strict=True)))
 def test_the_experts_loans_are_found(lite, data, tmp_path, measure, floor):
     name, column, options, query, _ = measure
-    rows = harness.table(data / f"loans/{name}.tsv")
-    lite("run", harness.write_table(tmp_path / "a.tsv", rows, without=[column]), *options)
+    rows = tables.table(data / f"loans/{name}.tsv")
+    lite("run", tables.write_table(tmp_path / "a.tsv", rows, without=[column]), *options)
     gold = {row["ID"] for row in rows if row[column] == "1"}
     assert scores(selected(lite.db, query), gold)[2] >= floor

@@ -62,7 +62,7 @@ def test_browsing_the_sets(lite, report):
     expect(headings.nth(drawn)).to_be_attached()
 
     page.get_by_label("Search").fill("french MERE")
-    expect(page.locator("#list .picked .form")).to_have_text(["mère"])
+    expect(page.locator("#list .picked .form bdi")).to_have_text(["mère"])
     stored = lite.value("SELECT alignment FROM alignments WHERE form = 'mère'")
     cells = page.locator("#list .picked .sound")
     expect(cells).to_have_text(stored.replace("-", "–").split())
@@ -152,6 +152,17 @@ def test_every_kind_of_run_has_a_report(lite, report, command, name, says):
     for other in SECTIONS:
         expect(section(page, other)).not_to_be_empty()
     expect(section(page, name)).to_contain_text(says)
+
+
+def test_a_pattern_leads_to_its_sets(report, lite):
+    lite("run", "sample", "--keep-gold", "--languages", "English,German,Dutch")
+    patterns = section(page := report(), "patterns")
+    patterns.get_by_label("Language").select_option(label="German")
+    patterns.get_by_label("Sound", exact=True).fill("z")
+    expect(patterns.locator("tbody tr").first.locator(".sound")).to_have_text(["t", "z", "t"])
+    patterns.get_by_role("link", name="tongue").click()
+    expect(page.locator("#list .card .form").first).to_have_text("tongue")
+    expect(page.locator("#list .card")).to_have_count(1)
 
 
 def test_morphemes_word_families_and_loans_are_shown(report, lite, tmp_path):

@@ -16,6 +16,8 @@ from lexidb.partition.result import members, numbered
 
 STRAY = 0.01
 """The chance of a loan between families that have too few in common to seem related."""
+CONTACT = 0.08
+"""Families that share words for this share of the meanings are plainly in contact."""
 _FAINT = 0.1
 _ROUNDS = 5
 
@@ -49,6 +51,7 @@ def across_families(
     ]
     parts += (_strays(tokens, native, own, kin, family, found) for own in tokens.words.by_meaning)
     word, other, chance = map(np.concatenate, zip(*parts, strict=True))
+    chance = _by_contact(chance, meaning[word], family[word], family[other], meaning.max() + 1)
     sure = chance >= TAKEN
     origin = linked(kin[word[sure]], kin[other[sure]], np.ones(kin.max() + 1, np.int64))[kin]
     home = _at_home(tokens, origin, family)
@@ -65,6 +68,16 @@ def across_families(
         tokens.words.language[other[best]],
     )
     return loans
+
+
+def _by_contact(chance: Scores, meaning: Indices, a: Indices, b: Indices, meanings: int) -> Scores:
+    """Between two families that share little else, a likeness is more often chance."""
+    route = numbered(np.minimum(a, b) << 32 | np.maximum(a, b))
+    place = numbered(route * meanings + meaning)
+    best = best_of_each(place, chance)
+    others = sums(route[best], chance[best])[route] - chance[best][place]
+    odds = chance * np.minimum((others + 1) / (CONTACT * meanings), 1)
+    return odds / (odds + 1 - chance)
 
 
 def _scored(words: Indices, kin: Indices, family: Indices, scores: Scores) -> Links:

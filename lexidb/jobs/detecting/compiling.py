@@ -7,8 +7,11 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import numpy as np
 
-from lexidb.align.multiple import align_sets
+from lexidb.align.sets import SetAligner
+from lexidb.history.patterns import find_patterns
+from lexidb.history.sites import Cells
 from lexidb.jit.calling import before_compiling
+from lexidb.lexicon.arrays import Words
 from lexidb.parallel import cores
 from lexidb.partition.exact import partition_exact
 
@@ -31,10 +34,13 @@ def compiling_ahead(jobs: int | None) -> Iterator[None]:
 
 
 def rehearse() -> None:
-    """Partition and align a meaning that is hard enough to need every kernel."""
+    """Partition a meaning that is hard enough to need every kernel, and align and compare a set."""
     scores = np.random.default_rng(0).random((8, 8))
-    labels = partition_exact(scores + scores.T, 1.0).labels
-    align_sets([[0]] * len(labels), labels, np.eye(2))
+    partition_exact(scores + scores.T, 1.0)
+    each, one = np.arange(3), np.zeros(3, np.int64)
+    words = Words(["a", "b", "c"], ["m"], each, one, [("p", "a")] * 3, "phonetic")
+    no, columns = one.astype(np.bool_), SetAligner.of(words).align(each, one)
+    find_patterns(Cells.of(words, each, one, columns, no), no)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from lexidb.align.multiple import align_sets
+from lexidb.align.sets import SetAligner
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.runs import ActiveRun
@@ -21,13 +21,13 @@ from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, m
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_words
-from lexidb.lexicon.arrays import Indices, Judgements
+from lexidb.lexicon.arrays import Indices, Judgements, Words
 from lexidb.lexicon.names import Names, choose_languages
 from lexidb.parallel import Workers, start_workers
 from lexidb.partition import induction
 from lexidb.partition.induction import Constraints, Induction
 from lexidb.partition.result import Partition
-from lexidb.scorers.protocol import BoundScorer, ScorerOptions
+from lexidb.scorers.protocol import ScorerOptions
 
 
 def induce(
@@ -119,7 +119,7 @@ def carry_out(
     progress("Storing", 0, None)
     rows.add_pairs(selection.word_ids[found.a], selection.word_ids[found.b], found.scores)
     aligned = parameters["constraints"] == "transitive"
-    rows.add_sets(np.arange(len(words)), _as_sets(found, bound, threshold, aligned), 0, None)
+    rows.add_sets(np.arange(len(words)), _as_sets(found, words, threshold, aligned), 0, None)
     rows.note_scorer(chosen, bound, evaluated=bool(metrics))
     for kind, message in contradictions(selection, known):
         rows.note(kind, message)
@@ -168,16 +168,15 @@ def _known_sets(
     return sets, Judgements(stored.records.gold.only(corpus.positions), selection.corpus.positions)
 
 
-def _as_sets(found: Induction, bound: BoundScorer, threshold: float, aligned: bool) -> FoundSets:
+def _as_sets(found: Induction, words: Words, threshold: float, aligned: bool) -> FoundSets:
     """A word's confidence is the mean likeness of its links."""
     size = len(found.labels)
     ends, alike = np.append(found.a, found.b), np.tile(likeness(found.scores, threshold), 2)
     links = np.bincount(ends, minlength=size)
     confidence = np.bincount(ends, alike, size) / np.where(links > 0, links, np.nan)
-    table = bound.table()
     return FoundSets(
         Partition(found.labels, found.status, found.objective, found.bound),
         np.round(confidence, 4),
         np.full(size, np.nan),
-        align_sets(table.encoded, found.labels, table.scores) if aligned else [],
+        SetAligner.of(words).align(np.arange(size), found.labels) if aligned else None,
     )

@@ -1,13 +1,14 @@
 """The work on one meaning. It needs no database, so it runs on any thread or machine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
-from lexidb.align.multiple import align_sets
+from lexidb.align.sets import SetAligner
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.confidence import likeness, support
-from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Levels, Scores
+from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Levels, Scores, sums
 from lexidb.partition.components import partition_components
 from lexidb.partition.connected import linked
 from lexidb.partition.constraints import consistent
@@ -26,8 +27,8 @@ class FoundSets:
     partition: Partition
     confidence: Scores
     gold_support: Scores
-    columns: list[list[int]]
-    """Where each sound stands in the alignment of its set. Empty if the sets are not aligned."""
+    columns: Indices | None
+    """Where each sound of the words stands in the alignment of its set, if they are aligned."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class MeaningTask:
     effort: float
     known: Judgements | None
     known_morphemes: Judgements | None
+    aligner: SetAligner
 
     @classmethod
     def of(
@@ -94,11 +96,14 @@ class MeaningTask:
         known: Judgements | None,
     ) -> "MeaningTask":
         division = Division.of(corpus, scorer)
-        parts = None
-        if known and isinstance(scorer, Etymologist):
-            parts = scorer.morphemes.judgements(corpus.words, known)
+        parts, table, aligner = None, scorer.table(), SetAligner.of(corpus.words)
+        if isinstance(scorer, Etymologist):
+            parts = known and scorer.morphemes.judgements(corpus.words, known)
+            theirs = np.zeros(len(aligner.symbols), np.int64)
+            np.maximum.at(theirs, aligner.symbol, list(chain.from_iterable(table.encoded)))
+            aligner = replace(aligner, learned=table.scores[np.ix_(theirs, theirs)])
         return cls(
-            corpus, scorer, scorer.table(), division, threshold, method, effort, known, parts
+            corpus, scorer, table, division, threshold, method, effort, known, parts, aligner
         )
 
     def __call__(self, meaning: int) -> MeaningResult:
@@ -108,7 +113,22 @@ class MeaningTask:
         if self.method == "none":
             return MeaningResult(meaning, scores, None, None)
         sets = self._sets(words, blocks, scores)
-        return MeaningResult(meaning, scores, sets, self._morphemes(words, sets.partition.labels))
+        labels = sets.partition.labels
+        morphemes = self._morphemes(words, labels)
+        columns = self.aligner.align(words, labels, self._of_sounds(words, labels, morphemes))
+        return MeaningResult(meaning, scores, replace(sets, columns=columns), morphemes)
+
+    def _of_sounds(self, words: Indices, sets: Indices, found: Indices | None) -> Indices | None:
+        """Each sound's set of morphemes. One that is alone beside a shared one is set aside."""
+        if found is None or len(found) == len(words) or not isinstance(self.scorer, Etymologist):
+            return None
+        morphemes = self.scorer.morphemes
+        word = np.repeat(np.arange(len(words)), morphemes.count[words])
+        place = numbered(sets[word] * len(found) + found)
+        shared = np.bincount(place)[place] > 1
+        aside = ~shared & (sums(word, shared) > 0)[word]
+        length = [len(morphemes.parts.segments[own]) for own in morphemes.of_words(words).tolist()]
+        return np.repeat(np.where(aside, -1 - found, found), length)
 
     def _morphemes(self, words: Indices, sets: Indices) -> Indices | None:
         """Family by family. Where no word has parts or is judged by them, they have its set."""
@@ -143,9 +163,7 @@ class MeaningTask:
             answers = Answers.of(self.corpus, words[rows])
             judged = alike[np.ix_(answers.rows, answers.rows)]
             gold_support[rows[answers.rows]] = support(judged, answers.cognate, answers.sets)
-        encoded = [self.table.encoded[word] for word in words.tolist()]
-        columns = align_sets(encoded, partition.labels, self.table.scores)
-        return FoundSets(partition, confidence, gold_support, columns)
+        return FoundSets(partition, confidence, gold_support, None)
 
     def _partition(self, words: Indices, scores: Scores) -> Partition:
         """Family by family, unless some pair across them gains."""

@@ -1,7 +1,7 @@
 """From what was computed, by position, to rows with the database's IDs."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Sequence
+from itertools import chain, count
 from math import isnan
 
 import numpy as np
@@ -18,7 +18,7 @@ from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.lexicon.arrays import Indices, Judgements, Scores
 from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import listed
-from lexidb.partition.result import members
+from lexidb.partition.result import members, numbered
 from lexidb.scorers.protocol import BoundScorer
 
 MOST_LANGUAGES_IN_ALL_PAIRS = 1000
@@ -43,6 +43,8 @@ class ResultRows(Batch):
         ids = selection.stored.language_ids
         self._language_ids = np.array([ids[name] for name in self._words.languages])
         self._notes = count()
+        self.placed: dict[int, RunWord] = {}
+        """By their IDs, the words that are in sets so far."""
 
     def add_words(self, words: Indices) -> None:
         """Words that are in no set, because the run makes none."""
@@ -57,43 +59,49 @@ class ResultRows(Batch):
         meaning_id = None if meaning is None else self._selection.stored.meaning_ids[meaning]
         outcome = (partition.status, float(partition.objective), float(partition.bound))
         self.add(t.run_partition, [(position, meaning_id, *outcome)])
-        groups = members(partition.labels)
-        ids = set_ids(words, partition.labels)
-        labels = self.labeller.labels(words, partition.labels)
-        alignments: list[str | None] = [None] * len(words)
-        for group in groups if found.columns else ():
-            aligned = self._align(
-                int(ids[group[0]]), words[group], [found.columns[row] for row in group]
-            )
-            for row, cells in zip(group, aligned, strict=True):
-                alignments[row] = " ".join(cells)
-        sets = partition.labels.tolist()
-        rows = zip(
+        ids, labels = (
+            set_ids(words, partition.labels),
+            self.labeller.labels(words, partition.labels),
+        )
+        aligned = (
+            [None] * len(words) if found.columns is None else self._align(words, ids, found.columns)
+        )
+        rows = map(
+            RunWord,
             self._selection.word_ids[words].tolist(),
             ids.tolist(),
-            (labels[number] for number in sets),
+            map(labels.__getitem__, partition.labels.tolist()),
             self.given[words].tolist(),
             _or_null(found.confidence),
             _or_null(found.gold_support),
-            alignments,
-            strict=True,
+            aligned,
         )
-        self.add(t.run_word, rows)
+        self.add(t.run_word, placed := list(rows))
+        self.placed |= {row.word_id: row for row in placed}
 
-    def _align(self, set_id: int, words: Indices, columns: list[list[int]]) -> list[list[str]]:
-        """The rows of a set's alignment. Unless it has one word, its cells are also added."""
-        width = 1 + max(own[-1] for own in columns)
-        sounds = (self._words.sounds[word] for word in words.tolist())
-        aligned = [with_gaps(*word, width) for word in zip(sounds, columns, strict=True)]
-        if len(words) > 1:
-            ids = self._selection.word_ids[words].tolist()
-            languages = self._language_ids[self._words.language[words]].tolist()
-            rows = list(zip(ids, languages, aligned, strict=True))
-            self.add(
-                t.aligned_sound,
-                ((set_id, n + 1, i, own, cells[n]) for n in range(width) for i, own, cells in rows),
-            )
-        return aligned
+    def _align(self, words: Indices, sets: Indices, columns: Indices) -> list[str]:
+        """The words' rows. The cells of the sets of two or more words are also added."""
+        sounds = [self._words.sounds[word] for word in words.tolist()]
+        length, own = np.array(list(map(len, sounds))), numbered(sets)
+        width = np.zeros(len(words), np.int64)
+        np.maximum.at(width, own, columns[np.cumsum(length) - 1] + 1)
+        ends, row = np.cumsum(width[own]), np.repeat(np.arange(len(words)), width[own])
+        first, cells = ends - width[own], np.full(len(row), GAP, object)
+        cells[np.repeat(first, length) + columns] = list(chain.from_iterable(sounds))
+        position = np.arange(len(row)) - first[row] + 1
+        kept = np.lexsort((position, sets[row]))
+        kept = kept[np.bincount(own)[own[row[kept]]] > 1]
+        word = words[row[kept]]
+        self.add_columns(
+            t.aligned_sound,
+            sets[row[kept]],
+            position[kept],
+            self._selection.word_ids[word],
+            self._language_ids[self._words.language[word]],
+            cells[kept],
+        )
+        texts = cells.tolist()
+        return [" ".join(texts[a:b]) for a, b in zip(first.tolist(), ends.tolist(), strict=True)]
 
     def add_kinship(self, sets: Indices, loans: Flags, division: Division) -> None:
         """`sets` has the set of each word of the run. Its `loans` count as missing."""
@@ -155,13 +163,6 @@ def _families_note(languages: Sequence[str], division: Division) -> str:
 
 def training_warning(scorer: str, seen: Sequence[str]) -> str:
     return f"{scorer} was trained on {listed(seen)}, so its scores against gold flatter it."
-
-
-def with_gaps(sounds: Sequence[str], columns: Iterable[int], width: int) -> list[str]:
-    cells = [GAP] * width
-    for sound, column in zip(sounds, columns, strict=True):
-        cells[column] = sound
-    return cells
 
 
 def _or_null(values: Scores) -> list[float | None]:

@@ -1,8 +1,8 @@
 """Finishing a run that was interrupted."""
 
 from lexidb.db.engine import Database
-from lexidb.db.runs import ActiveRun
-from lexidb.jobs.detecting import evaluating, inducing, running, sweeping
+from lexidb.db.runs import PREDICTING, ActiveRun
+from lexidb.jobs.detecting import evaluating, inducing, predicting, running, sweeping
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.jobs.progress import Progress, silent
 from lexidb.parallel import start_workers
@@ -23,6 +23,9 @@ def resume(
             selection = Selection.of_run(db, row)
             if row.kind == "sweep":
                 sweeping.carry_out(active, selection, workers, progress)
+            elif row.kind in PREDICTING:
+                comparison = predicting.comparison_of(db, row)
+                predicting.carry_out(active, comparison, row.parameters, jobs, progress)
             elif row.kind == "evaluate":
                 evaluating.carry_out(active, selection, row.of_run_id)
             else:

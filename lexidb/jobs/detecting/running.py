@@ -1,6 +1,7 @@
 """The main job: score the words of each meaning, partition them, evaluate and store."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from lexidb.db.runs import ActiveRun
 from lexidb.errors import LexidbError, suggestion
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
+from lexidb.jobs.detecting.aligning import with_users_rows
+from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
 from lexidb.jobs.detecting.loans import RunLoans, choose_donors
 from lexidb.jobs.detecting.meaning_task import METHODS, MeaningResult, MeaningTask
@@ -119,6 +122,7 @@ def carry_out(
     bound = _learn(active, chosen, corpus.words, known, workers)
     threshold, method = parameters["threshold"], parameters["partition"]
     task = MeaningTask.of(corpus, bound, threshold, method, parameters["effort"], known)
+    task = replace(task, aligner=with_users_rows(task.aligner, selection, known))
     recorder = _Recorder(active, selection, task)
     meanings = range(len(corpus.words.meanings))
     pool = workers.for_tasks(slight=len(corpus.words) < _FEW_WORDS_A_MEANING * len(meanings))
@@ -169,6 +173,7 @@ class _Recorder:
         self._waiting, self._last_stored = 0, time.monotonic()
         with active.db.read() as connection:
             earlier, parts = run_words(connection, active.id), run_morphemes(connection, active.id)
+        self._rows.placed |= earlier
         self._morphemes = None
         if isinstance(task.scorer, Etymologist) and task.method != "none":
             self._morphemes = MorphemeRows(selection, task.scorer.morphemes, task, parts)
@@ -221,6 +226,7 @@ class _Recorder:
             loans = RunLoans(selection, self._task, self._sets, parameters)
             rows.add(t.run_loan, loans.rows())
             rows.add_kinship(self._sets, loans.taken, self._task.division)
+            self._comparison(loans.taken).pattern_rows().add_to(rows)
             metrics += loans.metrics()
             for note in loans.notes:
                 rows.note(*note)
@@ -234,6 +240,14 @@ class _Recorder:
                 stored_pairs="all" if self._keeps_all else "above threshold",
                 learned_model_id=learned and store_learned(connection, learned, selection.stored),
             )
+
+    def _comparison(self, loans: np.ndarray) -> Comparison:
+        scorer, selection = self._task.scorer, self._selection
+        divided = (
+            scorer.morphemes.count > 1 if isinstance(scorer, Etymologist) else np.zeros_like(loans)
+        )
+        placed = [self._rows.placed[key] for key in selection.word_ids.tolist()]
+        return Comparison.of_placed(selection, placed, loans, divided)
 
     def _blocks(self, meaning: int) -> list[Indices]:
         words = self._words.by_meaning[meaning]

@@ -46,6 +46,15 @@ class Selection:
     ) -> "Selection":
         with db.read() as connection:
             stored = load_dataset(connection, dataset, judgements)
+        return Selection.of(stored, languages, notation, preferred)
+
+    @staticmethod
+    def of(
+        stored: StoredList,
+        languages: Names = None,
+        notation: str | None = None,
+        preferred: Notation | None = None,
+    ) -> "Selection":
         chosen = choose_notation(stored.records, notation, preferred)
         return Selection(stored, choose_words(stored.name, stored.records, languages, chosen))
 

@@ -15,13 +15,12 @@ from lexidb.jobs.editing.wording import (
     without_stale_cells,
 )
 from lexidb.lexicon.names import header_key, last_number
-from lexidb.lexicon.records import Transcription, Word
+from lexidb.lexicon.records import ALIGNMENTS, Transcription, Word
 from lexidb.lexicon.stamps import OF_A_RUN
 from lexidb.lexicon.state import Lexeme, Lexicon
 from lexidb.spreadsheets import is_same_cell
 
 _READ_OTHERWISE = ("glottocode", "concepticonid", "cogids", "sourcetokens")
-_ALIGNMENTS = ("alignment", "cognatealignment")
 
 
 class FileWords:
@@ -107,7 +106,7 @@ class FileWords:
         before, after = ({header_key(h): (h, c) for h, c in w.extra.items()} for w in (old, new))
         for name, (header, _) in (before | after).items():
             was, cell = (cells.get(name, ("", ""))[1] for cells in (before, after))
-            is_realigned = name in _ALIGNMENTS and key in self._realigned
+            is_realigned = name in ALIGNMENTS and key in self._realigned
             if (is_same_cell(was, cell) and not is_realigned) or file.lost_column(header):
                 continue
             is_own = any(header_key(own) == name for own in word.extra)
@@ -143,7 +142,7 @@ class FileWords:
             own = rows[1].word.meaning, frozenset(c for c in rows[1].claims if not c.morpheme)
             sets[own].add(key)
             cells = [
-                [c for h, c in x.word.extra.items() if header_key(h) in _ALIGNMENTS] for x in rows
+                [c for h, c in x.word.extra.items() if header_key(h) in ALIGNMENTS] for x in rows
             ]
             if cells[1] and cells[0] != cells[1]:
                 edited.add(own)

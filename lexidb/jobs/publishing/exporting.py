@@ -1,11 +1,12 @@
 """Writing a run's sets, or a dataset's judgements, for another program."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import StoredList, load_as_run_saw, load_dataset
-from lexidb.db.runs import finished_run
+from lexidb.db.patterns import run_predictions
+from lexidb.db.runs import PREDICTING, find_run, finished_run, is_run
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.content import (
     gold_content,
@@ -15,7 +16,10 @@ from lexidb.jobs.content import (
     with_languages,
     with_loans,
 )
+from lexidb.jobs.detecting.comparison import Comparison
+from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
+from lexidb.jobs.patterns import described_patterns, described_predictions
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.stamps import Origin
 from lexidb.writers import FORMATS
@@ -73,14 +77,13 @@ def export(
                 f"judgements. `lexidb run {source}` finds sets; then export `latest`."
             )
         notes.append("These words have no judgements, so they are written without sets.")
-    if not FORMATS[to].holds_words and (count := len(loans_of(content, loans))):
+    counts_sets = not (FORMATS[to].holds_words or FORMATS[to].compares)
+    if counts_sets and (count := len(loans_of(content, loans))):
         fate = LOANS[loans or ("missing" if content.evidence else "keep")]
         how = "taken for" if content.evidence else "marked as"
         notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
     with guarded_output(db, target, force) as draft:
-        notes += FORMATS[to].write(
-            content if FORMATS[to].holds_words else with_loans(content, loans), draft
-        )
+        notes += FORMATS[to].write(with_loans(content, loans) if counts_sets else content, draft)
     return Exported(content.title, len(records.languages), len(records.words), notes)
 
 
@@ -89,31 +92,42 @@ def _check_options(to: str, loans: str | None) -> None:
         raise LexidbError(f"There is no format named {to!r}.{suggestion(to, FORMATS)}")
     if loans is not None and loans not in LOANS:
         raise LexidbError(f"--loans cannot be {loans!r}.{suggestion(loans, LOANS)}")
-    if loans not in (None, "keep") and FORMATS[to].holds_words:
+    if loans not in (None, "keep") and (FORMATS[to].holds_words or FORMATS[to].compares):
         raise LexidbError(f"--loans is for NEXUS, distances and trees. In {to}, loans are marked.")
 
 
 def _content(
     db: Database, source: str, judgements: str | None, to: str
 ) -> tuple[Content, StoredList, Origin]:
-    is_run = source.isdecimal() or source.lower() == "latest"
-    if is_run and judgements is not None:
+    if is_run(source) and judgements is not None:
         raise LexidbError("--judgements is for exporting a dataset. A run has its own sets.")
     with db.read() as connection:
-        run = finished_run(connection, source) if is_run else None
+        run, proposed = find_run(connection, source) if is_run(source) else None, []
         stored = (
             load_as_run_saw(connection, run)
             if run
             else load_dataset(connection, source, judgements)
         )
+        if run and run.kind in PREDICTING and FORMATS[to].compares:
+            proposed = described_predictions(stored, run_predictions(connection, run.id))
+            run = run.of_run_id and finished_run(connection, run.of_run_id)
+        elif run:
+            run = finished_run(connection, run.id)
     origin, gold = Origin(stored.revision.number, stored.revision.digest, to), stored.revision.gold
     if run is None:
         if gold and judgements is not None:
             origin = origin._replace(gold_id=gold.id, gold_revision=gold.revision)
-        return gold_content(stored), stored, origin
+        content = replace(gold_content(stored), proposals=proposed)
+        return _with_patterns(content, stored) if FORMATS[to].compares else content, stored, origin
     if run.parameters.get("partition") == "none":
         raise LexidbError(
             f"Run {run.id} has no cognate sets to export, because it was made with --partition "
             "none. Run it again without that; its scores are in the view pair_scores."
         )
-    return run_content(db, run, stored), stored, origin._replace(run=run.id)
+    content = replace(run_content(db, run, stored), proposals=proposed)
+    return content, stored, origin._replace(run=run.id)
+
+
+def _with_patterns(content: Content, stored: StoredList) -> Content:
+    comparison = Comparison.of_judgements(Selection.of(stored, preferred="phonetic"))
+    return replace(content, patterns=described_patterns(stored, comparison.pattern_rows()))

@@ -10,6 +10,7 @@ from lexidb.db.etymologies import MorphemeCounts, loan_count, morpheme_counts
 from lexidb.db.kinship import Relatives, tested_pairs
 from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.models import model_versions
+from lexidb.db.patterns import recurring_patterns
 from lexidb.db.revisions import as_run_saw
 from lexidb.db.runs import FINISHED, Setting, find_run, settings_of
 from lexidb.history.kinship import SIGNIFICANT
@@ -36,6 +37,8 @@ class Summary:
     notes: list[tuple[str, str]]
     morphemes: MorphemeCounts
     loans: int
+    patterns: int
+    """That recur."""
 
 
 @dataclass(frozen=True)
@@ -95,4 +98,5 @@ def summarise(db: Database, run: int | str) -> Summary:
             summaries.notes(connection, key),
             morpheme_counts(connection, key),
             loan_count(connection, key, TAKEN),
+            recurring_patterns(connection, key),
         )

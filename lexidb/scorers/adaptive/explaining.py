@@ -4,11 +4,11 @@ import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
 from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.network import probability
 from lexidb.scorers.adaptive.features.correspondences import AT_PLACE
 from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.scorers.adaptive.features.likeness import Likeness, align
 from lexidb.scorers.adaptive.method import Verdict
-from lexidb.scorers.adaptive.network import probability
 from lexidb.scorers.protocol import Column, Explanation
 
 _ALONE = "By their sounds alone, the words are cognate with probability {:.2f}."

@@ -8,12 +8,12 @@ import numpy as np
 
 from lexidb.history.families import find_neighbourhoods
 from lexidb.lexicon.arrays import Indices, Judgements, Levels, Words
+from lexidb.network import Network
 from lexidb.parallel import Pool
 from lexidb.scorers.adaptive.features.encoding import encode
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family, Observation
 from lexidb.scorers.adaptive.features.pairs import from_squares
 from lexidb.scorers.adaptive.model.parameters import Parameters
-from lexidb.scorers.adaptive.network import Network
 from lexidb.scorers.adaptive.training.tuning import tuned
 
 NEIGHBOURHOOD = 128

@@ -19,6 +19,7 @@ _SCRIPTS = (
     "common",
     "etymologies",
     "sets",
+    "patterns",
     "correspondences",
     "sounds",
     "tree",

@@ -15,6 +15,7 @@ const SECTIONS = new Map([
   ["sets", ["Cognate sets", setsSection]],
   ...(data.families.length ? [["families", ["Word families", familiesSection]]] : []),
   ...(data.loans.length ? [["loans", ["Loans", loansSection]]] : []),
+  ...(data.patterns.length ? [["patterns", ["Patterns", patternsSection]]] : []),
   ["correspondences", ["Correspondences", correspondencesSection]],
   ["sounds", ["Sound scores", soundsSection]],
   ["tree", ["Tree", treeSection]],
@@ -46,11 +47,13 @@ const built = new Map();
 
 function openSection() {
   const first = sets.length ? "sets" : "accuracy";
-  const wanted = SECTIONS.has(location.hash.slice(1)) ? location.hash.slice(1) : first;
+  const [name, set] = location.hash.slice(1).split("/");
+  const wanted = SECTIONS.has(name) ? name : first;
   if (!built.has(wanted)) {
     built.set(wanted, el("section", { "data-section": wanted }, SECTIONS.get(wanted)[1]()));
     document.getElementById("main").append(built.get(wanted));
   }
+  if (wanted === "sets" && sets[Number(set)]) showSet(Number(set));
   for (const [key, section] of built) section.hidden = key !== wanted;
   for (const tab of document.querySelectorAll("#tabs a")) {
     tab.ariaCurrent = tab.hash === `#${wanted}` ? "page" : null;

@@ -9,7 +9,7 @@ import numpy as np
 from lexidb.sounds.classes import CLASSES, TONES, sound_class
 from lexidb.sounds.morphemes import split
 from lexidb.writers import columns, labels
-from lexidb.writers.content import Content
+from lexidb.writers.content import Content, SetKey
 from lexidb.writers.report.findings import Findings, SoundScores
 from lexidb.writers.tree import TooFewDistances, comparable, neighbour_joining
 
@@ -53,6 +53,7 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "words": _words(findings),
         "matrix": matrix and _matrix(matrix),
         "tree": _tree(findings.inherited),
+        "patterns": _patterns(content),
         **_etymologies(findings),
         "curves": [
             asdict(replace(curve, points=np.round(curve.points, 4).tolist()))
@@ -76,10 +77,33 @@ def _words(findings: Findings) -> dict[str, list[Any]]:
         "set": [own[0].number if own else -1 for own in places],
         "cells": [aligned or tokens for aligned, tokens in rows],
         "confidence": [None if x is None else round(x, 2) for x in content.evidence.confidence],
+        "regularity": [None if x is None else round(x, 2) for x in content.evidence.regularity],
+        "metathesis": [place or 0 for place in content.evidence.metathesis],
         "given": list(map(int, findings.given)),
         "gold": columns.gold_cells(content),
         "verdict": list(map(int, findings.verdicts)),
     }
+
+
+def _patterns(content: Content) -> list[dict[str, Any]]:
+    records = content.records
+    language = {x.name: i for i, x in enumerate(records.languages)}
+    sets = {
+        SetKey(records.words[member.word].meaning, own.label): number
+        for number, own in enumerate(labels.word_sets(records.gold))
+        for member in own.members
+    }
+    return [
+        {
+            **{name: getattr(own, name) for name in ("number", "sites", "context", "contrast")},
+            "reflexes": [
+                (language[name], sound, name in own.once) for name, sound in own.reflexes.items()
+            ],
+            "sets": list(dict.fromkeys(sets[key] for key in own.sets)),
+            "exceptions": [exception[:4] for exception in own.exceptions],
+        }
+        for own in content.patterns
+    ]
 
 
 def _etymologies(findings: Findings) -> dict[str, Any]:

@@ -4,6 +4,11 @@ const ROWS_AT_FIRST = 12;
 const CARDS_AT_ONCE = 24;
 const WIDE_FROM = 17; // In ems: a wider alignment gets a row to itself.
 const UNSURE_BELOW = 0.6;
+const REGULAR_FROM = 0.5;
+const SORTED_BY = new Map([
+  ["unsure", words.confidence],
+  ["irregular", words.regularity],
+]);
 const VERDICTS = [
   "Its label in gold",
   "Gold does not put it with most of this set",
@@ -28,6 +33,7 @@ const isUnsure = (word) => !words.given[word] && (words.confidence[word] ?? 1) <
 const SHOWN = new Map([
   ["all", ["All sets", null]],
   ["unsure", ["Least certain first", isUnsure]],
+  ["irregular", ["Least regular first", (word) => (words.regularity[word] ?? 1) < REGULAR_FROM]],
   ["disputed", ["Where gold disagrees", (word) => words.verdict[word] > 0]],
 ]);
 
@@ -52,10 +58,11 @@ function setsByMeaning() {
 }
 
 /** The test that a word must pass to be picked out, or null if nothing is asked for. */
-function wordTest({ query, language, shown }) {
+function wordTest({ query, language, shown, set }) {
   const terms = folded(query).split(/\s+/).filter(Boolean);
   const tests = [
     SHOWN.get(shown)[1],
+    set != null && ((word) => words.set[word] === set),
     language !== "" && ((word) => words.language[word] === Number(language)),
     terms.length && ((word) => terms.every((term) => searchText(word).includes(term))),
   ].filter(Boolean);
@@ -70,11 +77,12 @@ function matchingGroups(byMeaning, filter, test) {
     return kept.length ? [{ meaning, sets: kept, all: own }] : [];
   });
   const rank = (group) => {
-    if (filter.shown !== "unsure") {
+    const values = SORTED_BY.get(filter.shown);
+    if (!values) {
       return Number(folded(data.meanings[group.meaning]) !== folded(filter.query).trim());
     }
     const picked = group.sets.flatMap((set) => sets[set].filter(test));
-    return picked.reduce((lowest, word) => Math.min(lowest, words.confidence[word]), 1);
+    return picked.reduce((lowest, word) => Math.min(lowest, values[word]), 1);
   };
   for (const group of groups) group.rank = rank(group);
   return groups.sort((a, b) => a.rank - b.rank);
@@ -85,7 +93,9 @@ function confidenceCell(word) {
   if (words.given[word])
     return el("td", { class: "confidence", title: "Given to the run" }, "given");
   const shown = value != null && [bar(value, isUnsure(word) ? "low" : ""), value.toFixed(2)];
-  return el("td", { class: "confidence", title: "Confidence" }, shown);
+  const regular = words.regularity[word];
+  const title = `Confidence${regular == null ? "" : `. Its regularity is ${regular.toFixed(2)}`}`;
+  return el("td", { class: "confidence", title }, shown);
 }
 
 function goldCell(word) {
@@ -115,6 +125,7 @@ function wordRow(word, cells, meaning, picked) {
       el("bdi", null, words.form[word]),
       other && el("small", null, other),
       loanMark(word),
+      words.metathesis[word] > 0 && el("small", { title: "Metathesis" }, " ⇄"),
     ),
     el(
       "td",
@@ -217,6 +228,9 @@ function legend() {
   );
 }
 
+/** Narrows the sets to one. It works once their section is built. */
+let showSet;
+
 function setsSection() {
   if (!sets.length) return notice("This run scored pairs of words but made no sets.");
   const byMeaning = setsByMeaning();
@@ -242,7 +256,7 @@ function setsSection() {
     drawMore();
   };
   const change = (key) => (event) => {
-    filter[key] = event.target.value;
+    Object.assign(filter, { [key]: event.target.value, set: null });
     update();
     scrollTo(0, Math.min(scrollY, document.getElementById("header").offsetHeight));
   };
@@ -252,7 +266,9 @@ function setsSection() {
     "aria-label": "Search",
     oninput: change("query"),
   });
-  const views = [...SHOWN].filter(([key]) => hasGold || key !== "disputed");
+  const views = [...SHOWN].filter(
+    ([key]) => ({ disputed: hasGold, irregular: data.patterns.length > 0 })[key] ?? true,
+  );
   const toolbar = el(
     "div",
     { class: "toolbar sticky" },
@@ -266,6 +282,14 @@ function setsSection() {
     ),
     tally,
   );
+  showSet = (set) => {
+    const meaning = String(words.meaning[sets[set][0]]);
+    Object.assign(filter, { query: "", meaning, language: "", shown: "all", set });
+    const values = [filter.query, filter.meaning, filter.language, filter.shown];
+    toolbar.querySelectorAll("input, select").forEach((control, i) => (control.value = values[i]));
+    update();
+    scrollTo(0, 0);
+  };
   update();
   return [toolbar, legend(), list, end];
 }

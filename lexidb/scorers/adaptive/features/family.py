@@ -8,6 +8,7 @@ import numpy as np
 
 from lexidb.align.traceback import Columns
 from lexidb.lexicon.arrays import CERTAIN, UNKNOWN, Floats, Indices, Levels
+from lexidb.network import probability
 from lexidb.scorers.adaptive.features import Features, joined, named
 from lexidb.scorers.adaptive.features.closeness import BestPairs, Closeness, add_best_pairs
 from lexidb.scorers.adaptive.features.correspondences import (
@@ -24,7 +25,6 @@ from lexidb.scorers.adaptive.features.likeness import Likeness, align, word_shap
 from lexidb.scorers.adaptive.features.pairs import Pairs, batches
 from lexidb.scorers.adaptive.features.recurrences import Recurrences, Sightings, Tables, sightings
 from lexidb.scorers.adaptive.features.summaries import summarised
-from lexidb.scorers.adaptive.network import probability
 
 STEPS_IN_A_LOGIT = 1024
 """Logits are kept as 16-bit integers, since a large family has hundreds of millions."""

@@ -12,10 +12,10 @@ import numpy as np
 from lexidb.align.vectors import FLOAT_LANES, load, plus_product, splat, store
 from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.network import probability
 from lexidb.scorers.adaptive.features import Features
 from lexidb.scorers.adaptive.features.counterparts import rivals
 from lexidb.scorers.adaptive.features.pairs import Pairs
-from lexidb.scorers.adaptive.network import probability
 
 _OF_PAIR = (
     "stability of the meaning",

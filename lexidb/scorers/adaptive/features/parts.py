@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.network import probability
 from lexidb.scorers.adaptive.features.encoding import Encoded
-from lexidb.scorers.adaptive.network import probability
 from lexidb.sounds.morphemes import Morphemes
 
 LEAST_RECURRENCE, MOST_WEIGHT = 3, 0.6

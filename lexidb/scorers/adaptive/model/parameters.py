@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.lexicon.arrays import Floats
 from lexidb.lexicon.models import GAP, Cell, Model
+from lexidb.network import Network, plain
 from lexidb.scorers.adaptive.features import aligners
 from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.scorers.adaptive.features.likeness import Likeness
-from lexidb.scorers.adaptive.network import Network
 from lexidb.sounds.features import SOUNDS
 
 KIND = "adaptive"
@@ -22,7 +21,6 @@ FORMAT = 2
 
 _BASIC_SYMBOLS = [*(sound.symbol for sound in SOUNDS), GAP]
 _PARTS = ("score", "spelling score")
-_DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -46,11 +44,8 @@ class Parameters:
         parameters = {
             "format": FORMAT,
             "features": self.features,
-            "aligners": _plain(self.aligner_weights),
-            "networks": [
-                {"weights": list(map(_plain, n.weights)), "biases": list(map(_plain, n.biases))}
-                for n in self.networks
-            ],
+            "aligners": plain(self.aligner_weights),
+            "networks": [network.as_data() for network in self.networks],
         }
         cells = [
             cell
@@ -74,24 +69,13 @@ class Parameters:
         general = np.zeros((len(_PARTS), len(code), len(code)), np.float32)
         for cell in model.cells:
             general[_PARTS.index(cell.part), code[cell.symbol_a], code[cell.symbol_b]] = cell.value
-        networks = [
-            Network(list(map(_array, n["weights"])), list(map(_array, n["biases"])))
-            for n in model.parameters["networks"]
-        ]
-        weights = _array(model.parameters["aligners"])
+        networks = list(map(Network.from_data, model.parameters["networks"]))
+        weights = np.array(model.parameters["aligners"], np.float32)
         return cls(list(general), weights, networks, model.parameters["features"])
 
 
 def matrix_cells(part: str, symbols: Sequence[str], scores: Floats) -> Iterator[Cell]:
-    for a, row in zip(symbols, _plain(scores), strict=True):
+    for a, row in zip(symbols, plain(scores), strict=True):
         for b, score in zip(symbols, row, strict=True):
             if (a, b) != (GAP, GAP):
                 yield Cell(part, a, b, score)
-
-
-def _plain(array: Floats) -> Any:
-    return (np.round(array.astype(np.float64), _DECIMALS) + 0.0).tolist()
-
-
-def _array(numbers: Any) -> Floats:
-    return np.array(numbers, np.float32)

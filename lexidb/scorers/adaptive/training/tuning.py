@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 
 from lexidb.lexicon.arrays import APART, CERTAIN, Indices
+from lexidb.network import Network
 from lexidb.parallel import Pool
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family
-from lexidb.scorers.adaptive.network import Network
 from lexidb.scorers.adaptive.training.adam import Adam
 from lexidb.scorers.adaptive.training.examples import Examples, chosen_rows, cost_in_the_sets
 

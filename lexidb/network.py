@@ -4,9 +4,10 @@ Products are computed by a kernel with a fixed order of sums, never by BLAS, who
 depend on its number of threads.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from lexidb.align.vectors import FLOAT_LANES, load, plus_product, splat, store
 from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Floats
 
+_PARTS = ("weights", "biases")
 _ROWS, _COLUMNS = 4, 2 * FLOAT_LANES
 
 
@@ -56,6 +58,11 @@ def probability(logits: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 
+def plain(array: Floats) -> Any:
+    """Rounded, as JSON keeps it."""
+    return (np.round(array.astype(np.float64), 4) + 0.0).tolist()
+
+
 @dataclass
 class Network:
     """Rectified layers, then one logit."""
@@ -70,6 +77,14 @@ class Network:
             [random.normal(0, n**-0.5, (n, m)).astype(np.float32) for n, m in shapes],
             [np.zeros(m, np.float32) for _, m in shapes],
         )
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Network":
+        weights, biases = ([np.array(x, np.float32) for x in data[name]] for name in _PARTS)
+        return cls(weights, biases)
+
+    def as_data(self) -> dict[str, Any]:
+        return {name: list(map(plain, getattr(self, name))) for name in _PARTS}
 
     @property
     def arrays(self) -> list[Floats]:

@@ -1,0 +1,167 @@
+"""The alignments of cognate sets: by experts' conventions, and by what the list itself shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from lexidb.align.conventions import Conventions, basic_codes, places_of, shipped
+from lexidb.align.multiple import Sets, align_sets
+from lexidb.align.posteriors import Factors, Sounds
+from lexidb.lexicon.arrays import Indices, Scores, Words, matches, ranks, spread_ranges, sums
+from lexidb.lexicon.models import GAP
+from lexidb.lexicon.records import BOUNDARIES
+from lexidb.sounds.features import basic_sound
+
+MOST_SYMBOLS = 400
+"""A rarer segment is aligned as its basic sound."""
+PRIOR = 3.0
+"""The odds of any family count as so many sightings of two sounds."""
+
+
+@dataclass(frozen=True)
+class SetAligner:
+    """For the words of one list. Their sounds lie end to end, word i from `start[i]`."""
+
+    symbols: list[str]
+    symbol: Indices
+    places: tuple[Indices, ...]
+    start: Indices
+    precedence: Indices
+    """Each word's place in an order by its segments. Equal words have the same."""
+    conventions: Conventions
+    learned: Scores | None = None
+    """The log-odds that two symbols correspond in this list."""
+    given: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    """The columns of the words that the user has aligned, and last the width of the row."""
+
+    @classmethod
+    def of(cls, words: Words, conventions: Conventions | None = None) -> "SetAligner":
+        number = dict[str, int]()
+        found = [number.setdefault(s, len(number)) for s in chain.from_iterable(words.sounds)]
+        uses = np.bincount(found).tolist()
+        common = set(sorted(number, key=lambda sound: (-uses[number[sound]], sound))[:MOST_SYMBOLS])
+        kept = [sound if sound in common else basic_sound(sound).symbol for sound in number]
+        symbols, code = np.unique(kept, return_inverse=True)
+        symbol, start = code[found], np.cumsum([0, *map(len, words.sounds)])
+        ends = np.zeros(len(symbol), np.bool_)
+        for word in np.flatnonzero(np.diff(start) < list(map(len, words.segments))).tolist():
+            pairs = zip(own := words.segments[word], (*own[1:], ""), strict=True)
+            ends[start[word] : start[word + 1]] = [
+                b in BOUNDARIES for a, b in pairs if a not in BOUNDARIES
+            ]
+        places = places_of(basic_codes(symbols.tolist())[symbol], start, ends)
+        distinct = list(set(words.segments))
+        rank = dict(zip(distinct, ranks(distinct).tolist(), strict=True))
+        precedence = np.array(list(map(rank.__getitem__, words.segments)))
+        return cls(symbols.tolist(), symbol, places, start, precedence, conventions or shipped())
+
+    @cached_property
+    def length(self) -> Indices:
+        return np.diff(self.start)
+
+    @cached_property
+    def basic(self) -> Indices:
+        """Each symbol's."""
+        return basic_codes(self.symbols)
+
+    @cached_property
+    def _factors(self) -> Factors:
+        return self.conventions.factors(self.symbols, self.learned)
+
+    def of_words(self, words: Indices) -> Indices:
+        """Where their sounds are."""
+        return spread_ranges(self.start[words], self.length[words])
+
+    def taught(self, words: Indices, sets: Indices, columns: Indices) -> "SetAligner":
+        """By which symbols share the columns of some alignments. A column counts about once."""
+        size = len(self.symbols)
+        site = np.repeat(sets, self.length[words]) * (columns.max() + 1) + columns
+        keys, copies = np.unique(
+            site * size + self.symbol[self.of_words(words)], return_counts=True
+        )
+        site, symbol = np.divmod(keys, size)
+        a, b = matches(site, site)
+        rows = sums(a, copies[b])[a]
+        share = (copies[b] - (a == b)) * copies[a] / np.maximum(rows * (rows - 1), 1)
+        seen = sums(symbol[a] * size + symbol[b], np.sqrt(share), size * size).reshape(size, size)
+        expected = np.outer(seen.sum(axis=1), seen.sum(axis=1)) / max(seen.sum(), 1)
+        general = self.conventions.general[np.ix_(self.basic, self.basic)]
+        before = np.exp(general if self.learned is None else self.learned)
+        return replace(self, learned=np.log((seen + PRIOR) / (expected + PRIOR / before)))
+
+    def keeping(self, given: Mapping[int, Sequence[int]], sets: Indices) -> "SetAligner":
+        """With the user's rows, which it also learns from. `sets` has each word's."""
+        if not given:
+            return self
+        words, own = np.array(list(given)), replace(self, given=given)
+        words = words[own._fixed(words, sets[words])]
+        columns = np.concatenate([given[word][:-1] for word in words.tolist()])
+        return own.taught(words, sets[words], columns)
+
+    def align(self, words: Indices, sets: Indices, morpheme: Indices | None = None) -> Indices:
+        """The column of each sound of the words in its set. `morpheme` is as `Sounds` has it.
+
+        Equal words are aligned once, and the longest come first.
+        """
+        length, fixed, precedence = (
+            self.length[words],
+            self._fixed(words, sets),
+            self.precedence[words],
+        )
+        order = np.lexsort((precedence, -length, ~fixed, sets))
+        is_new = (np.diff([sets[order], precedence[order]], prepend=-1) != 0).any(axis=0) | fixed[
+            order
+        ]
+        chosen, same = order[is_new], (np.cumsum(is_new) - 1)[np.argsort(order)]
+        tokens, start = self.of_words(words[chosen]), np.append(0, np.cumsum(length[chosen]))
+        parts, columns = np.zeros((2, len(tokens)), np.int64)
+        if morpheme is not None:
+            parts = morpheme[spread_ranges((np.cumsum(length) - length)[chosen], length[chosen])]
+        for row in np.flatnonzero(fixed[chosen]).tolist():
+            columns[start[row] : start[row + 1]] = self.given[int(words[chosen[row]])][:-1]
+        first = np.flatnonzero(np.diff(sets[chosen], prepend=-1, append=-1))
+        counts, symbol = (
+            np.add.reduceat(fixed[chosen].astype(np.int64), first[:-1]),
+            self.symbol[tokens],
+        )
+        place, before, after = (own[tokens] for own in self.places)
+        sounds = Sounds(symbol, place, before, after, parts)
+        align_sets(sounds, Sets(start, first, counts, self.basic[symbol]), self._factors, columns)
+        columns = columns[spread_ranges(start[same], length)]
+        return _without_empty(columns, np.repeat(sets, length)) if fixed.any() else columns
+
+    def _fixed(self, words: Indices, sets: Indices) -> np.ndarray:
+        """Of a set's given rows, those of the commonest width."""
+        if not self.given:
+            return np.zeros(len(words), np.bool_)
+        width = np.array([self.given.get(word, (0,))[-1] for word in words.tolist()])
+        _, kind, count = np.unique(
+            sets * (width.max() + 1) + width, return_inverse=True, return_counts=True
+        )
+        votes, best = (
+            (count[kind] * (width.max() + 1) + width) * (width > 0),
+            np.zeros(sets.max() + 1, np.int64),
+        )
+        np.maximum.at(best, sets, votes)
+        return (width > 0) & (votes == best[sets])
+
+
+def given_columns(row: str, sounds: Sequence[str]) -> list[int] | None:
+    """As `SetAligner.given` has them, from a row as EDICTOR writes it, if it is of these sounds."""
+    cells = [cell for cell in row.split() if cell not in "()"]
+    columns = [i for i, cell in enumerate(cells) if cell != GAP and cell not in BOUNDARIES]
+    theirs = (basic_sound(cells[i].rpartition("/")[2]) for i in columns)
+    fits = len(columns) == len(sounds) and all(
+        a == basic_sound(b) for a, b in zip(theirs, sounds, strict=True)
+    )
+    return [*columns, len(cells)] if fits else None
+
+
+def _without_empty(columns: Indices, sets: Indices) -> Indices:
+    """Given rows may leave a column with gaps alone."""
+    width = int(columns.max()) + 1
+    used, number = np.unique(sets * width + columns, return_inverse=True)
+    return number - np.searchsorted(used, sets * width)

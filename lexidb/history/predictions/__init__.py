@@ -1,0 +1,1 @@
+"""Words that nobody has recorded: the reflexes that a language lacks, and proto-forms."""

@@ -1,0 +1,45 @@
+"""From each column's chances to whole forms."""
+
+from collections.abc import Sequence
+from heapq import nlargest
+from operator import itemgetter
+from typing import NamedTuple
+
+RANKS = 3
+_BEAM = 6
+_FAINT = 0.02
+
+Option = tuple[tuple[int, ...], float]
+"""What a column may yield, and its chance."""
+
+
+class Form(NamedTuple):
+    symbols: tuple[int, ...]
+    columns: tuple[int, ...]
+    """Where each comes from."""
+    probability: float
+
+
+class Prediction(NamedTuple):
+    cognate_set: int
+    forms: list[Form]
+    """The likeliest first."""
+    attested: int | None = None
+    """The row of a word that is there, and that the other sets speak against."""
+
+
+def likeliest_forms(columns: Sequence[int], options: Sequence[Sequence[Option]]) -> list[Form]:
+    """Each column has its options, the likeliest first. No form is empty."""
+    beam: list[tuple[tuple[int, ...], tuple[int, ...], float]] = [((), (), 1.0)]
+    for column, own in zip(columns, options, strict=True):
+        found: dict[tuple[int, ...], tuple[tuple[int, ...], tuple[int, ...], float]] = {}
+        for rank, (sounds, chance) in enumerate(own):
+            if rank and chance < _FAINT and any(found):
+                break
+            origin = (column,) * len(sounds)
+            for symbols, origins, before in beam:
+                key = symbols + sounds
+                _, known, earlier = found.get(key) or (key, origins + origin, 0.0)
+                found[key] = key, known, earlier + before * chance
+        beam = nlargest(_BEAM, found.values(), key=itemgetter(2))
+    return [Form(*form) for form in beam if form[0]][:RANKS]

@@ -1,0 +1,101 @@
+"""The word that a language should have in a set, by what it has in the others.
+
+Counts from the list propose a few outcomes for each column, and describe them. Two small networks,
+which have learned on other families how far to trust each count, then rate them: the first by the
+other languages, and the second also by what the first expects around the column.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from lexidb.history.predictions.evidence import Evidence, Features
+from lexidb.history.predictions.forms import Prediction, likeliest_forms
+from lexidb.history.predictions.target import Target
+from lexidb.history.sites import Cells
+from lexidb.lexicon.arrays import NOWHERE, Floats, Indices
+from lexidb.network import Network
+from lexidb.resources import SEEDS
+
+PATH = SEEDS / "reflexes.json"
+COVERED = 0.97
+"""The chance that a column's outcome is among its candidates at all."""
+SURE, DOUBTED = 0.75, 0.05
+"""A word deviates where one outcome has the first chance, and its own less than the second."""
+
+
+@cache
+def shipped() -> list[Network]:
+    return list(map(Network.from_data, json.loads(PATH.read_text(encoding="utf-8"))["networks"]))
+
+
+def predict_reflexes(
+    cells: Cells, language: int, networks: Sequence[Network] = ()
+) -> list[Prediction]:
+    """For each set that lacks the language, and for each in which its word deviates."""
+    target = Target(cells, language)
+    if not target.outcome.clip(0).any():
+        return []
+    evidence = Evidence(target, np.arange(len(target.columns)))
+    first, second = networks or shipped()
+    features = evidence.by_witnesses()
+    chances = rated(first, rows_of(features, evidence))
+    chances = rated(second, rows_of(features | in_hindsight(evidence, chances), evidence))
+    own = (chances * (evidence.candidates == target.outcome[:, None])).sum(axis=1)
+    deviates = (own < DOUBTED) & (chances.max(axis=1) >= SURE)
+    wanted = np.isin(target.sets, target.sets[deviates | (target.outcome == NOWHERE)])
+    order = np.argsort(-chances[wanted], axis=1, kind="stable")[:, :4]
+    outcomes, likely = (
+        np.take_along_axis(x[wanted], order, axis=1) for x in (evidence.candidates, chances)
+    )
+    options = [
+        list(zip(map(target.outcomes.__getitem__, a), b, strict=True))
+        for a, b in zip(outcomes.tolist(), np.multiply(likely, COVERED).tolist(), strict=True)
+    ]
+    rows = np.flatnonzero(cells.counts & (cells.language == language))
+    attested = dict(zip(cells.sets[rows].tolist(), rows.tolist(), strict=True))
+    sets, columns = target.sets[wanted], target.columns[wanted].tolist()
+    bounds = np.flatnonzero(np.diff(sets, prepend=-1, append=-1)).tolist()
+    found = (
+        Prediction(
+            int(sets[a]), likeliest_forms(columns[a:b], options[a:b]), attested.get(int(sets[a]))
+        )
+        for a, b in pairwise(bounds)
+    )
+    return [own for own in found if own.forms and not _is_attested(cells, own)]
+
+
+def _is_attested(cells: Cells, prediction: Prediction) -> bool:
+    """Its columns may deviate though the word does not, if it is aligned oddly."""
+    if prediction.attested is None:
+        return False
+    own = cells.symbol[
+        slice(*np.searchsorted(cells.row, [prediction.attested, prediction.attested + 1]))
+    ]
+    return prediction.forms[0].symbols == tuple(own[own > 0].tolist())
+
+
+def in_hindsight(evidence: Evidence, chances: Floats) -> Features:
+    likeliest: Indices = evidence.candidates[np.arange(len(chances)), chances.argmax(axis=1)]
+    first = {
+        "first chance": np.log(chances + 1e-4),
+        "best first chance": chances.max(axis=1)[:, None],
+    }
+    return first | evidence.by_its_own_sounds(likeliest)
+
+
+def rows_of(features: Features, evidence: Evidence) -> Floats:
+    """For each column and candidate."""
+    rows = np.empty((len(features), *evidence.candidates.shape), np.float32)
+    for row, values in zip(rows, features.values(), strict=True):
+        row[:] = values
+    return np.ascontiguousarray(rows.transpose(1, 2, 0))
+
+
+def rated(network: Network, rows: Floats) -> Floats:
+    logits = network.logits(rows.reshape(-1, rows.shape[2])).reshape(rows.shape[:2])
+    odds = np.exp(logits - logits.max(axis=1)[:, None])
+    return odds / odds.sum(axis=1)[:, None]

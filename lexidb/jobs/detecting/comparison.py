@@ -1,0 +1,163 @@
+"""Aligned cognate sets and their patterns: those of a run, or of a dataset's judgements."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from lexidb.align.sets import SetAligner
+from lexidb.db.engine import Database, Row
+from lexidb.db.etymologies import run_loans, run_morphemes
+from lexidb.db.patterns import PatternRows
+from lexidb.db.results import RunWord, run_words
+from lexidb.errors import LexidbError
+from lexidb.history.loans.claims import TAKEN
+from lexidb.history.patterns import Patterns, find_patterns
+from lexidb.history.patterns.metathesis import metatheses
+from lexidb.history.sites import Cells
+from lexidb.jobs.detecting.aligning import with_users_rows
+from lexidb.jobs.detecting.loans import marked_loans
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.lexicon.models import GAP
+from lexidb.sounds.morphemes import Morphemes
+
+
+@dataclass(frozen=True)
+class Comparison:
+    selection: Selection
+    cells: Cells
+    set_ids: list[int]
+    labels: list[str]
+    """These two are for each of the cells' sets."""
+    is_compound: np.ndarray
+    """For each word."""
+
+    @classmethod
+    def of_placed(
+        cls,
+        selection: Selection,
+        placed: Sequence[RunWord],
+        loans: np.ndarray,
+        is_compound: np.ndarray,
+    ) -> "Comparison":
+        """From each word's set and alignment."""
+        sets = np.array([word.set_id for word in placed])
+        rows = ((word.alignment or "").split(" ") for word in placed)
+        columns = np.array([i for row in rows for i, cell in enumerate(row) if cell != GAP])
+        cells = Cells.of(selection.corpus.words, np.arange(len(placed)), sets, columns, loans)
+        first = [placed[word] for word in cells.words[cells.first_row].tolist()]
+        ids, labels = [word.set_id or 0 for word in first], [word.label or "" for word in first]
+        return cls(selection, cells, ids, labels, is_compound)
+
+    @classmethod
+    def of_run(cls, db: Database, run: Row) -> "Comparison":
+        with db.read() as connection:
+            placed = list(run_words(connection, run.id).values())
+            loans, parts = run_loans(connection, run.id), run_morphemes(connection, run.id)
+        if not all(word.alignment for word in placed):
+            raise LexidbError(
+                f"Run {run.id} has no aligned sets. A run with the default settings has."
+            )
+        taken = [
+            word.word_id in loans and loans[word.word_id].probability >= TAKEN for word in placed
+        ]
+        divided = [len(parts.get(word.word_id, ())) > 1 for word in placed]
+        return cls.of_placed(Selection.of_run(db, run), placed, np.array(taken), np.array(divided))
+
+    @classmethod
+    def of_judgements(cls, selection: Selection) -> "Comparison":
+        """A word is in its first certain set. Words judged by morphemes must share them all."""
+        words, gold = selection.corpus.words, selection.corpus.judgements
+        keys: dict[int, tuple[int, ...]] = {}
+        for word in np.flatnonzero(gold.judged).tolist():
+            sure = tuple(number for number, doubtful in gold.sets(word) if not doubtful)
+            if sure:
+                keys[word] = sure if {n for n, _ in gold.parts(word)}.issuperset(sure) else sure[:1]
+        if not keys:
+            name = selection.stored.name
+            raise LexidbError(
+                f"{name} has no cognate judgements. `lexidb run {name}` finds sets. "
+                "Then name `latest`."
+            )
+        number = dict[tuple[int, ...], int]()
+        chosen, sets = np.array(
+            [(x, number.setdefault(key, len(number))) for x, key in keys.items()]
+        ).T
+        aligner = with_users_rows(SetAligner.of(words), selection, gold)
+        columns = aligner.taught(chosen, sets, aligner.align(chosen, sets)).align(chosen, sets)
+        cells = Cells.of(words, chosen, sets, columns, marked_loans(selection))
+        first = cells.words[cells.first_row].tolist()
+        labels = ["+".join(map(gold.label, keys[word])) for word in first]
+        morphemes = Morphemes.of(words, np.zeros(len(words.languages), np.int64))
+        return cls(
+            selection, cells, [number[keys[x]] + 1 for x in first], labels, morphemes.count > 1
+        )
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return find_patterns(self.cells, self.is_compound[self.cells.words])
+
+    @cached_property
+    def word_ids(self) -> Indices:
+        """Of each row."""
+        return self.selection.word_ids[self.cells.words]
+
+    def pattern_rows(self) -> PatternRows:
+        """Patterns and positions count from 1 here."""
+        cells, found, ids = self.cells, self.patterns, self.word_ids
+        symbols = np.array(cells.symbols, object)
+        languages = np.array([self.selection.stored.language_ids[name] for name in cells.languages])
+        position = np.arange(cells.width) - cells.first[cells.set_of_column] + 1
+        patterns: list[Any] = [
+            (number, sites, *((own[0], own[1] + 1) if own else (None, None)))
+            for number, (sites, own) in enumerate(
+                zip(found.sites.tolist(), found.conditions, strict=True), 1
+            )
+        ]
+        pattern, language, symbol, attested = found.reflexes
+        sites, odd = (
+            np.flatnonzero(found.pattern != NOWHERE),
+            np.flatnonzero(found.expected != NOWHERE),
+        )
+        sets, column = cells.set_of_column[sites], cells.column[odd]
+        swapped = metatheses(cells)
+        regularity = zip(
+            ids.tolist(),
+            found.regularity.tolist(),
+            swapped.tolist(),
+            position[swapped].tolist(),
+            strict=True,
+        )
+        return PatternRows(
+            patterns,
+            _sorted_rows(pattern + 1, languages[language], symbols[symbol], attested),
+            _sorted_rows(
+                np.array(self.set_ids)[sets],
+                position[sites],
+                found.pattern[sites] + 1,
+                ids[cells.first_row[sets]],
+                np.array(self.labels, object)[sets],
+            ),
+            _sorted_rows(
+                ids[cells.row[odd]],
+                position[column],
+                found.pattern[column] + 1,
+                symbols[cells.symbol[odd]],
+                symbols[found.expected[odd]],
+            ),
+            sorted(
+                (key, x, None if at == NOWHERE else place)
+                for key, x, at, place in regularity
+                if not isnan(x)
+            ),
+        )
+
+
+def _sorted_rows(*columns: np.ndarray) -> list[Any]:
+    """By the first two columns."""
+    order = np.lexsort((columns[1], columns[0]))
+    return list(zip(*(column[order].tolist() for column in columns), strict=True))

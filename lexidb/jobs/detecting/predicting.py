@@ -1,0 +1,182 @@
+"""`lexidb predict` and `lexidb reconstruct`. Each stores a run, and leaves the lexicon alone."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lexidb.db import tables as t
+from lexidb.db.engine import Database, Row
+from lexidb.db.patterns import RunPrediction
+from lexidb.db.results import Batch
+from lexidb.db.runs import ActiveRun, Setting, finished_run, is_run
+from lexidb.errors import LexidbError
+from lexidb.history.predictions import ancestors
+from lexidb.history.predictions.forms import Prediction
+from lexidb.history.predictions.reflexes import predict_reflexes
+from lexidb.jobs.detecting.comparison import Comparison
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.editing.opening import dataset_for
+from lexidb.jobs.progress import Progress, silent
+from lexidb.lexicon.arrays import sums
+from lexidb.lexicon.names import Names, choose_languages, listed, unused_name
+from lexidb.lexicon.records import Language
+from lexidb.parallel import threads
+
+MOST_PREDICTIONS = 1_000_000
+FEW_EXAMPLES = 30
+_UNTAUGHT = (
+    "No proto-forms were given. These follow from the patterns, from how close the languages are, "
+    "and from the usual directions of sound change, so their probabilities only rank them. "
+    "Add some of your own as a language, and name it with --proto."
+)
+
+
+def predict(
+    db: Database,
+    source: int | str | Path,
+    *,
+    language: Names = None,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> int:
+    """The words that some languages, or all, lack in the sets of a run or of a dataset's
+    judgements; and the expected forms of those that deviate. Gives the run's number.
+    """
+    comparison, run = _compared(db, source)
+    names = choose_languages(language, _languages(comparison))
+    if (count := len(names) * len(comparison.set_ids)) > MOST_PREDICTIONS:
+        raise LexidbError(
+            f"That is up to {count:,} words to predict, and a run takes at most "
+            f"{MOST_PREDICTIONS:,}. Choose some languages with --language."
+        )
+    return _start(db, "predict", comparison, run, names, jobs, progress)
+
+
+def reconstruct(
+    db: Database, source: int | str | Path, *, proto: str | None = None, progress: Progress = silent
+) -> int:
+    """A proto-form for each set. `proto` is a language that has some. Gives the run's number."""
+    comparison, run = _compared(db, source)
+    names = [] if proto is None else choose_languages([proto], _languages(comparison))
+    if names[1:]:
+        raise LexidbError(f"--proto names one language, but {proto} means {listed(names)}.")
+    return _start(db, "reconstruct", comparison, run, names, 1, progress)
+
+
+def _compared(db: Database, source: int | str | Path) -> tuple[Comparison, Row | None]:
+    if isinstance(source, Path) or not is_run(source):
+        selection = Selection.new(
+            db,
+            dataset_for(db, source if isinstance(source, Path) else str(source))[0],
+            preferred="phonetic",
+        )
+        selection.need_two_languages()
+        return Comparison.of_judgements(selection), None
+    with db.read() as connection:
+        run = finished_run(connection, source)
+    return Comparison.of_run(db, run), run
+
+
+def _languages(comparison: Comparison) -> list[Language]:
+    present = set(comparison.cells.languages)
+    return [own for own in comparison.selection.stored.records.languages if own.name in present]
+
+
+def _start(
+    db: Database,
+    kind: str,
+    comparison: Comparison,
+    run: Row | None,
+    names: list[str],
+    jobs: int | None,
+    progress: Progress,
+) -> int:
+    selection, setting = comparison.selection, Setting("patterns", *[None] * 6)
+    parameters = selection.parameters | {"predicted": names}
+    with ActiveRun.start(
+        db, kind, selection.stored, parameters, [setting], run.id if run else None
+    ) as active:
+        carry_out(active, comparison, parameters, jobs, progress)
+    return active.id
+
+
+def comparison_of(db: Database, predictions: Row) -> Comparison:
+    """What a run of either kind went by."""
+    if predictions.of_run_id is None:
+        return Comparison.of_judgements(Selection.of_run(db, predictions))
+    with db.read() as connection:
+        run = finished_run(connection, predictions.of_run_id)
+    return Comparison.of_run(db, run)
+
+
+def carry_out(
+    active: ActiveRun,
+    comparison: Comparison,
+    parameters: dict[str, Any],
+    jobs: int | None,
+    progress: Progress,
+) -> None:
+    cells, names, rows = comparison.cells, parameters["predicted"], Batch(active.id)
+    comparison.pattern_rows().add_to(rows)
+    if names:
+        numbers = list(map(cells.languages.index, names))
+        with threads(jobs) as pool:
+            found = pool(partial(predict_reflexes, cells), numbers)
+            for done, (name, own) in enumerate(zip(names, found, strict=True)):
+                progress("Predicting", done, len(names))
+                rows.add(t.run_prediction, _rows(comparison, name, own))
+        notes = _few_examples(comparison, numbers)
+    else:
+        name = unused_name("Proto", cells.languages)
+        rows.add(
+            t.run_prediction,
+            _rows(comparison, name, ancestors.reconstruct(cells, comparison.patterns)),
+        )
+        notes = [_UNTAUGHT]
+    rows.add(t.run_note, ((number, "predictions", note) for number, note in enumerate(notes)))
+    with active.write(last=True) as connection:
+        rows.store(connection)
+        active.finish(connection, stored_pairs="none")
+
+
+def _few_examples(comparison: Comparison, languages: list[int]) -> list[str]:
+    cells = comparison.cells
+    taught = sums(
+        cells.language,
+        cells.counts & (sums(cells.sets, cells.counts) > 1)[cells.sets],
+        len(cells.languages),
+    )
+    few = [
+        f"{cells.languages[own]} ({taught[own]:.0f})"
+        for own in languages
+        if taught[own] < FEW_EXAMPLES
+    ]
+    message = (
+        f"Few words have cognates to learn from in {listed(few)}. Predictions there are weak, and "
+        "use only the sounds of those words."
+    )
+    return [message] * bool(few)
+
+
+def _rows(
+    comparison: Comparison, language: str, found: list[Prediction]
+) -> Iterator[RunPrediction]:
+    cells, ids = comparison.cells, comparison.word_ids.tolist()
+    patterns, first = (
+        (comparison.patterns.pattern + 1).astype(str).tolist(),
+        cells.first_row.tolist(),
+    )
+    for number, forms, attested in found:
+        for rank, form in enumerate(forms, 1):
+            yield RunPrediction(
+                comparison.set_ids[number],
+                language,
+                rank,
+                ids[first[number] if attested is None else attested],
+                comparison.labels[number],
+                " ".join(map(cells.symbols.__getitem__, form.symbols)),
+                round(form.probability, 4),
+                " ".join(map(patterns.__getitem__, form.columns)),
+                None if attested is None else ids[attested],
+            )

@@ -1,0 +1,65 @@
+"""The tables of a paper, as a Word document."""
+
+import re
+from copy import deepcopy
+from datetime import datetime
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from docx import Document
+from docx.enum.section import WD_ORIENT
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Mm, Pt
+
+from lexidb.errors import LexidbError
+from lexidb.writers.content import Content
+from lexidb.writers.paper_tables import LEGEND, Table, tables
+
+MOST_CELLS = 1_000_000
+_NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+
+
+def write(content: Content, path: Path) -> list[str]:
+    pages = [page for table in tables(content) for page in table.pages()]
+    if (cells := sum(len(page.rows) * len(page.header) for page in pages)) > MOST_CELLS:
+        raise LexidbError(
+            f"These tables have {cells:,} cells, and a Word document takes {MOST_CELLS:,}. Choose "
+            "some languages with --languages, or export to tables-xlsx."
+        )
+    document = Document()
+    section, properties = document.sections[0], document.core_properties
+    section.orientation, section.page_width, section.page_height = (
+        WD_ORIENT.LANDSCAPE,
+        Mm(297),
+        Mm(210),
+    )
+    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Mm(15)
+    properties.author, properties.comments, properties.modified = "", "", datetime(2000, 1, 1)
+    document.styles["Normal"].font.size = Pt(9)
+    document.add_paragraph(_NOT_IN_XML.sub(" ", f"{content.title}. {LEGEND}"))
+    for page in pages:
+        document.add_heading(page.title, 2)
+        _fill(document.add_table(2, len(page.header), "Light List"), page)
+    document.save(saved := BytesIO())
+    with ZipFile(saved) as timed, ZipFile(path, "w") as timeless:
+        for name in timed.namelist():
+            timeless.writestr(ZipInfo(name), timed.read(name), ZIP_DEFLATED)
+    return []
+
+
+def _fill(grid: Any, table: Table) -> None:
+    """Rows are copies of one, since python-docx takes longer for each cell that a table has."""
+    head, model = grid.rows
+    head._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+    for cell, text in zip(head.cells, table.header, strict=True):
+        cell.text = _NOT_IN_XML.sub(" ", text)
+    for cell in model.cells:
+        cell.text = " "
+    grid._tbl.remove(model._tr)
+    for texts in table.rows:
+        grid._tbl.append(row := deepcopy(model._tr))
+        for element, text in zip(row.iter(qn("w:t")), texts, strict=True):
+            element.text = _NOT_IN_XML.sub(" ", text)
