@@ -13,6 +13,7 @@ from lexidb.align.posteriors import Factors, Sounds
 from lexidb.lexicon.arrays import Indices, Scores, Words, matches, ranks, spread_ranges, sums
 from lexidb.lexicon.models import GAP
 from lexidb.lexicon.records import BOUNDARIES
+from lexidb.sounds.classes import is_tone
 from lexidb.sounds.features import basic_sound
 
 MOST_SYMBOLS = 400
@@ -66,6 +67,10 @@ class SetAligner:
     def basic(self) -> Indices:
         """Each symbol's."""
         return basic_codes(self.symbols)
+
+    @property
+    def is_tone(self) -> np.ndarray:
+        return np.array(list(map(is_tone, self.symbols)))
 
     @cached_property
     def _factors(self) -> Factors:

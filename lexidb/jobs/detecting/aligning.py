@@ -16,11 +16,11 @@ def with_users_rows(
     if known is None:
         return aligner
     words, given, sets = selection.corpus.words, {}, np.zeros(len(known.judged), np.int64)
-    for word in np.flatnonzero(known.judged).tolist():
-        cells = selection.word(word).extra.items()
-        row = next((cell for header, cell in cells if header_key(header) in ALIGNMENTS), "")
-        own = [number for number, _ in known.sets(word)]
-        by_parts = known.parts(word)[1:] and own[1:] and not BOUNDARIES.isdisjoint(row.split())
-        if row and own and not by_parts and (columns := given_columns(row, words.sounds[word])):
-            given[word], sets[word] = columns, own[0]
+    cells = [selection.word(word).extra for word in range(len(words))]
+    for header in sorted(x for x in set().union(*cells) if header_key(x) in ALIGNMENTS):
+        for word in np.flatnonzero(known.judged).tolist():
+            row, own = cells[word].get(header, ""), [number for number, _ in known.sets(word)]
+            by_parts = known.parts(word)[1:] and own[1:] and not BOUNDARIES.isdisjoint(row.split())
+            if row and own and not by_parts and (columns := given_columns(row, words.sounds[word])):
+                given[word], sets[word] = columns, own[0]
     return aligner.keeping(given, sets)

@@ -21,9 +21,8 @@ from lexidb.history.sites import Cells
 from lexidb.jobs.detecting.aligning import with_users_rows
 from lexidb.jobs.detecting.loans import marked_loans
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.lexicon.arrays import NOWHERE, Indices, sums
 from lexidb.lexicon.models import GAP
-from lexidb.sounds.morphemes import Morphemes
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ class Comparison:
         for word in np.flatnonzero(gold.judged).tolist():
             sure = tuple(number for number, doubtful in gold.sets(word) if not doubtful)
             if sure:
-                keys[word] = sure if {n for n, _ in gold.parts(word)}.issuperset(sure) else sure[:1]
+                keys[word] = sure if sure[1:] and gold.parts(word) else sure[:1]
         if not keys:
             name = selection.stored.name
             raise LexidbError(
@@ -92,10 +91,11 @@ class Comparison:
         cells = Cells.of(words, chosen, sets, columns, marked_loans(selection))
         first = cells.words[cells.first_row].tolist()
         labels = ["+".join(map(gold.label, keys[word])) for word in first]
-        morphemes = Morphemes.of(words, np.zeros(len(words.languages), np.int64))
-        return cls(
-            selection, cells, [number[keys[x]] + 1 for x in first], labels, morphemes.count > 1
+        tones = sums(
+            np.repeat(np.arange(len(words)), aligner.length), aligner.is_tone[aligner.symbol]
         )
+        is_compound = (tones > 1) | (aligner.length < list(map(len, words.segments)))
+        return cls(selection, cells, [number[keys[x]] + 1 for x in first], labels, is_compound)
 
     @cached_property
     def patterns(self) -> Patterns:

@@ -17,6 +17,7 @@ from lexidb.history.predictions.reflexes import predict_reflexes
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.editing.opening import dataset_for
+from lexidb.jobs.importing import collector_paused
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.arrays import sums
 from lexidb.lexicon.names import Names, choose_languages, listed, unused_name
@@ -32,6 +33,7 @@ _UNTAUGHT = (
 )
 
 
+@collector_paused()
 def predict(
     db: Database,
     source: int | str | Path,
@@ -53,6 +55,7 @@ def predict(
     return _start(db, "predict", comparison, run, names, jobs, progress)
 
 
+@collector_paused()
 def reconstruct(
     db: Database, source: int | str | Path, *, proto: str | None = None, progress: Progress = silent
 ) -> int:

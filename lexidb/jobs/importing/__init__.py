@@ -253,7 +253,7 @@ def _content(gold: Gold | None) -> list[Any]:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """An import makes many objects and no cycles, so looking for cycles only slows it."""
+    """Word lists are many objects and no cycles, so looking for cycles only slows a job."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -1,6 +1,7 @@
 """Where words have parts: each pair of morphemes is judged, and then the words again by those."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,10 @@ from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.sounds.morphemes import Morphemes
 
+ROUNDS = 2
+"""A third adds nothing for morphemes."""
 _MOSTLY, _SURELY = 0.75, 2.0
+"""The share of simple words, and the logit of two of them."""
 
 
 class Divided(NamedTuple):
@@ -81,7 +85,8 @@ def compare_parts(
     known = family.known and family.morphemes.judgements(family.words, family.known).at(
         position[chosen]
     )
-    found = verdict_on(parameters, morphemes.parts.at(chosen), known, pool)
+    shorter = replace(parameters, networks=parameters.networks[:ROUNDS])
+    found = verdict_on(shorter, morphemes.parts.at(chosen), known, pool)
     encoded, alone, latest = found.family.words, found.logits(0), found.logits()
     of_parts = Pairs(np.array(encoded.meaning_bounds))
     for number, (own, at) in enumerate(zip(rows, pairs, strict=True)):
