@@ -166,7 +166,12 @@ def fit(lists: Sequence[Expert]) -> Conventions:
         for (aligner, _, columns), chosen in zip(lists, pairs, strict=True):
             size = len(aligner.symbols) + 1
             own = Factors(
-                np.zeros((size, size)), slopes["places"], slopes["gaps"], slopes["opening"], 0.0
+                np.zeros((size, size)),
+                slopes["places"],
+                slopes["gaps"],
+                slopes["opening"],
+                0.0,
+                0.0,
             )
             sounds = Sounds(aligner.symbol, *aligner.places, np.zeros_like(aligner.symbol))
             total += _add_slopes(sounds, now.factors(aligner.symbols), columns, chosen, own)

@@ -1,5 +1,6 @@
 """Fixtures for the public data, both databases and the command line."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from benchmarks.databases import fresh_postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(200_000)  # As the command line does.
 
 ROOT = Path(__file__).parent.parent
 

@@ -19,7 +19,8 @@ PLACES = (3, 4, 4, 3)
 """What the sound is, what is before and after it, and whether 0, 1 or more syllables precede."""
 SLOTS = (4, 4)
 """What is before and after a slot."""
-STRANGERS = 0.3
+STRANGERS, AFFIX = 0.7, 0.2
+"""Morpheme sets err too often to rule a match out."""
 LEARNED = 0.4
 """How far a list's own log-odds count, where they differ from those of any family."""
 _CODE = {sound: code for code, sound in enumerate(SOUNDS)}
@@ -45,7 +46,12 @@ class Conventions(NamedTuple):
         if learned is not None:
             scores[:-1, :-1] += LEARNED * np.clip(learned - self.general[cells][:-1, :-1], -2, 2)
         return Factors(
-            np.exp(scores), np.exp(self.places), np.exp(self.gaps), np.exp(self.opening), STRANGERS
+            np.exp(scores),
+            np.exp(self.places),
+            np.exp(self.gaps),
+            np.exp(self.opening),
+            STRANGERS,
+            AFFIX,
         )
 
 

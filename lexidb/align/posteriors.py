@@ -36,7 +36,8 @@ class Factors(NamedTuple):
     opening: Scores
     """Of a run of gaps, by its slot."""
     strangers: float
-    """For two sounds of morphemes that are not cognate."""
+    affix: float
+    """For two sounds of morphemes that are not cognate; and if one is a lone affix."""
 
 
 @kernel
@@ -56,9 +57,7 @@ def posteriors(
             if i and j:
                 factor = f.symbols[s.symbol[x], s.symbol[y]] * f.places[s.place[x], s.place[y]]
                 if s.morpheme[x] != s.morpheme[y]:
-                    factor *= (
-                        f.strangers if min(s.morpheme[x], s.morpheme[y]) >= 0 else f.strangers**4
-                    )
+                    factor *= f.strangers if min(s.morpheme[x], s.morpheme[y]) >= 0 else f.affix
                 steps[i, j, MATCH] = factor
                 last = ahead[i - 1, j - 1]
                 match = (last[MATCH] + last[FIRST] + last[SECOND]) * steps[i, j, MATCH]
@@ -69,12 +68,11 @@ def posteriors(
             if j:
                 steps[i, j, SECOND] = f.symbols[s.symbol[y], -1] * f.gaps[s.place[y], row]
                 last = ahead[i, j - 1]
-                second = ((last[MATCH] + last[FIRST]) * f.opening[row] + last[SECOND]) * steps[
-                    i, j, SECOND
-                ]
+                second = (last[MATCH] + last[FIRST]) * f.opening[row] + last[SECOND]
+                second *= steps[i, j, SECOND]
             ahead[i, j, MATCH] = match if i or j else 1.0
             ahead[i, j, FIRST], ahead[i, j, SECOND] = first, second
-    scale = 1 / (ahead[n, m, MATCH] + ahead[n, m, FIRST] + ahead[n, m, SECOND])
+    scale = 1 / max(ahead[n, m, MATCH] + ahead[n, m, FIRST] + ahead[n, m, SECOND], 1e-300)
     for i in range(n, -1, -1):
         row = s.after[a + i - 1] if i else s.before[a]
         for j in range(m, -1, -1):
@@ -90,5 +88,7 @@ def posteriors(
             behind[i, j, FIRST] = match + first + second * f.opening[row]
             behind[i, j, SECOND] = match + second
             if i and j:
-                x, y = a + i - 1 - origin, b + j - 1 - origin
-                out[y, x] = np.float32(ahead[i, j, MATCH] * behind[i, j, MATCH] * scale)
+                chance = ahead[i, j, MATCH] * scale * behind[i, j, MATCH]
+                if not chance < 2:  # Words of over a hundred sounds can overflow.
+                    chance = 1.0 * (i == j)
+                out[b + j - 1 - origin, a + i - 1 - origin] = np.float32(chance)

@@ -36,6 +36,12 @@ def test_a_syllable_is_aligned_whole():
     assert aligned(["ku³ku⁵", "ku⁵"])[1] in ("ku⁵---", "---ku⁵")
 
 
+def test_the_longest_words_are_aligned_too():
+    assert aligned(["ǃa" * 100, "ǃa" * 99 + "ǃo"]) == ["ǃa" * 100, "ǃa" * 99 + "ǃo"]
+    unlike = ["ǃ" * 200, "a⁵" * 100]
+    assert [row.replace("-", "") for row in aligned(unlike)] == unlike
+
+
 def test_the_users_rows_stay_and_others_join_them():
     assert aligned(["pata", "ta", "pada"], given=["pata-", "t--a-"]) == ["pata", "t--a", "pada"]
     assert given_columns("p a - t", "pak") is None

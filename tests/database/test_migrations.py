@@ -114,7 +114,14 @@ def thaw(release, db, folder):
                 postgres.execute(table.insert(), rows)
 
 
-@pytest.mark.parametrize("release", sorted(path.name[:4] for path in FROZEN.glob("*.sqlite.gz")))
+FORMATS = sorted(path.name[:4] for path in FROZEN.glob("*.sqlite.gz"))
+
+
+@pytest.mark.parametrize(
+    ("release", "db"),
+    [*((own, "sqlite") for own in FORMATS), (FORMATS[0], "postgres")],
+    indirect=["db"],
+)
 def test_a_frozen_database_opens_whole_and_can_be_edited(release, lexidb, tmp_path):
     """Each format has a database with every table filled, and the rows that its views showed."""
     thaw(release, lexidb.db, tmp_path)
