@@ -121,7 +121,7 @@ def _heading(summary: "Summary") -> Iterator[str]:
 def _print_predictions(
     db: "Database", summary: "Summary", form: Format, meaning: str | None
 ) -> None:
-    """As text, the likeliest forms, and of many only the first."""
+    """As text, the likeliest forms, and of many only the surest."""
     from lexidb.jobs.reviewing.patterns import Proposal, predictions_of
 
     found, run = predictions_of(db, summary.run.id, meaning), summary.run.id
@@ -129,7 +129,8 @@ def _print_predictions(
         print_table(["run_id", *Proposal._fields], [(run, *own) for own in found], form)
     else:
         show(next(_heading(summary)))
-        best = found if meaning else [own for own in found if own.rank == 1]
+        best = sorted((own for own in found if own.rank == 1), key=lambda own: -own.probability)
+        best = found if meaning else best
         for title, attested in (("Proposed", False), ("Not as expected", True)):
             rows = [own for own in best if (own.attested is not None) == attested]
             names = [name for name in Proposal._fields if attested or name != "attested"]

@@ -2,7 +2,7 @@ import csv
 
 import numpy as np
 import pytest
-from adaptive.invented import SHIFTS, corpus_of, family, root
+from adaptive.invented import SHIFTS, corpus_of, family
 from edited_tables import Table
 from exports import column, export
 from lists import case, write_table
@@ -81,14 +81,16 @@ def test_the_parts_of_one_word_stay_apart_however_alike(lite, table):
 
 def test_a_shared_ending_joins_nothing(lite, tmp_path):
     rows, random = family(meanings=40), np.random.default_rng(1)
-    for verb, n in np.ndindex(6, 4):
-        ending = (SHIFTS[n].get(sound, sound) for sound in "timbalo")
-        rows.append((f"L{n}", f"verb{verb}", (*root(random)[:4], "+", *ending), n))
+    for verb in range(6):
+        consonants, vowels = random.permutation(list("ptkmnslj")), random.permutation(list("aeou"))
+        for n in range(4):
+            ending = (SHIFTS[n].get(sound, sound) for sound in "timbalo")
+            word = consonants[n], vowels[n], consonants[n + 4], "+", *ending
+            rows.append((f"L{n}", f"verb{verb}", word, n))
     lines = (f"{language} | {meaning} | {' '.join(word)}" for language, meaning, word, _ in rows)
     lite("run", write_table(tmp_path / "a.tsv", "\n".join(["DOCULECT | CONCEPT | TOKENS", *lines])))
     count = "SELECT count(DISTINCT set_id) FROM {} WHERE meaning LIKE 'verb%'"
-    roots = lite.value(count.format("morpheme_sets") + " AND morpheme = 1")
-    assert lite.value(count.format("cognate_sets")) >= roots >= 20
+    assert lite.value(count.format("cognate_sets")) == 24
     assert lite.value(count.format("morpheme_sets") + " AND morpheme = 2") == 6
 
 

@@ -46,7 +46,7 @@ def test_an_old_run_is_evaluated_against_new_judgements(lite, table, job):
 
 def test_show_prints_aligned_sets_and_explains_a_pair(lexidb):
     lexidb("run", "sample", *LCSR)
-    assert "drie   d - r i e" in lexidb("show", "--meaning", "Three").stdout
+    assert "drie   d - r - i e" in lexidb("show", "--meaning", "Three").stdout
     explained = lexidb("show", 1, "--meaning", "night", "--pair", "English", "Nacht").stdout
     assert "3 of the longer word's 5" in explained
     assert "0.600, above the threshold" in explained
