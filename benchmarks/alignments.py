@@ -35,10 +35,8 @@ def agreement(path: Path, found: Mapping[str, Sequence[str]]) -> list[bool]:
 
 def share_right(path: Path, location: str, folder: Path) -> list[bool]:
     """For each set, by a run that is given the sets."""
-    db, blind = (
-        lexidb.Database(location),
-        write_table(folder / path.name, table(path), ["ALIGNMENT"]),
-    )
+    db = lexidb.Database(location)
+    blind = write_table(folder / path.name, table(path), ["ALIGNMENT"])
     query = """SELECT source_id, alignment FROM alignments JOIN lexicon USING (word_id)
         WHERE run_id = :run"""
     rows = lexidb.sql(db, query, {"run": lexidb.run(db, blind, keep_gold=True)})
@@ -51,10 +49,8 @@ def main() -> None:
     lists, rows, idle = experts(), [], start_up("lingpy")
     with TemporaryDirectory() as folder:
         for name, own in lists.items():
-            path, scores = (
-                DATA / f"alignments/{name}.tsv",
-                fit([lists[x] for x in lists if x != name]),
-            )
+            path = DATA / f"alignments/{name}.tsv"
+            scores = fit([lists[x] for x in lists if x != name])
             with patch("lexidb.align.sets.shipped", return_value=scores):
                 in_run = share_right(path, f"{folder}/{name}.sqlite", Path(folder))
             before, alone = time.process_time(), own.right(scores)

@@ -19,6 +19,8 @@ from lexidb.scorers import adaptive
 from lexidb.scorers.protocol import Scorer, ScorerOptions
 
 DYEN = "dyen/iedata-with-intro.txt"
+LEFT_OUT = ("bai", "chinese", "northperu", "turkic")
+"""A detector that is trained without these has seen no list that morphemes are judged on."""
 Gold = dict[str, tuple[str, str]]
 """The meaning and label of each judged word, by its ID."""
 

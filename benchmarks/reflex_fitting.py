@@ -12,9 +12,10 @@ import numpy as np
 from benchmarks.harness import DATA
 from lexidb.align.sets import SetAligner
 from lexidb.history.predictions import reflexes
-from lexidb.history.predictions.evidence import CANDIDATES, Evidence
-from lexidb.history.predictions.reflexes import in_hindsight, rated, rows_of
+from lexidb.history.predictions.evidence import by_the_others, in_hindsight
+from lexidb.history.predictions.reflexes import rated, rows_of
 from lexidb.history.predictions.target import Target
+from lexidb.history.predictions.witnesses import CANDIDATES, Witnesses
 from lexidb.history.sites import Cells
 from lexidb.lexicon.arrays import Floats, corpus
 from lexidb.network import Network
@@ -31,7 +32,7 @@ OF_MORPHEMES = ("partial/train/rgyalrongic.tsv", "partial/train/tibetic.tsv", "c
 COLUMNS_A_LIST, HIDDEN, EPOCHS, BATCH = 12_000, (32, 16), 6, 256
 
 
-def tasks(path: str, random: np.random.Generator) -> Iterator[Evidence]:
+def tasks(path: str, random: np.random.Generator) -> Iterator[Witnesses]:
     """Some columns of a language among a few others, draw after draw."""
     source = read(DATA / path)
     listed = corpus(path, source, source.notation)
@@ -53,7 +54,7 @@ def tasks(path: str, random: np.random.Generator) -> Iterator[Evidence]:
             if len(known) >= 30:
                 asked = np.flatnonzero(np.isin(target.sets, random.permutation(known)[:150]))
                 drawn += len(asked)
-                yield Evidence(target, asked)
+                yield Witnesses(target, asked)
 
 
 def fit(rows: Floats, right: np.ndarray, random: np.random.Generator) -> Network:
@@ -71,15 +72,17 @@ def fit(rows: Floats, right: np.ndarray, random: np.random.Generator) -> Network
     return network.preceded_by(scale, -mean * scale)
 
 
-def train(evidence: list[Evidence], random: np.random.Generator) -> tuple[list[Network], list[str]]:
-    evidence = [own for own in evidence if own.candidates.shape[1] == CANDIDATES]
-    right = np.concatenate([x.candidates == x.target.outcome[x.asked, None] for x in evidence])
-    features = [own.by_witnesses() for own in evidence]
-    rows = list(map(rows_of, features, evidence))
+def train(
+    witnesses: list[Witnesses], random: np.random.Generator
+) -> tuple[list[Network], list[str]]:
+    witnesses = [own for own in witnesses if own.candidates.shape[1] == CANDIDATES]
+    right = np.concatenate([x.candidates == x.target.outcome[x.asked, None] for x in witnesses])
+    features = [by_the_others(own) for own in witnesses]
+    rows = list(map(rows_of, features, witnesses))
     first = fit(np.concatenate(rows), right, random)
-    for own, known, earlier in zip(evidence, features, rows, strict=True):
+    for own, known, earlier in zip(witnesses, features, rows, strict=True):
         known |= in_hindsight(own, rated(first, earlier))
-    second = fit(np.concatenate(list(map(rows_of, features, evidence))), right, random)
+    second = fit(np.concatenate(list(map(rows_of, features, witnesses))), right, random)
     return [first, second], list(features[0])
 
 

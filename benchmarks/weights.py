@@ -7,7 +7,7 @@ import numpy as np
 import tomli_w
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.detection import part, trained, training_lists
+from benchmarks.detection import LEFT_OUT, part, trained, training_lists
 from benchmarks.harness import DATA
 from benchmarks.planted import with_loans
 from lexidb.history.loans.phonotactics import Expectation
@@ -27,8 +27,6 @@ from lexidb.scorers.adaptive.training.examples import cost_in_the_sets
 from lexidb.scorers.protocol import ScorerOptions
 from lexidb.sounds.morphemes import Morphemes
 
-LEFT_OUT = ("bai", "chinese", "northperu", "turkic")
-"""Of the detector whose logits are weighed: it has seen no words that have morpheme labels."""
 WITH_MORPHEMES = (
     "partial/train/northperu.tsv",
     "partial/train/rgyalrongic.tsv",
@@ -75,10 +73,8 @@ def _examples(meanings: Iterable[tuple[dict, np.ndarray, np.ndarray]]) -> Exampl
 def of_morphemes(parameters, listed) -> Examples:
     words = listed.words
     morphemes = Morphemes.of(words, np.zeros(len(words.languages), np.int64))
-    verdict, gold = (
-        verdict_on(parameters, words, None, map),
-        morphemes.judgements(words, listed.judgements),
-    )
+    verdict = verdict_on(parameters, words, None, map)
+    gold = morphemes.judgements(words, listed.judgements)
     found = _examples(
         (dict(meaning.of_morphemes()), gold.levels(own), meaning.word[:, None] != meaning.word)
         for meaning, _, own in compare_parts(

@@ -111,11 +111,9 @@ class SetAligner:
 
         Equal words are aligned once, and the longest come first.
         """
-        length, fixed, precedence = (
-            self.length[words],
-            self._fixed(words, sets),
-            self.precedence[words],
-        )
+        length = self.length[words]
+        fixed = self._fixed(words, sets)
+        precedence = self.precedence[words]
         order = np.lexsort((precedence, -length, ~fixed, sets))
         is_new = (np.diff([sets[order], precedence[order]], prepend=-1) != 0).any(axis=0) | fixed[
             order
@@ -128,10 +126,8 @@ class SetAligner:
         for row in np.flatnonzero(fixed[chosen]).tolist():
             columns[start[row] : start[row + 1]] = self.given[int(words[chosen[row]])][:-1]
         first = np.flatnonzero(np.diff(sets[chosen], prepend=-1, append=-1))
-        counts, symbol = (
-            np.add.reduceat(fixed[chosen].astype(np.int64), first[:-1]),
-            self.symbol[tokens],
-        )
+        counts = np.add.reduceat(fixed[chosen].astype(np.int64), first[:-1])
+        symbol = self.symbol[tokens]
         place, before, after = (own[tokens] for own in self.places)
         sounds = Sounds(symbol, place, before, after, parts)
         align_sets(sounds, Sets(start, first, counts, self.basic[symbol]), self._factors, columns)
@@ -146,10 +142,8 @@ class SetAligner:
         _, kind, count = np.unique(
             sets * (width.max() + 1) + width, return_inverse=True, return_counts=True
         )
-        votes, best = (
-            (count[kind] * (width.max() + 1) + width) * (width > 0),
-            np.zeros(sets.max() + 1, np.int64),
-        )
+        votes = (count[kind] * (width.max() + 1) + width) * (width > 0)
+        best = np.zeros(sets.max() + 1, np.int64)
         np.maximum.at(best, sets, votes)
         return (width > 0) & (votes == best[sets])
 

@@ -44,10 +44,8 @@ class Cells:
         symbols = [GAP, *sorted(set(chain.from_iterable(sounds)) - {GAP})]
         code = {symbol: number for number, symbol in enumerate(symbols)}
         length = np.array(list(map(len, sounds)))
-        language, meaning = (
-            ranks(words.languages)[words.language[chosen]],
-            ranks(words.meanings)[words.meaning[chosen]],
-        )
+        language = ranks(words.languages)[words.language[chosen]]
+        meaning = ranks(words.meanings)[words.meaning[chosen]]
         rank = np.argsort(np.lexsort((ranks(sounds), language, meaning)))
         _, sets = np.unique(sets, return_inverse=True)
         least = np.full(sets.max() + 1, len(rank))

@@ -40,10 +40,8 @@ def run_content(db: Database, run: Row, stored: StoredList) -> Content:
         if rows[1:]:
             divided = [tuple(row.segments.split(" ")) for row in rows]
             segments[position] = marked(segments[position], divided)
-    theirs, sites = (
-        labels.morpheme_sets(records.gold),
-        defaultdict[int | None, dict[int, int]](dict),
-    )
+    theirs = labels.morpheme_sets(records.gold)
+    sites = defaultdict[int | None, dict[int, int]](dict)
     for set_id, position, pattern, *_ in patterns.sites:
         sites[set_id][position] = pattern
     evidence = Evidence(

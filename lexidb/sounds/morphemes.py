@@ -73,10 +73,8 @@ class Morphemes:
     @cached_property
     def form(self) -> Indices:
         """A number for each, the same for those of one language that have the same segments."""
-        keys, number = (
-            zip(self.parts.language.tolist(), self.parts.segments, strict=True),
-            dict[object, int](),
-        )
+        keys = zip(self.parts.language.tolist(), self.parts.segments, strict=True)
+        number = dict[object, int]()
         return np.array([number.setdefault(key, len(number)) for key in keys])
 
     def of_words(self, words: Indices) -> Indices:

@@ -179,10 +179,8 @@ def test_recurrences_are_counted_in_the_other_pairs_of_a_neighbourhood(random):
     tables = recurrences.Tables.of(words, np.array([0, 1, 0, 0, 1]))
     a, b = Pairs(np.array(words.meaning_bounds)).words()
     columns = align(words, np.eye(len(words.symbols), dtype=np.float32), a, b)
-    weights, counted = (
-        random.integers(5, size=len(a)).astype("f4") / 4,
-        recurrences.Recurrences.none(tables),
-    )
+    weights = random.integers(5, size=len(a)).astype("f4") / 4
+    counted = recurrences.Recurrences.none(tables)
     counted.add(recurrences.sightings(tables, a, b, columns, weights))
     found = counted.elsewhere(tables, a, b, columns, weights)[:, 0]
     pair, weight = columns.spread(np.arange(len(a))), columns.spread(weights)
@@ -204,10 +202,8 @@ def test_the_shipped_networks_get_the_features_that_they_name():
 
 
 def test_rivals_are_the_best_pairs_that_synonyms_give(random):
-    pairs, language = (
-        Pairs(np.array([0, 9, 10, 14])),
-        np.array([*[0] * 5, 1, 2, 2, 2, 0, 1, 1, 3, 4]),
-    )
+    pairs = Pairs(np.array([0, 9, 10, 14]))
+    language = np.array([*[0] * 5, 1, 2, 2, 2, 0, 1, 1, 3, 4])
     chance, (a, b) = random.random(len(pairs), np.float32), pairs.words()
     assert list(zip(a, b, strict=True)) == [p for m in pairs.meanings for p in combinations(m, 2)]
     found, meaning = rivals(pairs, language, chance), np.searchsorted(pairs.bounds, a, "right")

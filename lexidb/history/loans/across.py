@@ -83,12 +83,10 @@ def _by_contact(chance: Scores, meaning: Indices, a: Indices, b: Indices, meanin
 def _scored(words: Indices, kin: Indices, family: Indices, scores: Scores) -> Links:
     """Half by a word's own best match among another's kin, and half by all of theirs."""
     order = np.argsort(kin, kind="stable")
-    words, kin, family, scores = (
-        words[order],
-        numbered(kin[order]),
-        family[order],
-        scores[np.ix_(order, order)],
-    )
+    words = words[order]
+    kin = numbered(kin[order])
+    family = family[order]
+    scores = scores[np.ix_(order, order)]
     first, size = np.flatnonzero(np.diff(kin, prepend=-1)), np.bincount(kin)
     best = np.maximum.reduceat(scores, first, axis=1)
     mean = np.add.reduceat(best, first) / size[:, None]

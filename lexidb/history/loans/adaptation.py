@@ -47,11 +47,9 @@ class Adaptations:
         )
         self._sounds = sums(pair, ~dropped & is_sound, len(words))
         languages, language = np.unique(tokens.words.language[words], return_inverse=True)
-        odds, shares, language = (
-            np.exp(scores, dtype=np.float64),
-            frequency[languages],
-            language[pair],
-        )
+        odds = np.exp(scores, dtype=np.float64)
+        shares = frequency[languages]
+        language = language[pair]
         totals = np.einsum("ly,xy->lx", shares, odds[:, :-1])
         share = np.pad(shares, ((0, 0), (0, 1)))[language, new]
         kept = (1 - DROPPED) * share * odds[old, new] / totals[language, old]

@@ -44,11 +44,9 @@ class _Odds(NamedTuple):
 
 
 def from_donors(tokens: Tokens, donors: Indices) -> Loans:
-    language, meaning, shape = (
-        tokens.words.language,
-        tokens.words.meaning,
-        (len(KINDS), len(tokens)),
-    )
+    language = tokens.words.language
+    meaning = tokens.words.meaning
+    shape = (len(KINDS), len(tokens))
     native, rate = Expectation.of(tokens, np.ones(len(tokens))), np.zeros(len(tokens))
     found = _Odds.of(np.zeros(shape))
     for own, words in enumerate(tokens.words.by_language):

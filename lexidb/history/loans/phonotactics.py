@@ -40,10 +40,8 @@ class Steps(NamedTuple):
         less = 0.0 if own is None else own[self.word]
         single = counts.sum(axis=0)
         alone = (single[self.after] - less + 0.2) / (single.sum() + 0.2 * np.count_nonzero(single))
-        seen, chances = (
-            counts[self.before, self.after] - less,
-            counts.sum(axis=1)[self.before] - less,
-        )
+        seen = counts[self.before, self.after] - less
+        chances = counts.sum(axis=1)[self.before] - less
         return np.log((seen + SMOOTHING * alone) / (chances + SMOOTHING))
 
     def by_word(self, values: Scores) -> Scores:

@@ -96,12 +96,10 @@ class _Family:
         )
         usual = sums(route, alike)[route] - alike + 3 * alike.sum() / max(len(alike), 1)
         usual /= np.bincount(route)[route] + 2
-        word, source, alike, usual = (
-            np.append(a, b),
-            np.append(b, a),
-            np.tile(alike, 2),
-            np.tile(usual, 2),
-        )
+        word = np.append(a, b)
+        source = np.append(b, a)
+        alike = np.tile(alike, 2)
+        usual = np.tile(usual, 2)
         has, lacks, nearer = self._among_relatives(closeness)
         ours = word, nearer[language[word], language[source]]
         kept = (lacks[ours] > 0) & (has[ours] < _MOST_PRESENCE * (has[ours] + lacks[ours]))

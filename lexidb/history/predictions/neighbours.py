@@ -57,10 +57,8 @@ def _vote(
             other, agreed, shared = theirs.traits[j], np.float32(0.05), np.float32(0.15)
             for trait in range(len(weights)):
                 both = weights[trait] * np.float32(min(own[trait], other[trait]) >= 0)
-                shared, agreed = (
-                    shared + both,
-                    agreed + both * np.float32(own[trait] == other[trait]),
-                )
+                shared = shared + both
+                agreed = agreed + both * np.float32(own[trait] == other[trait])
             if theirs.sets[j] != ours.sets[i]:
                 vote = decay[int(64 * (1 - agreed / shared))]
                 for k in range(len(totals)):

@@ -12,11 +12,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexidb.history.predictions.evidence import Evidence, Features
+from lexidb.history.predictions.evidence import Features, by_the_others, in_hindsight
 from lexidb.history.predictions.forms import Prediction, likeliest_forms
 from lexidb.history.predictions.target import Target
+from lexidb.history.predictions.witnesses import Witnesses
 from lexidb.history.sites import Cells
-from lexidb.lexicon.arrays import NOWHERE, Floats, Indices
+from lexidb.lexicon.arrays import NOWHERE, Floats
 from lexidb.network import Network
 from lexidb.resources import SEEDS
 
@@ -39,17 +40,17 @@ def predict_reflexes(
     target = Target(cells, language)
     if not target.outcome.clip(0).any():
         return []
-    evidence = Evidence(target, np.arange(len(target.columns)))
+    witnesses = Witnesses(target, np.arange(len(target.columns)))
     first, second = networks or shipped()
-    features = evidence.by_witnesses()
-    chances = rated(first, rows_of(features, evidence))
-    chances = rated(second, rows_of(features | in_hindsight(evidence, chances), evidence))
-    own = (chances * (evidence.candidates == target.outcome[:, None])).sum(axis=1)
+    features = by_the_others(witnesses)
+    chances = rated(first, rows_of(features, witnesses))
+    chances = rated(second, rows_of(features | in_hindsight(witnesses, chances), witnesses))
+    own = (chances * (witnesses.candidates == target.outcome[:, None])).sum(axis=1)
     deviates = (own < DOUBTED) & (chances.max(axis=1) >= SURE)
     wanted = np.isin(target.sets, target.sets[deviates | (target.outcome == NOWHERE)])
     order = np.argsort(-chances[wanted], axis=1, kind="stable")[:, :4]
     outcomes, likely = (
-        np.take_along_axis(x[wanted], order, axis=1) for x in (evidence.candidates, chances)
+        np.take_along_axis(x[wanted], order, axis=1) for x in (witnesses.candidates, chances)
     )
     options = [
         list(zip(map(target.outcomes.__getitem__, a), b, strict=True))
@@ -78,18 +79,9 @@ def _is_attested(cells: Cells, prediction: Prediction) -> bool:
     return prediction.forms[0].symbols == tuple(own[own > 0].tolist())
 
 
-def in_hindsight(evidence: Evidence, chances: Floats) -> Features:
-    likeliest: Indices = evidence.candidates[np.arange(len(chances)), chances.argmax(axis=1)]
-    first = {
-        "first chance": np.log(chances + 1e-4),
-        "best first chance": chances.max(axis=1)[:, None],
-    }
-    return first | evidence.by_its_own_sounds(likeliest)
-
-
-def rows_of(features: Features, evidence: Evidence) -> Floats:
+def rows_of(features: Features, witnesses: Witnesses) -> Floats:
     """For each column and candidate."""
-    rows = np.empty((len(features), *evidence.candidates.shape), np.float32)
+    rows = np.empty((len(features), *witnesses.candidates.shape), np.float32)
     for row, values in zip(rows, features.values(), strict=True):
         row[:] = values
     return np.ascontiguousarray(rows.transpose(1, 2, 0))

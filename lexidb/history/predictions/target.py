@@ -7,9 +7,6 @@ import numpy as np
 from lexidb.history.sites import NOTHING, Cells, commonest, nearest
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, sums
 
-WITNESSES = 6
-"""In each column, so many languages are asked: those that best predict the target."""
-
 
 class Target:
     """Its columns are those in which another language has a sound. A sound that the target alone

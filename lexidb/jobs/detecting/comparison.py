@@ -119,10 +119,8 @@ class Comparison:
             )
         ]
         pattern, language, symbol, attested = found.reflexes
-        sites, odd = (
-            np.flatnonzero(found.pattern != NOWHERE),
-            np.flatnonzero(found.expected != NOWHERE),
-        )
+        sites = np.flatnonzero(found.pattern != NOWHERE)
+        odd = np.flatnonzero(found.expected != NOWHERE)
         sets, column = cells.set_of_column[sites], cells.column[odd]
         swapped = metatheses(cells)
         regularity = zip(

@@ -34,11 +34,9 @@ class MorphemeRows:
 
     def rows(self, words: Indices, sets: Indices, labeller: Labeller) -> Iterator[RunMorpheme]:
         """`sets` has that of each morpheme of the words."""
-        morphemes, ids, own = (
-            self._morphemes,
-            self._selection.word_ids,
-            self._morphemes.of_words(words),
-        )
+        morphemes = self._morphemes
+        ids = self._selection.word_ids
+        own = self._morphemes.of_words(words)
         self._sets[own] = set_ids(own, sets)
         labels = labeller.morpheme_labels(morphemes, own, sets, self._known)
         family, head = self._families.family[own].tolist(), self._families.head[own].tolist()

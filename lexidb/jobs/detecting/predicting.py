@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from lexidb.align.encoding import MAX_SYMBOLS
 from lexidb.db import tables as t
 from lexidb.db.engine import Database, Row
 from lexidb.db.patterns import RunPrediction
@@ -95,6 +96,11 @@ def _start(
     jobs: int | None,
     progress: Progress,
 ) -> int:
+    if (count := len(comparison.cells.symbols)) > MAX_SYMBOLS:
+        raise LexidbError(
+            f"The words have {count:,} distinct segments, and `lexidb {kind}` takes at most "
+            f"{MAX_SYMBOLS:,}. Are they cut into single sounds?"
+        )
     selection, setting = comparison.selection, Setting("patterns", *[None] * 6)
     parameters = selection.parameters | {"predicted": names}
     with ActiveRun.start(
@@ -166,10 +172,8 @@ def _rows(
     comparison: Comparison, language: str, found: list[Prediction]
 ) -> Iterator[RunPrediction]:
     cells, ids = comparison.cells, comparison.word_ids.tolist()
-    patterns, first = (
-        (comparison.patterns.pattern + 1).astype(str).tolist(),
-        cells.first_row.tolist(),
-    )
+    patterns = (comparison.patterns.pattern + 1).astype(str).tolist()
+    first = cells.first_row.tolist()
     for number, forms, attested in found:
         for rank, form in enumerate(forms, 1):
             yield RunPrediction(

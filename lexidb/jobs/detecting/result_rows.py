@@ -59,10 +59,8 @@ class ResultRows(Batch):
         meaning_id = None if meaning is None else self._selection.stored.meaning_ids[meaning]
         outcome = (partition.status, float(partition.objective), float(partition.bound))
         self.add(t.run_partition, [(position, meaning_id, *outcome)])
-        ids, labels = (
-            set_ids(words, partition.labels),
-            self.labeller.labels(words, partition.labels),
-        )
+        ids = set_ids(words, partition.labels)
+        labels = self.labeller.labels(words, partition.labels)
         aligned = (
             [None] * len(words) if found.columns is None else self._align(words, ids, found.columns)
         )

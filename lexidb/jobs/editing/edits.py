@@ -171,10 +171,8 @@ class _Edit:
 
     def segment(self, path: str) -> str:
         file, known = Source(Path(path)), self._old.languages
-        profile, names = (
-            read_profile(file.name, file.text),
-            choose_languages(self._only, known.values()),
-        )
+        profile = read_profile(file.name, file.text)
+        names = choose_languages(self._only, known.values())
         keys = [key for key, language in known.items() if language.name in names]
         self._load(language_id=keys)
         lacking: dict[str, None] = {}

@@ -56,10 +56,8 @@ def plan_append(incoming: WordList, stored: WordList, labels: Labels | None) -> 
             f"The dataset's notation is {stored.notation}, and the file's is {incoming.notation}: "
             "its words are scored as they are (see --notation and --profile)."
         )
-    languages, meanings = (
-        first_lines(stored.words, "language"),
-        first_lines(stored.words, "meaning"),
-    )
+    languages = first_lines(stored.words, "language")
+    meanings = first_lines(stored.words, "meaning")
     added = replace(
         incoming,
         languages=[x for x in incoming.languages if x.name not in languages],

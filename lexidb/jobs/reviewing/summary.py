@@ -78,10 +78,8 @@ def summarise(db: Database, run: int | str) -> Summary:
         metrics: list[dict[str, float]] = [{} for _ in settings]
         for metric in summaries.overall_metrics(connection, key):
             metrics[metric.cell][metric.name] = metric.value
-        sizes, partitions = (
-            summaries.set_sizes(connection, key),
-            summaries.partitions(connection, key),
-        )
+        sizes = summaries.set_sizes(connection, key)
+        partitions = summaries.partitions(connection, key)
         return Summary(
             row,
             as_run_saw(connection, row).dataset,

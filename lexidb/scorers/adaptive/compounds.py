@@ -65,15 +65,11 @@ def compare_parts(
     if len(family.morphemes) == len(family.words):
         return
     words = verdict.family.words
-    morphemes, position = (
-        family.morphemes.at(words.position),
-        family.morphemes.of_words(words.position),
-    )
-    parts, of_words, whole = (
-        Parts.of(words, morphemes),
-        Pairs(np.array(words.meaning_bounds)),
-        verdict.logits(),
-    )
+    morphemes = family.morphemes.at(words.position)
+    position = family.morphemes.of_words(words.position)
+    parts = Parts.of(words, morphemes)
+    of_words = Pairs(np.array(words.meaning_bounds))
+    whole = verdict.logits()
     meanings = np.unique(words.meaning[morphemes.count > 1]).tolist()
     pairs = [slice(*of_words.start[key : key + 2]) for key in meanings]
     rows = [np.arange(*morphemes.start[of_words.bounds[key : key + 2]]) for key in meanings]

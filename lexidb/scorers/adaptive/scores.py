@@ -130,10 +130,8 @@ class _Triangles:
         """Probabilities. Two families have none."""
         group, rank = self._group[words], self._rank[words]
         cells = (group[:, None] == group) & (rank[:, None] < rank)
-        square, steps = (
-            np.zeros(cells.shape),
-            self._logits[(self._row[words][:, None] + rank)[cells]],
-        )
+        square = np.zeros(cells.shape)
+        steps = self._logits[(self._row[words][:, None] + rank)[cells]]
         square[cells] = _probability(steps * np.float32(1 / STEPS_IN_A_LOGIT))
         return square + square.T + (words[:, None] == words)
 
