@@ -83,52 +83,64 @@ class _Family:
         self.count = int(self._language.max()) + 1
 
     def suspects(self) -> Suspects:
-        language, meanings = self._language, members(self._meaning)
-        pairs = [(own, pairs_in_sets(self._sets[own])) for own in meanings]
-        shared = language_distances(self.count, ((language[own], both) for own, both in pairs))
-        closeness = (shared.cognate + 1) / (shared.meanings + 4)
-        np.fill_diagonal(closeness, -1)
-        a, b = np.hstack([(own[x[x < y]], own[y[x < y]]) for own, (x, y) in pairs])
-        a, b = a[language[a] != language[b]], b[language[a] != language[b]]
-        alike = self._likeness(a, b)
-        route = np.minimum(language[a], language[b]) * self.count + np.maximum(
-            language[a], language[b]
-        )
+        meanings = members(self._meaning)
+        pairs = ((self._language[own], pairs_in_sets(self._sets[own])) for own in meanings)
+        shared = language_distances(self.count, pairs)
+        self._closeness = (shared.cognate + 1) / (shared.meanings + 4)
+        np.fill_diagonal(self._closeness, -1)
+        self._has, self._lacks, self._nearer = self._among_relatives(self._closeness)
+        word, source, alike, excess, best = self._patchy(meanings)
+        features = self._features(word, source, alike, excess, best)
+        narrow = {name: values.astype(np.float32) for name, values in features}
+        return Suspects(self._words[word], self._words[source], narrow)
+
+    def _patchy(self, meanings: list[Indices]) -> tuple[np.ndarray, ...]:
+        """The words that most of their nearer relatives lack, each with a source, their likeness,
+        and that less the two languages' usual; and for every word, its best likeness.
+        """
+        language, found = self._language.astype(np.int32), []
+        for own in meanings:
+            a, b = (own[side].astype(np.int32) for side in pairs_in_sets(self._sets[own]))
+            found.append(np.stack([a, b])[:, language[a] < language[b]])
+        a, b = np.hstack(found)
+        alike, route = self._likeness(a, b), language[a] * self.count + language[b]
         usual = sums(route, alike)[route] - alike + 3 * alike.sum() / max(len(alike), 1)
-        usual /= np.bincount(route)[route] + 2
-        word = np.append(a, b)
-        source = np.append(b, a)
-        alike = np.tile(alike, 2)
-        usual = np.tile(usual, 2)
-        has, lacks, nearer = self._among_relatives(closeness)
-        ours = word, nearer[language[word], language[source]]
-        kept = (lacks[ours] > 0) & (has[ours] < _MOST_PRESENCE * (has[ours] + lacks[ours]))
-        best = np.zeros(len(language))
-        np.maximum.at(best, word, alike)
-        word, source, alike, usual = word[kept], source[kept], alike[kept], usual[kept]
-        ours, theirs = (
-            (x, nearer[language[x], language[y]]) for x, y in ((word, source), (source, word))
+        excess, best, parts = (
+            alike - usual / (np.bincount(route)[route] + 2),
+            np.zeros(len(language)),
+            [],
         )
-        close, size = closeness[language[word], language[source]], np.bincount(self._sets)
-        length = self._tokens.length[self._words[word]]
+        for word, source in ((a, b), (b, a)):
+            np.maximum.at(best, word, alike)
+            has, lacks = self._nearer_ones(word, source)
+            kept = (lacks > 0) & (has < _MOST_PRESENCE * (has + lacks))
+            parts.append([own[kept] for own in (word, source, alike, excess)])
+        return *map(np.concatenate, zip(*parts, strict=True)), best
+
+    def _nearer_ones(self, word: Indices, other: Indices) -> tuple[Scores, Scores]:
+        """How many relatives that are nearer than the other word's have the word, and lack it."""
+        nearer = self._nearer[self._language[word], self._language[other]]
+        return self._has[word, nearer], self._lacks[word, nearer]
+
+    def _features(
+        self, word: Indices, source: Indices, alike: Scores, excess: Scores, best: Scores
+    ) -> Iterator[tuple[str, np.ndarray]]:
+        language, closeness = self._language, self._closeness
+        length = np.log(self._tokens.length[self._words])[word]
+        yield "likeness", alike
+        yield "likeness above the two languages' usual", excess
+        yield "that, by the word's length", excess * length
+        yield "likeness below that of its likest cognate", best[word] - alike
+        yield "length", length
+        yield "closeness of the languages", np.log(closeness[language[word], language[source]])
+        yield "closeness of its nearest relative", np.log(closeness.max(axis=1))[language[word]]
+        for whose, pair in (("nearer", (word, source)), ("the source's", (source, word))):
+            for what, count in zip(("have", "lack"), self._nearer_ones(*pair), strict=True):
+                yield f"{whose} relatives that {what} it", np.log(count + 0.2)
+        spread = np.bincount(self._sets)[self._sets] / np.bincount(self._meaning)[self._meaning]
         synonyms = numbered(self._meaning * self.count + language)
-        features = {
-            "likeness": alike,
-            "likeness above the two languages' usual": alike - usual,
-            "that, by the word's length": (alike - usual) * np.log(length),
-            "likeness below that of its likest cognate": best[word] - alike,
-            "length": np.log(length),
-            "closeness of the languages": np.log(close),
-            "closeness of its nearest relative": np.log(closeness.max(axis=1)[language[word]]),
-            "nearer relatives that have it": np.log(has[ours] + 0.2),
-            "nearer relatives that lack it": np.log(lacks[ours] + 0.2),
-            "the source's relatives that have it": np.log(has[theirs] + 0.2),
-            "the source's relatives that lack it": np.log(lacks[theirs] + 0.2),
-            "spread of the set": size[self._sets[word]]
-            / np.bincount(self._meaning)[self._meaning[word]],
-            "has a synonym": np.bincount(synonyms)[synonyms[word]] > 1,
-        }
-        return Suspects(self._words[word], self._words[source], features)
+        yield "spread of the set", spread[word]
+        yield "has a synonym", (np.bincount(synonyms)[synonyms] > 1)[word]
 
     def _among_relatives(self, closeness: Scores) -> tuple[Scores, Scores, Indices]:
         """For each word and n, how many of its n nearest relatives have it and how many another,
