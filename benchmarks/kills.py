@@ -20,6 +20,7 @@ import lexidb
 from lexidb.jobs.detecting import running
 
 RESULT_VIEWS = (
+    *("morpheme_sets", "word_families", "loans", "patterns", "pattern_sites", "regularity"),
     *("pair_scores", "cognate_sets", "partitions", "evaluations"),
     *("alignments", "distances", "kinship", "word_confidence", "run_notes"),
 )

@@ -59,5 +59,8 @@ def main() -> None:
     columns = ("list", "lexidb", "CPU s", "LingPy", "its CPU s")
     report("Pooled B-cubed F over morphemes", columns, results)
     work = [sum(own) - len(own) * start for own, start in zip((cpu, their_cpu), idle, strict=True)]
-    print(f"In 1/{sum(their_cpu) / sum(cpu):.1f} of it; less start-up, 1/{work[1] / work[0]:.1f}.")
+    print(
+        f"In 1/{sum(their_cpu) / sum(cpu):.1f} of the time, or "
+        f"1/{work[1] / work[0]:.1f} without start-up."
+    )
     print("Trained without", ", ".join(LEFT_OUT) + ":", *(f"{x:.3f}" for x in without))

@@ -143,10 +143,8 @@ def spans(segments: Segments, morphemes: Sequence[Segments]) -> list[tuple[int, 
 
 
 def _has_syllable(rest: Segments, tones: frozenset[str]) -> bool:
-    ending = next(
-        own for own in (*(s for s in rest if s in BOUNDARIES or s in tones or is_vowel(s)), "+")
-    )
-    return ending not in BOUNDARIES
+    telling = (own for own in rest if own in BOUNDARIES or own in tones or is_vowel(own))
+    return next(telling, "+") not in BOUNDARIES
 
 
 def _divided_by_tones(

@@ -1,4 +1,5 @@
 import csv
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,7 +10,10 @@ from lists import case, write_table
 from pycldf import Dataset
 
 from benchmarks import tables
+from benchmarks.kills import snapshot
 from benchmarks.morphemes import found_morphemes, morpheme_f
+from lexidb import Database
+from lexidb.jobs.detecting import running
 from lexidb.readers import read
 from lexidb.sounds.morphemes import Morphemes
 
@@ -72,6 +76,16 @@ def test_a_run_finds_morphemes_and_word_families(lexidb, compounds):
     assert [row["alone_means"] for row in families if row["language"] == "Cor"] == ["eye"]
     lexidb("delete", "run", 1)
     assert lexidb.value("SELECT count(*) FROM run_morpheme") == 0
+
+
+def test_a_resumed_run_has_the_same_morphemes_and_patterns(lite, compounds, monkeypatch):
+    lite("run", compounds, "--jobs", 2)
+    with monkeypatch.context() as patched:
+        patched.setattr(running, "STORE_AFTER_SECONDS", 0)
+        patched.setattr(running, "contradictions", Mock(side_effect=KeyboardInterrupt))
+        assert "lexidb resume 2" in lite.fails("run", compounds)
+    lite("resume", 2, "--jobs", 1)
+    assert snapshot(Database(lite.db), 1) == snapshot(Database(lite.db), 2)
 
 
 def test_the_parts_of_one_word_stay_apart_however_alike(lite, table):
