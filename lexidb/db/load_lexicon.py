@@ -40,6 +40,9 @@ class StoredList:
     def name(self) -> str:
         return self.revision.dataset
 
+    def words_by_id(self) -> dict[int, Word]:
+        return dict(zip(self.word_ids, self.records.words, strict=True))
+
 
 def load_dataset(connection: Connection, name: str, judgements: str | None = None) -> StoredList:
     """`NAME` or `NAME@N`, with the named version of its judgements or its own."""

@@ -107,7 +107,7 @@ def _sets(
 def described_loans(
     stored: StoredList, ids: list[int], loans: dict[int, RunLoan]
 ) -> list[Loan | None]:
-    words = dict(zip(stored.word_ids, stored.records.words, strict=True))
+    words = stored.words_by_id()
     languages: dict[int | None, str] = {key: name for name, key in stored.language_ids.items()}
     found: dict[int, Loan] = {}
     for key, row in loans.items():

@@ -9,7 +9,7 @@ from lexidb.writers.content import Irregular, Pattern, Proposal, SetKey
 
 def described_patterns(stored: StoredList, rows: PatternRows) -> list[Pattern]:
     """Those that recur, the one with most sites first."""
-    words = dict(zip(stored.word_ids, stored.records.words, strict=True))
+    words = stored.words_by_id()
     languages = {key: name for name, key in stored.language_ids.items()}
     found = {own[0]: Pattern(*own, {}, [], [], []) for own in rows.patterns if own[1] > 1}
     for key, language, segment, attested in rows.reflexes:
@@ -29,7 +29,7 @@ def described_patterns(stored: StoredList, rows: PatternRows) -> list[Pattern]:
 
 
 def described_predictions(stored: StoredList, rows: Sequence[RunPrediction]) -> list[Proposal]:
-    words = dict(zip(stored.word_ids, stored.records.words, strict=True))
+    words = stored.words_by_id()
     return [
         Proposal(
             row.language,

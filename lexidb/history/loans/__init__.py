@@ -37,8 +37,8 @@ def find_loans(
     position, language = tokens.position, tokens.words.language
     sets, found = sets[position], found[position]
     family = found if given is None else given[position]
-    native = Expectation.of(tokens, np.ones(len(tokens)))
     if donors is None:
+        native = Expectation.of(tokens, np.ones(len(tokens)))
         loans = _by_sounds(tokens, native).or_else(
             between_relatives(tokens, native, sets, family, None)
         )
@@ -53,6 +53,7 @@ def find_loans(
         related = _related(tokens, loans, named, None if given is None else family)
         if related.any():
             loans.probability[related] = 0
+            native = Expectation.of(tokens, np.ones(len(tokens)))
             kindred = between_relatives(tokens, native, sets, family, named)
             kindred.probability[~related] = 0
             loans = loans.or_else(kindred)

@@ -22,10 +22,7 @@ class Etymologies:
             stored = load_as_run_saw(connection, row)
             self._morphemes = run_morphemes(connection, row.id)
             self._loans = run_loans(connection, row.id)
-        self._run, self._words = (
-            row.id,
-            dict(zip(stored.word_ids, stored.records.words, strict=True)),
-        )
+        self._run, self._words = row.id, stored.words_by_id()
         self._stored = stored
         self._meanings = set(
             choose_names([meaning] if meaning else None, stored.meaning_ids, "meaning")
