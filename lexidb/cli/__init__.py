@@ -47,7 +47,7 @@ def application(arguments: list[str]) -> typer.Typer:
     """With just the command that the arguments name, if any: to set up the others takes time."""
     app = typer.Typer(
         help="Cognate detection for historical linguists. Start with: lexidb run sample",
-        callback=common.use_database,
+        callback=common.shared_options,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
@@ -78,9 +78,13 @@ def main() -> None:
     # It logs a traceback when it closes a broken connection, and the error is reported anyway.
     logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
     if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up.
+        for stop in signal.Signals:
+            if stop.name in ("SIGTERM", "SIGBREAK"):  # The second is Ctrl-Break, on Windows.
+                signal.signal(stop, signal.default_int_handler)  # So that it tidies up.
     try:
-        application(sys.argv[1:])(prog_name="lexidb")
+        # On Windows, typer would take a form such as *a for a pattern of files, and %a% for a
+        # variable. It leaves alone the arguments that it is handed.
+        application(sys.argv[1:])(sys.argv[1:], prog_name="lexidb")
     except (LexidbError, OSError, MemoryError) as error:
         cause = "There is not enough memory." if isinstance(error, MemoryError) else str(error)
         common.say("\n".join([f"Error: {cause}", *getattr(error, "__notes__", [])]))

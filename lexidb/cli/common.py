@@ -19,6 +19,7 @@ import typer
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.names import distinct_columns
 from lexidb.spreadsheets import guarded
+from lexidb.version import VERSION
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
@@ -154,7 +155,19 @@ def _bars() -> Iterator[Progress]:
         yield update
 
 
-def use_database(db: DbOption = None) -> None:
+def _show_version(asked: bool) -> None:
+    if asked:
+        show(f"lexidb {VERSION}")
+        raise typer.Exit
+
+
+def shared_options(
+    db: DbOption = None,
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the release."),
+    ] = False,
+) -> None:
     """Lets `--db` stand before the command as well as after it."""
     if db is not None:
         os.environ["LEXIDB_DB"] = db

@@ -17,8 +17,10 @@ from sqlalchemy import URL, Connection, Engine, NullPool, Row, StaticPool, creat
 from sqlalchemy.exc import DBAPIError
 
 from lexidb.db import migrate, tables
-from lexidb.db.location import database_url, display_name
+from lexidb.db.location import database_url, display_name, sqlite_uri
 from lexidb.errors import LexidbError
+from lexidb.extras import require
+from lexidb.files import takes_new_files
 
 __all__ = ["Connection", "Database", "DatabaseError", "Row", "now", "reserve"]
 
@@ -161,17 +163,13 @@ def _engine(url: URL) -> Engine:
             event.listen(engine, "do_connect", partial(_open_as_allowed, Path(url.database)))
         event.listen(engine, "connect", _leave_transactions_to_us)
         return engine
-    try:
-        return create_engine(
-            url,
-            poolclass=NullPool,
-            json_serializer=serializer,
-            connect_args={"connect_timeout": 10, "client_encoding": "utf8", **url.query},
-        )
-    except ImportError:
-        raise LexidbError(
-            'Postgres needs the "postgres" extra: pip install ".[postgres]" in the lexidb folder.'
-        ) from None
+    require("postgres")
+    return create_engine(
+        url,
+        poolclass=NullPool,
+        json_serializer=serializer,
+        connect_args={"connect_timeout": 10, "client_encoding": "utf8", **url.query},
+    )
 
 
 def _open_as_allowed(
@@ -181,7 +179,7 @@ def _open_as_allowed(
     log, index = (Path(f"{path}-{suffix}") for suffix in ("wal", "shm"))
     if not path.exists():
         return
-    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+    if os.access(path, os.W_OK) and takes_new_files(path.parent):
         for file in (log, index):
             with suppress(OSError):
                 if not os.access(file, os.W_OK):  # It was made while the database was read-only.
@@ -189,7 +187,7 @@ def _open_as_allowed(
         return
     # Only a log that holds something shows a writer at work, or changes that are not in the file.
     is_still = not log.exists() or not log.stat().st_size
-    arguments[0] = f"{path.as_uri()}?mode=ro{'&immutable=1' * is_still}"
+    arguments[0] = f"{sqlite_uri(path)}?mode=ro{'&immutable=1' * is_still}"
     options["uri"] = True
 
 

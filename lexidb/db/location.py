@@ -41,6 +41,11 @@ def display_name(url: URL) -> str:
     return public.render_as_string()
 
 
+def sqlite_uri(path: Path) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows share stays part of the path."""
+    return re.sub(r"^file://(?!/)", "file:////", path.as_uri())
+
+
 def _sqlite(path: str) -> URL:
     if path in ("", ":memory:"):
         raise LexidbError(f"The database needs a file. {_FORMS}")

@@ -257,6 +257,6 @@ def _lots(keys: Collection[int]) -> Iterator[list[int]]:
 
 
 def _this_user() -> str:
-    with suppress(KeyError, OSError):
+    with suppress(KeyError, OSError, ImportError):  # The last on Windows, before Python 3.13.
         return os.environ.get("LEXIDB_AUTHOR") or getpass.getuser()
     return ""

@@ -2,25 +2,32 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from lexidb import files
 from lexidb.db.engine import Database
 from lexidb.db.sources import imported_files
 from lexidb.errors import LexidbError
-from lexidb.files import drafts_for
+
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\.|$)', re.I)
+"""A name with a colon is no error there: it writes a hidden part of another, empty file."""
 
 
 def check_destination(db: Database, path: str | Path) -> Path:
     """Refuse, before any work is done, a path that not even `force` may write to."""
-    target = Path(path).expanduser().resolve()
+    if files.WINDOWS and (found := _NOT_ON_WINDOWS.search(Path(path).name)):
+        raise LexidbError(f"Windows has no file names with {found[0]!r}. Give -o another name.")
+    target = files.as_listed(Path(path).expanduser().resolve())
     database = Path(db.name).resolve()
-    journals = [f"{database}-{suffix}" for suffix in ("wal", "shm", "journal")]
+    own = [files.folded(f"{database}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
     exists = target.exists()
-    if str(target) in journals or (exists and database.exists() and target.samefile(database)):
+    is_linked = exists and database.exists() and target.samefile(database)
+    if is_linked or files.folded(str(target)) in own:
         raise LexidbError(f"{path} is the database itself. Give -o another name.")
     if exists and not (target.is_file() or target.is_dir()):
         raise LexidbError(f"{path} is no ordinary file. Give -o the name of one.")
@@ -35,30 +42,29 @@ def guarded_output(db: Database, target: Path, force: bool) -> Iterator[Path]:
 
     Without `force` they replace only their equals, or what lexidb wrote and nobody has changed.
     """
-    with drafts_for(target) as folder:
+    with files.drafts_for(target) as folder:
         yield folder / target.name
         drafts = sorted(path for path in folder.rglob("*") if path.is_file())
-        files = {target.parent / path.relative_to(folder): path for path in drafts}
-        hashes = {path: _sha256(draft) for path, draft in files.items()}
-        _check_kind(target, list(files))
+        moves = {target.parent / path.relative_to(folder): path for path in drafts}
+        hashes = {path: _sha256(draft) for path, draft in moves.items()}
+        _check_kind(target, list(moves))
         if not force:
             _check_nothing_is_lost(db, target, hashes)
-        for path, draft in (files if target.is_dir() else _entries(folder)).items():
-            draft.replace(path)
+        files.put_in_place(moves if target.is_dir() else _entries(folder))
     for path, sha256 in hashes.items():
         with suppress(OSError):  # Without a receipt, replacing the file takes --force.
             _receipt(path).parent.mkdir(parents=True, exist_ok=True)
-            _receipt(path).write_text(sha256)
+            _receipt(path).write_text(sha256, "ascii")
 
 
 def _entries(folder: Path) -> dict[Path, Path]:
     return {folder.parent / entry.name: entry for entry in sorted(folder.iterdir())}
 
 
-def _check_kind(target: Path, files: list[Path]) -> None:
-    if target.is_file() and target not in files:
+def _check_kind(target: Path, paths: list[Path]) -> None:
+    if target.is_file() and target not in paths:
         raise LexidbError(f"{target} is a file, but this format is a folder. Give -o another name.")
-    for path in files:
+    for path in paths:
         if path.is_dir():
             raise LexidbError(f"{path} is a folder. Give -o the name of a file.")
 
@@ -88,8 +94,11 @@ def _check_nothing_is_lost(db: Database, target: Path, hashes: dict[Path, str]) 
 
 
 def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise files.failure("write", path, error) from None
 
 
 def _receipt(path: Path) -> Path:
@@ -100,5 +109,5 @@ def _receipt(path: Path) -> Path:
 
 def _written(path: Path) -> str | None:
     with suppress(OSError):
-        return _receipt(path).read_text()
+        return _receipt(path).read_text("ascii", "replace")
     return None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lexidb.db.engine import Database
 from lexidb.errors import LexidbError
+from lexidb.extras import require
 from lexidb.jobs.importing import import_file
 from lexidb.jobs.importing.catalogue import entry
 from lexidb.jobs.importing.fetching import download
@@ -31,6 +32,7 @@ def reproduce(
 
     Dyen's and Kessler's lists are taken from the folder `data`, or else downloaded.
     """
+    require("reproduce")
     paths = [_source(name, data) for name in ("dyen", "kessler")]
     output.mkdir(parents=True, exist_ok=True)
     dyen, kessler = (import_file(db, path).dataset for path in paths)

@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from lexidb.errors import LexidbError
+from lexidb.extras import require
 from lexidb.parallel.order import Pool, in_order
 
 MAX_JOBS = 1024
@@ -29,11 +32,19 @@ def threads(jobs: int | None) -> Iterator[Pool]:
         return
     executor = ThreadPoolExecutor(jobs)
     try:
-        yield lambda task, items: in_order(
-            lambda item: executor.submit(task, item), items, 4 * jobs
+        yield lambda task, items: map(
+            _result, in_order(partial(executor.submit, task), items, 4 * jobs)
         )
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _result(future: Future[Any]) -> Any:
+    """It waits in short spells, since on Windows Ctrl-C does not end a wait."""
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(timeout=0.2)
+    return future.result()
 
 
 @dataclass(frozen=True)
@@ -55,10 +66,7 @@ def start_workers(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
 
 
 def _cluster(scheduler: str) -> AbstractContextManager[Pool]:
-    try:
-        from lexidb.parallel.cluster import cluster
-    except ImportError:
-        raise LexidbError(
-            '--scheduler needs the "dask" extra: pip install ".[dask]" in the lexidb folder.'
-        ) from None
+    require("dask")
+    from lexidb.parallel.cluster import cluster
+
     return cluster(scheduler)

@@ -40,6 +40,7 @@ def _map(client: Client, task: Callable[[Any], Any], items: Iterable[Any]) -> It
         shipped = client.submit(cloudpickle.loads, cloudpickle.dumps(task), pure=False)
     ahead = 4 * max(sum(client.nthreads().values()), 1)
     try:
-        yield from in_order(partial(client.submit, call, shipped, pure=False), items, ahead)
+        for future in in_order(partial(client.submit, call, shipped, pure=False), items, ahead):
+            yield future.result()
     except (KilledWorker, FutureCancelledError) as error:
         raise ConnectionError(f"The Dask cluster gave up: {error}") from None

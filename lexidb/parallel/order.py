@@ -9,11 +9,11 @@ Pool = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
 def in_order(submit: Callable[[Any], Any], items: Iterable[Any], ahead: int) -> Iterator[Any]:
-    """Results one by one, with at most `ahead` tasks started, so that memory stays bounded."""
+    """Futures one by one, with at most `ahead` tasks started, so that memory stays bounded."""
     started: deque[Any] = deque()
     for item in items:
         started.append(submit(item))
         if len(started) >= ahead:
-            yield started.popleft().result()
+            yield started.popleft()
     while started:
-        yield started.popleft().result()
+        yield started.popleft()

@@ -4,7 +4,7 @@ import json
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from lexidb.errors import LexidbError, suggestion
@@ -209,7 +209,8 @@ def described_components(metadata: Source) -> tuple[dict[str, Component], str | 
 
 def _component(metadata: Source, table: Any, dialect: Any) -> Component:
     url, folder = str(table.url), metadata.path.parent
-    if "://" in url or Path(url).is_absolute() or ".." in Path(url).parts:
+    anywhere = PureWindowsPath(url)  # It knows both kinds of slash, and drives.
+    if "://" in url or anywhere.anchor or ".." in anywhere.parts:
         raise LexidbError(f"{metadata.name} names the table {url}, which is outside its folder.")
     component = Component(folder / url, dialect=dialect)
     for column in table.tableSchema.columns:

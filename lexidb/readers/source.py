@@ -13,6 +13,7 @@ from pathlib import Path
 import webencodings
 
 from lexidb.errors import LexidbError, NeedsOption
+from lexidb.files import failure
 from lexidb.readers import limits
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.model import Layout
@@ -45,7 +46,7 @@ class Source:
             with self.path.open("rb") as file:
                 data = file.read(limits.FILE_BYTES + 1)  # A pipe does not tell its size.
         except OSError as error:
-            raise LexidbError(f"Cannot read {self.path}: {error.strerror}.") from None
+            raise failure("read", self.path, error) from None
         limits.check_size(self.name, len(data))
         return data
 

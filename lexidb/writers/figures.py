@@ -1,13 +1,13 @@
-"""Plots as PNG files."""
+"""Plots as PNG files. Drawing them needs the extra `reproduce`."""
 
 from pathlib import Path
-from typing import NamedTuple
-
-from matplotlib.colors import PowerNorm
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexidb.files import whole_file
 from lexidb.lexicon.arrays import Scores
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _MARKERS = "os^vD<>pPX"
 
@@ -18,7 +18,7 @@ class Panel(NamedTuple):
 
 
 def draw_curves(path: Path, panels: list[Panel], x_label: str, y_label: str) -> None:
-    figure = Figure(figsize=(1 + 5 * len(panels), 4.2), layout="constrained")
+    figure = _figure(1 + 5 * len(panels), 4.2)
     all_axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, panel in zip(all_axes, panels, strict=True):
         for marker, (name, points) in zip(_MARKERS, panel.curves.items(), strict=False):
@@ -32,7 +32,9 @@ def draw_curves(path: Path, panels: list[Panel], x_label: str, y_label: str) -> 
 
 def draw_heat_map(path: Path, values: Scores, title: str, x_label: str, y_label: str) -> None:
     """For values from 0 to 1."""
-    figure = Figure(figsize=(6, 5.2), layout="constrained")
+    from matplotlib.colors import PowerNorm
+
+    figure = _figure(6, 5.2)
     axes = figure.subplots()
     shades = PowerNorm(2, vmin=0, vmax=1)  # Low values, which are mostly chance, stay pale.
     image = axes.imshow(values, cmap="magma_r", norm=shades, interpolation="nearest")
@@ -41,6 +43,12 @@ def draw_heat_map(path: Path, values: Scores, title: str, x_label: str, y_label:
     _save(figure, path)
 
 
-def _save(figure: Figure, path: Path) -> None:
+def _figure(width: float, height: float) -> "Figure":
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def _save(figure: "Figure", path: Path) -> None:
     with whole_file(path) as draft:
         figure.savefig(draft, dpi=110)

@@ -8,13 +8,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from docx import Document
-from docx.enum.section import WD_ORIENT
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
-from docx.shared import Mm, Pt
-
 from lexidb.errors import LexidbError
+from lexidb.extras import require
 from lexidb.writers.content import Content
 from lexidb.writers.paper_tables import LEGEND, Table, tables
 
@@ -23,6 +18,11 @@ _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 def write(content: Content, path: Path) -> list[str]:
+    require("docx")
+    from docx import Document
+    from docx.enum.section import WD_ORIENT
+    from docx.shared import Mm, Pt
+
     pages = [page for table in tables(content) for page in table.pages()]
     if (cells := sum(len(page.rows) * len(page.header) for page in pages)) > MOST_CELLS:
         raise LexidbError(
@@ -52,6 +52,9 @@ def write(content: Content, path: Path) -> list[str]:
 
 def _fill(grid: Any, table: Table) -> None:
     """Rows are copies of one, since python-docx takes longer for each cell that a table has."""
+    from docx.oxml import OxmlElement
+    from docx.oxml.ns import qn
+
     head, model = grid.rows
     head._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
     for cell, text in zip(head.cells, table.header, strict=True):

@@ -6,6 +6,7 @@ from lexidb import readers
 from lexidb.db import sources
 from lexidb.db.engine import Database
 from lexidb.errors import LexidbError
+from lexidb.files import as_listed
 from lexidb.lexicon.records import WordList
 from lexidb.readers import Reading, ReadOptions
 from lexidb.readers.options import flag
@@ -37,7 +38,7 @@ def read_as_before(db: Database, path: Path, options: ReadOptions) -> WordList:
 
 
 def file_name(path: Path) -> str:
-    return printable(path.name or path.resolve().name)
+    return printable(as_listed(path).name or path.resolve().name)
 
 
 def printable(name: str) -> str:
