@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from lexidb.errors import LexidbError
@@ -33,7 +32,7 @@ def threads(jobs: int | None) -> Iterator[Pool]:
     executor = ThreadPoolExecutor(jobs)
     try:
         yield lambda task, items: map(
-            _result, in_order(partial(executor.submit, task), items, 4 * jobs)
+            _result, in_order(lambda item: executor.submit(task, item), items, 4 * jobs)
         )
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
