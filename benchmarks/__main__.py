@@ -6,6 +6,7 @@ from importlib import import_module
 
 PARTS = (
     "accuracy",
+    "overlap",
     "morphemes",
     "loans",
     "alignments",
