@@ -29,7 +29,7 @@ Dataset = Annotated[
 ]
 Run = Annotated[str, typer.Argument(metavar="RUN", help="A run's number, or `latest`.")]
 Scorer = Annotated[
-    str, option("NAME", "adaptive[:MODEL], lcsr, nedit, aline, pam:MODEL[@VERSION] or hmm:MODEL.")
+    str, option("NAME", "adaptive, lcsr, nedit, aline, or a trained KIND:MODEL[@VERSION].")
 ]
 Threshold = Annotated[
     float | None, option("T", "Pairs above it count as alike. Default: the scorer's own.")

@@ -15,7 +15,7 @@ def command(
         list[str], typer.Argument(metavar="DATASET_OR_PATH...", help="Lists with judgements.")
     ],
     name: Annotated[str, o.option("N", "The model. An existing one gets a new version.", "--name")],
-    kind: Annotated[str, o.choice("pam|hmm|adaptive", "What to train.")] = "pam",
+    kind: Annotated[str, o.choice("pam|hmm|llw|dbn|cordi|adaptive", "What to train.")] = "pam",
     preset: Annotated[str | None, o.choice("day6|day6b", "A PAM family of the paper's.")] = None,
     languages: o.Languages = None,
     without_languages: Annotated[str | None, o.option("A,B", "Leave these out.")] = None,

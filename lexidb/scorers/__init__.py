@@ -26,8 +26,11 @@ class Kind:
 KINDS = {
     "adaptive": Kind("shipped"),
     "aline": Kind(),
+    "cordi": Kind("trained"),
+    "dbn": Kind("trained"),
     "hmm": Kind("trained", {"measure": ("viterbi", "forward")}),
     "lcsr": Kind(),
+    "llw": Kind("trained"),
     "nedit": Kind(),
     "pam": Kind(
         "trained",

@@ -1,11 +1,12 @@
 """Scoring words whose symbols a model has not all seen."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.lexicon.models import GAP, Model
+from lexidb.lexicon.models import GAP, Cell, Model
 from lexidb.scorers.seed import latin_letter
 from lexidb.sounds.classes import UNKNOWN, plain, sound_class
 
@@ -34,6 +35,13 @@ def matrix_from(model: Model, power: int) -> Scores:
         if cell.power == power and cell.part == "score":
             matrix[number[cell.symbol_a], number[cell.symbol_b]] = cell.value
     return matrix
+
+
+def cells_of(
+    part: str, rows: Sequence[str], columns: Sequence[str], values: Scores, decimals: int
+) -> list[Cell]:
+    rounded = (np.round(values, decimals) + 0.0).ravel().tolist()
+    return [Cell(part, *key, v) for key, v in zip(product(rows, columns), rounded, strict=True)]
 
 
 def scores_for(symbols: Sequence[str], alphabet: Sequence[str], matrix: Scores) -> Scores:

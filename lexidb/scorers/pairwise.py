@@ -1,9 +1,11 @@
 """What is common to the scorers that look at nothing but the two words."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from lexidb.align.encoding import Encoded, encode
 from lexidb.align.explain import Column, best_alignment
@@ -19,8 +21,10 @@ class Pairwise(ABC):
 
     families: Indices | None = None
 
-    def __init__(self, words: Encoded) -> None:
+    def __init__(self, words: Encoded, alphabet: Sequence[str] | None = None) -> None:
+        """`alphabet` has the symbols that the scorer's model has seen."""
         self.words = words
+        self._unknown = [] if alphabet is None else sorted(set(words.symbols) - set(alphabet))
 
     @abstractmethod
     def between(self, rows: Indices, columns: Indices) -> Scores: ...
@@ -43,6 +47,20 @@ class Pairwise(ABC):
         words = self.words.words()
         return best_alignment(words[a], words[b], self.symbol_scores(), local)
 
+    def each_pair_once(
+        self, rows: Indices, columns: Indices, score: Callable[[Indices], Scores]
+    ) -> Scores:
+        """`between`, by a function of pairs of distinct words. Rounding lets equal scores tie."""
+        a, b, size = (
+            self.words.distinct[rows],
+            self.words.distinct[columns],
+            len(self.words.lengths),
+        )
+        keys = np.minimum.outer(a, b) * size + np.maximum.outer(a, b)
+        distinct, places = np.unique(keys, return_inverse=True)
+        pairs = np.column_stack(np.divmod(distinct, size))
+        return np.round(score(pairs), 6)[places].reshape(keys.shape)
+
     def learned(self) -> Model | None:
         return None
 
@@ -50,7 +68,7 @@ class Pairwise(ABC):
         return {}
 
     def unknown_symbols(self) -> list[str]:
-        return []
+        return self._unknown
 
 
 @dataclass(frozen=True)
@@ -66,3 +84,10 @@ class PairwiseScorer:
 
     def restore(self, words: Words, known: Judgements | None, learning: Arrays) -> BoundScorer:
         return self.bind(words, known, map)
+
+
+def trained_scorer(
+    make: Callable[[Encoded], Pairwise], model: Model, threshold: float, **settings: Any
+) -> PairwiseScorer:
+    """It prefers the notation that its model was trained in."""
+    return PairwiseScorer(make, threshold, model.parameters["notation"], model.trained_on, settings)

@@ -4,15 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexidb.align.encoding import encode
 from lexidb.align.traceback import ORDERS, align_pairs
 from lexidb.errors import LexidbError
+from lexidb.evaluate.ranking import eleven_point_precision
 from lexidb.lexicon.arrays import APART, CERTAIN, Corpus, Indices, Scores
 from lexidb.lexicon.records import Notation, Segments
 from lexidb.scorers.alphabet import stand_ins
+from lexidb.scorers.paths import WeightedPairs
 from lexidb.scorers.protocol import BoundScorer
 from lexidb.sounds.classes import sound_class
 
@@ -51,10 +55,28 @@ class TrainingSet:
     def sample_scores(self, scorer: BoundScorer) -> Scores:
         return np.concatenate([scorer.within(g.words)[g.a, g.b] for g in self.sample])
 
+    def precision(self, scores: Scores) -> float:
+        """The 11-point precision of the sample's pairs in one list. In a tie, cognates are last."""
+        cognate = self.cognate
+        ranked = cognate[np.lexsort((cognate, -scores))]
+        return float(eleven_point_precision(np.zeros(len(ranked), np.int64), ranked)[1].sum())
+
     def alphabet(self) -> list[str]:
         """The symbols of the pairs, commonest first."""
         counts = Counter(chain.from_iterable(self.sounds[w] for w in np.unique(self.pairs)))
         return sorted(counts, key=lambda symbol: (-counts[symbol], symbol))
+
+    def parameters(self) -> dict[str, Any]:
+        """What every model records."""
+        return {"notation": self.notation, "alphabet": self.alphabet(), "pairs": len(self.pairs)}
+
+    def weighted_pairs(self, alphabet: list[str]) -> WeightedPairs:
+        """Each distinct pair once, with its symbols numbered as in `alphabet`."""
+        used, pairs = np.unique(self.pairs, return_inverse=True)
+        words = encode([self.sounds[word] for word in used])
+        letters = np.array([alphabet.index(symbol) for symbol in words.symbols])[words.letters]
+        pairs, repeats = np.unique(np.sort(words.distinct[pairs]), axis=0, return_counts=True)
+        return WeightedPairs(letters, words.starts, pairs, repeats)
 
     def alignments(self, alphabet: list[str], scores: Scores) -> Iterator[tuple[Indices, Indices]]:
         """The result of `align_pairs`, for some of the pairs at a time."""

@@ -61,6 +61,21 @@ def test_a_pair_hmm_is_trained_stored_and_saved_like_a_family(lite, tmp_path):
     assert "of the kind 'hmm'" in lite.fails("run", "sample", "--scorer", "pam:h")
 
 
+@pytest.mark.parametrize("kind", ["llw", "dbn", "cordi"])
+def test_a_rival_is_trained_run_explained_and_swept(lite, kind):
+    lite("train", "sample", "--name", "m", "--kind", kind, "--languages", NORTH)
+    assert "version 2" in lite("train", "sample", "--name", "m", "--kind", kind).stdout
+    assert f"of the kind {kind}" in lite("show", "m").stdout
+    lite("run", "sample", "--scorer", f"{kind}:m@1")
+    assert lite.value("SELECT value FROM evaluations WHERE metric = 'bcubed_f'") > 0.8
+    explained = lite("show", "1", "--meaning", "night", "--pair", "English", "German").stdout
+    assert ("consonants" if kind == "cordi" else "longer") in explained
+    lite("sweep", "sample", "--scorers", f"{kind}:m@1")
+    query = "SELECT value FROM evaluations WHERE metric = 'precision_11pt' AND scope = 'all'"
+    of_run, of_sweep = lite.sql(query)
+    assert of_run == of_sweep
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -6,9 +6,10 @@ import plain_alignment as plain
 import pytest
 from word_lists import SAMPLE, bound, made_up
 
+from lexidb.lexicon.records import Gold, GoldSet, Member
 from lexidb.scorers import KINDS, module
 from lexidb.scorers.aline.features import differences
-from lexidb.scorers.hmm.paths import END, FIRST, MATCH, SECOND, expected_counts, path_scores
+from lexidb.scorers.paths import END, FIRST, MATCH, SECOND, expected_counts, path_scores
 
 SOME = np.arange(0, 600, 23)
 
@@ -36,6 +37,24 @@ def test_every_scorer_keeps_the_protocol(kind):
     assert scorer.explain(night[0], night[1]).steps
 
 
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if KINDS[kind].model == "trained"])
+def test_signs_that_no_model_has_seen_match_themselves(kind):
+    scores = bound(kind, trained(kind), words_of("水火t", "水火t", "山川t")).within(np.arange(3))
+    assert np.isfinite(scores).all()
+    assert scores[0, 1] > scores[0, 2]
+
+
+@pytest.mark.parametrize("kind", ["llw", "dbn", "cordi"])
+@pytest.mark.parametrize("forms", [("a", "a"), ("t", "t"), ("ta", "do")])
+def test_one_pair_is_enough_to_train_on(kind, forms):
+    gold = Gold(sets=[GoldSet("1", [Member(0, False), Member(1, False)], "m")], judged={0, 1})
+    corpus = made_up([("A", "m", forms[0]), ("B", "m", forms[1])], gold)
+    model = module(kind).train([corpus], map)
+    score = bound(kind, model, corpus.words).within(np.arange(2))[0, 1]
+    assert score > model.parameters["threshold"]
+    assert np.isfinite(bound(kind, model).within(SOME)).all()
+
+
 def test_lcsr_and_nedit_by_their_definitions():
     assert bound("lcsr", words=words_of("cuore", "coeur")).within(np.arange(2))[0, 1] == 0.6
     sounds = [SAMPLE.words.sounds[word] for word in SOME]
@@ -46,27 +65,29 @@ def test_lcsr_and_nedit_by_their_definitions():
     assert bound("nedit").within(SOME).tolist() == expected
 
 
-def every_path(x, y, state=MATCH):
+def every_path(x, y, tables, state=MATCH, table=0):
     """Each way through the pair HMM, as its moves and its emissions. The gap is symbol 3."""
     if not (x or y):
         yield [(state, END)], []
     for to, i, j in ((MATCH, 1, 1), (FIRST, 1, 0), (SECOND, 0, 1)):
         if i <= len(x) and j <= len(y):
-            for moves, emits in every_path(x[i:], y[j:], to):
-                yield [(state, to), *moves], [(x[0] if i else 3, y[0] if j else 3), *emits]
+            following = min(x[0] + 1, tables - 1) if i else table
+            for moves, emits in every_path(x[i:], y[j:], tables, to, following):
+                yield [(state, to), *moves], [(table, x[0] if i else 3, y[0] if j else 3), *emits]
 
 
+@pytest.mark.parametrize("tables", [1, 3])
 @pytest.mark.parametrize("seed", range(6))
-def test_the_pair_hmm_equals_a_sum_over_every_path(seed):
+def test_the_pair_hmm_equals_a_sum_over_every_path(seed, tables):
     random = np.random.default_rng(seed)
-    moves, emits = np.log(random.random((3, 4))), np.log(random.random((4, 4)))
+    moves, emits = np.log(random.random((3, 4))), np.log(random.random((tables, 4, 4)))
     x, y = (random.integers(0, 3, random.integers(1, 5)).tolist() for _ in range(2))
     pair = (np.array(x + y), np.array([0, len(x), len(x + y)]), np.array([[0, 1]]))
-    paths = list(every_path(x, y))
+    paths = list(every_path(x, y, tables))
     chances = np.exp([sum(moves[m] for m in ms) + sum(emits[e] for e in es) for ms, es in paths])
     assert np.exp(path_scores(*pair, moves, emits, True)) == pytest.approx(chances.max())
     assert np.exp(path_scores(*pair, moves, emits, False)) == pytest.approx(chances.sum())
-    expected = np.zeros((3, 4)), np.zeros((4, 4))
+    expected = np.zeros((3, 4)), np.zeros(emits.shape)
     for path, chance in zip(paths, chances, strict=True):
         for counts, steps in zip(expected, path, strict=True):
             np.add.at(counts, tuple(zip(*steps, strict=True)), 2 * chance / chances.sum())

@@ -23,6 +23,7 @@ class Aline(Pairwise):
         super().__init__(words)
         delta, vowel = differences(words.symbols)
         self._delta = np.round(delta * 4) / 4  # Quarters add up exactly, in any order.
+        self.is_vowel = vowel > 0
         self._vowel = VOWEL * vowel
         self._own = words.sums(SUBSTITUTION - 2 * self._vowel)
 

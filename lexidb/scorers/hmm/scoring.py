@@ -9,22 +9,18 @@ from lexidb.errors import LexidbError
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.models import Model
 from lexidb.scorers.alphabet import matrix_from, scores_for
-from lexidb.scorers.hmm.paths import path_scores
-from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
+from lexidb.scorers.pairwise import Pairwise, trained_scorer
+from lexidb.scorers.paths import DECIBANS, path_scores
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
 
 MEASURES = ("viterbi", "forward")
 STATES = ("match", "first", "second", "end")
-DECIBANS = 10 / np.log(10)
-"""Scores are 10 log10 of the odds, as in a PAM matrix."""
 
 
 class PairHmm(Pairwise):
     def __init__(self, model: Model, measure: str, words: Encoded) -> None:
-        super().__init__(words)
-        alphabet = model.parameters["alphabet"]
+        super().__init__(words, alphabet := model.parameters["alphabet"])
         self._viterbi = measure == "viterbi"
-        self._unknown = sorted(set(words.symbols) - set(alphabet))
         self._scores = scores_for(words.symbols, alphabet, matrix_from(model, 1))
         self._moves = np.zeros((3, 4))
         for cell in model.cells:
@@ -36,15 +32,12 @@ class PairHmm(Pairwise):
         self._chance = np.log(stop) + words.lengths * np.log(1 - stop)
 
     def between(self, rows: Indices, columns: Indices) -> Scores:
-        words, size = self.words, len(self._chance)
-        a, b = words.distinct[rows], words.distinct[columns]
-        keys = np.minimum.outer(a, b) * size + np.maximum.outer(a, b)
-        distinct, places = np.unique(keys, return_inverse=True)
-        pairs = np.column_stack(np.divmod(distinct, size))
-        emits = self._scores / DECIBANS
+        return self.each_pair_once(rows, columns, self._log_odds)
+
+    def _log_odds(self, pairs: Indices) -> Scores:
+        words, emits = self.words, self._scores / DECIBANS
         paths = path_scores(words.letters, words.starts, pairs, self._moves, emits, self._viterbi)
-        odds = DECIBANS * (paths - self._chance[pairs].sum(axis=1))
-        return np.round(odds, 6)[places].reshape(keys.shape)
+        return DECIBANS * (paths - self._chance[pairs].sum(axis=1))
 
     def explain(self, a: int, b: int) -> Explanation:
         paths = "the likeliest alignment" if self._viterbi else "all alignments together"
@@ -57,19 +50,11 @@ class PairHmm(Pairwise):
         scores[:-1, :-1] = self._scores[:-1, :-1] + DECIBANS * self._moves[0, 0]
         return scores
 
-    def unknown_symbols(self) -> list[str]:
-        return self._unknown
-
 
 def build(options: ScorerOptions, model: Model | None) -> Scorer:
     assert model is not None
     measure = options.measure or "forward"
     if measure not in MEASURES:
         raise LexidbError(f"For a pair HMM, --measure is viterbi or forward, not {measure!r}.")
-    return PairwiseScorer(
-        partial(PairHmm, model, measure),
-        model.parameters["thresholds"][measure],
-        model.parameters["notation"],
-        model.trained_on,
-        {"measure": measure},
-    )
+    threshold = model.parameters["thresholds"][measure]
+    return trained_scorer(partial(PairHmm, model, measure), model, threshold, measure=measure)

@@ -13,7 +13,7 @@ from lexidb.errors import LexidbError, suggestion
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.models import Model
 from lexidb.scorers.alphabet import matrix_from, scores_for
-from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
+from lexidb.scorers.pairwise import Pairwise, trained_scorer
 from lexidb.scorers.pam.family import POWERS
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
 
@@ -54,10 +54,9 @@ class Settings:
 
 class Pam(Pairwise):
     def __init__(self, model: Model, settings: Settings, words: Encoded) -> None:
-        super().__init__(words)
         alphabet, matrix = model.parameters["alphabet"], matrix_of(model, settings.power)
+        super().__init__(words, alphabet)
         self._settings = settings
-        self._unknown = sorted(set(words.symbols) - set(alphabet))
         self._scores = scores_for(words.symbols, alphabet, matrix)
         self._aligner = _aligner(words, self._scores, settings)
         self.own_scores = self._aligner.self_scores(_HUNDREDTHS)
@@ -85,21 +84,12 @@ class Pam(Pairwise):
     def symbol_scores(self) -> Scores:
         return self._scores
 
-    def unknown_symbols(self) -> list[str]:
-        return self._unknown
-
 
 def build(options: ScorerOptions, model: Model | None) -> Scorer:
     assert model is not None
     settings = Settings(**{key: value for key, value in vars(options).items() if value is not None})
-    parameters = model.parameters
-    return PairwiseScorer(
-        partial(Pam, model, settings),
-        parameters["thresholds"][settings.align][settings.measure][settings.power],
-        parameters["notation"],
-        model.trained_on,
-        asdict(settings),
-    )
+    threshold = model.parameters["thresholds"][settings.align][settings.measure][settings.power]
+    return trained_scorer(partial(Pam, model, settings), model, threshold, **asdict(settings))
 
 
 def matrix_of(model: Model, power: int) -> Scores:
