@@ -10,7 +10,7 @@ from lexidb.cli.common import DbOption, Format, FormatOption
 if TYPE_CHECKING:
     from lexidb.papers.bench import Comparison, Entry
 
-_COLUMNS_AT_ONCE = 7
+_MOST_COLUMNS, _COLUMNS_OF_A_PART = 7, 5
 
 
 def command(
@@ -49,7 +49,7 @@ def _print_comparison(table: "Comparison") -> None:
     common.show(f"\n{table.title} ({span})")
     cells = {(entry.row, entry.column): _cell(entry) for entry in table.entries}
     rows, columns = (list(dict.fromkeys(names)) for names in zip(*cells, strict=True))
-    width = len(columns) if len(columns) <= _COLUMNS_AT_ONCE else len(columns) // 2 + 1
+    width = len(columns) if len(columns) <= _MOST_COLUMNS else _COLUMNS_OF_A_PART
     for start in range(0, len(columns), width):
         part = columns[start : start + width]
         common.show()

@@ -12,6 +12,7 @@ from lexidb.jobs.importing.fetching import download
 from lexidb.jobs.progress import Progress, silent
 from lexidb.papers import bergsma_kondrak, delmestri_cristianini
 from lexidb.papers.bench import Bench, Comparison
+from lexidb.papers.stems import import_stems
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def reproduce(
     output.mkdir(parents=True, exist_ok=True)
     dyen, kessler = (import_file(db, path).dataset for path in paths)
     bench = Bench(db, output, jobs, progress)
-    tables = delmestri_cristianini.reproduce(bench, dyen, kessler)
+    tables = delmestri_cristianini.reproduce(bench, dyen, kessler, import_stems(db, paths[1]))
     tables += bergsma_kondrak.reproduce(bench, dyen)
     return Reproduction(tables, bench.figures)
 

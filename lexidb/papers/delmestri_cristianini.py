@@ -33,6 +33,7 @@ DEVELOPMENT = [
     *("Greek Mod", "Greek K", "Hindi", "Persian List", "Armenian Mod"),
 ]
 """Dyen's languages on which settings are picked. Neither DAY6 nor the test has any of them."""
+_TITLE = "Table 2: 11-point precision on Kessler's lists. ALINE and Kondrak 2009 read his stems"
 _ALIGNMENTS = {"NW": "global", "SW": "local"}
 _SUMMARIES = {
     "average": statistics.mean,
@@ -42,40 +43,57 @@ _SUMMARIES = {
 }
 
 
-def reproduce(bench: Bench, dyen: str, kessler: str) -> list[Comparison]:
+def reproduce(bench: Bench, dyen: str, kessler: str, stems: str) -> list[Comparison]:
     families = {
         name: bench.train(dyen, f"paper-{name.lower()}", preset=name.lower())
         for name in ("DAY6", "DAY6b")
     }
-    hmm = bench.train(dyen, "paper-hmm", kind="hmm", without_languages=TESTED_IN_DYEN)
-    grid = Grid([*families.values(), "nedit", hmm], range(11))
-    rows = bench.sweep(kessler, grid, TESTED, "spelling")
-    rows += bench.sweep(kessler, Grid(["aline"]), TESTED, "phonetic")
+    rows = bench.sweep(kessler, Grid(list(families.values()), range(11)), TESTED, "spelling")
     means = where(rows, scope="all")
     others = bench.sweep(dyen, Grid(list(families.values())), DEVELOPMENT, "spelling")
-    cells = {
-        "NEDIT": best(where(means, scorer="nedit")),
-        "ALINE": best(where(means, scorer="aline")),
-        "PHMM": best(where(means, scorer=hmm, measure="viterbi")),
-        "PHMM forward": best(where(means, scorer=hmm, measure="forward")),
-    }
+    columns = _rivals(bench, dyen, kessler, stems)
     picked = []
     for family, scorer in families.items():
         for short, align in _ALIGNMENTS.items():
             name, own = f"{family} {short}", where(means, scorer=scorer, align=align)
-            cells[name] = best([row for row in own if row["power"]])
+            top = best([row for row in own if row["power"]])
+            columns[name] = where(rows, cell=top["cell"])
             chosen = best(where(others, scope="all", scorer=scorer, align=align))
             fair = best(where(own, power=chosen["power"], measure=chosen["measure"]))
-            picked += _two_ways(name, cells[name], fair)
+            picked += _two_ways(name, top, fair)
     _draw(bench, where(means, scorer=families["DAY6b"]))
-    table = _column("cognates", _cognate_shares(bench, kessler), None) + _column("DBN", {}, None)
-    for name, cell in cells.items():
-        found = where(rows, run_id=cell["run_id"], cell=cell["cell"])
-        table += _column(name, {row["scope"]: row["value"] for row in found}, cell["run_id"])
+    table = _column("cognates", _cognate_shares(bench, kessler), None)
+    for name, found in columns.items():
+        table += _column(name, {row["scope"]: row["value"] for row in found}, found[0]["run_id"])
     return [
-        Comparison("ranking", "Table 2: 11-point precision on Kessler's lists", table),
+        Comparison("ranking", _TITLE, table),
         Comparison("picking", "Table 2's PAM settings, picked on Kessler and on Dyen", picked),
     ]
+
+
+def _rivals(bench: Bench, dyen: str, kessler: str, stems: str) -> dict[str, list[Row]]:
+    """The rows of each system that the paper compares its own with."""
+    hmm, llw, dbn = (
+        bench.train(dyen, f"paper-{kind}", kind=kind, without_languages=TESTED_IN_DYEN)
+        for kind in ("hmm", "llw", "dbn")
+    )
+    cordi = bench.train(dyen, "paper-cordi", kind="cordi", languages=DEVELOPMENT)
+    spelled = bench.sweep(kessler, Grid(["nedit", llw, hmm, dbn]), TESTED, "spelling")
+    of_stems, of_words = (
+        bench.sweep(dataset, Grid(["aline", cordi]), TESTED, "phonetic")
+        for dataset in (stems, kessler)
+    )
+    return {
+        "NEDIT": where(spelled, scorer="nedit"),
+        "LLW": where(spelled, scorer=llw),
+        "PHMM": where(spelled, scorer=hmm, measure="viterbi"),
+        "PHMM forward": where(spelled, scorer=hmm, measure="forward"),
+        "DBN": where(spelled, scorer=dbn),
+        "ALINE": where(of_stems, scorer="aline"),
+        "Kondrak 2009": where(of_stems, scorer=cordi),
+        "ALINE, words": where(of_words, scorer="aline"),
+        "Kondrak 2009, words": where(of_words, scorer=cordi),
+    }
 
 
 def _two_ways(name: str, top: Row, fair: Row) -> list[Entry]:
@@ -92,15 +110,14 @@ def _two_ways(name: str, top: Row, fair: Row) -> list[Entry]:
 def _quoted(column: str) -> dict[str, float]:
     table = PUBLISHED["ranking"]
     if column not in table["columns"]:
-        return {}
+        return table["only_in_the_text"].get(column, {})
     rows = table["pairs"] | table["summary"]
     return {row: values[table["columns"].index(column)] for row, values in rows.items()}
 
 
 def _column(name: str, values: dict[str, float], run_id: int | None) -> list[Entry]:
-    computed = {pair: values.get(pair) for pair in PUBLISHED["ranking"]["pairs"]}
-    numbers = [value for value in computed.values() if value is not None]
-    computed |= {row: sum_up(numbers) if numbers else None for row, sum_up in _SUMMARIES.items()}
+    computed = {pair: values[pair] for pair in PUBLISHED["ranking"]["pairs"]}
+    computed |= {row: sum_up(list(computed.values())) for row, sum_up in _SUMMARIES.items()}
     return [Entry(row, name, v, _quoted(name).get(row), run_id) for row, v in computed.items()]
 
 

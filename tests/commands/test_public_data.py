@@ -21,13 +21,16 @@ def test_the_whole_of_dyen_is_proven_optimal(lexidb, data):
 def test_both_papers_are_reproduced(lite, data, tmp_path):
     rows = lite("reproduce", "--data", data, "-o", tmp_path / "figures", "--format", "json").json()
     found = {(row["row"], row["column"]): row for row in rows}
-    for column in ("NEDIT", "PHMM", "DAY6 NW", "DAY6 SW", "DAY6b NW", "DAY6b SW"):
+    rivals = ("NEDIT", "ALINE", "PHMM", "DBN", "Kondrak 2009")
+    for column in (*rivals, "DAY6 NW", "DAY6 SW", "DAY6b NW", "DAY6b SW"):
         row = found["average", column]
         assert row["computed"] == pytest.approx(
             row["quoted"], abs=0.005 if column == "NEDIT" else 0.02
         )
     assert found["average", "DAY6b SW"]["computed"] >= 0.73
-    assert found["average", "DBN"]["computed"] is None
+    order = ("NEDIT", "ALINE, words", "ALINE", "LLW", "PHMM")
+    averages = [found["average", column]["computed"] for column in order]
+    assert averages == sorted(set(averages))
     exact, components = (found["LCSR", method] for method in ("exact", "components"))
     assert exact["computed"] >= 0.595 > components["computed"]
     assert found["0.6", "objective"]["computed"] == "139.57, optimal"
