@@ -11,6 +11,8 @@ PARTS = (
     "loans",
     "alignments",
     "predictions",
+    "trees",
+    "report",
     "mixtures",
     "many_families",
     "start_up",

@@ -23,10 +23,7 @@ def evolved_family(seed: int, languages: int = 30, meanings: int = 200) -> Itera
     stability = [chance.gammavariate(1.5, 1 / 1.5) for _ in range(meanings)]
 
     def coined() -> Word:
-        sounds: list[str] = []
-        for _ in range(chance.choice((1, 2, 2, 2, 3))):
-            sounds += chance.choices(consonants, range(20, 5, -1)) + chance.choices(vowels)
-        return (*sounds, *chance.choices(consonants, k=chance.random() < 0.4)), next(roots)
+        return coined_sounds(chance, consonants, vowels), next(roots)
 
     def descendant(lexicon: list[Word]) -> list[Word]:
         pace = chance.expovariate(1 / REPLACED)
@@ -37,7 +34,7 @@ def evolved_family(seed: int, languages: int = 30, meanings: int = 200) -> Itera
         for shift in chance.sample(SHIFTS.split(), chance.randint(1, 4)):
             old, new = shift.split(">")
             where = chance.choice((slice(None), slice(None), slice(1), slice(1, None)))
-            lexicon = [(_shifted(sounds, old, new, where), root) for sounds, root in lexicon]
+            lexicon = [(shifted(sounds, old, new, where), root) for sounds, root in lexicon]
         if chance.random() < 0.1:
             lexicon = [(sounds[: max(len(sounds) - 1, 3)], root) for sounds, root in lexicon]
         return lexicon
@@ -52,7 +49,16 @@ def evolved_family(seed: int, languages: int = 30, meanings: int = 200) -> Itera
             yield Row(f"{language}-{meaning}", language, f"m{meaning}", sounds, label)
 
 
-def _shifted(sounds: tuple[str, ...], old: str, new: str, where: slice) -> tuple[str, ...]:
+def coined_sounds(
+    chance: random.Random, consonants: list[str], vowels: list[str]
+) -> tuple[str, ...]:
+    sounds: list[str] = []
+    for _ in range(chance.choice((1, 2, 2, 2, 3))):
+        sounds += chance.choices(consonants, range(20, 5, -1)) + chance.choices(vowels)
+    return (*sounds, *chance.choices(consonants, k=chance.random() < 0.4))
+
+
+def shifted(sounds: tuple[str, ...], old: str, new: str, where: slice) -> tuple[str, ...]:
     changed = list(sounds)
     changed[where] = [new if sound == old else sound for sound in sounds[where]]
     return tuple(filter(None, changed))

@@ -27,7 +27,7 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and st
 
 def update(
     dataset: Dataset,
-    file: Annotated[Path, typer.Argument(help="An edited export, or your own sheet.")],
+    file: Annotated[Path, typer.Argument(help="An edited export, your own sheet, or decisions.")],
     message: Message = None,
     author: Author = None,
     prefer: Annotated[

@@ -23,6 +23,10 @@ def command(
     judgements: options.Judgements = None,
     languages: options.Languages = None,
     without: Annotated[str | None, options.option("A,B", "Leave out these languages.")] = None,
+    meanings: options.Meanings = None,
+    min_coverage: options.MinCoverage = None,
+    outgroup: options.Outgroup = None,
+    reference: options.Reference = None,
     loans: Annotated[
         str | None,
         options.choice(
@@ -48,6 +52,10 @@ def command(
         judgements=judgements,
         languages=languages,
         without=without,
+        meanings=meanings,
+        min_coverage=min_coverage,
+        outgroup=outgroup,
+        reference=reference,
         loans=loans,
         force=force,
     )

@@ -35,6 +35,15 @@ Threshold = Annotated[
     float | None, option("T", "Pairs above it count as alike. Default: the scorer's own.")
 ]
 Languages = Annotated[str | None, option("A,B", "Only these languages.")]
+Meanings = Annotated[
+    str | None,
+    option("LIST", "Only these: swadesh-100, swadesh-200, leipzig-jakarta, a file, or A,B."),
+]
+MinCoverage = Annotated[
+    float | None, option("SHARE", "Only languages with words for this share of the meanings.")
+]
+Outgroup = Annotated[str | None, option("A,B", "Root the tree between these and the rest.")]
+Reference = Annotated[str | None, option("FILE", "Compare the tree with this one, in Newick.")]
 Notation = Annotated[str | None, choice("spelling|phonetic", "Which form of the words to score.")]
 Power = Annotated[int | None, option("N", "Which matrix of a PAM family, from 0 to 10.")]
 Align = Annotated[str | None, choice("global|local", "How a PAM scorer aligns.")]

@@ -16,6 +16,8 @@ def run(
     scorer: o.Scorer = "adaptive",
     threshold: o.Threshold = None,
     languages: o.Languages = None,
+    meanings: o.Meanings = None,
+    min_coverage: o.MinCoverage = None,
     notation: o.Notation = None,
     partition: Annotated[str, o.choice("exact|components|none", "How to make sets.")] = "exact",
     keep_gold: Annotated[
@@ -58,6 +60,8 @@ def run(
             threshold=threshold,
             partition=partition,
             languages=languages,
+            meanings=meanings,
+            min_coverage=min_coverage,
             notation=notation,
             judgements=judgements,
             keep_gold=keep_gold,

@@ -79,6 +79,7 @@ def _heading(summary: "Summary") -> Iterator[str]:
     run, setting = summary.run, summary.settings[0]
     parameters = run.parameters
     sizes = [some(len(parameters["languages"]), "language")]
+    sizes += [some(len(parameters["meanings"]), "meaning")] if "meanings" in parameters else []
     sizes += [some(summary.words, "word")] if summary.words else []
     sizes += [some(run.pair_count, "pair")] if run.pair_count else []
     kind = _KINDS[run.kind].format(run.of_run_id)

@@ -36,6 +36,27 @@ def find_families(words: Words, known: Judgements | None = None) -> Indices:
     return family[rank]
 
 
+def shown_relatives(words: Words, related: np.ndarray) -> Indices:
+    """Each language's group, where every doubt is settled by parting.
+
+    Two languages are in one if they are flagged as `related` or pass the test of kinship, and
+    two groups are if their typical words pass it.
+    """
+    rank, skeletons = _in_alphabetical_order(words)
+    a, b = np.nonzero(related)
+    group, typical = linked(rank[a], rank[b], np.ones(len(rank), np.int64)), False
+    while group.max():
+        tested = _typical(skeletons, group) if typical else skeletons
+        wanted = SIGNIFICANT / (tested.count * (tested.count - 1) // 2)
+        a, b = np.nonzero(p_values(tested, wanted) < wanted)
+        a, b = (a, b) if typical else (group[a], group[b])
+        joined = linked(a, b, np.ones(group.max() + 1, np.int64))
+        if typical and joined.max() == group.max():
+            break
+        group, typical = joined[group], True
+    return group[rank]
+
+
 def find_neighbourhoods(words: Words, most: int) -> Indices:
     """Each language's neighbourhood of at most so many. The likest languages are joined first."""
     if len(words.languages) <= most:

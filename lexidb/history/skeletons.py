@@ -53,14 +53,14 @@ class Skeletons:
 
 
 @lru_cache(maxsize=8192)
-def _digit(segment: str) -> int:
+def broad_class(segment: str) -> int:
     return _DIGIT.get(basic_sound(segment).group, 0)
 
 
 @lru_cache(maxsize=1 << 16)
 def skeleton_of(sounds: tuple[str, ...]) -> int:
     """The onset, and the next consonants. A word with too few of those gives its first vowel."""
-    digits = list(filter(None, map(_digit, sounds))) or [0]
+    digits = list(filter(None, map(broad_class, sounds))) or [0]
     found = [digits[0] if digits[0] < _FIRST_VOWEL else _NO_ONSET]
     found += [digit for before, digit in pairwise(digits) if before != digit < _FIRST_VOWEL]
     vowel = next((digit for digit in digits if digit >= _FIRST_VOWEL), 0)

@@ -1,17 +1,16 @@
 """What there is to export: the words with a run's sets, or with a version of the judgements."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from lexidb.db.engine import Database, Row
 from lexidb.db.etymologies import RunLoan, run_loans, run_morphemes
 from lexidb.db.load_lexicon import StoredList
-from lexidb.db.patterns import run_patterns
+from lexidb.db.patterns import PatternRows, run_patterns
 from lexidb.db.results import run_words
 from lexidb.history.loans.claims import TAKEN
 from lexidb.jobs.patterns import described_patterns
-from lexidb.lexicon.names import Names, choose_languages
 from lexidb.lexicon.records import Gold, GoldSet, Member, WordList
 from lexidb.lexicon.stamps import Origin
 from lexidb.readers.labels import names_loans
@@ -26,12 +25,17 @@ def gold_content(stored: StoredList) -> Content:
     return Content(title, _numbered(stored))
 
 
-def run_content(db: Database, run: Row, stored: StoredList) -> Content:
-    """The words that the run saw. If it made no sets, they are all unjudged."""
+def run_content(db: Database, run: Row, stored: StoredList, only_sets: bool = False) -> Content:
+    """The words that the run saw. If it made no sets, they are all unjudged.
+
+    With `only_sets`, its morphemes and patterns are not loaded.
+    """
     with db.read() as connection:
         by_id, loans = run_words(connection, run.id), run_loans(connection, run.id)
-        parts = list(run_morphemes(connection, run.id).values())
-        patterns = run_patterns(connection, run.id)
+        parts = [] if only_sets else list(run_morphemes(connection, run.id).values())
+        patterns = (
+            PatternRows([], [], [], [], []) if only_sets else run_patterns(connection, run.id)
+        )
     placed = list(by_id.values())
     positions = [at for at, key in enumerate(stored.word_ids) if key in by_id]
     records = only_words(_numbered(stored), positions)
@@ -116,20 +120,25 @@ def described_loans(
             other = source is not None and source.meaning != words[key].meaning
             form = source.form + f" '{source.meaning}'" * other if source else ""
             donor = languages.get(row.donor_language_id, "")
-            found[key] = Loan(row.probability, donor, form, row.evidence or "")
+            found[key] = Loan(row.probability, donor, form, row.evidence or "", row.donor_word_id)
     return list(map(found.get, ids))
 
 
-def with_languages(content: Content, languages: Names, without: Names) -> Content:
-    records, evidence = content.records, content.evidence
-    present = records.languages
-    chosen = set(choose_languages(languages, present))
-    chosen -= set(() if without is None else choose_languages(without, present))
-    if len(chosen) == len(present):
+def limited(content: Content, languages: Collection[str], meanings: Collection[str]) -> Content:
+    """With only the words of some languages for some meanings."""
+    records, evidence, languages, meanings = (
+        content.records,
+        content.evidence,
+        {*languages},
+        {*meanings},
+    )
+    kept = [
+        i for i, w in enumerate(records.words) if w.language in languages and w.meaning in meanings
+    ]
+    if len(kept) == len(records.words):
         return content
-    kept = [i for i, word in enumerate(records.words) if word.language in chosen]
-    gone = {language.name for language in present} - chosen
-    proposals = [own for own in content.proposals if own.language not in gone]
+    gone = {language.name for language in records.languages} - languages
+    proposals = [x for x in content.proposals if x.language not in gone and x.meaning in meanings]
     records, evidence = only_words(records, kept), evidence and evidence.only(kept)
     return Content(content.title, records, evidence, content.patterns, proposals)
 

@@ -19,7 +19,7 @@ OF_A_RUN = (
 
 _STAMP = re.compile(
     r"r(\d{1,9})-([0-9a-f]{10})-(tsv|xlsx|cldf)(?:-run(\d{1,9}))?(?:-j(\d{1,9})v(\d{1,9}))?"
-    r"(?:-l([0-9a-f]+))?-w(\d{1,9})"
+    r"(?:-l([0-9a-f]+))?(?:-m([0-9a-f]+))?-w(\d{1,9})"
 )
 
 
@@ -35,12 +35,15 @@ class Origin(NamedTuple):
     """These two are given for judgements other than the revision's own."""
     languages: int = 0
     """If it has only some of the revision's languages, a bit for each of those."""
+    meanings: int = 0
+    """Likewise."""
 
     def stamp(self, word_id: int | str) -> str:
         parts = [f"r{self.revision}", self.digest, self.format]
         parts += [f"run{self.run}"] * bool(self.run)
         parts += [f"j{self.gold_id}v{self.gold_revision}"] * bool(self.gold_id)
         parts += [f"l{self.languages:x}"] * bool(self.languages)
+        parts += [f"m{self.meanings:x}"] * bool(self.meanings)
         return "-".join([*parts, f"w{word_id}"])
 
 
@@ -48,7 +51,7 @@ def read_stamp(cell: str) -> tuple[Origin, int] | None:
     """The export and the word's ID."""
     if not (found := _STAMP.fullmatch(cell)):
         return None
-    revision, digest, name, *numbers, languages, word = found.groups("0")
+    revision, digest, name, *numbers, languages, meanings, word = found.groups("0")
     run, gold_id, gold_revision = map(int, numbers)
-    origin = Origin(int(revision), digest, name, run, gold_id, gold_revision, int(languages, 16))
-    return origin, int(word)
+    held = int(languages, 16), int(meanings, 16)
+    return Origin(int(revision), digest, name, run, gold_id, gold_revision, *held), int(word)

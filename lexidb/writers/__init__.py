@@ -15,6 +15,13 @@ class Format(NamedTuple):
     """Otherwise it holds only what follows from the cognate sets."""
     compares: bool = False
     """It shows sets and patterns for people to read, and marks the loans itself."""
+    roots: bool = False
+    """It takes an outgroup."""
+
+    @property
+    def counts_sets(self) -> bool:
+        """It is for programs that make trees, and holds just who shares which set."""
+        return not (self.holds_words or self.compares)
 
     def write(self, content: "Content", path: Path) -> list[str]:
         return list(import_module(f"{__name__}.{self.module}").write(content, path))
@@ -24,10 +31,12 @@ FORMATS = {
     "tsv": Format("tsv", holds_words=True),
     "cldf": Format("cldf", holds_words=True),
     "xlsx": Format("xlsx", holds_words=True),
+    "nexus": Format("nexus", holds_words=False),
     "nexus-beast": Format("beast", holds_words=False),
     "nexus-mrbayes": Format("mrbayes", holds_words=False),
+    "beast-xml": Format("beast_xml", holds_words=False, roots=True),
     "distances": Format("phylip", holds_words=False),
-    "newick": Format("newick", holds_words=False),
+    "newick": Format("newick", holds_words=False, roots=True),
     "tables-xlsx": Format("tables_xlsx", holds_words=False, compares=True),
     "latex": Format("latex", holds_words=False, compares=True),
     "docx": Format("word_document", holds_words=False, compares=True),

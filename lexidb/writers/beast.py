@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from lexidb.writers.content import Content
-from lexidb.writers.nexus import Matrix
+from lexidb.writers.matrix import Matrix
+from lexidb.writers.nexus import charsets, write_dialect
 
 
 def write(content: Content, path: Path) -> list[str]:
     # Comments name the columns, because BEAST refuses CHARSTATELABELS for binary data.
     matrix = Matrix(content, ascertainment=True)
-    block = ["BEGIN ASSUMPTIONS;", *matrix.charsets(), "END;"]
-    return matrix.write(path, matrix.comments(), 'DATATYPE=BINARY SYMBOLS="01"', block)
+    block = ["BEGIN ASSUMPTIONS;", *charsets(matrix), "END;"]
+    return write_dialect(matrix, path, matrix.comments(), 'DATATYPE=BINARY SYMBOLS="01"', block)

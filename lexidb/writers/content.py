@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.distances import Distances, language_distances
 from lexidb.lexicon.arrays import corpus
 from lexidb.lexicon.records import Gold, GoldSet, Segments, Transcription, Word, WordList
+
+if TYPE_CHECKING:
+    from lexidb.history.trees import Family
+    from lexidb.history.trees.rooting import Node
 
 
 class Loan(NamedTuple):
@@ -16,6 +20,8 @@ class Loan(NamedTuple):
     donor: str
     source: str
     evidence: str
+    source_id: int | None
+    """The word_id of the source."""
 
 
 class SetKey(NamedTuple):
@@ -55,6 +61,26 @@ class Proposal(NamedTuple):
     attested: str | None
     """The form that is there instead."""
     patterns: str
+
+
+class Phylogeny(NamedTuple):
+    families: list["Family"]
+    """One for each group that shows kinship. Their languages are positions in the records."""
+    notes: list[str]
+    contradicted: list[bool] | None = None
+    """For each of `nodes`, whether a reference tree rules its branch out."""
+
+    def nodes(self) -> list["Node"]:
+        """Several families hang from a root that is nobody's ancestor."""
+        first = self.families[0].nodes
+        if len(self.families) == 1:
+            return first
+        found = [first[0]._replace(language=None)]
+        for family in self.families:
+            start = len(found)
+            found.append(family.nodes[0]._replace(parent=0))
+            found += [node._replace(parent=start + node.parent) for node in family.nodes[1:]]
+        return found
 
 
 @dataclass(frozen=True)
@@ -100,6 +126,8 @@ class Content:
     evidence: Evidence | None = None
     patterns: Sequence[Pattern] = ()
     proposals: Sequence[Proposal] = ()
+    outgroup: Sequence[str] = ()
+    phylogeny: Phylogeny | None = None
 
     def transcription(self, word: Word) -> Transcription:
         return word.written(self.records.notation)

@@ -5,11 +5,12 @@ from pathlib import Path
 from anyascii import anyascii
 
 from lexidb.writers.content import Content
-from lexidb.writers.nexus import Matrix
+from lexidb.writers.matrix import Matrix
+from lexidb.writers.nexus import charsets, write_dialect
 
 
 def write(content: Content, path: Path) -> list[str]:
     matrix = Matrix(content, ascertainment=False)
     comments = map(anyascii, matrix.comments())  # MrBayes fails on other letters even there.
-    block = ["BEGIN MRBAYES;", *matrix.charsets(), "    lset coding=noabsencesites;", "END;"]
-    return matrix.write(path, comments, "DATATYPE=RESTRICTION", block)
+    block = ["BEGIN MRBAYES;", *charsets(matrix), "    lset coding=noabsencesites;", "END;"]
+    return write_dialect(matrix, path, comments, "DATATYPE=RESTRICTION", block)

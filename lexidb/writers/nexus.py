@@ -1,102 +1,47 @@
-"""What the two kinds of NEXUS share: a column for each set of each meaning, present or absent."""
+"""NEXUS as its standard has it, which IQ-TREE, SplitsTree and commonnexus read."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
+from anyascii import anyascii
 
-from lexidb.errors import LexidbError
-from lexidb.lexicon.records import WordList
-from lexidb.writers import labels
-from lexidb.writers.content import Content, lost_links, write_lines
-from lexidb.writers.names import plain_names, taxon_names, write_name_map
+from lexidb.writers.content import Content, write_lines
+from lexidb.writers.matrix import Matrix
 
-_PRESENT, _ABSENT, _UNKNOWN = b"10?"
 _IN_COMMENT = str.maketrans("[]\n\r", "()  ")
 
 
-class Column(NamedTuple):
-    description: str
-    states: bytes
-    """One for each language."""
+def write(content: Content, path: Path) -> list[str]:
+    matrix = Matrix(content, ascertainment=False)
+    taxa = ["BEGIN TAXA;", f"    DIMENSIONS NTAX={len(matrix.taxa)};", "    TAXLABELS"]
+    taxa += [*(f"        {taxon}" for taxon in matrix.taxa), "    ;", "END;", ""]
+    head = ["BEGIN CHARACTERS;", f"    DIMENSIONS NCHAR={len(matrix.columns)};"]
+    blocks = [*taxa, *head, *_rows(matrix, 'DATATYPE=STANDARD SYMBOLS="01"')]
+    blocks += ["", "BEGIN SETS;", *charsets(matrix), "END;"]
+    write_lines(path, [*_comment(map(anyascii, matrix.comments())), *blocks])
+    return matrix.notes(path)
 
 
-class Matrix:
-    """With `ascertainment`, each meaning starts with a column in which no language has a word."""
-
-    def __init__(self, content: Content, ascertainment: bool) -> None:
-        self._content = content
-        self._languages = [language.name for language in content.records.languages]
-        self._taxa = taxon_names(self._languages)
-        self._meanings = {
-            meaning: columns if ascertainment else columns[1:]
-            for meaning, columns in _characters(content.records)
-            if len(columns) > 1
-        }
-        self._columns = [column for own in self._meanings.values() for column in own]
-        if not self._columns:
-            raise LexidbError("No word is certainly in a cognate set, so there is no matrix.")
-
-    def comments(self) -> Iterator[str]:
-        """What leads from the file back to the source, the languages and the sets."""
-        yield f"{self._content.title}. Written by lexidb."
-        if self._content.records.citation:
-            yield f"Source: {self._content.records.citation}"
-        for taxon, name in zip(self._taxa, self._languages, strict=True):
-            if taxon != name:
-                yield f"Taxon {taxon} is {name}"
-        for number, column in enumerate(self._columns, 1):
-            yield f"Column {number} is {column.description}"
-
-    def charsets(self) -> Iterator[str]:
-        last, names = 0, plain_names(list(self._meanings), "M")
-        for name, columns in zip(names, self._meanings.values(), strict=True):
-            yield f"    CHARSET {name} = {last + 1}-{last + len(columns)};"
-            last += len(columns)
-
-    def write(
-        self, path: Path, comments: Iterable[str], datatype: str, block: Iterable[str]
-    ) -> list[str]:
-        """Write the comments, the data, and then a program's own block. Returns the notes."""
-        bracketed = (f"[{comment.translate(_IN_COMMENT)}]" for comment in comments)
-        write_lines(path, ["#NEXUS", "", *bracketed, "", *self._data(datatype), "", *block])
-        gold = self._content.records.gold
-        notes = lost_links(gold) + write_name_map(path, self._languages, self._taxa)
-        if doubts := sum(m.doubtful for s in gold.sets if s.makes_pairs for m in s.members):
-            notes.append(f"Doubtful members of sets ({doubts:,}) are written as unknown.")
-        return notes
-
-    def _data(self, datatype: str) -> Iterator[str]:
-        yield "BEGIN DATA;"
-        yield f"    DIMENSIONS NTAX={len(self._taxa)} NCHAR={len(self._columns)};"
-        yield f"    FORMAT {datatype} MISSING=? GAP=-;"
-        yield "    MATRIX"
-        states = np.frombuffer(b"".join(column.states for column in self._columns), np.uint8)
-        width = max(map(len, self._taxa))
-        for taxon, row in zip(self._taxa, states.reshape(len(self._columns), -1).T, strict=True):
-            yield f"        {taxon:{width}}  {row.tobytes().decode()}"
-        yield from ("    ;", "END;")
+def write_dialect(
+    matrix: Matrix, path: Path, comments: Iterable[str], datatype: str, block: Iterable[str]
+) -> list[str]:
+    """Write the comments, the data, and then a program's own block. Returns the notes."""
+    head = ["BEGIN DATA;", f"    DIMENSIONS NTAX={len(matrix.taxa)} NCHAR={len(matrix.columns)};"]
+    write_lines(path, [*_comment(comments), *head, *_rows(matrix, datatype), "", *block])
+    return matrix.notes(path)
 
 
-def _characters(records: WordList) -> Iterator[tuple[str, list[Column]]]:
-    """Each meaning, alphabetically, with its ascertainment column and those of its sets."""
-    sets = labels.word_sets(records.gold)
-    row = {language.name: i for i, language in enumerate(records.languages)}
-    found: dict[str, dict[int, list[tuple[int, bool]]]] = defaultdict(lambda: defaultdict(list))
-    for number, gold_set in enumerate(sets):
-        for member in gold_set.members:
-            word = records.words[member.word]
-            found[word.meaning][number].append((row[word.language], member.doubtful))
-    for meaning in sorted(found, key=lambda name: (name.casefold(), name)):
-        blank = np.full(len(row), _UNKNOWN, np.uint8)
-        blank[[language for own in found[meaning].values() for language, _ in own]] = _ABSENT
-        columns = [Column(f"{meaning}: ascertainment", blank.tobytes())]
-        for number, own in found[meaning].items():
-            states = blank.copy()
-            states[[language for language, _ in own]] = _UNKNOWN
-            states[[language for language, doubtful in own if not doubtful]] = _PRESENT
-            if _PRESENT in states:
-                columns.append(Column(f"{meaning}: set {sets[number].label}", states.tobytes()))
-        yield meaning, columns
+def charsets(matrix: Matrix) -> list[str]:
+    return [f"    CHARSET {name} = {first}-{last};" for name, first, last in matrix.ranges()]
+
+
+def _comment(lines: Iterable[str]) -> list[str]:
+    """All in one, since BEAST goes a level deeper for each comment that follows another."""
+    return ["#NEXUS", "", "[", *(f" {line.translate(_IN_COMMENT)}" for line in lines), "]", ""]
+
+
+def _rows(matrix: Matrix, datatype: str) -> Iterator[str]:
+    yield from (f"    FORMAT {datatype} MISSING=? GAP=-;", "    MATRIX")
+    width = max(map(len, matrix.taxa))
+    yield from (f"        {taxon:{width}}  {row}" for taxon, row in matrix.rows())
+    yield from ("    ;", "END;")

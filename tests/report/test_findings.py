@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from lists import case, write_table
+from lists import write_table
 
 from lexidb.jobs.detecting import running
 from lexidb.jobs.publishing.report_accuracy import precision_recall
@@ -14,7 +14,8 @@ from lexidb.jobs.publishing.report_accuracy import precision_recall
 def data_of(lexidb, tmp_path, run="latest"):
     lexidb("report", run, "-o", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
-    return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+    parts = {x: json.loads(text) for x, text in re.findall(r'id="data-(\w+)">(.*?)</script>', page)}
+    return parts | parts["run"]
 
 
 def metric(lexidb, name):
@@ -94,7 +95,12 @@ def test_the_matrix_is_the_one_that_sql_shows(lite, tmp_path, scorer):
     assert np.allclose(np.array(matrix["scores"])[:-1, :-1], expected, atol=0.0051)
 
 
-def test_the_tree_leaves_out_what_it_cannot_place(lite, tmp_path):
-    lite("run", case(14), "--scorer", "lcsr")
-    tree = data_of(lite, tmp_path)["tree"]
-    assert (tree["tips"], tree["leftOut"]) == (["Ana", "Bek"], ["Cor"])
+def test_coordinates_are_read_as_typed_and_the_pacific_stays_whole(lite, tmp_path):
+    source = """DOCULECT | CONCEPT | TOKENS | Latitude | Longitude
+        Fijian | five | l i m a | -17,8 | 178
+        Samoan | five | l i m a | 13.9° S | 171.8 W
+        Tongan | five | n i m a | ? | ?"""
+    lite("run", write_table(tmp_path / "list.tsv", source), "--scorer", "lcsr")
+    found = data_of(lite, tmp_path)["map"]
+    assert found["places"] == [[0, 178, -17.8], [1, 188.2, -13.9]]
+    assert found["bounds"][2] - found["bounds"][0] < 20 and len(found["coasts"]) > 4

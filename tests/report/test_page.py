@@ -1,181 +1,353 @@
-"""The report in a browser."""
+"""The report in Chromium and Firefox."""
 
-import shutil
+import base64
+import io
+import re
+from functools import cache
 
 import pytest
+from command_line import CommandLine
 from lists import case, write_table
-from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
 
-SECTIONS = ["sets", "correspondences", "sounds", "tree", "accuracy", "about"]
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+from lexidb.history import trees
+
 MARKUP = [
     "</script><script>window.hacked=1</script>",
     "<img src=x onerror=window.hacked=1>",
-    "<!--<script> $style ${x} &amp; \"'",
+    "<!--<script> $style ${x} &amp; \"'#?=",
     "__proto__",
 ]
+TYPED = """
+    DOCULECT | CONCEPT | FORM | TOKENS | LOAN
+    Polish | head | głowa | g w o v a |
+    German | foot | Fuß | f uː s |
+    K'iche' | road | k’am | kʼ a m |
+    French | nightmare | cauchemar | k o ʃ m a ʁ |
+    French | night | nuit | n ɥ i |
+    German | night | Nacht | n a x t |
+    Ana | water | danum | d a n u m |
+    Bek | water | ranum | r a n u m | yes
+    Ana | tear | danum-kiles | d a n u m + k i l e s |
+    Bek | tear | kires-poho | k i r e s + p o h o |"""
+ILLEGIBLE = """
+    const boxes = [], faults = [];
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode() && boxes.length < 900) {
+      const node = walker.currentNode, parent = node.parentElement;
+      if (!parent.checkVisibility() || parent.closest("select, .distances, code")) continue;
+      for (const { 0: word, index } of node.data.matchAll(/[\\p{L}\\p{N}]+/gu)) {
+        const range = new Range();
+        range.setStart(node, index), range.setEnd(node, index + word.length);
+        const [box, ...more] = range.getClientRects();
+        if (!box) continue;
+        if (more.some((own) => own.width && own.top > box.top + 8)) faults.push(`broken ${word}`);
+        const common = (own, from, to) =>
+          Math.min(box[to], own[to]) - Math.max(box[from], own[from]);
+        const meets = ([other, own]) =>
+          other !== node && common(own, "left", "right") > 2 && common(own, "top", "bottom") > 5;
+        if (boxes.some(meets)) faults.push(`overprinted ${word}`);
+        boxes.push([node, box]);
+      }
+    }
+    const { scrollWidth, clientWidth } = document.documentElement;
+    return scrollWidth > clientWidth ? ["too wide"] : faults;
+"""
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+def reported(tmp_path_factory):
+    """The database and the report of the last of some commands. Each is made once."""
+
+    @cache
+    def make(*commands):
+        folder = tmp_path_factory.mktemp("report")
+        lexidb = CommandLine(str(folder / "lexidb.sqlite"))
+        for command in commands:
+            lexidb(*command)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(trees, "RESAMPLINGS", 20)
+            lexidb("report", "latest", "-o", folder / "report.html")
+        return lexidb, folder / "report.html"
+
+    return make
 
 
 @pytest.fixture
-def report(browser, lite, tmp_path):
-    """Opens the latest run's report. The page must ask for nothing else, and log nothing."""
-    path, requests, errors = tmp_path / "report.html", set(), []
-    page = browser.new_page(offline=True)
-    page.on("request", lambda request: requests.add(request.url.partition("#")[0]))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda message: errors.append(message.text))
-
-    def show():
-        lite("report", "latest", "-o", path)
-        page.goto(path.as_uri())
-        return page
-
-    yield show
-    page.close()
-    assert (errors, requests) == ([], {path.as_uri()})
+def sample(reported):
+    return reported(("run", "sample", "--scorer", "nedit"), ("run", "sample"))
 
 
-def section(page, name):
-    page.click(f"nav a[href='#{name}']")
-    found = page.locator(f"[data-section={name}]")
-    expect(found).to_be_visible()
-    return found
+@pytest.fixture
+def mixtecan(reported, data):
+    return reported(("run", data / "cldf" / "mixtecan"))
 
 
-def test_browsing_the_sets(lite, report):
-    lite("run", "sample", "--scorer", "lcsr")
-    page, sets = report(), lite.value("SELECT count(DISTINCT set_id) FROM cognate_sets")
-    expect(page.locator("#tally")).to_have_text(f"{sets} sets in 60 meanings")
-    headings = page.locator("#list h2")
-    drawn = headings.count()
-    assert drawn < 60
-    page.locator(".end").scroll_into_view_if_needed()
-    expect(headings.nth(drawn)).to_be_attached()
-
-    page.get_by_label("Search").fill("french MERE")
-    expect(page.locator("#list .picked .form bdi")).to_have_text(["mère"])
-    stored = lite.value("SELECT alignment FROM alignments WHERE form = 'mère'")
-    cells = page.locator("#list .picked .sound")
-    expect(cells).to_have_text(stored.replace("-", "–").split())
-    expect(cells.first).to_have_class("sound nasal")
-    headings.get_by_role("button").click()
-    expect(page.locator("#list .form")).to_have_count(10)
-    page.get_by_label("Search").fill("zzz")
-    expect(page.locator("#tally")).to_have_text("No word matches")
-
-    page.get_by_label("Search").fill("")
-    page.get_by_label("Show").select_option("disputed")
-    assert page.locator(".card").count() == page.locator(".card:has(.disputed)").count() > 0
-    page.get_by_label("Show").select_option("unsure")
-    lowest = lite.sql("SELECT meaning FROM word_confidence ORDER BY round(confidence, 2), word_id")
-    expect(headings.first.locator("bdi")).to_have_text(lowest[0][0])
+@pytest.fixture(scope="module")
+def typed(reported, tmp_path_factory):
+    path = write_table(tmp_path_factory.mktemp("typed") / "typed.tsv", TYPED)
+    return reported(("run", path, "--keep-gold"))
 
 
-def test_the_evidence_is_that_of_the_views(lite, report):
-    lite("run", "sample", "--scorer", "nedit")
-    lite("run", "sample")
-    page = report()
-    found = section(page, "correspondences")
-    page.get_by_label("First language").select_option(label="English")
-    page.get_by_label("Second language").select_option(label="German")
-    shown = zip(*(found.locator(x).all_text_contents() for x in (".pair", ".figure")), strict=True)
+def views(page):
+    return page.js("return [...document.querySelectorAll('nav a')].map((x) => x.hash.slice(1))")
+
+
+def test_the_address_holds_what_is_shown(page, mixtecan):
+    page.open(mixtecan[1]).choose("meaning", "NIGHT")
+    address, shown = page.js("return location.hash"), page.text("#list")
+    page.open(mixtecan[1], address)
+    assert (page.texts("#list h2 bdi"), page.chosen("meaning")) == (["NIGHT"], "NIGHT")
+    assert page.text("#list") == shown
+    names = page.texts("[name=meaning] option")[1:]
+    assert [name[0] for name in names] == sorted(name[0] for name in names)
+    assert "has no meaning ‘NOON2’" in page.open(mixtecan[1], "#sets?meaning=NOON2").text()
+
+
+def test_after_back_the_controls_and_the_data_agree(page, sample):
+    page.open(sample[1]).choose("meaning", "night")
+    page.type("search", "german")
+    page.click("#list a", "its patterns")
+    assert "Only those of the set night-1" in page.text()
+    page.choose("language", "French")
+    page.click(".links a")
+    page.back()
+    assert page.chosen("language") == "French" and "Only those" not in page.text()
+    page.back()
+    page.back()
+    assert (page.chosen("meaning"), page.chosen("search")) == ("night", "german")
+    assert page.texts("#list .picked .form") == ["Nacht"]
+    page.back()
+    assert (page.chosen("search"), len(page.texts("#list .form"))) == ("", 10)
+    page.back()
+    assert page.chosen("meaning") == "" and "60 meanings" in page.text("#tally")
+
+
+def test_the_sets_are_counted_alike_and_drawn_as_they_are_reached(page, sample):
+    lexidb, path = sample
+    sizes = [
+        n
+        for (n,) in lexidb.sql("SELECT count(*) FROM cognate_sets WHERE run_id = 2 GROUP BY set_id")
+    ]
+    shared, lone = len(sizes) - sizes.count(1), sizes.count(1)
+    assert f"{shared} cognate sets, and {lone} lone words" in page.open(path).text("header")
+    assert page.text("#tally") == f"{shared} cognate sets and {lone} lone words in 60 meanings."
+    drawn = len(page.all(".meaning"))
+    page.js("document.querySelector('.end').scrollIntoView()")
+    page.until(lambda: len(page.all(".meaning")) > drawn)
+    top = page.js("return scrollY")
+    page.js("location.hash = 'about'")
+    page.settle()
+    page.back()
+    assert drawn < 60 and page.js("return scrollY") == top > 0
+
+
+def test_the_least_certain_word_is_first(page, mixtecan):
+    lexidb, path = mixtecan
+    page.open(path).choose("show", "Least certain first")
+    lowest = lexidb.sql(
+        "SELECT language, form, confidence FROM word_confidence ORDER BY confidence"
+    )
+    assert (page.text("#list .language"), page.text("#list .form bdi")) == tuple(lowest[0][:2])
+    firsts = list(map(float, page.texts("#list tr:first-child .confidence")))
+    assert firsts == sorted(firsts) and firsts[0] == pytest.approx(lowest[0][2], abs=0.0051)
+
+
+def test_the_search_finds_what_people_type(page, typed):
+    label = typed[0].value("SELECT label FROM cognate_sets WHERE form = 'ranum'")
+    wanted = {
+        "French, night": "nuit",
+        "french NUIT ‘night’": "nuit",
+        "glowa": "głowa",
+        "Fuss": "Fuß",
+        "k'am": "k’am",
+        "K’iche’": "k’am",
+        "kam": "k’am",
+        "naxt": "Nacht",
+        f"Set {label}": "danum",
+    }
+    page.open(typed[1])
+    for query, form in wanted.items():
+        page.type("search", query)
+        assert (page.texts("#list .picked .form bdi") or page.texts("#list .form bdi"))[0] == form
+    page.type("search", "zzz")
+    assert page.text("#tally") == "No word matches."
+
+
+def test_a_pair_is_found_among_many_languages(page, mixtecan):
+    lexidb, path = mixtecan
+    a, b = "AbasoloValleMixtec", "SanJuanCopalaTriqui"
+    page.open(path).view("languages")
+    assert len(page.texts(".rows a")) == 110 and page.texts(".rows a") == page.texts(".columns a")
+    page.choose("language", a)
+    page.choose("other", b)
+    pair = f"language_a = '{a}' AND language_b = '{b}'"
+    ((cognate, meanings),) = lexidb.sql(f"SELECT cognate, meanings FROM distances WHERE {pair}")
+    assert f"{cognate} of {meanings} meanings" in page.text("tbody tr")
+    assert page.texts(".distances .picked") == [b, a]
+    page.click("h2 a", "on the map")
+    assert page.text("a:has(.sought) title") == a
+    page.choose("meaning", "NIGHT")
+    assert "night-1" in page.texts(".caption a") and len(page.all(".map a")) > 100
+
+
+def test_an_example_of_a_correspondence_leads_to_its_set(page, sample):
+    lexidb, path = sample
+    page.open(path).view("correspondences").choose("language", "English")
+    page.choose("other", "German")
     pair = "run_id = 2 AND language_a = 'English' AND language_b = 'German'"
-    stored = lite.sql(f"SELECT sound_a, sound_b, count FROM correspondences WHERE {pair}")
+    stored = lexidb.sql(f"SELECT sound_a, sound_b, count FROM correspondences WHERE {pair}")
+    shown = zip(page.texts(".pair"), page.texts(".figure"), strict=True)
     assert sorted(shown) == sorted((f"{a} : {b}".replace("-", "–"), str(n)) for a, b, n in stored)
-
-    section(page, "sounds").locator("td[style]").first.hover()
-    expect(page.get_by_role("tooltip")).to_contain_text("p : p scores")
-
-    found = section(page, "tree")
-    expect(found.locator(".tree text:not(.tick)")).to_have_count(10)
-    a, b = found.locator(".tree text").all_text_contents()[:10:9]
-    found.locator("canvas").hover(
-        position={"x": found.locator("canvas").bounding_box()["width"] - 3, "y": 3}
-    )
-    pair = f"run_id = 2 AND language_a = '{a}' AND language_b = '{b}'"
-    cognate = lite.value(f"SELECT cognate FROM distances WHERE {pair}")
-    expect(page.get_by_role("tooltip")).to_contain_text(f"cognates in {cognate} of 60 meanings")
-
-    found = section(page, "accuracy")
-    expect(found.locator(".curve")).to_have_count(2)
-    expect(found.locator("#history tbody tr")).to_have_count(2)
-
-    page.set_viewport_size({"width": 360, "height": 700})
-    for name in SECTIONS:
-        section(page, name)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    word = page.text(".examples .word")
+    page.click(".examples .word")
+    which = f"WHERE run_id = 2 AND form = '{word}' AND language = 'English'"
+    label = lexidb.value(f"SELECT label FROM cognate_sets {which}")
+    row = lexidb.value(f"SELECT alignment FROM alignments {which}")
+    assert page.texts(".card:has(tr) h3 > a") == [f"Set {label}"]
+    assert page.texts(".sought .sound") == row.replace("-", "–").split()
 
 
-def test_markup_in_words_and_names_stays_text(lite, report, tmp_path):
-    rows = [f"{a} | {b} | {a} | m a t a | {b}" for a in MARKUP for b in MARKUP]
-    text = "\n".join(
-        [f"@citation: {MARKUP[0]}", "DOCULECT | CONCEPT | FORM | TOKENS | COGID", *rows]
-    )
-    lite("import", write_table(tmp_path / "list.tsv", text), "--name", f"</title>{MARKUP[0]}")
-    lite("run", f"</title>{MARKUP[0]}", "--scorer", "lcsr")
-    page = report()
-    assert page.title() == f"</title>{MARKUP[0]}: run 1"
-    expect(page.locator("#list .form")).to_have_text(MARKUP * 4)
-    expect(page.locator("#list h2")).to_have_text(MARKUP)
-    page.get_by_label("Search").fill("<script>window")
-    expect(page.locator("#tally")).to_have_text("4 sets in 4 meanings")
-    for name in ("correspondences", "tree", "about"):
-        expect(section(page, name)).to_contain_text(MARKUP[0])
-    assert page.evaluate("[window.hacked, document.scripts.length, document.images.length]") == [
-        *(None, 2, 0)
+def test_a_disagreement_shows_both_groupings(page, reported, tmp_path):
+    source = """DOCULECT | CONCEPT | TOKENS | COGID
+        Ana | hand | l i m a | 1
+        Bek | hand | l i m e | 1
+        Cor | hand | l i m o | 2
+        Dun | hand | k o t u | 2"""
+    _, path = reported(("run", write_table(tmp_path / "list.tsv", source), "--scorer", "lcsr"))
+    page.open(path).choose("show", "Where gold disagrees")
+    sides = [page.texts(f".groupings .halves > :nth-child({n}) .uses") for n in (1, 2)]
+    assert [[sorted(re.findall("[A-Z]..", own)) for own in side] for side in sides] == [
+        [["Ana", "Bek", "Cor"], ["Dun"]],
+        [["Ana", "Bek"], ["Cor", "Dun"]],
     ]
 
 
+def test_all_that_is_selected_is_printed(page, reported, data):
+    languages = "English,German,Dutch"
+    _, path = reported(("run", data / "cldf/iecor", "--languages", languages, "--scorer", "lcsr"))
+    page.open(path).choose("language", "Dutch")
+    drawn, meanings = len(page.all(".meaning")), page.texts("[name=meaning] option")[1:]
+    pages = PdfReader(io.BytesIO(base64.b64decode(page.browser.print_page()))).pages
+    text = "".join(own.extract_text() for own in pages).replace("ﬁ", "fi").replace("ﬂ", "fl")
+    assert drawn < 30 and len(meanings) == 170 <= text.count("Dutch")
+    assert [meaning for meaning in meanings if meaning not in text] == []
+
+
+def test_every_view_is_legible_on_a_phone(page, sample, mixtecan):
+    more = "sets?show=disputed", "map?meaning=NIGHT", "languages?language=AbasoloValleMixtec"
+    for path, addresses in ((sample[1], ()), (mixtecan[1], more)):
+        for address in (*views(page.open(path, width=390)), *addresses):
+            page.js("location.hash = arguments[0]", address)
+            page.settle()
+            assert (address, page.js(ILLEGIBLE)) == (address, [])
+
+
 @pytest.mark.parametrize(
-    ("command", "name", "says"),
+    ("command", "view", "says"),
     [
-        (["run", case(19)], "accuracy", "had no judgements"),
-        (["run", case(13), "--keep-gold"], "sets", "given"),
-        (["run", case(2), "--partition", "none"], "sets", "made no sets"),
-        (["run", case(14)], "tree", "Left out"),
-        (["induce", case(16)], "sets", "‘hand’"),
-        (["induce", case(2), "--constraints", "none"], "accuracy", "only the links"),
+        (("run", case(13), "--keep-gold"), "about", "--keep-gold.*no test of it"),
+        (("run", case(13), "--keep-every", 2), "about", "--keep-every 2.*only the other meanings"),
+        (
+            ("induce", case(13), "--new-languages", "New"),
+            "about",
+            "--new-languagesNew.*figures count",
+        ),
+        (("run", case(19)), "accuracy", "had no judgements"),
+        (("run", case(2), "--partition", "none"), "sets", "made no sets"),
+        (("run", case(14)), "tree", "no evidence of kinship"),
+        (("induce", case(16)), "sets", "‘hand’"),
+        (("induce", case(2), "--constraints", "none"), "accuracy", "only the links"),
     ],
 )
-def test_every_kind_of_run_has_a_report(lite, report, command, name, says):
-    lite(*command, "--scorer", "lcsr")
-    page = report()
-    for other in SECTIONS:
-        expect(section(page, other)).not_to_be_empty()
-    expect(section(page, name)).to_contain_text(says)
+def test_every_kind_of_run_has_a_report_that_says_what_it_was(page, reported, command, view, says):
+    page.open(reported((*command, "--scorer", "lcsr"))[1])
+    for other in views(page):
+        page.js("location.hash = arguments[0]", other)
+        page.settle()
+        assert page.text(".area")
+    assert re.search(says, page.view(view).text())
 
 
-def test_a_pattern_leads_to_its_sets(report, lite):
-    lite("run", "sample", "--keep-gold", "--languages", "English,German,Dutch")
-    patterns = section(page := report(), "patterns")
-    patterns.get_by_label("Language").select_option(label="German")
-    patterns.get_by_label("Sound", exact=True).fill("z")
-    expect(patterns.locator("tbody tr").first.locator(".sound")).to_have_text(["t", "z", "t"])
-    patterns.get_by_role("link", name="tongue").click()
-    expect(page.locator("#list .card .form").first).to_have_text("tongue")
-    expect(page.locator("#list .card")).to_have_count(1)
-
-
-def test_morphemes_word_families_and_loans_are_shown(report, lite, tmp_path):
-    words = """
-        DOCULECT | CONCEPT | TOKENS | LOAN
-        Ana | water | d a n u m |
-        Bek | water | r a n u m | yes
-        Ana | tear | d a n u m + k i l e s |
-        Bek | tear | k i r e s + p o h o |
+def test_figures_are_explained_and_every_link_leads_somewhere(page, sample, typed):
+    text = page.open(sample[1], "#accuracy").text()
+    assert len(page.all(".curve")) == len(page.all("#history tbody tr")) == 2
+    assert set(page.texts("#history th")[-4:]) <= set(page.texts("dt")) and "gold, which is" in text
+    assert len(page.view("tree").all(".name")) == 9 and "100" in page.texts(".support")
+    assert "no relative shown: Finnish" in page.text()
+    follow = """
+        const dead = [];
+        for (const { hash } of [...document.querySelectorAll("nav a")]) {
+          history.replaceState(null, "", hash), draw();
+          const links = [...document.querySelectorAll("section:not([hidden]) a")];
+          for (const own of links.slice(0, 25).map((x) => x.getAttribute("href"))) {
+            history.replaceState(null, "", own), draw();
+            const shown = document.querySelector("section:not([hidden])");
+            const isEmpty = /No word matches|This report has no/.test(shown.textContent);
+            if (isEmpty || !own.startsWith(`#${shown.dataset.view}`)) dead.push(own);
+          }
+        }
+        return dead;
     """
-    lite("run", write_table(tmp_path / "list.tsv", words), "--keep-gold")
-    page = report()
-    expect(page.locator(".parts mark")).to_have_text(["kiles", "kires"])
-    expect(page.locator("tr:has(.loan) th")).to_have_text(["Bek"])
-    expect(section(page, "families")).to_contain_text("danum ‘water’")
-    expect(section(page, "loans")).to_contain_text("marked as a loan")
+    assert page.js(follow) == page.open(typed[1]).js(follow) == []
+
+
+def test_markup_in_words_and_names_stays_text(page, reported, tmp_path):
+    rows = [f"{a} | {b} | {a} | m a t a | {b}" for a in MARKUP for b in MARKUP]
+    lines = [f"@citation: {MARKUP[0]}", "DOCULECT | CONCEPT | FORM | TOKENS | COGID", *rows]
+    source, name = write_table(tmp_path / "list.tsv", "\n".join(lines)), f"</title>{MARKUP[0]}"
+    page.open(reported(("import", source, "--name", name), ("run", name, "--scorer", "lcsr"))[1])
+    assert page.browser.title == f"{name}: run 1"
+    assert (page.texts("#list .form"), page.texts("#list h2")) == (MARKUP * 4, MARKUP)
+    page.click("#list h2 a", MARKUP[2])
+    assert page.chosen("meaning") == MARKUP[2]
+    for view in ("correspondences", "tree", "languages", "about"):
+        assert MARKUP[0] in page.view(view).text()
+    scripts = "document.querySelectorAll('script:not([type])').length"
+    assert page.js(f"return [window.hacked, {scripts}, document.images.length]") == [None, 1, 0]
+
+
+def test_patterns_morphemes_word_families_and_loans_are_shown(page, sample, typed):
+    page.open(sample[1], "#patterns").choose("language", "German")
+    page.type("sound", "z")
+    assert page.texts("tbody tr:first-child .sound")[:3] == ["t", "z", "t"]
+    page.open(typed[1])
+    assert (page.texts(".parts mark"), page.texts("tr:has(.tag) th")) == (
+        ["kiles", "kires"],
+        ["Bek"],
+    )
+    assert "danum ‘water’" in page.view("families").text()
+    assert "marked as a loan" in page.view("loans").text()
+
+
+def test_a_readers_decisions_survive_a_reload_and_reach_the_database(page, lite, tmp_path):
+    def decide(word, **answers):
+        page.click(f"[aria-label='Decide on {word}']")
+        for name, answer in answers.items():
+            page.type(name, answer) if name == "note" else page.choose(name, answer)
+        page.click("dialog .primary")
+
+    source = "\n".join(line.rpartition("|")[0] for line in TYPED.splitlines())
+    lite("run", write_table(tmp_path / "list.tsv", source), "--scorer", "lcsr", "--threshold", 0.5)
+    lite("report", 1, "-o", tmp_path / "report.html")
+    page.open(tmp_path / "report.html")
+    decide("French nuit", set="set night-2: Nacht", note="From *nókʷts")
+    decide("Bek ranum", set="A new set", loan="It is a loan")
+    decide("Polish głowa", note="A slip")
+    page.browser.refresh()
+    assert "moved to set night-2; “From *nókʷts”" in page.text("#list")
+    page.view("decisions").click("tbody tr:last-child button", "Take back")
+    assert "Your decisions (2, unsaved)" in page.text("nav")
+    page.all("[aria-label='Your name']")[0].send_keys("reader")
+    page.click(".primary")
+    saved = page.downloads / "list-decisions.json"
+    page.until(lambda: saved.exists() and saved.read_bytes().endswith(b"}\n"))
+    assert "unsaved" not in page.text("nav")
+    lite("update", "list", saved)
+    assert lite.sql("SELECT meaning, level FROM gold_pairs") == [("night", "certain")]
+    assert lite.value("SELECT author FROM revisions WHERE revision = 2") == "reader"
+    lite("export", "list", "--to", "tsv", "-o", tmp_path / "out.tsv")
+    text = (tmp_path / "out.tsv").read_text("utf-8")
+    assert "From *nókʷts" in text and "A slip" not in text
+    lite("run", "list", "--keep-gold")
+    assert lite.sql("SELECT form FROM loans WHERE probability >= 0.5") == [("ranum",)]

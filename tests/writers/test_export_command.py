@@ -82,7 +82,12 @@ def test_without_sets_there_are_words_but_no_matrix(lite, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["1", "--to", "nexus"], "nexus-beast"),
+        (["1", "--to", "nexus-best"], "nexus-beast"),
+        (["1", "--to", "tsv", "--outgroup", "Ana"], "for newick"),
+        (["1", "--to", "nexus", "--reference", "x"], "for newick"),
+        (["1", "--to", "newick", "--reference", "nowhere.nwk"], "nowhere.nwk"),
+        (["1", "--to", "tsv", "--meanings", "swadesh-99"], "swadesh-100"),
+        (["1", "--to", "tsv", "--min-coverage", "70"], "such as 0.7"),
         (["9", "--to", "tsv"], "no run 9"),
         (["lsit", "--to", "tsv"], "'list'"),
         (["1", "--to", "tsv", "--judgements", "original"], "for exporting a dataset"),

@@ -11,6 +11,7 @@ from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_morphemes
 from lexidb.db.learning import load_learning, store_learning
+from lexidb.db.load_lexicon import load_dataset
 from lexidb.db.models import store_learned
 from lexidb.db.results import checkpoint_scores, pack_scores, run_words
 from lexidb.db.runs import ActiveRun
@@ -27,6 +28,7 @@ from lexidb.jobs.detecting.result_rows import ResultRows, set_ids
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
+from lexidb.jobs.selection import choose_part
 from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words, pair_count, sums
 from lexidb.lexicon.names import Names
 from lexidb.parallel import Workers, start_workers
@@ -52,6 +54,8 @@ def run(
     threshold: float | None = None,
     partition: str = "exact",
     languages: Names = None,
+    meanings: Names | Path = None,
+    min_coverage: float | None = None,
     notation: str | None = None,
     judgements: str | None = None,
     keep_gold: bool = False,
@@ -69,7 +73,12 @@ def run(
         raise LexidbError(f"--keep-every must be at least 1, not {keep_every}.")
     name = dataset_for(db, dataset)[0]
     chosen = ChosenScorer.new(db, scorer, options)
-    selection = Selection.new(db, name, languages, notation, chosen.scorer.notation, judgements)
+    with db.read() as connection:
+        stored = load_dataset(connection, name, judgements)
+    part = choose_part(stored.records, languages, None, meanings, min_coverage)
+    selection = Selection.of(
+        stored, part.languages, notation, chosen.scorer.notation, part.meanings
+    )
     selection.need_two_languages()
     check_meanings(selection.corpus.words)
     setting = chosen.setting(threshold, partition)
@@ -79,6 +88,7 @@ def run(
     parameters |= {"effort": check_effort(effort)}
     parameters |= {"keep_every": keep_every or (1 if keep_gold else None)}
     parameters |= {"donors": choose_donors(selection, donors, chosen.kind, partition)}
+    parameters |= {"left_out": part.notes} if part.notes else {}
     with (
         start_workers(jobs, scheduler) as workers,
         ActiveRun.start(db, "run", selection.stored, parameters, [setting]) as active,
@@ -216,6 +226,8 @@ class _Recorder:
 
     def finish(self, chosen: ChosenScorer, parameters: dict[str, Any]) -> None:
         rows, selection, bound = self._rows, self._selection, self._task.scorer
+        for message in parameters.get("left_out", ()):
+            rows.note("left out", message)
         rows.note_scorer(chosen, bound, self._evaluated)
         for kind, message in contradictions(selection, self._task.known):
             rows.note(kind, message)

@@ -30,7 +30,7 @@ SEED = 0
 
 @dataclass(frozen=True)
 class Selection:
-    """Some languages of a stored dataset, in one notation."""
+    """Some languages and meanings of a stored dataset, in one notation."""
 
     stored: StoredList
     corpus: Corpus
@@ -54,9 +54,11 @@ class Selection:
         languages: Names = None,
         notation: str | None = None,
         preferred: Notation | None = None,
+        meanings: list[str] | None = None,
     ) -> "Selection":
         chosen = choose_notation(stored.records, notation, preferred)
-        return Selection(stored, choose_words(stored.name, stored.records, languages, chosen))
+        words = choose_words(stored.name, stored.records, languages, chosen, meanings)
+        return Selection(stored, words)
 
     @staticmethod
     def of_run(db: Database, run: Row) -> "Selection":
@@ -66,12 +68,16 @@ class Selection:
     @staticmethod
     def within(stored: StoredList, run: Row) -> "Selection":
         languages, notation = run.parameters["languages"], run.parameters["notation"]
-        return Selection(stored, choose_words(stored.name, stored.records, languages, notation))
+        meanings = run.parameters.get("meanings")
+        words = choose_words(stored.name, stored.records, languages, notation, meanings)
+        return Selection(stored, words)
 
     @property
     def parameters(self) -> dict[str, Any]:
         words = self.corpus.words
-        return {"languages": list(words.languages), "notation": words.notation, "seed": SEED}
+        found = {"languages": list(words.languages), "notation": words.notation, "seed": SEED}
+        is_part = len(words.meanings) < len(self.stored.meaning_ids)
+        return found | ({"meanings": list(words.meanings)} if is_part else {})
 
     @cached_property
     def word_ids(self) -> Indices:

@@ -19,6 +19,7 @@ from lexidb.jobs.editing.wording import (
     Segmenting,
     own_transcription,
     with_cell,
+    with_loan,
     without_stale_cells,
 )
 from lexidb.lexicon.names import Names, choose_languages, choose_names, header_key
@@ -26,7 +27,7 @@ from lexidb.lexicon.records import Transcription, WordList
 from lexidb.lexicon.sets import NewSets, accept_morphemes, accept_sets, carry_links, move_words
 from lexidb.lexicon.state import Lexeme, Membership, SetName
 from lexidb.readers import labels
-from lexidb.readers.cells import clean, denies_loan, is_loan, scored_part
+from lexidb.readers.cells import clean, scored_part
 from lexidb.readers.profiles import read_profile
 from lexidb.readers.source import Source
 from lexidb.sounds.segmenter import from_tokens
@@ -274,12 +275,7 @@ class _Edit:
                 text = own_transcription(word) or value.strip()
                 return word._replace(phonetic=Transcription(text, sounds))
             case "loan":
-                said = value.strip() * denies_loan({name: value})  # An empty cell denies nothing.
-                return (
-                    with_cell(word, "LOAN", said)._replace(loan=False)
-                    if said
-                    else word._replace(loan=is_loan(value))
-                )
+                return with_loan(word, value)
             case "language":
                 return word._replace(language=find_name(self._old, "language", value))
             case "meaning":

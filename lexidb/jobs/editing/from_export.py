@@ -4,6 +4,7 @@ Whatever a format cannot express is lost on both sides alike, and so makes no di
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +16,7 @@ from lexidb.db.results import run_words
 from lexidb.db.revisions import Revision, as_run_saw, gold_version, has_revision, revision_of
 from lexidb.db.runs import finished_run
 from lexidb.errors import LexidbError
-from lexidb.jobs.content import gold_content, run_content, stamped, with_languages
+from lexidb.jobs.content import gold_content, limited, run_content, stamped
 from lexidb.jobs.editing.rows import Edited, FileRow, file_rows
 from lexidb.lexicon.records import WordList
 from lexidb.lexicon.stamps import HEADER, Origin, read_stamp
@@ -57,8 +58,8 @@ def edited_export(
         stored, base = load_revision(connection, revision), load_state(connection, revision)
         given = {key for key, word in run_words(connection, origin.run).items() if word.given}
     content = run_content(db, run, stored) if origin.run else gold_content(stored)
-    held = [x for bit, x in enumerate(stored.language_ids) if origin.languages >> bit & 1]
-    content = stamped(with_languages(content, held or None, None), origin)
+    held = _held(stored.language_ids, origin.languages), _held(stored.meaning_ids, origin.meanings)
+    content = stamped(limited(content, *held), origin)
     with TemporaryDirectory() as folder:
         path = Path(folder) / f"export.{origin.format}"
         FORMATS[origin.format].write(content, path)
@@ -67,6 +68,10 @@ def edited_export(
     after = _by_word(file_rows(records), before)
     notation, parts = content.records.notation, content.evidence and content.evidence.has_morphemes
     return Edited(base, before, after, earlier, records, notation, origin.run, given, bool(parts))
+
+
+def _held(names: Iterable[str], bits: int) -> list[str]:
+    return [name for bit, name in enumerate(names) if not bits or bits >> bit & 1]
 
 
 def _by_word(rows: list[FileRow], before: dict[int, FileRow]) -> dict[int, FileRow]:

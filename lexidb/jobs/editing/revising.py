@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 
 from lexidb.errors import LexidbError
 from lexidb.lexicon.changes import Difference, differences
+from lexidb.lexicon.merge import Side, merge
 from lexidb.lexicon.records import Note
+from lexidb.lexicon.sets import carry_links
 from lexidb.lexicon.state import Lexicon
 from lexidb.readers import limits
+
+_CLASHES_SHOWN = 50
 
 
 @dataclass
@@ -21,6 +25,24 @@ class Revised:
     remarks: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     """The file's rows that were skipped or are doubtful."""
+
+
+def merged_with(
+    name: str, base: Lexicon, dataset: Lexicon, file: Lexicon, prefer: Side | None
+) -> tuple[Lexicon, list[str]]:
+    """The merge, and a remark on its clashes. Unless a side is preferred, they are refused."""
+    merged, clashes = merge(base, dataset, file, prefer or "dataset")
+    if clashes and prefer is None:
+        lines = [
+            f"  {x.what}, {x.field}: {x.in_dataset!r} in the dataset, {x.in_file!r} in the file"
+            for x in clashes[:_CLASHES_SHOWN]
+        ]
+        lines += [f"  and {len(clashes) - len(lines):,} more"] * (len(clashes) > len(lines))
+        first = f"{name} clashes with changes made since, so nothing was stored:"
+        last = "Correct the file, or give --prefer file or --prefer dataset."
+        raise LexidbError("\n".join([first, *lines, last]))
+    carry_links(dataset, merged)
+    return merged, [f"{len(clashes):,} clash(es) went the way of the {prefer}."] * bool(clashes)
 
 
 def checked_differences(old: Lexicon, new: Lexicon, is_whole: bool) -> list[Difference]:

@@ -12,6 +12,7 @@ from lexidb.db.store_revision import NewRevision
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.file_words import FileWords
 from lexidb.jobs.editing.from_export import edited_export, origin_of
+from lexidb.jobs.editing.from_report import merge_decisions
 from lexidb.jobs.editing.from_sheet import (
     Sheet,
     changed_rows,
@@ -19,17 +20,15 @@ from lexidb.jobs.editing.from_sheet import (
     edited_sheet,
     sheets_of,
 )
-from lexidb.jobs.editing.revising import Revised, checked_differences
+from lexidb.jobs.editing.revising import Revised, checked_differences, merged_with
 from lexidb.jobs.editing.rows import Edited, FileRow
 from lexidb.jobs.importing import collector_paused
 from lexidb.jobs.importing.recall import file_name
-from lexidb.lexicon.merge import Clash, Side, merge
+from lexidb.lexicon.merge import Side
 from lexidb.lexicon.records import WordList
-from lexidb.lexicon.sets import carry_links
 from lexidb.lexicon.state import Lexicon
 from lexidb.readers import DEFAULTS, Reading, ReadOptions
-
-_CLASHES_SHOWN = 50
+from lexidb.readers.decisions import read_decisions
 
 
 def update(
@@ -44,7 +43,8 @@ def update(
     dry_run: bool = False,
     options: ReadOptions = DEFAULTS,
 ) -> Revised:
-    """Apply every difference between a file and what it was when exported or last read.
+    """Apply every difference between a file and what it was when exported or last read, or the
+    decisions that were saved from a report.
 
     Where the dataset has since been changed otherwise, nothing is stored unless `prefer` says
     whether the "file" or the "dataset" wins.
@@ -55,6 +55,10 @@ def update(
         head = revision_of(connection, find_dataset(connection, dataset).id)
         sheets = sheets_of(connection, head.dataset_id)
     name = file_name(Path(path))
+    if decisions := read_decisions(Path(path)):
+        with db.read() if dry_run else db.write(f"{name} is merged into {dataset}.") as connection:
+            how = message, author, prefer, dry_run
+            return merge_decisions(connection, dataset, decisions, name, *how)
     named = [sheet for sheet in sheets if any(row.file_name == name for row in sheet.sources)]
     with collector_paused():
         records = _read(Path(path), options, named[:1], sheets)
@@ -123,14 +127,9 @@ class _Update:
             file = edited_sheet(sheet, base, last_read, records)
         ours, sources = load_state(connection, head), list(sources_of(connection, head.dataset_id))
         words = FileWords(file, ours, sources, self._anew)
-        merged, clashes = merge(file.base, ours, words.theirs, self._prefer or "dataset")
-        if self._prefer is None:
-            self._refuse(clashes)
-        carry_links(ours, merged)
+        merged, clashes = merged_with(self._name, file.base, ours, words.theirs, self._prefer)
         found = checked_differences(ours, merged, is_whole=True)
-        remarks = words.remarks + self._check_deletions(ours, merged)
-        if clashes:
-            remarks.append(f"{len(clashes):,} clash(es) went the way of the {self._prefer}.")
+        remarks = words.remarks + self._check_deletions(ours, merged) + clashes
         revised = Revised(
             head.dataset, head.number, found, self._dry_run, remarks, file.records.notes
         )
@@ -149,24 +148,6 @@ class _Update:
         if self.sheet_id:
             set_changed_rows(connection, source, changed_rows(last_read, file.after, ids))
         return revised
-
-    def _refuse(self, clashes: list[Clash]) -> None:
-        if not clashes:
-            return
-        lines = [
-            f"  {x.what}, {x.field}: {x.in_dataset!r} in the dataset, {x.in_file!r} in the file"
-            for x in clashes[:_CLASHES_SHOWN]
-        ]
-        lines += [f"  and {len(clashes) - len(lines):,} more"] * (len(clashes) > len(lines))
-        raise LexidbError(
-            "\n".join(
-                [
-                    f"{self._name} clashes with changes made since, so nothing was stored:",
-                    *lines,
-                    "Correct the file, or give --prefer file or --prefer dataset.",
-                ]
-            )
-        )
 
     def _check_deletions(self, old: Lexicon, new: Lexicon) -> list[str]:
         """A filtered sheet, saved by mistake, looks like the deletion of all the rest."""

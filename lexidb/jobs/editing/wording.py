@@ -8,7 +8,7 @@ from lexidb.db.engine import Row
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Notation, Segments, Transcription
 from lexidb.lexicon.state import Lexeme, Lexicon
-from lexidb.readers.cells import scored_part
+from lexidb.readers.cells import denies_loan, is_loan, scored_part
 from lexidb.readers.profiles import read_profile
 from lexidb.sounds import segmenter
 from lexidb.sounds.marks import Marks
@@ -92,6 +92,13 @@ def with_cell(word: Lexeme, header: str, cell: str) -> Lexeme:
     header = next((own for own in word.extra if header_key(own) == header_key(header)), header)
     cells = {**word.extra, header: cell}
     return word._replace(extra={name: text for name, text in cells.items() if text.strip()})
+
+
+def with_loan(word: Lexeme, answer: str) -> Lexeme:
+    """A denial is kept as a cell, since it overrules a run. An empty answer denies nothing."""
+    if denies_loan({"loan": answer}):
+        return with_cell(word, "LOAN", answer.strip())._replace(loan=False)
+    return word._replace(loan=is_loan(answer))
 
 
 def without_stale_cells(before: Lexeme, after: Lexeme) -> Lexeme:

@@ -1,25 +1,28 @@
 """Writing a run's sets, or a dataset's judgements, for another program."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lexidb.db.engine import Database
+from lexidb.db.engine import Database, Row
 from lexidb.db.load_lexicon import StoredList, load_as_run_saw, load_dataset
 from lexidb.db.patterns import run_predictions
 from lexidb.db.runs import PREDICTING, find_run, finished_run, is_run
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.content import (
     gold_content,
+    limited,
     loans_of,
     run_content,
     stamped,
-    with_languages,
     with_loans,
 )
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.patterns import described_patterns, described_predictions
+from lexidb.jobs.publishing.trees import kinship_notes, phylogeny, with_outgroup
+from lexidb.jobs.selection import choose_part
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.stamps import Origin
 from lexidb.writers import FORMATS
@@ -50,6 +53,10 @@ def export(
     judgements: str | None = None,
     languages: Names = None,
     without: Names = None,
+    meanings: Names | Path = None,
+    min_coverage: float | None = None,
+    outgroup: Names = None,
+    reference: str | Path | None = None,
     loans: str | None = None,
     force: bool = False,
 ) -> Exported:
@@ -57,19 +64,19 @@ def export(
 
     Only `force` replaces a file that lexidb did not write, or that has been changed since.
     """
-    _check_options(to, loans)
+    _check_options(to, loans, outgroup, reference)
     target = check_destination(db, path)
-    whole, stored, origin = _content(db, str(source), judgements, to)
-    content = with_languages(whole, languages, without)
+    whole, stored, origin, run = _content(db, str(source), judgements, to)
+    part = choose_part(whole.records, languages, without, meanings, min_coverage)
+    content, notes = limited(whole, part.languages, part.meanings), part.notes
     if content is not whole:
-        kept = {language.name for language in content.records.languages}
-        bits = (1 << bit for bit, name in enumerate(stored.language_ids) if name in kept)
-        origin = origin._replace(languages=sum(bits))
+        origin = origin._replace(
+            languages=_bits(stored.language_ids, part.languages),
+            meanings=_bits(stored.meaning_ids, part.meanings),
+        )
     if FORMATS[to].holds_words:
         content = stamped(content, origin)
-    records, notes = content.records, []
-    if not records.words:
-        raise LexidbError("--without leaves no language to export.")
+    records = content.records
     if not records.gold.judged:
         if not FORMATS[to].holds_words:
             raise LexidbError(
@@ -77,28 +84,44 @@ def export(
                 f"judgements. `lexidb run {source}` finds sets; then export `latest`."
             )
         notes.append("These words have no judgements, so they are written without sets.")
-    counts_sets = not (FORMATS[to].holds_words or FORMATS[to].compares)
-    if counts_sets and (count := len(loans_of(content, loans))):
-        fate = LOANS[loans or ("missing" if content.evidence else "keep")]
-        how = "taken for" if content.evidence else "marked as"
-        notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
+    if FORMATS[to].counts_sets:
+        if count := len(loans_of(content, loans)):
+            fate = LOANS[loans or ("missing" if content.evidence else "keep")]
+            how = "taken for" if content.evidence else "marked as"
+            notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
+        content = with_outgroup(with_loans(content, loans), outgroup)
+        if to == "newick":
+            content = replace(content, phylogeny=phylogeny(db, run, content, reference))
+        else:
+            notes += kinship_notes(db, run, content)
     with guarded_output(db, target, force) as draft:
-        notes += FORMATS[to].write(with_loans(content, loans) if counts_sets else content, draft)
+        notes += FORMATS[to].write(content, draft)
     return Exported(content.title, len(records.languages), len(records.words), notes)
 
 
-def _check_options(to: str, loans: str | None) -> None:
+def _bits(names: Iterable[str], chosen: list[str]) -> int:
+    """A bit for each name that is chosen, unless they all are."""
+    kept = set(chosen)
+    flags = [name in kept for name in names]
+    return 0 if all(flags) else sum(flag << bit for bit, flag in enumerate(flags))
+
+
+def _check_options(to: str, loans: str | None, outgroup: object, reference: object) -> None:
     if to not in FORMATS:
         raise LexidbError(f"There is no format named {to!r}.{suggestion(to, FORMATS)}")
     if loans is not None and loans not in LOANS:
         raise LexidbError(f"--loans cannot be {loans!r}.{suggestion(loans, LOANS)}")
-    if loans not in (None, "keep") and (FORMATS[to].holds_words or FORMATS[to].compares):
+    if loans not in (None, "keep") and not FORMATS[to].counts_sets:
         raise LexidbError(f"--loans is for NEXUS, distances and trees. In {to}, loans are marked.")
+    if outgroup is not None and not FORMATS[to].roots:
+        raise LexidbError(f"--outgroup is for newick and beast-xml, and not for {to}.")
+    if reference is not None and to != "newick":
+        raise LexidbError(f"--reference is for newick, and not for {to}.")
 
 
 def _content(
     db: Database, source: str, judgements: str | None, to: str
-) -> tuple[Content, StoredList, Origin]:
+) -> tuple[Content, StoredList, Origin, Row | None]:
     if is_run(source) and judgements is not None:
         raise LexidbError("--judgements is for exporting a dataset. A run has its own sets.")
     with db.read() as connection:
@@ -118,14 +141,15 @@ def _content(
         if gold and judgements is not None:
             origin = origin._replace(gold_id=gold.id, gold_revision=gold.revision)
         content = replace(gold_content(stored), proposals=proposed)
-        return _with_patterns(content, stored) if FORMATS[to].compares else content, stored, origin
+        content = _with_patterns(content, stored) if FORMATS[to].compares else content
+        return content, stored, origin, None
     if run.parameters.get("partition") == "none":
         raise LexidbError(
             f"Run {run.id} has no cognate sets to export, because it was made with --partition "
             "none. Run it again without that; its scores are in the view pair_scores."
         )
-    content = replace(run_content(db, run, stored), proposals=proposed)
-    return content, stored, origin._replace(run=run.id)
+    content = replace(run_content(db, run, stored, FORMATS[to].counts_sets), proposals=proposed)
+    return content, stored, origin._replace(run=run.id), run
 
 
 def _with_patterns(content: Content, stored: StoredList) -> Content:

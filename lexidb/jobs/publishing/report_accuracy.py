@@ -78,6 +78,7 @@ def evaluation(db: Database, run: Row) -> Evaluation | None:
     remarks = {
         f"run {run.of_run_id} evaluated again": run.kind == "evaluate",
         f"best of {len(ranks):,} settings, picked on these words": run.kind == "sweep",
+        "some of the meanings": "meanings" in run.parameters,
         "meanings hidden": "constraints" in run.parameters,
         "given judgements, which are not counted": any(
             map(run.parameters.get, ("keep_every", "keep_gold"))
@@ -97,7 +98,8 @@ def evaluation(db: Database, run: Row) -> Evaluation | None:
 
 
 def _task(run: Row) -> tuple[Any, ...]:
-    chosen = map(run.parameters.get, ("languages", "keep_every", "keep_gold", "new_languages"))
+    names = ("languages", "meanings", "keep_every", "keep_gold", "new_languages")
+    chosen = map(run.parameters.get, names)
     return run.kind, run.revision, run.gold_id, run.gold_revision, *chosen
 
 

@@ -1,6 +1,7 @@
 """Gathering what the report of a run shows."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,26 +10,38 @@ from lexidb.db.engine import Database, Row
 from lexidb.db.etymologies import run_morphemes
 from lexidb.db.history import finished_runs
 from lexidb.db.models import load_model
-from lexidb.db.runs import finished_run, model_hash
-from lexidb.errors import OtherModel
+from lexidb.db.runs import finished_run
+from lexidb.errors import LexidbError, OtherModel
 from lexidb.evaluate.answers import Answers
 from lexidb.jobs.content import run_content, with_loans
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.publishing.report_accuracy import curves, evaluation, given_words
+from lexidb.jobs.publishing.report_settings import explained_settings
+from lexidb.jobs.publishing.trees import phylogeny, with_outgroup
 from lexidb.jobs.reviewing.evidence import bound_as_in_run
-from lexidb.jobs.reviewing.summary import Summary, summarise
+from lexidb.jobs.reviewing.summary import summarise
 from lexidb.lexicon.arrays import APART, Corpus, Indices
 from lexidb.lexicon.models import GAP
+from lexidb.lexicon.names import Names
 from lexidb.writers import labels
 from lexidb.writers.content import Content
 from lexidb.writers.report import write_report
 from lexidb.writers.report.findings import Findings, SoundScores, Verdict
 
+MOST_LANGUAGES_IN_TREE = 1000
 _MOST_SOUNDS = 60
 
 
-def report(db: Database, run: int | str, path: str | Path, *, force: bool = False) -> Path:
+def report(
+    db: Database,
+    run: int | str,
+    path: str | Path,
+    *,
+    outgroup: Names = None,
+    reference: str | Path | None = None,
+    force: bool = False,
+) -> Path:
     """Write a finished run's report: one HTML file that needs no other."""
     target = check_destination(db, path)
     with db.read() as connection:
@@ -36,16 +49,27 @@ def report(db: Database, run: int | str, path: str | Path, *, force: bool = Fals
         history = finished_runs(connection, row.dataset_id)
     selection, summary = Selection.of_run(db, row), summarise(db, row.id)
     content, given = run_content(db, row, selection.stored), given_words(db, row)
+    content = with_outgroup(content, outgroup)
+    inherited = with_loans(content)
+    if not (no_tree := _why_no_tree(inherited)):
+        content = replace(content, phylogeny=phylogeny(db, row, inherited, reference))
+    elif outgroup is not None or reference is not None:
+        raise LexidbError(f"--outgroup and --reference are for the tree. {no_tree}")
+    gold = next(own.judgements for own in history if own.id == row.id)
+    verdicts, gold_sets = _against_gold(selection.corpus, _set_numbers(content))
     findings = Findings(
         dataset=summary.dataset,
         run=row.id,
-        settings=_settings(summary, next(r.judgements for r in history if r.id == row.id)),
+        revision=selection.stored.revision.number,
+        digest=selection.stored.revision.digest,
+        settings=list(explained_settings(summary, selection, gold, given)),
         notes=[message for _, message in summary.notes],
         content=content,
-        inherited=with_loans(content),
+        no_tree=no_tree,
         families=_word_families(db, row),
         given=given.tolist(),
-        verdicts=_verdicts(selection.corpus, _set_numbers(content)),
+        verdicts=verdicts,
+        gold_sets=gold_sets,
         sound_scores=_sound_scores(db, row, selection),
         curves=curves(db, row, selection, given, history),
         history=[e for earlier in history if (e := evaluation(db, earlier))],
@@ -55,29 +79,15 @@ def report(db: Database, run: int | str, path: str | Path, *, force: bool = Fals
     return target
 
 
-def _settings(summary: Summary, judgements: str | None) -> dict[str, str]:
-    run, (setting,) = summary.run, summary.settings
-    version = summary.model_versions.get(setting.model_id or 0)
-    details = [
-        f"power {setting.power}" * (setting.power is not None),
-        setting.align,
-        setting.measure,
-    ]
-    details.append(f"model {used[:12]}" if (used := model_hash(run)) else "")
-    scorer = setting.scorer + (f"@{version}" if version else "")
-    proof = f", {summary.proven:,} of {summary.partitions:,} proven optimal"
-    method = f"{setting.method}{proof * (setting.method in ('exact', 'transitive'))}"
-    return {
-        "Scorer": ", ".join(filter(None, [scorer, *details])),
-        "Threshold": f"{setting.threshold:g}",
-        "Induction" if run.kind == "induce" else "Partition": method,
-        "Notation": run.parameters["notation"],
-        "Revision": str(run.revision),
-        "Judgements": judgements or "none",
-        **({"Donors": ", ".join(donors)} if (donors := run.parameters.get("donors")) else {}),
-        "Finished": f"{run.finished_at:%Y-%m-%d %H:%M} UTC",
-        "Program": f"lexidb {run.program_version}",
-    }
+def _why_no_tree(inherited: Content) -> str:
+    if not inherited.records.gold.judged:
+        return "This run made no sets of inherited words, and so has no tree."
+    if len(inherited.records.languages) > MOST_LANGUAGES_IN_TREE:
+        return (
+            f"The report leaves out the tree of over {MOST_LANGUAGES_IN_TREE:,} languages. "
+            "`lexidb export --to newick` writes it."
+        )
+    return ""
 
 
 def _word_families(db: Database, run: Row) -> list[tuple[int | None, list[tuple[int, int]]]]:
@@ -98,25 +108,26 @@ def _set_numbers(content: Content) -> Indices | None:
     return np.array([own[0].number for own in found]) if content.records.gold.judged else None
 
 
-def _verdicts(corpus: Corpus, sets: Indices | None) -> list[Verdict]:
-    """Gold disagrees with a word's place when at least as many words speak against it as for it.
+def _against_gold(corpus: Corpus, sets: Indices | None) -> tuple[list[Verdict], list[int]]:
+    """Each word's verdict, and its set in gold, which is numbered within its meaning.
 
-    For it speak the word itself and its cognates in the set, even doubtful ones.
+    Gold disagrees with a word's place when at least as many words speak against it as for it. For
+    it speak the word itself and its cognates in the set, even doubtful ones.
     """
-    verdicts = np.zeros(len(corpus.words), np.int64)
+    verdicts, theirs = np.zeros(len(corpus.words), np.int64), np.full(len(corpus.words), -1)
     if sets is None:
-        return [Verdict.AGREES] * len(verdicts)
+        return [Verdict.AGREES] * len(verdicts), np.where(corpus.judgements.judged, 0, -1).tolist()
     judged_in_set = np.bincount(sets, corpus.judgements.judged)
     for group in corpus.words.by_meaning:
         answers = Answers.of(corpus, group)
-        own = sets[answers.words]
+        own, theirs[answers.words] = sets[answers.words], answers.sets
         together = own[:, None] == own
         support = (together & (corpus.judgements.levels(answers.words) != APART)).sum(axis=1)
         strangers = judged_in_set[own] - support  # An induction's may be of other meanings.
         missed = (~together & answers.cognate).sum(axis=1)
         verdicts[answers.words[missed >= support]] = Verdict.BELONGS_ELSEWHERE
         verdicts[answers.words[strangers >= support]] = Verdict.DOES_NOT_BELONG
-    return list(map(Verdict, verdicts.tolist()))
+    return list(map(Verdict, verdicts.tolist())), theirs.tolist()
 
 
 def _sound_scores(db: Database, run: Row, selection: Selection) -> SoundScores | None:

@@ -9,9 +9,9 @@ import numpy as np
 
 from lexidb.db.engine import Database, Row
 from lexidb.db.etymologies import run_morphemes
-from lexidb.db.load_lexicon import load_names
+from lexidb.db.load_lexicon import load_dataset, load_names
 from lexidb.db.results import run_words
-from lexidb.db.revisions import as_run_saw, find_revision
+from lexidb.db.revisions import as_run_saw
 from lexidb.db.runs import finished_run
 from lexidb.errors import LexidbError
 from lexidb.evaluate.answers import Answers
@@ -166,15 +166,19 @@ def _gold_morphemes(selection: Selection, known: Keys) -> dict[WordKey, Place]:
 
 
 def _with_gold(db: Database, run: Row, side: str) -> Selection:
-    """The run's languages as they are now, with the judgements that a side names."""
+    """The run's languages and meanings as they are now, with the judgements that a side names."""
     with db.read() as connection:
         seen = as_run_saw(connection, run)
-        then, now = (
-            load_names(connection, x)[0] for x in (seen, find_revision(connection, seen.dataset))
+        stored = load_dataset(connection, seen.dataset, side.partition(":")[2] or None)
+        then, now = (load_names(connection, own) for own in (seen, stored.revision))
+    languages, meanings = (
+        [new[key].name for key in old.keys() & new.keys() if old[key].name in names] or None
+        for old, new, names in (
+            (then[0], now[0], run.parameters["languages"]),
+            (then[1], now[1], run.parameters.get("meanings", ())),
         )
-    chosen = [key for key, language in then.items() if language.name in run.parameters["languages"]]
-    languages = [now[key].name for key in chosen if key in now] or None
-    return Selection.new(db, seen.dataset, languages, judgements=side.partition(":")[2] or None)
+    )
+    return Selection.of(stored, languages, meanings=meanings)
 
 
 def _gold_places(selection: Selection, known: Keys) -> dict[WordKey, Place]:

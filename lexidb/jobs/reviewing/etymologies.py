@@ -39,11 +39,11 @@ class Etymologies:
         """The words that are taken for loans, the least certain last."""
         ids = list(self._loans)
         rows = [
-            (key, word.language, word.meaning, word.form, *loan)
+            (key, word.language, word.meaning, word.form, *loan[:4])
             for key, loan in zip(ids, described_loans(self._stored, ids, self._loans), strict=True)
             if loan and (word := self._words[key]).meaning in self._meanings
         ]
-        names = ["word_id", "language", "meaning", "form", *Loan._fields]
+        names = ["word_id", "language", "meaning", "form", *Loan._fields[:4]]
         return names, sorted(rows, key=lambda row: -row[4])
 
     def morpheme_sets(self) -> Table:

@@ -16,29 +16,26 @@ from lexidb.writers.report.findings import Findings
 from lexidb.writers.report.page_data import page_data
 
 _SCRIPTS = (
-    "common",
-    "etymologies",
-    "sets",
-    "patterns",
-    "correspondences",
-    "sounds",
-    "tree",
-    "accuracy",
-    "main",
+    *("common", "address", "search", "decisions", "cards", "sets", "etymologies", "patterns"),
+    *("correspondences", "sounds", "tree", "languages", "map", "accuracy", "main"),
 )
 
 
 def write_report(findings: Findings, path: Path) -> None:
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
-    data = json.dumps(page_data(findings), ensure_ascii=False, separators=(",", ":"))
     page = Template(_asset("page.html")).substitute(
         title=html.escape(f"{findings.dataset}: run {findings.run}"),
         style=_asset("style.css"),
-        data=data.replace("<", "\\u003c"),
+        data="\n".join(_block(*part) for part in page_data(findings).items()),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     path.write_bytes(page.encode())
+
+
+def _block(name: str, data: object) -> str:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f'<script type="application/json" id="data-{name}">{text}</script>'
 
 
 def _asset(name: str) -> str:

@@ -1,10 +1,26 @@
 // Precision-recall curves, and the evaluation history of the dataset.
 
 const METRICS = [
-  ["bcubed_f", "B-cubed F"],
-  ["pair_f", "Pair F"],
-  ["set_f", "Set F"],
-  ["precision_11pt", "11-point"],
+  [
+    "bcubed_f",
+    "B-cubed F",
+    "Word by word: how much of its set is cognate with it in gold, and how many of its cognates are in its set.",
+  ],
+  [
+    "pair_f",
+    "Pair F",
+    "Pair by pair: how many of those that the run joins are cognate in gold, and how many of gold's it joins.",
+  ],
+  [
+    "set_f",
+    "Set F",
+    "Set by set: how many of the run's are exactly gold's, and how many of gold's it has.",
+  ],
+  [
+    "precision_11pt",
+    "11-point",
+    "Pairs are ranked by score. It is the mean precision at eleven levels of recall, and needs no threshold.",
+  ],
 ];
 const CUT_SHORT = new Map([
   ["above threshold", "stored only the pairs above its threshold"],
@@ -25,7 +41,7 @@ function axes() {
       svg("path", { class: "grid", d: `M${PLOT.left} ${plotY(at)}H${PLOT.right}` }),
       svg("path", { class: "grid", d: `M${plotX(at)} ${PLOT.top}V${PLOT.bottom}` }),
       text({ class: "tick", x: plotX(at), y: PLOT.bottom + 18 }, at.toFixed(1)),
-      text({ class: "tick", x: PLOT.left - 16, y: plotY(at) + 4 }, at.toFixed(1)),
+      at > 0 && text({ class: "tick", x: PLOT.left - 16, y: plotY(at) + 4 }, at.toFixed(1)),
     ]);
   return [
     marks,
@@ -62,7 +78,7 @@ function curvesPanel() {
     { class: "plot", viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" },
     axes(),
     data.curves.map(curveLine).reverse(),
-    decided && svg("circle", { class: "decided", cx: plotX(recall), cy: plotY(precision), r: 5.5 }),
+    decided && svg("circle", { class: "ring", cx: plotX(recall), cy: plotY(precision), r: 5.5 }),
   );
   const key = ({ run, scorer, stored_pairs: stored }, i) =>
     el(
@@ -77,24 +93,18 @@ function curvesPanel() {
   const about = [
     el(
       "ul",
-      { class: "key" },
+      { class: "curves" },
       data.curves.map(key),
       decided &&
-        el(
-          "li",
-          null,
-          el("span", { class: "swatch decided" }),
-          `What this run decided: ${figures}`,
-        ),
+        el("li", null, el("span", { class: "swatch ring" }), `What this run decided: ${figures}`),
     ),
     el(
       "p",
       { class: "caption" },
       "Pairs of judged words are taken from the highest score down. Precision is the share of ",
-      "those taken that gold calls certainly cognate, and recall the share of all such pairs.",
+      "those taken that gold calls certainly cognate, and recall the share of all such pairs that are taken.",
       words.given.includes(1) && " Pairs of two words that the run was given do not count.",
     ),
-    data.notes.filter((note) => note.includes("was trained on")).map((note) => notice(note)),
   ];
   return el(
     "div",
@@ -105,41 +115,60 @@ function curvesPanel() {
 }
 
 function historyTable() {
-  const figure = (value) =>
-    el("td", { class: "figure" }, value !== undefined && [bar(value), value.toFixed(3)]);
-  const row = (line) =>
-    el(
-      "tr",
-      { class: line.run === data.run && "picked" },
-      [line.run, line.date].map((cell) => el("td", { class: "plain" }, cell)),
-      el(
-        "td",
-        { class: "scorer" },
-        line.scorer,
-        line.remarks.map((x) => el("small", null, x)),
-      ),
-      [line.threshold, line.languages, line.judgements].map((cell) => el("td", null, cell)),
-      METRICS.map(([name]) => figure(line.metrics[name])),
-    );
-  const names = ["Run", "Date", "Scorer", "Threshold", "Languages", "Judgements"];
-  const head = heads(...names, ...METRICS.map(([, name]) => name));
-  const body = el("tbody", null, [...data.history].reverse().map(row));
-  return panel(scroller(el("table", { class: "listing", id: "history" }, head, body)));
+  const cells = (line) => [
+    line.run,
+    el("span", { class: "figure" }, line.date),
+    [line.scorer, line.remarks.map((remark) => el("div", null, small(remark)))],
+    ...[line.threshold, line.languages, line.judgements],
+    ...METRICS.map(
+      ([name]) => name in line.metrics && figure(line.metrics[name], line.metrics[name].toFixed(3)),
+    ),
+  ];
+  const names = [
+    "Run",
+    "Date",
+    "Scorer",
+    "Threshold",
+    "Languages",
+    "Gold",
+    ...METRICS.map((own) => own[1]),
+  ];
+  const picked = (line) => line.run === data.run;
+  return listing(names, [...data.history].reverse(), cells, { picked, id: "history" });
 }
 
-function accuracySection() {
-  const why = hasGold
-    ? "No cognate pair is left to test this run on: it was given them all, or gold has none."
-    : "This run's words had no judgements to compare it with.";
-  return [
-    el("h2", null, "Precision and recall"),
-    data.curves.length ? curvesPanel() : notice(why),
-    el("h2", null, "Evaluation history"),
-    data.history.length
-      ? [
-          lead("Every evaluation on this dataset. Compare only like languages and judgements."),
-          historyTable(),
-        ]
-      : notice("No run on this dataset has been evaluated yet."),
-  ];
-}
+VIEWS.set("accuracy", {
+  title: "Accuracy",
+  intro: () =>
+    lead(
+      "How far the run agrees with gold, which is the cognate judgements that are stored with the word list. ",
+      data.caveats.join(" "),
+    ),
+  draw(_, area) {
+    const why = hasGold
+      ? "No cognate pair is left to test this run on: it was given them all, or gold has none."
+      : "This run's words had no judgements to compare it with.";
+    fill(area, null, [
+      el("h2", null, "Precision and recall"),
+      data.curves.length ? curvesPanel() : notice(why),
+      el("h2", null, "Every evaluation of this dataset"),
+      data.history.length
+        ? [
+            lead(
+              "Each figure goes from 0 to 1, which is full agreement. An F is high only if both its parts are. Compare only runs with like languages and gold.",
+            ),
+            historyTable(),
+            glossary([
+              ...METRICS.map((own) => own.slice(1)),
+              [
+                "Scorer, threshold",
+                "The ",
+                link("about", {}, "settings"),
+                " by which words were scored and then put in sets.",
+              ],
+            ]),
+          ]
+        : notice("No run on this dataset has been evaluated yet."),
+    ]);
+  },
+});

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from lexidb.lexicon.arrays import Scores
 from lexidb.writers.content import Content
@@ -47,20 +48,34 @@ class Evaluation:
     metrics: dict[str, float]
 
 
+class Setting(NamedTuple):
+    name: str
+    value: str
+    meaning: str
+    """For a reader who does not know lexidb."""
+    is_caveat: bool = False
+    """It changes how the figures are to be read."""
+
+
 @dataclass(frozen=True)
 class Findings:
     dataset: str
     run: int
-    settings: dict[str, str]
+    revision: int
+    digest: str
+    """These two say which state of the dataset a reader's decisions are about."""
+    settings: list[Setting]
     notes: list[str]
     content: Content
-    inherited: Content
-    """The same, with its loans unjudged."""
+    no_tree: str
+    """Why the content has no phylogeny, if it has none."""
     families: list[tuple[int | None, list[tuple[int, int]]]]
     """For each word family, the word that is its morpheme alone, and each word and place of it."""
     given: list[bool]
     """For each word, whether the run was given its judgement or, in an induction, its meaning."""
     verdicts: list[Verdict]
+    gold_sets: list[int]
+    """For each word, a number that its chain of cognates in gold has, or -1 if it is unjudged."""
     sound_scores: SoundScores | None
     """None if the run stored none, and this release cannot compute with its model."""
     curves: list[Curve]

@@ -1,19 +1,20 @@
 """The findings as the page's scripts take them: plain lists, with an item for each word."""
 
-from contextlib import suppress
+import unicodedata
+from collections import defaultdict
 from dataclasses import asdict, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from anyascii import anyascii
 
 from lexidb.sounds.classes import CLASSES, TONES, sound_class
 from lexidb.sounds.morphemes import split
 from lexidb.writers import columns, labels
-from lexidb.writers.content import Content, SetKey
+from lexidb.writers.content import Content, Pattern, SetKey
 from lexidb.writers.report.findings import Findings, SoundScores
-from lexidb.writers.tree import TooFewDistances, comparable, neighbour_joining
-
-MOST_LANGUAGES_IN_TREE = 1000
+from lexidb.writers.report.places import map_data
 
 # The eye cannot tell forty colours apart, so related classes share one.
 _COLOURS = {
@@ -35,32 +36,56 @@ _ORDER = {name: i for i, name in enumerate(dict.fromkeys([*_COLOUR_OF, *CLASSES]
 
 
 def page_data(findings: Findings) -> dict[str, Any]:
+    """In parts, each of which the page reads only when it needs it."""
     content, records = findings.content, findings.content.records
     sounds = {sound for word in content.segments() for sound in word}
-    matrix = findings.sound_scores
+    matrix, places, words = findings.sound_scores, map_data(records), _words(findings)
     classes = {s: sound_class(s) for s in sorted(sounds.union(matrix.symbols if matrix else ()))}
-    return {
-        "dataset": findings.dataset,
-        "run": findings.run,
-        "citation": records.citation,
-        "settings": list(findings.settings.items()),
-        "notes": findings.notes,
+    etymologies = _etymologies(findings)
+    divided = zip(words["meaning"], etymologies["morphemes"], strict=False)
+    names = {
         "languages": [language.name for language in records.languages],
         "meanings": [meaning.name for meaning in records.meanings],
-        "sounds": [[s, name, _COLOUR_OF.get(name, "other")] for s, name in classes.items()],
         "labels": [gold_set.label for gold_set in labels.word_sets(records.gold)],
+    }
+    run = {
+        "dataset": findings.dataset,
+        "run": findings.run,
+        "origin": {"revision": findings.revision, "digest": findings.digest},
+        "settings": [own[:3] for own in findings.settings],
+        "caveats": [own.meaning for own in findings.settings if own.is_caveat],
+        "notes": findings.notes,
+        **names,
+        "sounds": [[s, name, _COLOUR_OF.get(name, "other")] for s, name in classes.items()],
+        "plain": _plain_letters([*sounds, *words["form"], *chain(*names.values())]),
         "aligned": bool(content.evidence and any(content.evidence.alignments)),
-        "words": _words(findings),
-        "matrix": matrix and _matrix(matrix),
-        "tree": _tree(findings.inherited),
-        "patterns": _patterns(content),
-        **_etymologies(findings),
+        "patterns": bool(content.patterns),
+        "hasMap": bool(places),
+        "hasFamilies": bool(findings.families and etymologies["morphemes"]),
+        "withCompounds": sorted({meaning for meaning, parts in divided if parts[1:]}),
+        "loans": _loans(content),
         "curves": [
             asdict(replace(curve, points=np.round(curve.points, 4).tolist()))
             for curve in findings.curves
         ],
         "history": list(map(asdict, findings.history)),
     }
+    return {
+        "run": run,
+        "words": words,
+        "etymologies": etymologies,
+        "patterns": _patterns(content),
+        "matrix": matrix and _matrix(matrix),
+        "trees": _trees(findings),
+        "map": places,
+    }
+
+
+def _plain_letters(texts: list[str]) -> list[tuple[str, str]]:
+    """How each letter that is more than a base and a diacritic is typed in ASCII."""
+    letters = set(unicodedata.normalize("NFKD", "".join(texts)).lower())
+    typed = {x: anyascii(x).lower().replace("'", "") for x in sorted(letters) if not x.isascii()}
+    return [(letter, text) for letter, text in typed.items() if text]
 
 
 def _words(findings: Findings) -> dict[str, list[Any]]:
@@ -71,16 +96,18 @@ def _words(findings: Findings) -> dict[str, list[Any]]:
     places = labels.places(labels.word_sets(records.gold), len(records.words))
     rows = zip(columns.alignment_cells(content), columns.token_cells(content), strict=True)
     return {
+        "id": [int(word.stamp) for word in records.words],
         "language": [language[word.language] for word in records.words],
         "meaning": [meaning[word.meaning] for word in records.words],
         "form": [word.form for word in records.words],
         "set": [own[0].number if own else -1 for own in places],
         "cells": [aligned or tokens for aligned, tokens in rows],
-        "confidence": [None if x is None else round(x, 2) for x in content.evidence.confidence],
+        "confidence": content.evidence.confidence,
         "regularity": [None if x is None else round(x, 2) for x in content.evidence.regularity],
         "metathesis": [place or 0 for place in content.evidence.metathesis],
         "given": list(map(int, findings.given)),
         "gold": columns.gold_cells(content),
+        "goldSet": findings.gold_sets,
         "verdict": list(map(int, findings.verdicts)),
     }
 
@@ -93,17 +120,25 @@ def _patterns(content: Content) -> list[dict[str, Any]]:
         for number, own in enumerate(labels.word_sets(records.gold))
         for member in own.members
     }
+    words = {(x.language, x.meaning, x.form): at for at, x in enumerate(records.words)}
     return [
         {
             **{name: getattr(own, name) for name in ("number", "sites", "context", "contrast")},
-            "reflexes": [
-                (language[name], sound, name in own.once) for name, sound in own.reflexes.items()
-            ],
+            "reflexes": _reflexes(own, language),
             "sets": list(dict.fromkeys(sets[key] for key in own.sets)),
-            "exceptions": [exception[:4] for exception in own.exceptions],
+            "exceptions": [(words[odd[:3]], odd.segment) for odd in own.exceptions],
         }
         for own in content.patterns
     ]
+
+
+def _reflexes(pattern: Pattern, language: dict[str, int]) -> list[tuple[str, list[int], list[int]]]:
+    """Each sound, the commonest first, with the languages that show it often and just once."""
+    found: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    once = set(pattern.once)
+    for name, sound in pattern.reflexes.items():
+        found[sound][name in once].append(language[name])
+    return sorted(((sound, *own) for sound, own in found.items()), key=lambda x: -len(x[1]))
 
 
 def _etymologies(findings: Findings) -> dict[str, Any]:
@@ -115,13 +150,22 @@ def _etymologies(findings: Findings) -> dict[str, Any]:
         [(place.number, "".join(part)) for place, part in zip(own, split(word), strict=True)]
         for own, word in zip(places, evidence.segments, strict=True)
     )
-    loans = [{"word": word, **own._asdict()} for word, own in enumerate(evidence.loans) if own]
     return {
-        "morphemes": list(morphemes) if sets else None,
-        "morphemeLabels": [own.label for own in sets],
+        "morphemes": list(morphemes) if sets else [],
+        "labels": [own.label for own in sets],
         "families": findings.families,
-        "loans": sorted(loans, key=lambda own: -own["probability"]),
     }
+
+
+def _loans(content: Content) -> list[dict[str, Any]]:
+    assert content.evidence
+    position = {int(word.stamp): at for at, word in enumerate(content.records.words)}
+    loans = [
+        {"word": word, **own._asdict(), "sourceWord": position.get(own.source_id or 0)}
+        for word, own in enumerate(content.evidence.loans)
+        if own
+    ]
+    return sorted(loans, key=lambda own: -own["probability"])
 
 
 def _matrix(found: SoundScores) -> dict[str, Any]:
@@ -136,25 +180,21 @@ def _matrix(found: SoundScores) -> dict[str, Any]:
     }
 
 
-def _tree(content: Content) -> dict[str, Any]:
-    """The tree, with the counts behind each distance: a lower triangle in the order of its tips."""
-    if len(content.records.languages) > MOST_LANGUAGES_IN_TREE:
-        return {"absent": f"A report has no tree of over {MOST_LANGUAGES_IN_TREE:,} languages."}
-    languages, distances = content.distances()
-    for kept in (list(range(len(languages))), comparable(distances.values)):
-        if len(kept) < 2:
-            return {"absent": "No two languages have sets for one meaning, so there is no tree."}
-        with suppress(TooFewDistances):
-            nodes = neighbour_joining(distances.values[np.ix_(kept, kept)])
-            break
-    tips = [kept[node.language] for node in nodes if node.language is not None]
-    pairs, below = np.ix_(tips, tips), np.tril_indices(len(tips), -1)
-    return {
-        "nodes": [
-            [node.parent, round(node.length, 5), node.language is not None] for node in nodes
-        ],
-        "tips": [languages[tip] for tip in tips],
-        "leftOut": sorted(set(languages) - {languages[tip] for tip in tips}),
-        "meanings": distances.meanings[pairs][below].tolist(),
-        "cognate": distances.cognate[pairs][below].tolist(),
-    }
+def _trees(findings: Findings) -> dict[str, Any]:
+    if not (found := findings.content.phylogeny):
+        return {"absent": findings.no_tree}
+    # Several families hang from one more node, which the page does not draw.
+    contradicted = iter((found.contradicted or [])[len(found.families) > 1 :])
+    families = [
+        {
+            "nodes": [
+                [x.parent, round(x.length, 5), x.language, x.support, next(contradicted, False)]
+                for x in own.nodes
+            ],
+            "resamplings": own.resamplings,
+            "byLikelihood": own.by_likelihood,
+        }
+        for own in found.families
+    ]
+    outgroup, compared = findings.content.outgroup, found.contradicted is not None
+    return {"families": families, "outgroup": outgroup, "compared": compared, "notes": found.notes}

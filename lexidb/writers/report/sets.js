@@ -1,295 +1,229 @@
 // The cognate sets. They are drawn as they are scrolled to, so that a long list opens at once.
 
-const ROWS_AT_FIRST = 12;
-const CARDS_AT_ONCE = 24;
-const WIDE_FROM = 17; // In ems: a wider alignment gets a row to itself.
-const UNSURE_BELOW = 0.6;
+const CARDS_AT_ONCE = 10;
 const REGULAR_FROM = 0.5;
-const SORTED_BY = new Map([
-  ["unsure", words.confidence],
-  ["irregular", words.regularity],
-]);
-const VERDICTS = [
-  "Its label in gold",
-  "Gold does not put it with most of this set",
-  "Gold puts it with words of another set",
-];
-const LEGEND = [
-  ["labial", "p", "labial"],
-  ["dental", "t", "dental"],
-  ["sibilant", "s", "sibilant"],
-  ["velar", "k", "velar"],
-  ["laryngeal", "h", "guttural"],
-  ["nasal", "n", "nasal"],
-  ["liquid", "r", "liquid"],
-  ["glide", "w", "glide"],
-  ["front", "i", "front"],
-  ["central", "a", "central"],
-  ["back", "u", "back"],
-  ["tone", "⁵", "tone"],
-];
+const CLASS_KEY =
+  "labial p,dental t,sibilant s,velar k,laryngeal h,nasal n,liquid r,glide w,front i,central a,back u,tone ⁵";
 
-const isUnsure = (word) => !words.given[word] && (words.confidence[word] ?? 1) < UNSURE_BELOW;
+/** By the value of the menu: its text, which words it picks, and by what it sorts them. */
 const SHOWN = new Map([
-  ["all", ["All sets", null]],
-  ["unsure", ["Least certain first", isUnsure]],
-  ["irregular", ["Least regular first", (word) => (words.regularity[word] ?? 1) < REGULAR_FROM]],
+  ["", ["All sets"]],
+  ["unsure", ["Least certain first", isUnsure, words.confidence]],
+  [
+    "irregular",
+    ["Least regular first", (x) => (words.regularity[x] ?? 1) < REGULAR_FROM, words.regularity],
+  ],
   ["disputed", ["Where gold disagrees", (word) => words.verdict[word] > 0]],
 ]);
+if (!hasGold) SHOWN.delete("disputed");
+if (!data.patterns) SHOWN.delete("irregular");
 
-/** Text without case or diacritics, so that "mere" finds mère. */
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-let searchTexts;
-function searchText(word) {
-  searchTexts ??= words.form.map((form, i) => {
-    const names = [data.languages[words.language[i]], data.meanings[words.meaning[i]]];
-    const sounds = words.cells[i].replace(/[-+_ ]/g, "");
-    return folded([form, sounds, ...names, data.labels[words.set[i]], words.gold[i]].join("\n"));
-  });
-  return searchTexts[word];
+/** How sets are counted wherever they are. */
+function tally(found) {
+  const lone = found.filter((set) => sets[set].length === 1).length;
+  return `${some(found.length - lone, "cognate set")} and ${some(lone, "lone word")}`;
 }
 
-/** For each meaning its sets, largest first. A set that spans meanings is under each of them. */
-function setsByMeaning() {
-  const found = data.meanings.map(() => new Set());
-  words.set.forEach((set, word) => found[words.meaning[word]].add(set));
-  return found.map((own) => [...own].sort((a, b) => sets[b].length - sets[a].length));
-}
+const wordWithId = (id) => (id ? words.id.indexOf(Number(id)) : -1);
 
-/** The test that a word must pass to be picked out, or null if nothing is asked for. */
-function wordTest({ query, language, shown, set }) {
-  const terms = folded(query).split(/\s+/).filter(Boolean);
+/** The words that the address asks for, by meaning; and how well each fits the search. */
+function chosenWords(state) {
+  const [fits, picks] = [fitsOf(state.search ?? ""), SHOWN.get(state.show ?? "")[1]];
+  const [language, inGold] = [data.languages.indexOf(state.language), wordWithId(state.gold)];
   const tests = [
-    SHOWN.get(shown)[1],
-    set != null && ((word) => words.set[word] === set),
-    language !== "" && ((word) => words.language[word] === Number(language)),
-    terms.length && ((word) => terms.every((term) => searchText(word).includes(term))),
+    picks,
+    fits && ((word) => fits[word]),
+    state.set && ((word) => data.labels[words.set[word]] === state.set),
+    state.gold && ((word) => words.goldSet[word] === words.goldSet[inGold]),
+    state.language && ((word) => words.language[word] === language),
   ].filter(Boolean);
-  return tests.length ? (word) => tests.every((test) => test(word)) : null;
+  const all = state.meaning
+    ? [wordsOfMeaning[data.meanings.indexOf(state.meaning)]]
+    : wordsOfMeaning;
+  const groups = all.map((own) => tests.reduce((kept, test) => kept.filter(test), own));
+  return { groups: groups.filter((own) => own.length), fits };
 }
 
-/** The meanings to show, each with its sets that hold a wanted word. */
-function matchingGroups(byMeaning, filter, test) {
-  const groups = byMeaning.flatMap((own, meaning) => {
-    const wanted = (word) => words.meaning[word] === meaning && test(word);
-    const kept = test ? own.filter((set) => sets[set].some(wanted)) : own;
-    return kept.length ? [{ meaning, sets: kept, all: own }] : [];
-  });
-  const rank = (group) => {
-    const values = SORTED_BY.get(filter.shown);
-    if (!values) {
-      return Number(folded(data.meanings[group.meaning]) !== folded(filter.query).trim());
-    }
-    const picked = group.sets.flatMap((set) => sets[set].filter(test));
-    return picked.reduce((lowest, word) => Math.min(lowest, values[word]), 1);
-  };
-  for (const group of groups) group.rank = rank(group);
-  return groups.sort((a, b) => a.rank - b.rank);
+/** One meaning's words by the cards that they are on, the largest first. Lone words share one. */
+function byCard(chosen) {
+  const cardOf = (word) => (sets[words.set[word]].length > 1 ? words.set[word] : -1);
+  const size = ([set]) => sets[set]?.length ?? 0;
+  const cards = [...grouped(chosen, cardOf)].sort((a, b) => size(b) - size(a));
+  return cards.map(([, own]) => own);
 }
 
-function confidenceCell(word) {
-  const value = words.confidence[word];
-  if (words.given[word])
-    return el("td", { class: "confidence", title: "Given to the run" }, "given");
-  const shown = value != null && [bar(value, isUnsure(word) ? "low" : ""), value.toFixed(2)];
-  const regular = words.regularity[word];
-  const title = `Confidence${regular == null ? "" : `. Its regularity is ${regular.toFixed(2)}`}`;
-  return el("td", { class: "confidence", title }, shown);
-}
-
-function goldCell(word) {
-  const verdict = words.verdict[word];
-  const attributes = { class: verdict ? "label disputed" : "label", title: VERDICTS[verdict] };
-  const text = `${["", "× ", "→ "][verdict]}${words.gold[word]}`;
-  return el("td", { class: "gold" }, words.gold[word] && el("span", attributes, text));
-}
-
-/** Each word's cells, without the columns of an alignment in which none of them has a sound. */
-function cellsOf(members, aligned) {
-  const rows = members.map((word) => words.cells[word].split(" "));
-  if (!aligned) return rows;
-  const used = rows[0].map((_, column) => rows.some((row) => row[column] !== GAP));
-  return rows.map((row) => row.filter((_, column) => used[column]));
-}
-
-function wordRow(word, cells, meaning, picked) {
-  const other = words.meaning[word] !== meaning && ` ‘${data.meanings[words.meaning[word]]}’`;
-  return el(
-    "tr",
-    { class: picked && "picked" },
-    el("th", { scope: "row", class: "language" }, data.languages[words.language[word]]),
-    el(
-      "td",
-      { class: "form" },
-      el("bdi", null, words.form[word]),
-      other && el("small", null, other),
-      loanMark(word),
-      words.metathesis[word] > 0 && el("small", { title: "Metathesis" }, " ⇄"),
-    ),
-    el(
-      "td",
-      { class: "cells" },
-      cells.map((sound) => soundCell(sound)),
-    ),
-    confidenceCell(word),
-    hasGold && goldCell(word),
-  );
-}
-
-/** A table of words. A long one shows the words that were asked for, and the rest on request. */
-function card(title, aside, members, meaning, test, aligned) {
-  const picked = new Set(test ? members.filter(test) : []);
-  const first = new Set([...picked, ...members].slice(0, ROWS_AT_FIRST));
-  const [article, body] = [
-    el("article", { class: aligned ? "card aligned" : "card" }),
-    el("tbody"),
-  ];
-  const draw = (shown) => {
-    const cells = cellsOf(shown, aligned);
-    const marks = shown.every((word) => picked.has(word)) ? new Set() : picked;
-    refill(
-      body,
-      shown.map((word, i) => wordRow(word, cells[i], meaning, marks.has(word))),
+/** Runs of cards under one meaning. Sorted by a figure, the lowest word of all comes first. */
+function runsOf({ groups, fits }, values) {
+  if (!values) {
+    const best = (own) => own.reduce((most, word) => Math.max(most, fits[word]), 0);
+    const ranked = groups.map((own) => [fits ? best(own) : 0, own]).sort(([a], [b]) => b - a);
+    const cards = (own) => (fits ? byCard(own).sort((a, b) => best(b) - best(a)) : byCard(own));
+    return ranked.map(
+      ([, own]) =>
+        () =>
+          cards(own),
     );
-    // All cells are as wide as the widest sound, so that the columns line up.
-    const letters = (sound) => sound.replace(/\p{M}/gu, "").length;
-    const widest = cells.flat().reduce((most, sound) => Math.max(most, letters(sound)), 2);
-    const width = 0.6 + 0.45 * widest;
-    article.style.setProperty("--cell", `${width}em`);
-    article.classList.toggle(
-      "wide",
-      cells.some((row) => row.length * width > WIDE_FROM),
-    );
-  };
-  const short = members.length > ROWS_AT_FIRST + 3;
-  draw(short ? members.filter((word) => first.has(word)) : members);
-  const showAll = (event) => {
-    draw(members);
-    event.target.remove();
-  };
-  return refill(
-    article,
-    el("h3", null, title, el("small", null, aside)),
-    scroller(el("table", null, body)),
-    short && el("button", { class: "more", onclick: showAll }, `Show all ${members.length}`),
-  );
+  }
+  const lowestFirst = (a, b) => values[a] - values[b];
+  const cards = groups.flatMap(byCard).map((own) => own.sort(lowestFirst));
+  const runs = [];
+  for (const own of cards.sort((a, b) => lowestFirst(a[0], b[0]))) {
+    if (words.meaning[runs.at(-1)?.[0][0]] === words.meaning[own[0]]) runs.at(-1).push(own);
+    else runs.push([own]);
+  }
+  return runs.map((own) => () => own);
 }
 
-function* meaningCards(group, test) {
-  const alone = group.sets.filter((set) => sets[set].length === 1).map((set) => sets[set][0]);
-  for (const set of group.sets.filter((own) => sets[own].length > 1)) {
-    const [title, size] = [`Set ${data.labels[set]}`, some(sets[set].length, "word")];
-    yield card(title, size, sets[set], group.meaning, test, data.aligned);
+function setCard(picked, view) {
+  const [word, set] = [picked[0], words.set[picked[0]]];
+  if (sets[set].length === 1) {
+    const arrivals = picked.flatMap((own) => movedInto(words.set[own]));
+    return card({ title: "No cognate found", members: picked, picked, arrivals }, view);
   }
-  if (alone.length) {
-    yield card("No cognate found", some(alone.length, "word"), alone, group.meaning, test, false);
-  }
-  const own = group.all.flatMap((set) => sets[set]);
-  const parts = morphemeCard(own.filter((word) => words.meaning[word] === group.meaning));
-  if (parts) yield parts;
+  const title = link("sets", setOfWord(word), `Set ${data.labels[set]}`);
+  const patterns = data.patterns && link("patterns", setOfWord(word), "its patterns");
+  const [members, aligned] = [sets[set], data.aligned];
+  return card({ title, members, picked, aligned, arrivals: movedInto(set), patterns }, view);
 }
 
 /** Adds to `list` a card at a time, and pauses after each. */
-function* drawGroups(list, groups, test) {
-  for (const group of groups) {
-    const cards = el("div", { class: "cards" });
-    const drawAll = (event) => {
-      refill(cards, [...meaningCards({ ...group, sets: group.all }, test)]);
-      group.whole = true;
-      event.target.remove();
+function* drawRuns(list, runs, state) {
+  const [sought, inGold] = [wordWithId(state.word), wordWithId(state.gold)];
+  const sorted = Boolean(SHOWN.get(state.show ?? "")[2]);
+  for (const run of runs) {
+    const [own, cards] = [run(), el("div", { class: sorted ? "cards sorted" : "cards" })];
+    const [chosen, meaning] = [own.flat(), words.meaning[own[0][0]]];
+    const [name, all] = [data.meanings[meaning], wordsOfMeaning[meaning]];
+    const view = {
+      meaning,
+      sought,
+      sorted,
+      whole: state.set,
+      byRegularity: state.show === "irregular",
     };
-    const rest = group.sets.length < group.all.length;
-    const button = rest && el("button", { onclick: drawAll }, `all ${group.all.length} sets`);
-    list.append(el("h2", null, el("bdi", null, data.meanings[group.meaning]), button), cards);
-    for (const next of meaningCards(group, test)) {
-      if (!group.whole) cards.append(next);
+    const links = [
+      chosen.length < all.length &&
+        link("sets", { meaning: name }, `all ${some(all.length, "word")}`),
+      data.hasMap && link("map", { meaning: name }, "map"),
+    ];
+    const title = el("h2", null, meaningLink(name), small(separated(links.filter(Boolean), " · ")));
+    list.append(el("div", { class: "meaning" }, title, cards));
+    const disputed = inGold >= 0 ? [inGold] : chosen.filter((word) => words.verdict[word] > 0);
+    const compares = disputed.length > 0 && !sorted;
+    const comparesFirst = state.show === "disputed" || inGold >= 0;
+    if (compares && comparesFirst) cards.append(bothGroupings(meaning, disputed));
+    for (const picked of own) {
+      cards.append(setCard(picked, view));
       yield;
     }
+    if (compares && !comparesFirst && state.meaning) cards.append(bothGroupings(meaning, disputed));
+    if (!sorted) fill(cards, null, [morphemeCard(meaning, chosen)]);
   }
 }
 
-function legend() {
+function setsKey() {
   const used = new Set(data.sounds.map(([, , colour]) => colour));
-  const item = (mark, text) => el("span", { class: "item" }, mark, text);
-  const swatch = ([colour, sound, name]) =>
-    item(el("span", { class: `sound ${colour}` }, sound), name);
-  const disputed = (text) => el("span", { class: "label disputed" }, text);
-  return el(
-    "p",
-    { class: "legend" },
-    el("span", { class: "classes" }, LEGEND.filter(([colour]) => used.has(colour)).map(swatch)),
-    item(bar(0.8), "confidence: 1 is sure, 0.5 a toss-up"),
-    hasGold && [
-      item(el("span", { class: "label" }, "7"), "label in gold"),
-      item(disputed("×"), "gold parts it from this set"),
-      item(disputed("→"), "gold joins it to another"),
+  const swatch = ([colour, sound]) =>
+    el("span", { class: "item" }, el("span", { class: `sound ${colour}` }, sound), colour);
+  const classes = CLASS_KEY.split(",").map((own) => own.split(" "));
+  const label = (text, kind = "") => el("span", { class: `label ${kind}` }, text);
+  const entries = glossary([
+    [
+      "Colours",
+      "Sounds in one column correspond. ",
+      classes.filter(([x]) => used.has(x)).map(swatch),
     ],
-  );
+    [[bar(0.8), "0.80"], "Confidence in the word's place: 1 is sure, and 0.5 a toss-up."],
+    words.given.includes(1) && ["given", "The run was told this, and did not find it."],
+    hasGold && [
+      label("7"),
+      "The word's set in ",
+      link("about", {}, "gold"),
+      ": the cognate judgements that are stored with the list.",
+    ],
+    hasGold && [
+      [label("×", "disputed"), label("→", "disputed")],
+      "Gold parts the word from this set, or joins it to another.",
+    ],
+    loans.size > 0 && [
+      el("span", { class: "tag" }, "loan"),
+      "It is likelier borrowed than inherited.",
+    ],
+    words.metathesis.some(Boolean) && ["⇄", "Two of its sounds have changed places."],
+    [
+      "✎",
+      "Move the word, mark a loan or leave a note, and then send your ",
+      link("decisions", {}, "decisions"),
+      ".",
+    ],
+  ]);
+  const open = matchMedia("(min-width: 821px)").matches;
+  return el("details", { class: "key", open }, el("summary", null, "How to read a set"), entries);
 }
 
-/** Narrows the sets to one. It works once their section is built. */
-let showSet;
+const WHAT_IS_SHOWN = new Map([
+  ["unsure", `Words with a confidence below ${UNSURE_BELOW}, from the lowest.`],
+  [
+    "irregular",
+    `The figure is now regularity: the share of a word's sounds that follow a recurring pattern. These are below ${REGULAR_FROM}.`,
+  ],
+]);
 
-function setsSection() {
-  if (!sets.length) return notice("This run scored pairs of words but made no sets.");
-  const byMeaning = setsByMeaning();
-  const filter = { query: "", meaning: "", language: "", shown: "all" };
-  const [list, end] = [el("div", { id: "list" }), el("div", { class: "end" })];
-  const tally = el("p", { id: "tally", role: "status" });
-  let drawing;
-  const drawMore = () => {
-    watcher.unobserve(end);
-    // Watching again reports at once if the end is still in sight.
-    if (range(CARDS_AT_ONCE).every(() => !drawing.next().done)) watcher.observe(end);
-  };
-  const whenSeen = (entries) => entries.at(-1).isIntersecting && drawMore();
-  const watcher = new IntersectionObserver(whenSeen, { rootMargin: "800px" });
-  const update = () => {
-    const test = wordTest(filter);
-    const chosen = (group) => filter.meaning === "" || group.meaning === Number(filter.meaning);
-    const groups = matchingGroups(byMeaning, filter, test).filter(chosen);
-    const count = new Set(groups.flatMap((group) => group.sets)).size;
-    const found = `${some(count, "set")} in ${some(groups.length, "meaning")}`;
-    tally.textContent = count ? found : "No word matches";
-    drawing = drawGroups(refill(list), groups, test);
-    drawMore();
-  };
-  const change = (key) => (event) => {
-    Object.assign(filter, { [key]: event.target.value, set: null });
-    update();
-    scrollTo(0, Math.min(scrollY, document.getElementById("header").offsetHeight));
-  };
-  const search = el("input", {
-    type: "search",
-    placeholder: "Search words, meanings, languages",
-    "aria-label": "Search",
-    oninput: change("query"),
-  });
-  const views = [...SHOWN].filter(
-    ([key]) => ({ disputed: hasGold, irregular: data.patterns.length > 0 })[key] ?? true,
-  );
-  const toolbar = el(
-    "div",
-    { class: "toolbar sticky" },
-    search,
-    select("Meaning", [["", "All meanings"], ...data.meanings.entries()], change("meaning")),
-    select("Language", [["", "All languages"], ...languageOptions()], change("language")),
-    select(
-      "Show",
-      views.map(([key, [text]]) => [key, text]),
-      change("shown"),
-    ),
-    tally,
-  );
-  showSet = (set) => {
-    const meaning = String(words.meaning[sets[set][0]]);
-    Object.assign(filter, { query: "", meaning, language: "", shown: "all", set });
-    const values = [filter.query, filter.meaning, filter.language, filter.shown];
-    toolbar.querySelectorAll("input, select").forEach((control, i) => (control.value = values[i]));
-    update();
-    scrollTo(0, 0);
-  };
-  update();
-  return [toolbar, legend(), list, end];
+let drawing, end;
+const watcher = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && drawCards(), {
+  rootMargin: "800px",
+});
+
+/** Gives whether there are more. Watching anew reports at once if the end is still in sight. */
+function drawCards() {
+  watcher.disconnect();
+  const more = range(CARDS_AT_ONCE).every(() => !drawing.next().done);
+  if (more) watcher.observe(end);
+  return more;
 }
+
+VIEWS.set("sets", {
+  title: "Cognate sets",
+  intro: () => sets.length > 0 && setsKey(),
+  controls: () =>
+    sets.length > 0 && [
+      searchBox("search", "Search", "Search words, meanings, languages, sets"),
+      menu("meaning", "Meaning", data.meanings, "All meanings"),
+      menu("language", "Language", data.languages, "All languages"),
+      select(
+        "show",
+        "Show",
+        [...SHOWN].map(([key, [text]]) => [key, text]),
+      ),
+    ],
+  draw(state, area) {
+    if (!sets.length)
+      return area.append(notice("This run scored pairs of words but made no sets."));
+    const [chosen, list] = [chosenWords(state), el("div", { id: "list" })];
+    const seen = new Uint8Array(sets.length);
+    for (const own of chosen.groups) for (const word of own) seen[words.set[word]] = 1;
+    const found = range(sets.length).filter((set) => seen[set]);
+    const count = found.length
+      ? `${tally(found)} in ${some(chosen.groups.length, "meaning")}.`
+      : "No word matches.";
+    const only = state.set ? `Only the set ${state.set}.` : state.gold && "Only one set of gold.";
+    fill(area, null, [
+      el(
+        "p",
+        { class: "caption", role: "status" },
+        el("span", { id: "tally" }, count),
+        " ",
+        WHAT_IS_SHOWN.get(state.show),
+      ),
+      only && narrowed(only, "sets", { meaning: state.meaning }, "Show the others"),
+      list,
+      (end = el("div", { class: "end" })),
+    ]);
+    drawing = drawRuns(list, runsOf(chosen, SHOWN.get(state.show ?? "")[2]), state);
+    while (drawCards() && printing);
+  },
+  drawDownTo(top) {
+    const isShort = () => end?.offsetParent && end.offsetTop < top + innerHeight;
+    while (top > 0 && isShort() && drawCards());
+  },
+});

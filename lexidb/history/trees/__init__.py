@@ -1,0 +1,100 @@
+"""Family trees: the consensus of many trees, each from meanings that are drawn anew.
+
+Half are by neighbour joining, which is sturdy where sets are doubtful. The other half go on from
+there to the highest likelihood, which weighs shared innovations. Each makes up for the other.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexidb.evaluate.ranking import Flags
+from lexidb.history.families import shown_relatives
+from lexidb.history.trees.characters import Characters
+from lexidb.history.trees.consensus import consensus
+from lexidb.history.trees.evidence import Evidence
+from lexidb.history.trees.joining import Unrooted, join
+from lexidb.history.trees.likeness import Likeness, completed
+from lexidb.history.trees.rooting import Node
+from lexidb.history.trees.search import climb
+from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.parallel.order import Pool
+from lexidb.partition.result import members
+
+MAX_LANGUAGES = 3000
+"""The work grows with the cube of their number."""
+RESAMPLINGS = 100
+_FEWEST_RESAMPLINGS = 20
+_JOINING_WORK = 5e10
+"""Resamplings times languages cubed."""
+_CLIMBING_WORK = 6e7
+"""Resamplings times languages times characters."""
+_MOST_LANGUAGES_TO_CLIMB = 250
+_VOUCHED_SHARE = 0.1
+"""Two languages with so many cognates, by a linguist's judgement, are related."""
+
+
+class Family(NamedTuple):
+    nodes: list[Node]
+    """Their languages are positions among all of the evidence's."""
+    resamplings: int = 0
+    by_likelihood: int = 0
+
+    @property
+    def languages(self) -> list[int]:
+        return [node.language for node in self.nodes if node.language is not None]
+
+    def numbered(self, numbers: Sequence[int]) -> "Family":
+        """With another number for each language."""
+        nodes = [
+            node if node.language is None else node._replace(language=numbers[node.language])
+            for node in self.nodes
+        ]
+        return self._replace(nodes=nodes)
+
+
+def related_groups(evidence: Evidence) -> list[Indices]:
+    """The languages of each group that shows kinship, the largest first."""
+    vouched = evidence.distances(evidence.vouched).values <= 1 - _VOUCHED_SHARE
+    return sorted(members(shown_relatives(evidence.words, vouched)), key=lambda own: -len(own))
+
+
+def family_trees(evidence: Evidence, outgroup: Flags, pool: Pool = map) -> list[Family]:
+    """One for each group that shows kinship. `outgroup` flags some languages, or none."""
+    found, groups = [], related_groups(evidence)
+    for languages in groups:
+        words = np.flatnonzero(np.isin(evidence.words.language, languages))
+        own = _family(evidence.at(words) if groups[1:] else evidence, outgroup[languages], pool)
+        found.append(own.numbered(languages.tolist()))
+    return found
+
+
+def _family(evidence: Evidence, outgroup: Flags, pool: Pool) -> Family:
+    count = len(outgroup)
+    if count == 1:
+        return Family([Node(NOWHERE, 0.0, 0)])
+    trees, climbed = _resampled(evidence, pool) if count > 3 else ([], 0)
+    counts = evidence.distances(np.ones(len(evidence.words), np.bool_))
+    meanings = np.where(counts.meanings > 0, counts.meanings, np.nan)
+    replaced = completed(np.log((meanings + 0.5) / (counts.cognate + 0.5)))
+    outside = sum(1 << int(x) for x in np.flatnonzero(outgroup & ~outgroup.all()))
+    return Family(consensus(trees, replaced, outside), len(trees), climbed)
+
+
+def _resampled(evidence: Evidence, pool: Pool) -> tuple[list[Unrooted], int]:
+    """The trees, and how many are by likelihood. Large families get fewer, by a rule of work."""
+    count, meanings = len(evidence.words.languages), len(evidence.words.meanings)
+    resamplings = int(np.clip(_JOINING_WORK // count**3, _FEWEST_RESAMPLINGS, RESAMPLINGS))
+    likeness, climbed = Likeness(evidence), 0
+    if count <= _MOST_LANGUAGES_TO_CLIMB and (characters := Characters(evidence)).cells:
+        climbed = int(min(_CLIMBING_WORK // characters.cells, resamplings // 2))
+
+    def tree(number: int) -> Unrooted:
+        random = np.random.default_rng(number)
+        times = np.bincount(random.integers(meanings, size=meanings), minlength=meanings)
+        distances = likeness.distances(times)
+        found = join(distances, distances, random.permutation(count))
+        return climb(found, *characters.leads(times)) if number < climbed else found
+
+    return list(pool(tree, range(resamplings))), climbed

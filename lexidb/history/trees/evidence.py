@@ -1,0 +1,69 @@
+"""What a tree is built from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lexidb.evaluate.distances import Distances, language_distances
+from lexidb.evaluate.ranking import Flags
+from lexidb.lexicon.arrays import (
+    CERTAIN,
+    NOWHERE,
+    Corpus,
+    Indices,
+    Judgements,
+    Scores,
+    Words,
+    ranks,
+)
+
+Chances = tuple[Indices, Indices, Scores]
+"""Pairs of words, and the probability that they are cognate. One that is not here has none."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    words: Words
+    sets: Judgements
+    vouched: Flags
+    """The words whose sets are a linguist's. For the others, their sounds count too."""
+    chances: Chances | None = None
+
+    @classmethod
+    def of(cls, listed: Corpus, vouched: Flags, chances: Chances | None = None) -> "Evidence":
+        """From the judged words. In alphabetical order, no order of rows sways the tree."""
+        words = listed.words
+        language, meaning = ranks(words.languages), ranks(words.meanings)
+        words = Words(
+            sorted(words.languages),
+            sorted(words.meanings),
+            language[words.language],
+            meaning[words.meaning],
+            words.segments,
+            words.notation,
+        )
+        kept = np.flatnonzero(listed.judgements.judged)
+        kept = kept[np.lexsort((words.language[kept], words.meaning[kept]))]
+        return cls(words, listed.judgements, vouched, chances).at(kept)
+
+    def at(self, words: Indices) -> "Evidence":
+        """Some words, with just their languages and meanings."""
+        own = Evidence(self.words.at(words), self.sets.at(words), self.vouched[words])
+        if self.chances is None:
+            return own
+        place = np.full(len(self.words), NOWHERE)
+        place[words] = np.arange(len(words))
+        a, b = place[self.chances[0]], place[self.chances[1]]
+        kept = np.flatnonzero((a != NOWHERE) & (b != NOWHERE))
+        kept = kept[np.argsort(a[kept], kind="stable")]
+        return replace(own, chances=(a[kept], b[kept], self.chances[2][kept]))
+
+    def cognate(self, words: Indices) -> Flags:
+        """For each two of some words of one meaning."""
+        return np.asarray(self.sets.levels(words) == CERTAIN)
+
+    def distances(self, counted: Flags) -> Distances:
+        """By the words that are flagged."""
+        groups = (own[counted[own]] for own in self.words.by_meaning)
+        meanings = ((self.words.language[own], self.cognate(own).nonzero()) for own in groups)
+        return language_distances(len(self.words.languages), meanings)

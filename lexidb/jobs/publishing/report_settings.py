@@ -1,0 +1,132 @@
+"""A run's settings, each with what it means to a reader who does not know lexidb."""
+
+from collections.abc import Iterator
+
+from lexidb.db.runs import model_hash
+from lexidb.evaluate.ranking import Flags
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.reviewing.summary import Summary
+from lexidb.lexicon.names import listed
+from lexidb.scorers import ScorerName
+from lexidb.writers.report.findings import Setting
+
+_SCORERS = {
+    "adaptive": "It gives two words the probability that they are cognate, from how alike they "
+    "are and from the sound correspondences that recur in this list.",
+    "lcsr": "It scores two words by the share of the longer that they have in common, in order.",
+    "nedit": "It scores two words by how few edits turn one into the other.",
+    "aline": "It scores two words by how alike their sounds are in phonetic features.",
+}
+_TRAINED = (
+    "It scores two words by which sounds corresponded in the cognates that it was trained on."
+)
+_METHODS = {
+    "exact": "For each meaning, the sets whose pairs together score most above the threshold. "
+    "Where that is not proven, they are the best that were found.",
+    "components": "Words are in one set if a chain of pairs above the threshold joins them.",
+    "none": "Pairs were scored, and no sets were made.",
+}
+_INDUCED = (
+    "The run was not told what the words mean, and sought cognates among all of them. That is far "
+    "harder, so its figures cannot be compared with those of other runs."
+)
+
+
+def explained_settings(
+    summary: Summary, selection: Selection, gold: str | None, given: Flags
+) -> Iterator[Setting]:
+    yield from _method(summary)
+    yield from _words(summary, selection)
+    yield Setting(
+        "Gold",
+        gold or "none",
+        "The cognate judgements that are stored with the list, by their version. A run is "
+        "compared with them afterwards, and sees them only if an option here says so.",
+    )
+    yield from _given(summary, int(given.sum()), len(given))
+    run = summary.run
+    yield Setting("Finished", f"{run.finished_at:%Y-%m-%d %H:%M} UTC", "")
+    again = "With the same words and settings, this release gives the same result."
+    yield Setting("Program", f"lexidb {run.program_version}", again)
+    if citation := selection.stored.records.citation:
+        yield Setting("Source", citation, "Cite it if you use these words.")
+
+
+def _method(summary: Summary) -> Iterator[Setting]:
+    run, (setting,) = summary.run, summary.settings
+    version = summary.model_versions.get(setting.model_id or 0)
+    name = setting.scorer + (f"@{version}" if version else "")
+    yield Setting("Scorer", name, _SCORERS.get(ScorerName.parse(setting.scorer).kind, _TRAINED))
+    details = (
+        ("Model", (model_hash(run) or "")[:12], "The fingerprint of what the scorer had learned."),
+        ("Power", setting.power, "How many steps of sound change the scorer's matrix stands for."),
+        ("Alignment", setting.align, "Global aligns whole words, and local their likest parts."),
+        ("Measure", setting.measure, "The formula that makes a score of an alignment."),
+    )
+    yield from (Setting(a, str(value), b) for a, value, b in details if value not in (None, ""))
+    yield Setting(
+        "Threshold",
+        f"{setting.threshold:g}",
+        "A score above it speaks for one set, and a score below it against. A higher threshold "
+        "makes smaller and surer sets.",
+    )
+    proof = f", {summary.proven:,} of {summary.partitions:,} proven optimal"
+    method = f"{setting.method}{proof * (setting.method in ('exact', 'transitive'))}"
+    if run.kind == "run":
+        yield Setting("Partition", method, _METHODS[setting.method or "none"])
+    elif not run.parameters["new_languages"]:
+        yield Setting("Induction", method, _INDUCED, is_caveat=True)
+    if donors := run.parameters.get("donors"):
+        yield Setting("--donors", ", ".join(donors), "Loans were sought from these languages.")
+
+
+def _words(summary: Summary, selection: Selection) -> Iterator[Setting]:
+    words, stored = selection.corpus.words, selection.stored
+    sounds = "sounds" if words.notation == "phonetic" else "letters, which only hint at sounds"
+    yield Setting("Notation", words.notation, f"The words were compared as {sounds}.")
+    yield Setting(
+        "Revision", str(summary.run.revision), "The state of the word list. Each edit makes one."
+    )
+    for kind, own, every in (
+        ("Languages", words.languages, stored.language_ids),
+        ("Meanings", words.meanings, stored.meaning_ids),
+    ):
+        if len(own) < len(every):
+            meaning = "The run was limited to these, and its figures hold for them alone."
+            yield Setting(kind, f"{len(own):,} of {len(every):,}", meaning)
+
+
+def _given(summary: Summary, given: int, words: int) -> Iterator[Setting]:
+    parameters, count = summary.run.parameters, f"{given:,} of {words:,} words"
+    if (every := parameters.get("keep_every")) == 1:
+        yield Setting(
+            "--keep-gold",
+            count,
+            "The run was given gold, kept its sets and learned from them. So its agreement with "
+            "gold is no test of it, and only the words that are not marked as given are its own "
+            "findings.",
+            is_caveat=True,
+        )
+    elif every:
+        yield Setting(
+            f"--keep-every {every}",
+            count,
+            f"The run was given gold for one meaning in {every}, kept those sets and learned from "
+            "them. Its figures count only the other meanings, and are higher than it would reach "
+            "with no help.",
+            is_caveat=True,
+        )
+    if new := parameters.get("new_languages"):
+        yield Setting(
+            "--new-languages",
+            listed(new),
+            "The run was not told what the words of these languages mean, and attached them to "
+            "the sets of the others, which are marked as given. Its figures count only pairs with "
+            "a word of a new language.",
+            is_caveat=True,
+        )
+    if new and parameters["keep_gold"]:
+        meaning = "The other languages' sets are gold's, and are no finding of the run."
+        yield Setting("--keep-gold", count, meaning, is_caveat=True)
+    if seen := dict(summary.notes).get("seen in training"):
+        yield Setting("Seen in training", "yes", seen, is_caveat=True)

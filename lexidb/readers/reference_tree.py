@@ -1,0 +1,63 @@
+"""A tree in Newick, such as Glottolog's, with the languages of a word list found in it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from anyascii import anyascii
+
+from lexidb.errors import LexidbError
+from lexidb.evaluate.trees import Shape
+from lexidb.lexicon.arrays import NOWHERE
+from lexidb.lexicon.names import header_key, listed
+from lexidb.lexicon.records import Language
+from lexidb.readers.source import Source
+
+_GLOTTOCODE = re.compile(r"\b[a-z0-9]{4}\d{4}\b")
+
+
+def read_reference(path: Path, languages: Sequence[Language], taxa: Sequence[str]) -> Shape:
+    """A language is found by its name, by its name in exports (`taxa`), or by its Glottocode."""
+    parents, labels = _nodes(Source(path))
+    inner, places = set(parents), defaultdict(list)
+    for node, label in enumerate(labels):
+        name = label.partition(" [")[0]
+        keys = [label, _loose(name)] * (node not in inner) + _GLOTTOCODE.findall(label)
+        for key in set(keys):
+            places[key].append(node)
+    at: list[list[int]] = [[] for _ in labels]
+    for number, (language, taxon) in enumerate(zip(languages, taxa, strict=True)):
+        keys = [language.name, taxon, language.glottocode or "", _loose(language.name)]
+        if found := next((places[key] for key in keys if key and len(places[key]) == 1), None):
+            at[found[0]].append(number)
+    if sum(map(len, at)) < 4:
+        tips = [label for node, label in enumerate(labels) if node not in inner]
+        raise LexidbError(
+            f"To compare trees takes four languages that both have, by name or Glottocode. "
+            f"{path.name} has {sum(map(len, at))} of these, among {listed(tips, 4)}."
+        )
+    return Shape(parents, at)
+
+
+def _nodes(source: Source) -> tuple[list[int], list[str]]:
+    """Several trees, one a family, hang from one root."""
+    import newick
+
+    if not source.text.lstrip().startswith(("(", "[")):
+        raise LexidbError(f"{source.name} is no tree in Newick, which looks like ((A,B),(C,D));")
+    try:
+        trees = newick.loads(source.text, strip_comments=True)
+    except (ValueError, AssertionError, IndexError, RecursionError) as error:
+        raise LexidbError(f"{source.name} is no tree in Newick: {error}.") from None
+    parents, labels, waiting = [NOWHERE], [""], [(tree, 0) for tree in trees]
+    while waiting:
+        node, parent = waiting.pop()
+        waiting += [(child, len(parents)) for child in node.descendants]
+        parents.append(parent)
+        labels.append(node.unquoted_name or "")
+    return parents, labels
+
+
+def _loose(name: str) -> str:
+    return header_key(anyascii(name))

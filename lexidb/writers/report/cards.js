@@ -1,0 +1,141 @@
+// A cognate set as a card: its words, their alignment, and what else is known of each.
+
+const ROWS_AT_FIRST = 12;
+const WIDE_FROM = 230; // In pixels: a wider alignment gets a row to itself.
+const UNSURE_BELOW = 0.6;
+const VERDICTS = [
+  "Its label in gold",
+  "Gold does not put it with most of this set",
+  "Gold puts it with words of another set",
+];
+
+const isUnsure = (word) => !words.given[word] && (words.confidence[word] ?? 1) < UNSURE_BELOW;
+
+function confidenceCell(word, byRegularity) {
+  const [value, regular] = [words.confidence[word], words.regularity[word]];
+  const attributes = { class: "confidence", title: byRegularity ? "Regularity" : "Confidence" };
+  if (byRegularity)
+    return el("td", attributes, regular != null && [bar(regular), regular.toFixed(2)]);
+  if (words.given[word]) return el("td", { ...attributes, title: "Given to the run" }, "given");
+  const kind = isUnsure(word) ? "low" : "";
+  return el("td", attributes, value != null && [bar(value, kind), value.toFixed(2)]);
+}
+
+function goldCell(word) {
+  const verdict = words.verdict[word];
+  const attributes = {
+    class: verdict ? "label disputed" : "label",
+    title: `${VERDICTS[verdict]}: ${words.gold[word]}`,
+    href: address("sets", { meaning: meaningOf(word), gold: words.id[word] }),
+  };
+  const text = `${["", "× ", "→ "][verdict]}${words.gold[word]}`;
+  return el("td", { class: "gold" }, words.gold[word] && el("a", attributes, text));
+}
+
+/** Each word's sounds. Aligned, they lose the columns that are empty in all of these words. */
+function soundRows(members, aligned) {
+  const rows = members.map(cellsOf);
+  if (!aligned) return rows.map((row) => row.filter((sound) => sound !== GAP).map((x) => [x]));
+  const widest = (_, column) =>
+    rows.reduce((most, { [column]: x }) => Math.max(most, x === GAP ? 0 : widthOf(x, "sound")), 0);
+  const widths = rows[0].map(widest).map((width) => width && Math.max(22, width + 6));
+  return rows.map((row) => row.map((sound, i) => [sound, widths[i]]).filter(([, width]) => width));
+}
+
+function wordRow(word, sounds, { meaning, sought, byRegularity }, picked) {
+  const cell = ([sound, width]) => soundCell(sound, width && { style: `width:${width}px` });
+  return el(
+    "tr",
+    { class: [picked && "picked", word === sought && "sought"].filter(Boolean).join(" ") || null },
+    el("th", { scope: "row", class: "language" }, languageLink(languageOf(word))),
+    el(
+      "td",
+      { class: "form" },
+      el("bdi", null, words.form[word]),
+      words.meaning[word] !== meaning && gloss(word),
+      loanMark(word),
+      words.metathesis[word] > 0 && el("small", { title: "Metathesis" }, " ⇄"),
+      decisionMarks(word),
+    ),
+    el("td", { class: "cells" }, sounds.map(cell)),
+    confidenceCell(word, byRegularity),
+    hasGold && goldCell(word),
+    el("td", { class: "decide" }, decideButton(word)),
+  );
+}
+
+/** A long card shows first the words that are `picked`, and the rest on request. */
+function card({ title, members, picked, aligned, arrivals = [], patterns }, view) {
+  const [article, body] = [el("article", { class: "card" }), el("tbody")];
+  const marked = new Set(picked.length < members.length ? picked : []);
+  const ordered = view.sorted ? [...new Set([...picked, ...members])] : members;
+  const drawRows = (shown) => {
+    const rows = soundRows(shown, aligned);
+    refill(
+      body,
+      shown.map((word, i) => wordRow(word, rows[i], view, marked.has(word))),
+    );
+    const width = (row) => row.reduce((total, [, own]) => total + (own ?? 22) + 2, 0);
+    article.classList.toggle(
+      "wide",
+      rows.some((row) => width(row) > WIDE_FROM),
+    );
+  };
+  const first = new Set([...marked, ...ordered].slice(0, Math.max(ROWS_AT_FIRST, marked.size)));
+  const short = !printing && !view.whole && members.length > first.size + 3;
+  drawRows(short ? ordered.filter((word) => first.has(word)) : ordered);
+  const showAll = (event) => {
+    drawRows(ordered);
+    event.target.remove();
+  };
+  const arrival = (word) => [languageOf(word), " ", wordLink(word)];
+  return refill(
+    article,
+    el("h3", null, title, small(patterns && [patterns, " · "], some(members.length, "word"))),
+    scroller(el("table", null, body)),
+    short && el("button", { class: "more", onclick: showAll }, `Show all ${members.length}`),
+    arrivals.length > 0 &&
+      el("p", { class: "decided" }, "Moved here: ", separated(arrivals.map(arrival))),
+  );
+}
+
+/** Side by side, the run's sets and gold's that some words are in, and all that overlap those. */
+function bothGroupings(meaning, about) {
+  const judged = wordsOfMeaning[meaning].filter((word) => words.goldSet[word] >= 0);
+  const [ours, theirs] = [words.set, words.goldSet].map((of) => new Set(about.map((x) => of[x])));
+  const touched = judged.filter((x) => ours.has(words.set[x]) || theirs.has(words.goldSet[x]));
+  const marked = new Set(about);
+  const item = (word) =>
+    el(
+      "span",
+      { class: marked.has(word) && "picked" },
+      wordLink(word),
+      small(" ", languageLink(languageOf(word))),
+    );
+  const side = (title, of, name) => {
+    const wanted = new Set(touched.map((word) => of[word]));
+    const groups = grouped(
+      judged.filter((word) => wanted.has(of[word])),
+      (word) => of[word],
+    );
+    const group = (own) => {
+      own.sort((a, b) => marked.has(b) - marked.has(a));
+      const items = firstFew(el("div", { class: "uses" }), own, 14, item);
+      return el("li", null, el("b", null, name(own)), items);
+    };
+    const largestFirst = [...groups.values()].sort((a, b) => b.length - a.length);
+    return el("div", null, el("h4", null, title), el("ul", null, largestFirst.map(group)));
+  };
+  const labels = (own) => [...new Set(own.map((word) => words.gold[word]))].join(" + ");
+  return el(
+    "article",
+    { class: "card wide groupings" },
+    el("h3", null, "Both groupings", small("of the words that gold has judged")),
+    el(
+      "div",
+      { class: "halves" },
+      side("This run", words.set, (own) => setLink(own[0])),
+      side("Gold", words.goldSet, labels),
+    ),
+  );
+}
