@@ -9,14 +9,22 @@ from benchmarks.browsers import PROGRAMS, set_window, start_browser
 from benchmarks.harness import ABVD, DATA, command, report
 
 _TIMES = 7
-_DRAWN = "requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));"
-_OPENED = f"const [done] = arguments, start = 0; {_DRAWN}"
-_SEARCHED = f"""
+_OPENED = """
+    const [done] = arguments;
+    new PerformanceObserver((seen) => {
+      const [paint] = seen.getEntriesByName("first-contentful-paint");
+      if (paint) setTimeout(done, 300, document.querySelector(".card") && paint.startTime);
+    }).observe({ type: "paint", buffered: true });
+"""
+_SEARCHED = """
     const [done] = arguments, box = document.querySelector("[name=search]");
-    const start = performance.now();
+    const tally = document.querySelector("#tally"), start = performance.now();
     box.value = "water";
-    box.dispatchEvent(new Event("input", {{ bubbles: true }}));
-    {_DRAWN}
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    (function wait() {
+      if (tally.isConnected) return setTimeout(wait);
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    })();
 """
 
 
@@ -33,12 +41,13 @@ def main() -> None:
             with start_browser(program, folder) as browser:
                 set_window(browser, 1280)
                 times = {title: _timed(browser, folder / f"{title}.html") for title in lists}
-            rows = [(x, *own, sum(own) / sum(times["sample"])) for x, own in times.items()]
-            report(program, ("list", "ms to open", "ms to search", "both, by the sample's"), rows)
+            opening, searching = times["sample"]
+            rows = [(x, a, a / opening, b, b / searching) for x, (a, b) in times.items()]
+            report(program, ("list", "ms to open", "ratio", "ms to search", "its ratio"), rows)
 
 
 def _timed(browser: Any, page: Path) -> tuple[float, float]:
-    """Until the first sets are drawn; and from a search that is typed at once until its answer."""
+    """Until the first sets are painted; and for a search, 0.3 s later, until its answer is."""
     opening, searching = [], []
     for _ in range(_TIMES):
         browser.get("about:blank")

@@ -18,6 +18,7 @@ class Page:
         self.browser.get("about:blank")
         set_window(self.browser, width)
         self.browser.get(path.as_uri() + address)
+        self.until(lambda: self.all("section"))
         return self
 
     def js(self, script, *arguments):

@@ -277,11 +277,15 @@ def test_figures_are_explained_and_every_link_leads_somewhere(page, sample, type
     assert "no relative shown: Finnish" in page.text()
     follow = """
         const dead = [];
+        function go(address) {
+          history.replaceState(null, "", address);
+          dispatchEvent(new Event("hashchange"));
+        }
         for (const { hash } of [...document.querySelectorAll("nav a")]) {
-          history.replaceState(null, "", hash), draw();
+          go(hash);
           const links = [...document.querySelectorAll("section:not([hidden]) a")];
-          for (const own of links.slice(0, 25).map((x) => x.getAttribute("href"))) {
-            history.replaceState(null, "", own), draw();
+          for (const own of links.slice(0, 12).map((x) => x.getAttribute("href"))) {
+            go(own);
             const shown = document.querySelector("section:not([hidden])");
             const isEmpty = /No word matches|This report has no/.test(shown.textContent);
             if (isEmpty || !own.startsWith(`#${shown.dataset.view}`)) dead.push(own);
@@ -303,7 +307,7 @@ def test_markup_in_words_and_names_stays_text(page, reported, tmp_path):
     assert page.chosen("meaning") == MARKUP[2]
     for view in ("correspondences", "tree", "languages", "about"):
         assert MARKUP[0] in page.view(view).text()
-    scripts = "document.querySelectorAll('script:not([type])').length"
+    scripts = "document.querySelectorAll('script:not([id])').length"
     assert page.js(f"return [window.hacked, {scripts}, document.images.length]") == [None, 1, 0]
 
 

@@ -89,8 +89,10 @@ def _evidence(db: Database, run: Row | None, content: Content, with_chances: boo
         # Only the detector's scores are probabilities.
         if with_chances and run.kind == "run" and ScorerName.parse(run.scorer).kind == "adaptive":
             a, b, scores = stored_pairs(connection, run.id)
-            kept = np.isin(a, ids) & np.isin(b, ids)
-            chances = np.searchsorted(ids, a[kept]), np.searchsorted(ids, b[kept]), scores[kept]
+            place = np.full(max(ids.max(), b.max(initial=0)) + 1, NOWHERE)
+            place[ids] = np.arange(len(ids))
+            kept = (place[a] != NOWHERE) & (place[b] != NOWHERE)
+            chances = place[a[kept]], place[b[kept]], scores[kept]
     return Evidence.of(words, np.isin(ids, given) & (run.kind == "run"), chances)
 
 

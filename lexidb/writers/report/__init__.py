@@ -8,6 +8,7 @@ import base64
 import hashlib
 import html
 import json
+import zlib
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -19,6 +20,8 @@ _SCRIPTS = (
     *("common", "address", "search", "decisions", "cards", "sets", "etymologies", "patterns"),
     *("correspondences", "sounds", "tree", "languages", "map", "accuracy", "main"),
 )
+_PACKED_FROM = 200_000
+"""Characters."""
 
 
 def write_report(findings: Findings, path: Path) -> None:
@@ -34,8 +37,11 @@ def write_report(findings: Findings, path: Path) -> None:
 
 
 def _block(name: str, data: object) -> str:
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    return f'<script type="application/json" id="data-{name}">{text}</script>'
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    kind, text = "json", text.replace("<", "\\u003c")
+    if len(text) > _PACKED_FROM:
+        kind, text = "zlib", base64.b64encode(zlib.compress(text.encode())).decode()
+    return f'<script type="application/{kind}" id="data-{name}">{text}</script>'
 
 
 def _asset(name: str) -> str:

@@ -15,7 +15,7 @@ const meaningLink = (meaning) => link("sets", { meaning }, el("bdi", null, meani
 const gloss = (word) => small(" ‘", meaningLink(meaningOf(word)), "’");
 const setOfWord = (word) => ({ meaning: meaningOf(word), set: data.labels[words.set[word]] });
 const setLink = (word) => link("sets", setOfWord(word), data.labels[words.set[word]]);
-const wordLink = (word, shown = words.form[word]) =>
+const wordLink = (word, shown = formOf(word)) =>
   link("sets", { ...setOfWord(word), word: words.id[word] }, el("bdi", { class: "word" }, shown));
 
 function select(name, label, options) {
@@ -72,9 +72,11 @@ function setControls(toolbar, state) {
 function draw() {
   const [, asked, query] = location.hash.match(/^#?([^?]*)\??(.*)$/);
   const name = VIEWS.has(asked) ? asked : sets.length ? "sets" : "accuracy";
+  const given = Object.fromEntries(new URLSearchParams(query));
+  if (!hasRest() && (name !== "sets" || given.search)) return void restRead.then(() => show(true));
   if (!built.has(name)) build(name);
   const [view, { toolbar, area }] = [VIEWS.get(name), built.get(name)];
-  const state = { ...view.defaults?.(), ...Object.fromEntries(new URLSearchParams(query)) };
+  const state = { ...view.defaults?.(), ...given };
   for (const [key, { section }] of built) section.hidden = key !== name;
   for (const tab of document.querySelectorAll("#tabs a")) {
     tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
@@ -93,8 +95,8 @@ function redraw(top = scrollY) {
 }
 
 /** A step back or forward returns to where the reader was. Any other starts at the top. */
-function show() {
-  scrolled.set(entry, scrollY);
+function show(hasWaited = false) {
+  if (!hasWaited) scrolled.set(entry, scrollY);
   if (!history.state) history.replaceState(Math.random(), "");
   [entry, typedIn, shownAt] = [history.state, null, location.hash];
   redraw(scrolled.get(entry) ?? 0);
@@ -102,8 +104,8 @@ function show() {
   const section = document.querySelector("section:not([hidden])");
   // On a phone the header fills the screen, and a link would seem to have done nothing.
   if (innerWidth <= 560 && location.hash.includes("?"))
-    section.querySelector(".toolbar").scrollIntoView();
-  section.querySelector(".sought")?.scrollIntoView({ block: "center" });
+    section?.querySelector(".toolbar").scrollIntoView();
+  section?.querySelector(".sought")?.scrollIntoView({ block: "center" });
 }
 
 /** A line for a limit that a link has set and no control shows, with a link that lifts it. */
@@ -123,4 +125,5 @@ function start() {
     redraw(top);
   });
   show();
+  setTimeout(afterDrawing, 40);
 }

@@ -1,7 +1,7 @@
 // A cognate set as a card: its words, their alignment, and what else is known of each.
 
 const ROWS_AT_FIRST = 12;
-const WIDE_FROM = 230; // In pixels: a wider alignment gets a row to itself.
+const WIDE_FROM = 430; // In pixels: wider names, words and sounds get a row to themselves.
 const UNSURE_BELOW = 0.6;
 const VERDICTS = [
   "Its label in gold",
@@ -22,14 +22,14 @@ function confidenceCell(word, byRegularity) {
 }
 
 function goldCell(word) {
-  const verdict = words.verdict[word];
+  const [verdict, label] = [words.verdict[word], goldLabel(word)];
   const attributes = {
     class: verdict ? "label disputed" : "label",
-    title: `${VERDICTS[verdict]}: ${words.gold[word]}`,
+    title: `${VERDICTS[verdict]}: ${label}`,
     href: address("sets", { meaning: meaningOf(word), gold: words.id[word] }),
   };
-  const text = `${["", "× ", "→ "][verdict]}${words.gold[word]}`;
-  return el("td", { class: "gold" }, words.gold[word] && el("a", attributes, text));
+  const text = `${["", "× ", "→ "][verdict]}${label}`;
+  return el("td", { class: "gold" }, label && el("a", attributes, text));
 }
 
 /** Each word's sounds. Aligned, they lose the columns that are empty in all of these words. */
@@ -51,7 +51,7 @@ function wordRow(word, sounds, { meaning, sought, byRegularity }, picked) {
     el(
       "td",
       { class: "form" },
-      el("bdi", null, words.form[word]),
+      el("bdi", null, formOf(word)),
       words.meaning[word] !== meaning && gloss(word),
       loanMark(word),
       words.metathesis[word] > 0 && el("small", { title: "Metathesis" }, " ⇄"),
@@ -75,13 +75,18 @@ function card({ title, members, picked, aligned, arrivals = [], patterns }, view
       body,
       shown.map((word, i) => wordRow(word, rows[i], view, marked.has(word))),
     );
-    const width = (row) => row.reduce((total, [, own]) => total + (own ?? 22) + 2, 0);
-    article.classList.toggle(
-      "wide",
-      rows.some((row) => width(row) > WIDE_FROM),
-    );
+    const widest = (widths) => widths.reduce((most, own) => Math.max(most, own), 0);
+    const width = (row) => row.reduce((total, [, own]) => total + (own ?? 24) + 2, 0);
+    const needed = [
+      rows.map(width),
+      shown.map((word) => widthOf(languageOf(word), "name")),
+      shown.map((word) => 9 * formOf(word).length),
+    ].reduce((total, own) => total + widest(own), 0);
+    article.classList.toggle("wide", needed > (hasGold ? WIDE_FROM - 60 : WIDE_FROM));
   };
-  const first = new Set([...marked, ...ordered].slice(0, Math.max(ROWS_AT_FIRST, marked.size)));
+  const first = new Set(
+    [...marked, ...ordered].slice(0, Math.max(ROWS_AT_FIRST, Math.min(marked.size, 40))),
+  );
   const short = !printing && !view.whole && members.length > first.size + 3;
   drawRows(short ? ordered.filter((word) => first.has(word)) : ordered);
   const showAll = (event) => {
@@ -126,7 +131,7 @@ function bothGroupings(meaning, about) {
     const largestFirst = [...groups.values()].sort((a, b) => b.length - a.length);
     return el("div", null, el("h4", null, title), el("ul", null, largestFirst.map(group)));
   };
-  const labels = (own) => [...new Set(own.map((word) => words.gold[word]))].join(" + ");
+  const labels = (own) => [...new Set(own.map(goldLabel))].join(" + ");
   return el(
     "article",
     { class: "card wide groupings" },

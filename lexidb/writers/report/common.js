@@ -1,15 +1,50 @@
 // The report's data, and the few helpers from which every view is built.
-"use strict";
 
-/** Each part of the data is parsed when it is first needed, so that a large list opens at once. */
 function once(make) {
   let value;
   return () => (value ??= make());
 }
-const part = (name) => once(() => JSON.parse(document.getElementById(`data-${name}`).textContent));
+
+/** A large part of the data is packed, since a browser is slow to read a large page. */
+async function unpacked(node) {
+  const text = atob(node.textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).text();
+}
+
+const texts = new Map();
+const readParts = (...names) =>
+  Promise.all(
+    names.map(async (name) => {
+      const node = document.getElementById(`data-${name}`);
+      texts.set(name, node.type === "application/json" ? node.textContent : await unpacked(node));
+    }),
+  );
+
+// The first sets are drawn before the rest is read.
+await readParts("run", "words");
+let afterDrawing;
+const restRead = new Promise((drawn) => (afterDrawing = drawn)).then(() =>
+  readParts("search", "etymologies", "patterns", "matrix", "trees", "map"),
+);
+const hasRest = () => texts.size === document.querySelectorAll("script[id]").length;
+
+/** Each part is parsed when it is first needed. */
+const part = (name) => once(() => JSON.parse(texts.get(name)));
 
 const data = part("run")();
 const words = part("words")();
+// Each ID is stored as the step from the last, and a form that is just its sounds as nothing.
+for (let word = 1; word < words.id.length; word++) words.id[word] += words.id[word - 1];
+// Shares are stored as whole numbers, and -1 is none.
+const asShares = (own, whole) => own.map((value) => (value < 0 ? null : value / whole));
+[words.confidence, words.regularity] = [
+  asShares(words.confidence, 1e4),
+  asShares(words.regularity, 100),
+];
+const formOf = (word) => words.form[word] || words.cells[word].replace(/[- ]/g, "");
 const GAP = "-";
 const isBoundary = (cell) => cell === "+" || cell === "_";
 const hasGold = words.goldSet.some((set) => set >= 0);
@@ -28,6 +63,7 @@ const wordsOfMeaning = positionsOf(data.meanings.length, words.meaning);
 
 const languageOf = (word) => data.languages[words.language[word]];
 const meaningOf = (word) => data.meanings[words.meaning[word]];
+const goldLabel = (word) => data.gold[words.gold[word]];
 const cellsOf = (word) => words.cells[word].split(" ");
 
 /** The items under each key, in their order. */

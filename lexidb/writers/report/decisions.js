@@ -68,13 +68,13 @@ const decisionMarks = (word) =>
   el("span", { class: "decided" }, decisionTexts(decisions.get(word)).join("; "));
 
 function decideButton(word) {
-  const label = `Decide on ${languageOf(word)} ${words.form[word]}`;
+  const label = `Decide on ${languageOf(word)} ${formOf(word)}`;
   return el("button", { title: label, "aria-label": label, onclick: () => ask(word) }, "✎");
 }
 
 /** The sets of the word's meaning, the reader's new ones, and one more. */
 function setChoices(word) {
-  const examples = (own) => [...new Set(own.map((x) => words.form[x]))].slice(0, 3).join(", ");
+  const examples = (own) => [...new Set(own.map((x) => formOf(x)))].slice(0, 3).join(", ");
   const others = setsOfMeaning(words.meaning[word]).filter(([set]) => set !== words.set[word]);
   const moved = [...decisions].filter(
     ([x, { set }]) => isNewSet(set) && words.meaning[x] === words.meaning[word],
@@ -115,13 +115,7 @@ function ask(word) {
   const form = el(
     "form",
     { onsubmit },
-    el(
-      "h2",
-      null,
-      `${languageOf(word)} `,
-      el("bdi", null, words.form[word]),
-      ` ‘${meaningOf(word)}’`,
-    ),
+    el("h2", null, `${languageOf(word)} `, el("bdi", null, formOf(word)), ` ‘${meaningOf(word)}’`),
     el("label", null, "Cognate set", set),
     el("label", null, loans.has(word) ? "Loan (the run takes it for one)" : "Loan", loan),
     el("label", null, "Note", note),
@@ -148,7 +142,7 @@ function decisionsFile() {
     const meaning = words.meaning[word];
     const about = {
       word_id: words.id[word],
-      word: `${languageOf(word)} ${words.form[word]} ‘${meaningOf(word)}’`,
+      word: `${languageOf(word)} ${formOf(word)} ‘${meaningOf(word)}’`,
     };
     if (set == null) return { ...about, ...rest };
     for (const [other, own] of setsOfMeaning(meaning)) place(meaning, other, own);

@@ -10,11 +10,14 @@ function loanMark(word) {
   return [" ", el("a", { class: "tag", title, href }, "loan")];
 }
 
+/** The sounds of each morpheme of a word. */
+const morphemesOf = (word) => words.cells[word].replace(/[- ]/g, "").split(/[+_]/).filter(Boolean);
+
 /** The word by its morphemes, with some of them picked out. */
 const dividedWord = (word, places) =>
   wordLink(
     word,
-    etymologies().morphemes[word].map(([, sounds], place) => [
+    morphemesOf(word).map((sounds, place) => [
       place > 0 && "·",
       el(places.includes(place) ? "mark" : "span", null, sounds),
     ]),
@@ -23,9 +26,14 @@ const dividedWord = (word, places) =>
 /** A card of the morphemes that the chosen words share in a meaning, if any word there has parts. */
 function morphemeCard(meaning, chosen) {
   if (!data.withCompounds.includes(meaning)) return null;
+  if (!hasRest()) {
+    const place = el("div", { hidden: true });
+    restRead.then(() => place.replaceWith(morphemeCard(meaning, chosen) || ""));
+    return place;
+  }
   const { morphemes, labels } = etymologies();
   const uses = wordsOfMeaning[meaning].flatMap((word) =>
-    [...grouped(morphemes[word].keys(), (place) => morphemes[word][place][0])].map(
+    [...grouped(morphemes[word].keys(), (place) => morphemes[word][place])].map(
       ([set, places]) => ({ set, word, places }),
     ),
   );
@@ -63,11 +71,11 @@ VIEWS.set("families", {
     ),
   controls: () => languageMenu(etymologies().families.map(([, uses]) => uses[0][0])),
   draw(state, area) {
-    const { families, morphemes } = etymologies();
+    const { families } = etymologies();
     const use = ([word, place]) => el("span", null, dividedWord(word, [place]), gloss(word));
     const cells = ([head, uses]) => {
       const [[word, place]] = uses;
-      const form = morphemes[word][place][1];
+      const form = morphemesOf(word)[place];
       return [
         languageLink(languageOf(word)),
         head == null ? el("bdi", { class: "word" }, form) : [wordLink(head, form), gloss(head)],

@@ -126,7 +126,9 @@ function heatMap(area, row, column) {
 
 function relativesOf(language, own, chosen) {
   const { meanings, cognate } = sharedWith(own);
-  const share = (other) => (meanings[other] ? cognate[other] / meanings[other] : -1);
+  const share = (other) => cognate[other] / meanings[other];
+  // A likeness in just a few meanings does not come first.
+  const rank = (other) => cognate[other] / (meanings[other] + 10);
   const others = range(data.languages.length).filter(
     (x) => x !== own && (chosen < 0 || x === chosen),
   );
@@ -149,7 +151,7 @@ function relativesOf(language, own, chosen) {
     el("h2", null, el("bdi", null, language), small(separated(places.filter(Boolean), " · "))),
     listing(
       ["From", "Distance", "Cognates in", "See"],
-      others.sort((a, b) => share(b) - share(a)),
+      others.sort((a, b) => rank(b) - rank(a)),
       cells,
       { most: 10 },
     ),

@@ -59,5 +59,3 @@ refill(
 );
 markDecisionsTab();
 start();
-// The search is made ready while the reader is still looking.
-addEventListener("load", () => setTimeout(searchIndex, 100));

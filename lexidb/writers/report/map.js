@@ -126,7 +126,7 @@ function drawMap({ meaning, language: sought }, area) {
   const spots = mapData().places.map(([position, ...place]) => {
     const language = data.languages[position];
     const found = byLanguage.get(language);
-    const forms = found?.map((word) => words.form[word]).join(", ");
+    const forms = found?.map((word) => formOf(word)).join(", ");
     return {
       ...{
         language,
@@ -148,7 +148,7 @@ function drawMap({ meaning, language: sought }, area) {
       text,
     );
   const key = shared.map(([set, [word]]) =>
-    swatch(colours.get(set), setLink(word), ` (${words.form[word]})`),
+    swatch(colours.get(set), setLink(word), ` (${formOf(word)})`),
   );
   if (meaning)
     area.append(caption(key, swatch(REST_COLOUR, "another set"), swatch("#fff", "no word")));

@@ -1,20 +1,18 @@
 """The findings as the page's scripts take them: plain lists, with an item for each word."""
 
-import unicodedata
 from collections import defaultdict
 from dataclasses import asdict, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
-from anyascii import anyascii
 
+from lexidb.lexicon.records import BOUNDARIES
 from lexidb.sounds.classes import CLASSES, TONES, sound_class
-from lexidb.sounds.morphemes import split
 from lexidb.writers import columns, labels
 from lexidb.writers.content import Content, Pattern, SetKey
 from lexidb.writers.report.findings import Findings, SoundScores
 from lexidb.writers.report.places import map_data
+from lexidb.writers.report.search import searchable
 
 # The eye cannot tell forty colours apart, so related classes share one.
 _COLOURS = {
@@ -43,7 +41,10 @@ def page_data(findings: Findings) -> dict[str, Any]:
     classes = {s: sound_class(s) for s in sorted(sounds.union(matrix.symbols if matrix else ()))}
     etymologies = _etymologies(findings)
     divided = zip(words["meaning"], etymologies["morphemes"], strict=False)
+    gold = {label: number for number, label in enumerate(dict.fromkeys(words["gold"]))}
+    words["gold"] = [gold[label] for label in words["gold"]]
     names = {
+        "gold": list(gold),
         "languages": [language.name for language in records.languages],
         "meanings": [meaning.name for meaning in records.meanings],
         "labels": [gold_set.label for gold_set in labels.word_sets(records.gold)],
@@ -57,7 +58,6 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "notes": findings.notes,
         **names,
         "sounds": [[s, name, _COLOUR_OF.get(name, "other")] for s, name in classes.items()],
-        "plain": _plain_letters([*sounds, *words["form"], *chain(*names.values())]),
         "aligned": bool(content.evidence and any(content.evidence.alignments)),
         "patterns": bool(content.patterns),
         "hasMap": bool(places),
@@ -73,6 +73,7 @@ def page_data(findings: Findings) -> dict[str, Any]:
     return {
         "run": run,
         "words": words,
+        "search": _search(content, names),
         "etymologies": etymologies,
         "patterns": _patterns(content),
         "matrix": matrix and _matrix(matrix),
@@ -81,11 +82,11 @@ def page_data(findings: Findings) -> dict[str, Any]:
     }
 
 
-def _plain_letters(texts: list[str]) -> list[tuple[str, str]]:
-    """How each letter that is more than a base and a diacritic is typed in ASCII."""
-    letters = set(unicodedata.normalize("NFKD", "".join(texts)).lower())
-    typed = {x: anyascii(x).lower().replace("'", "") for x in sorted(letters) if not x.isascii()}
-    return [(letter, text) for letter, text in typed.items() if text]
+def _search(content: Content, names: dict[str, list[str]]) -> dict[str, list[str]]:
+    words = zip(content.records.words, content.segments(), strict=True)
+    texts = ((word.form, "".join(x for x in own if x not in BOUNDARIES)) for word, own in words)
+    found = {kind: [searchable([name]) for name in own] for kind, own in names.items()}
+    return found | {"words": list(map(searchable, texts))}
 
 
 def _words(findings: Findings) -> dict[str, list[Any]]:
@@ -95,15 +96,17 @@ def _words(findings: Findings) -> dict[str, list[Any]]:
     meaning = {x.name: i for i, x in enumerate(records.meanings)}
     places = labels.places(labels.word_sets(records.gold), len(records.words))
     rows = zip(columns.alignment_cells(content), columns.token_cells(content), strict=True)
+    cells = [aligned or tokens for aligned, tokens in rows]
+    sounds = (own.replace("-", "").replace(" ", "") for own in cells)
     return {
-        "id": [int(word.stamp) for word in records.words],
+        "id": np.diff([int(word.stamp) for word in records.words], prepend=0).tolist(),
         "language": [language[word.language] for word in records.words],
         "meaning": [meaning[word.meaning] for word in records.words],
-        "form": [word.form for word in records.words],
+        "form": [x.form * (x.form != own) for x, own in zip(records.words, sounds, strict=True)],
         "set": [own[0].number if own else -1 for own in places],
-        "cells": [aligned or tokens for aligned, tokens in rows],
-        "confidence": content.evidence.confidence,
-        "regularity": [None if x is None else round(x, 2) for x in content.evidence.regularity],
+        "cells": cells,
+        "confidence": [-1 if x is None else round(x * 1e4) for x in content.evidence.confidence],
+        "regularity": [-1 if x is None else round(x * 100) for x in content.evidence.regularity],
         "metathesis": [place or 0 for place in content.evidence.metathesis],
         "given": list(map(int, findings.given)),
         "gold": columns.gold_cells(content),
@@ -146,12 +149,8 @@ def _etymologies(findings: Findings) -> dict[str, Any]:
     assert evidence
     sets = labels.morpheme_sets(content.records.gold) if evidence.has_morphemes else []
     places = labels.places(sets, len(evidence.segments))
-    morphemes = (
-        [(place.number, "".join(part)) for place, part in zip(own, split(word), strict=True)]
-        for own, word in zip(places, evidence.segments, strict=True)
-    )
     return {
-        "morphemes": list(morphemes) if sets else [],
+        "morphemes": [[place.number for place in own] for own in places] if sets else [],
         "labels": [own.label for own in sets],
         "families": findings.families,
     }

@@ -1,6 +1,6 @@
 // The cognate sets. They are drawn as they are scrolled to, so that a long list opens at once.
 
-const CARDS_AT_ONCE = 10;
+const CARDS_AT_ONCE = 8;
 const REGULAR_FROM = 0.5;
 const CLASS_KEY =
   "labial p,dental t,sibilant s,velar k,laryngeal h,nasal n,liquid r,glide w,front i,central a,back u,tone ⁵";
