@@ -31,8 +31,8 @@ def command(
         str | None,
         options.choice(
             "keep|missing|merge",
-            "For NEXUS, distances and trees: leave loans in their sets (a dataset's default), "
-            "count them as missing (a run's), or put -7 into 7.",
+            "For NEXUS, distances and trees: leave loans in their sets, count all as missing, or "
+            "put -7 into 7. Default: those in their sources' sets are missing.",
         ),
     ] = None,
     force: Force = False,

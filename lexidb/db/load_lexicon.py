@@ -143,6 +143,12 @@ def gold_rows(
     return connection.execute(select(rows).order_by(rows.c[0], rows.c[1])).all()
 
 
+def accepted_words(connection: Connection, revision: Revision) -> set[int]:
+    """The IDs of those whose judgements were taken from a run."""
+    rows = gold_rows(connection, t.gold_word, revision.gold) if revision.gold else ()
+    return {word_id for _, word_id, proposed_by, _ in rows if proposed_by}
+
+
 def arrivals(connection: Connection, revision: Revision) -> list[tuple[int, int]]:
     """Each meaning and word that it has ever had, in the order in which they came together."""
     files = select(t.source.c.id).filter_by(dataset_id=revision.dataset_id)

@@ -144,19 +144,23 @@ def limited(content: Content, languages: Collection[str], meanings: Collection[s
 
 
 def loans_of(content: Content, loans: str | None) -> set[int]:
-    """Those that a run takes for loans and, unless that is all that is asked, the marked ones."""
+    """Those that a run takes for loans, and the marked ones.
+
+    By default, just those that would mislead a tree: a run's own, or else the marked words that
+    share a set with unmarked ones. A set that is all loans may itself have been inherited.
+    """
     found = content.evidence.loans if content.evidence else []
-    taken = {word for word, loan in enumerate(found) if loan}
-    return taken if loans is None and content.evidence else taken | content.records.loans()
+    taken, marked = {word for word, loan in enumerate(found) if loan}, content.records.loans()
+    if loans is not None or content.evidence:
+        return taken if loans is None else taken | marked
+    sets = ({m.word for m in own.members} for own in content.records.gold.sets if own.makes_pairs)
+    return {word for own in sets if not own <= marked for word in own & marked}
 
 
 def with_loans(content: Content, loans: str | None = None) -> Content:
-    """`keep` leaves the sets alone, `missing` unjudges every loan, and `merge` puts -7 into 7.
-
-    By default a run's loans are missing, and judgements are kept.
-    """
+    """`keep` leaves the sets alone, `merge` puts -7 into 7, and else `loans_of` are unjudged."""
     records, gold = content.records, content.records.gold
-    if loans == "missing" or (loans is None and content.evidence):
+    if loans in ("missing", None):
         if borrowed := loans_of(content, loans):
             gold = gold.only(gold.judged - borrowed)
     elif loans == "merge":

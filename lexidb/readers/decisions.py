@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexidb.errors import LexidbError
+from lexidb.readers.cells import clean
 from lexidb.readers.source import Source
 
 _MARK, _VERSION = "lexidb_decisions", 1
@@ -41,10 +42,10 @@ def read_decisions(path: Path) -> Decisions | None:
         return None
     try:
         data = json.loads(source.text)
-        if data[_MARK] != _VERSION:
+        if _typed(data[_MARK], int) > _VERSION:
             raise LexidbError(f"{source.name} is from the report of a later lexidb. Upgrade this.")
         sets = [
-            SeenSet(_typed(own["label"], str), [_typed(key, int) for key in own["word_ids"]])
+            SeenSet(clean(_typed(own["label"], str)), [_typed(key, int) for key in own["word_ids"]])
             for own in data["sets"]
         ]
         decisions = [_decision(own, len(sets)) for own in data["decisions"]]

@@ -63,7 +63,10 @@ class _Finder:
 
     def of_file(self, source: Source) -> dict[str, list[str]]:
         """Its items are its lines, or the column in which most are found, or its only row."""
-        rows = [[cell.strip() for cell in row.cells] for row in read_grids(source)[0].rows]
+        grid = read_grids(source)[0]
+        # A row whose first cell is an error, such as #N/A, looks like a comment.
+        lines = sorted([*grid.rows, *(x for x in grid.comments if len(x.cells) == grid.width > 1)])
+        rows = [[cell.strip() for cell in row.cells] for row in lines]
         ways = [[", ".join(filter(None, row)) for row in rows], *map(list, zip(*rows, strict=True))]
         if len(rows) == 1:
             ways.append(rows[0])

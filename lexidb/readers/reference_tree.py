@@ -47,7 +47,7 @@ def _nodes(source: Source) -> tuple[list[int], list[str]]:
     if not source.text.lstrip().startswith(("(", "[")):
         raise LexidbError(f"{source.name} is no tree in Newick, which looks like ((A,B),(C,D));")
     try:
-        trees = newick.loads(source.text, strip_comments=True)
+        trees = newick.loads(source.text.strip(), strip_comments=True)
     except (ValueError, AssertionError, IndexError, RecursionError) as error:
         raise LexidbError(f"{source.name} is no tree in Newick: {error}.") from None
     parents, labels, waiting = [NOWHERE], [""], [(tree, 0) for tree in trees]

@@ -40,7 +40,7 @@ def test_dyens_list_is_swadeshs(data):
     [
         "hand\neat\nleg, foot\nyak\n",
         '\ufeffMeaning\r\n\r\n HAND \r\nTo Eat\r\n"leg, foot"\r\nyak',
-        "My list\nNo;Gloss\n1;hand\n2;eat\n3;leg, foot\n4;yak\n",
+        "My list\nNo;Gloss\n#N/A;hand\n2;eat\n3;leg, foot\n4;yak\n",
         "hand;to eat;leg, foot;yak",
         "NUMBER\tCONCEPTICON_ID\n1\t1277\n2\t1336\n3\t2098\n4\t99999\n",
     ],

@@ -221,3 +221,10 @@ def test_an_induced_link_that_gold_has_across_meanings_is_no_error(lite, table):
     lite("induce", table(*rows))
     query = "SELECT value FROM evaluations WHERE metric = 'pair_precision' AND scope = 'all'"
     assert lite.value(query) == 1
+
+
+def test_agreement_with_an_earlier_runs_sets_is_not_passed_off_as_accuracy(lite, table):
+    lite("run", table("Ana hand lima", "Bek hand rima", "Cor hand kotu"), "--scorer", "lcsr")
+    lite("edit", "list", "accept", 1)
+    assert "3 words were accepted" in lite("run", "list", "--scorer", "lcsr").stdout
+    assert "were accepted" not in lite("run", "list", "--scorer", "lcsr", "--keep-gold").stdout

@@ -136,6 +136,15 @@ def test_loans_are_an_option(lite, tmp_path, options, rows):
     assert [line.split()[1] for line in _matrix_lines(path)] == rows.split()
 
 
+def test_a_marked_loan_in_its_sources_set_is_no_shared_inheritance(lite, tmp_path):
+    rows = ["Ana | two | dua | 1 |", "Bek | two | dua | 1 | yes", "Cor | two | ni | 2 | yes"]
+    text = "\n".join(["DOCULECT | CONCEPT | FORM | COGID | LOAN", *rows])
+    lite("import", write_table(tmp_path / "list.tsv", text))
+    for options, states in (([], "10 ?? 01"), (["--loans", "keep"], "10 10 01")):
+        path = export(lite, tmp_path, "list", "nexus-mrbayes", *options)[0]
+        assert [line.split()[1] for line in _matrix_lines(path)] == states.split()
+
+
 def test_doubt_is_unknown_and_a_word_may_be_in_two_sets(lite, tmp_path):
     assert list(matrix_of(nexus_of_case(lite, tmp_path, 5, "nexus-beast")).values()) == [
         *("010", "011", "001", "0?0")

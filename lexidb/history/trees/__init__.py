@@ -30,7 +30,8 @@ _JOINING_WORK = 5e10
 """Resamplings times languages cubed."""
 _CLIMBING_WORK = 6e7
 """Resamplings times languages times characters."""
-_MOST_LANGUAGES_TO_CLIMB = 250
+_MOST_LANGUAGES_TO_CLIMB, _MOST_CELLS_TO_CLIMB = 250, 1.2e7
+"""A climb takes 10 bytes for each character of each language."""
 _VOUCHED_SHARE = 0.1
 """Two languages with so many cognates, by a linguist's judgement, are related."""
 
@@ -87,7 +88,8 @@ def _resampled(evidence: Evidence, pool: Pool) -> tuple[list[Unrooted], int]:
     count, meanings = len(evidence.words.languages), len(evidence.words.meanings)
     resamplings = int(np.clip(_JOINING_WORK // count**3, _FEWEST_RESAMPLINGS, RESAMPLINGS))
     likeness, climbed = Likeness(evidence), 0
-    if count <= _MOST_LANGUAGES_TO_CLIMB and (characters := Characters(evidence)).cells:
+    characters = Characters(evidence) if count <= _MOST_LANGUAGES_TO_CLIMB else None
+    if characters and 0 < characters.cells <= _MOST_CELLS_TO_CLIMB:
         climbed = int(min(_CLIMBING_WORK // characters.cells, resamplings // 2))
 
     def tree(number: int) -> Unrooted:
@@ -95,6 +97,6 @@ def _resampled(evidence: Evidence, pool: Pool) -> tuple[list[Unrooted], int]:
         times = np.bincount(random.integers(meanings, size=meanings), minlength=meanings)
         distances = likeness.distances(times)
         found = join(distances, distances, random.permutation(count))
-        return climb(found, *characters.leads(times)) if number < climbed else found
+        return climb(found, *characters.leads(times)) if characters and number < climbed else found
 
     return list(pool(tree, range(resamplings))), climbed

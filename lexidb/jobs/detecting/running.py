@@ -11,7 +11,7 @@ from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_morphemes
 from lexidb.db.learning import load_learning, store_learning
-from lexidb.db.load_lexicon import load_dataset
+from lexidb.db.load_lexicon import accepted_words, load_dataset
 from lexidb.db.models import store_learned
 from lexidb.db.results import checkpoint_scores, pack_scores, run_words
 from lexidb.db.runs import ActiveRun
@@ -80,7 +80,7 @@ def run(
         stored, part.languages, notation, chosen.scorer.notation, part.meanings
     )
     selection.need_two_languages()
-    check_meanings(selection.corpus.words)
+    check_meanings(selection.corpus.words, chosen.kind == "adaptive")
     setting = chosen.setting(threshold, partition)
     parameters = selection.parameters | chosen.parameters
     parameters |= {"seen_in_training": chosen.seen(selection)}
@@ -97,14 +97,15 @@ def run(
     return active.id
 
 
-def check_meanings(words: Words) -> None:
+def check_meanings(words: Words, divides: bool = False) -> None:
+    """`divides`: whether the job will seek morphemes."""
     sizes = np.bincount(words.meaning)
     if sizes.max() > MAX_WORDS_A_MEANING:
         raise LexidbError(
             f"{words.meanings[int(sizes.argmax())]!r} has {sizes.max():,} words, and a run takes "
             f"at most {MAX_WORDS_A_MEANING:,} a meaning. Choose some languages with --languages."
         )
-    if (
+    if divides and (
         sums(words.meaning, np.array(list(map(len, words.segments)))).max()
         > MAX_MORPHEMES_A_MEANING
     ):
@@ -229,6 +230,7 @@ class _Recorder:
         for message in parameters.get("left_out", ()):
             rows.note("left out", message)
         rows.note_scorer(chosen, bound, self._evaluated)
+        self._note_accepted()
         for kind, message in contradictions(selection, self._task.known):
             rows.note(kind, message)
         metrics = self._scoreboard.metrics() + (
@@ -252,6 +254,17 @@ class _Recorder:
                 stored_pairs="all" if self._keeps_all else "above threshold",
                 learned_model_id=learned and store_learned(connection, learned, selection.stored),
             )
+
+    def _note_accepted(self) -> None:
+        if self._evaluated and self._selection.stored.revision.number > 1:
+            with self._active.db.read() as connection:
+                accepted = accepted_words(connection, self._selection.stored.revision)
+            if count := len(accepted.intersection(self._selection.word_ids[~self._rows.given])):
+                self._rows.note(
+                    "accepted",
+                    f"The judgements of {count:,} words were accepted from earlier runs, so that "
+                    "agreeing with them is no independent test of this one.",
+                )
 
     def _comparison(self, loans: np.ndarray) -> Comparison:
         scorer, selection = self._task.scorer, self._selection

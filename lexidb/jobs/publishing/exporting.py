@@ -86,7 +86,7 @@ def export(
         notes.append("These words have no judgements, so they are written without sets.")
     if FORMATS[to].counts_sets:
         if count := len(loans_of(content, loans)):
-            fate = LOANS[loans or ("missing" if content.evidence else "keep")]
+            fate = LOANS[loans or "missing"]
             how = "taken for" if content.evidence else "marked as"
             notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
         content = with_outgroup(with_loans(content, loans), outgroup)

@@ -130,3 +130,5 @@ def _given(summary: Summary, given: int, words: int) -> Iterator[Setting]:
         yield Setting("--keep-gold", count, meaning, is_caveat=True)
     if seen := dict(summary.notes).get("seen in training"):
         yield Setting("Seen in training", "yes", seen, is_caveat=True)
+    if accepted := dict(summary.notes).get("accepted"):
+        yield Setting("Gold from a run", "in part", accepted, is_caveat=True)
