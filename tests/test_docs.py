@@ -36,7 +36,7 @@ def test_each_worked_query_finds_rows(lexidb):
         assert lexidb.sql(query), query
 
 
-@pytest.mark.parametrize("name", ["commands", "kinship", "patterns", "scorers", "evaluation"])
+@pytest.mark.parametrize("name", ["commands", "kinship", "detector", "scorers", "evaluation"])
 def test_the_commands_of_a_page_run(lite, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_commands(lite, name)
@@ -67,7 +67,7 @@ def test_the_schema_page_has_every_view_and_table(lite):
 
 
 def test_links_lead_somewhere():
-    for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         for target, anchor in re.findall(
             r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")
         ):

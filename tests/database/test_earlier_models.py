@@ -54,7 +54,7 @@ def test_other_weights_explain_nothing(lite, retrain, tmp_path):
     assert "with probability" not in after and after.splitlines()[-2:] == before.splitlines()[-2:]
     assert "Only what it stored" in lite("show", 2, *PAIR).stdout
     lite("report", 2, "-o", tmp_path / "report.html")
-    assert '"matrix":null' in (tmp_path / "report.html").read_text("utf-8")
+    assert 'id="data-matrix">null<' in (tmp_path / "report.html").read_text("utf-8")
     assert "was trained on" in lite("evaluate", 1).stdout
 
 

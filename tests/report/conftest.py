@@ -18,7 +18,10 @@ class Page:
         self.browser.get("about:blank")
         set_window(self.browser, width)
         self.browser.get(path.as_uri() + address)
-        self.until(lambda: self.all("section"))
+        return self.when_read()
+
+    def when_read(self):
+        self.until(lambda: self.all("main:not([aria-busy])"))
         return self
 
     def js(self, script, *arguments):

@@ -339,6 +339,7 @@ def test_a_readers_decisions_survive_a_reload_and_reach_the_database(page, lite,
     decide("Bek ranum", set="A new set", loan="It is a loan")
     decide("Polish głowa", note="A slip")
     page.browser.refresh()
+    page.when_read()
     assert "moved to set night-2; “From *nókʷts”" in page.text("#list")
     page.view("decisions").click("tbody tr:last-child button", "Take back")
     assert "Your decisions (2, unsaved)" in page.text("nav")

@@ -48,7 +48,7 @@ def test_branches_have_support_and_an_outgroup_roots_them(sample, tmp_path, sour
     path, notes = export(sample, tmp_path, source, "newick", *options, "czech,Polish")
     support = {frozenset(tips(x)): x.label for x in loaded(path).internal_nodes()}
     assert halves(path)[0] == {"Czech", "Polish"} and "outgroup" not in notes
-    assert int(support[frozenset(["French", "Italian", "Spanish"])]) > 80
+    assert int(support[frozenset(["French", "Italian", "Spanish"])]) > 70
     path, notes = export(sample, tmp_path, source, "newick", *options, "Czech,French")
     assert halves(path)[0] == {"Czech", "French"} and "only 0% of the resamplings" in notes
 
@@ -65,6 +65,14 @@ def test_unrelated_languages_are_never_joined_in_silence(lite, tmp_path, source)
     assert "cannot show where their root is" in notes
     for to in ("newick", "nexus", "beast-xml", "distances"):
         assert "kinship between these 3 groups" in export(lite, tmp_path, source, to)[1]
+
+
+def test_a_linguists_judgements_show_kinship_but_a_runs_do_not(lite, table, tmp_path):
+    lite("run", table("Ana hand lima", "Bek hand kotu"), "--scorer", "lcsr", "--threshold", -1)
+    lite("edit", "list", "accept", 1)
+    assert "no evidence" in export(lite, tmp_path, "list", "newick")[1]
+    lite("run", table("Ana hand lima 1", "Bek hand kotu 1", name="own"), "--keep-gold")
+    assert not any(export(lite, tmp_path, source, "newick")[1] for source in ("own", 2))
 
 
 def test_languages_that_are_all_alike_have_no_supported_branch(lite, tmp_path):

@@ -97,7 +97,7 @@ def run(
     return active.id
 
 
-def check_meanings(words: Words, divides: bool = False) -> None:
+def check_meanings(words: Words, divides: bool = True) -> None:
     """`divides`: whether the job will seek morphemes."""
     sizes = np.bincount(words.meaning)
     if sizes.max() > MAX_WORDS_A_MEANING:

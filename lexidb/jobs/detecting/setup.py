@@ -76,7 +76,8 @@ class Selection:
     def parameters(self) -> dict[str, Any]:
         words = self.corpus.words
         found = {"languages": list(words.languages), "notation": words.notation, "seed": SEED}
-        is_part = len(words.meanings) < len(self.stored.meaning_ids)
+        chosen = set(words.languages)
+        is_part = len(words) < sum(word.language in chosen for word in self.stored.records.words)
         return found | ({"meanings": list(words.meanings)} if is_part else {})
 
     @cached_property

@@ -21,7 +21,7 @@ from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.patterns import described_patterns, described_predictions
-from lexidb.jobs.publishing.trees import kinship_notes, phylogeny, with_outgroup
+from lexidb.jobs.publishing.trees import Source, kinship_notes, phylogeny, with_outgroup
 from lexidb.jobs.selection import choose_part
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.stamps import Origin
@@ -90,10 +90,11 @@ def export(
             how = "taken for" if content.evidence else "marked as"
             notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
         content = with_outgroup(with_loans(content, loans), outgroup)
+        sets = Source(db, stored.revision, run)
         if to == "newick":
-            content = replace(content, phylogeny=phylogeny(db, run, content, reference))
+            content = replace(content, phylogeny=phylogeny(sets, content, reference))
         else:
-            notes += kinship_notes(db, run, content)
+            notes += kinship_notes(sets, content)
     with guarded_output(db, target, force) as draft:
         notes += FORMATS[to].write(content, draft)
     return Exported(content.title, len(records.languages), len(records.words), notes)

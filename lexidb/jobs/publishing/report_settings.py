@@ -87,9 +87,10 @@ def _words(summary: Summary, selection: Selection) -> Iterator[Setting]:
     yield Setting(
         "Revision", str(summary.run.revision), "The state of the word list. Each edit makes one."
     )
+    meanings = summary.run.parameters.get("meanings", stored.meaning_ids)
     for kind, own, every in (
         ("Languages", words.languages, stored.language_ids),
-        ("Meanings", words.meanings, stored.meaning_ids),
+        ("Meanings", meanings, stored.meaning_ids),
     ):
         if len(own) < len(every):
             meaning = "The run was limited to these, and its figures hold for them alone."

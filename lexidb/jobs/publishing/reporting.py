@@ -18,7 +18,7 @@ from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.publishing.report_accuracy import curves, evaluation, given_words
 from lexidb.jobs.publishing.report_settings import explained_settings
-from lexidb.jobs.publishing.trees import phylogeny, with_outgroup
+from lexidb.jobs.publishing.trees import Source, phylogeny, with_outgroup
 from lexidb.jobs.reviewing.evidence import bound_as_in_run
 from lexidb.jobs.reviewing.summary import summarise
 from lexidb.lexicon.arrays import APART, Corpus, Indices
@@ -52,7 +52,8 @@ def report(
     content = with_outgroup(content, outgroup)
     inherited = with_loans(content)
     if not (no_tree := _why_no_tree(inherited)):
-        content = replace(content, phylogeny=phylogeny(db, row, inherited, reference))
+        source = Source(db, selection.stored.revision, row)
+        content = replace(content, phylogeny=phylogeny(source, inherited, reference))
     elif outgroup is not None or reference is not None:
         raise LexidbError(f"--outgroup and --reference are for the tree. {no_tree}")
     gold = next(own.judgements for own in history if own.id == row.id)

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from lexidb.db.engine import Database, Row
+from lexidb.db.load_lexicon import accepted_words
 from lexidb.db.results import run_words, stored_pairs
+from lexidb.db.revisions import Revision
 from lexidb.errors import LexidbError
 from lexidb.evaluate.trees import Agreement, Shape, agreement
 from lexidb.history.trees import MAX_LANGUAGES, Family, family_trees, related_groups
@@ -26,6 +29,14 @@ _THIN = 0.2
 """A language with less than this share of the usual number of meanings is pointed out."""
 
 
+class Source(NamedTuple):
+    """Where some sets are from: a run, or else the judgements of a revision."""
+
+    db: Database
+    revision: Revision
+    run: Row | None
+
+
 def with_outgroup(content: Content, outgroup: Names) -> Content:
     if outgroup is None:
         return content
@@ -35,10 +46,7 @@ def with_outgroup(content: Content, outgroup: Names) -> Content:
     return replace(content, outgroup=chosen)
 
 
-def phylogeny(
-    db: Database, run: Row | None, content: Content, reference: str | Path | None = None
-) -> Phylogeny:
-    """Of the sets of `content`, which are a run's or else a linguist's."""
+def phylogeny(source: Source, content: Content, reference: str | Path | None = None) -> Phylogeny:
     languages = content.records.languages
     names = [language.name for language in languages]
     if not 2 <= len(names) <= MAX_LANGUAGES:
@@ -48,7 +56,7 @@ def phylogeny(
         )
     path = None if reference is None else Path(reference).expanduser()
     given = path and read_reference(path, languages, taxon_names(names))
-    evidence = _evidence(db, run, content, with_chances=True)
+    evidence = _evidence(source, content, with_chances=True)
     with threads(None) as pool:
         families = family_trees(evidence, np.isin(evidence.words.languages, content.outgroup), pool)
     families = _among(names, evidence.words.languages, families)
@@ -66,34 +74,39 @@ def phylogeny(
     return found._replace(contradicted=compared.contradicted)
 
 
-def kinship_notes(db: Database, run: Row | None, content: Content) -> list[str]:
+def kinship_notes(source: Source, content: Content) -> list[str]:
     """For a matrix, from which another program will make one tree of everything."""
     if len(content.records.languages) > MAX_LANGUAGES:
         return [f"Of over {MAX_LANGUAGES:,} languages, it is not checked that all are related."]
-    evidence = _evidence(db, run, content, with_chances=False)
+    evidence = _evidence(source, content, with_chances=False)
     names = evidence.words.languages
     groups = [[names[language] for language in own] for own in related_groups(evidence)]
     return _unrelated(groups, "a program for trees will join all the same (see --without)")
 
 
-def _evidence(db: Database, run: Row | None, content: Content, with_chances: bool) -> Evidence:
+def _evidence(source: Source, content: Content, with_chances: bool) -> Evidence:
     records = content.records
     words = corpus(content.title, records, records.notation)
     if not records.gold.judged:
         raise LexidbError("Every word with a set is a loan, so there is no tree (see --loans).")
-    if run is None:
-        return Evidence.of(words, np.ones(len(records.words), np.bool_))
-    ids, chances = np.array([int(word.stamp) for word in records.words]), None
+    (db, revision, run), chances = source, None
+    ids = np.array([int(word.stamp) for word in records.words])
     with db.read() as connection:
-        given = [key for key, word in run_words(connection, run.id).items() if word.given]
-        # Only the detector's scores are probabilities.
-        if with_chances and run.kind == "run" and ScorerName.parse(run.scorer).kind == "adaptive":
+        vouched = ~np.isin(ids, list(accepted_words(connection, revision)))
+        if run is not None:
+            given = [key for key, word in run_words(connection, run.id).items() if word.given]
+            vouched &= np.isin(ids, given) & (run.kind == "run")
+        if run is not None and with_chances and _scores_are_chances(run):
             a, b, scores = stored_pairs(connection, run.id)
             place = np.full(max(ids.max(), b.max(initial=0)) + 1, NOWHERE)
             place[ids] = np.arange(len(ids))
             kept = (place[a] != NOWHERE) & (place[b] != NOWHERE)
             chances = place[a[kept]], place[b[kept]], scores[kept]
-    return Evidence.of(words, np.isin(ids, given) & (run.kind == "run"), chances)
+    return Evidence.of(words, vouched, chances)
+
+
+def _scores_are_chances(run: Row) -> bool:
+    return bool(run.kind == "run" and ScorerName.parse(run.scorer).kind == "adaptive")
 
 
 def _among(names: list[str], theirs: Sequence[str], families: list[Family]) -> list[Family]:

@@ -126,4 +126,5 @@ function start() {
   });
   show();
   setTimeout(afterDrawing, 40);
+  restRead.then(() => document.getElementById("main").removeAttribute("aria-busy"));
 }

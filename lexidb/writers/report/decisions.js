@@ -1,6 +1,6 @@
 // The reader's answers. The browser keeps them, and `lexidb update` merges the file that they save.
 
-const STORE = `lexidb ${data.origin.digest} run ${data.run}`;
+const STORE = `lexidb ${data.dataset} run ${data.run} ${data.key}`;
 const isNewSet = (set) => typeof set === "string";
 
 /** By word: perhaps a set (its number, or the name of a new one), loan (a boolean) and a note. */

@@ -1,5 +1,6 @@
 """The findings as the page's scripts take them: plain lists, with an item for each word."""
 
+import zlib
 from collections import defaultdict
 from dataclasses import asdict, replace
 from typing import Any
@@ -53,6 +54,8 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "dataset": findings.dataset,
         "run": findings.run,
         "origin": {"revision": findings.revision, "digest": findings.digest},
+        # A reader's decisions are kept under it, so that those on other sets never show here.
+        "key": zlib.crc32(repr([findings.digest, words["id"], words["set"]]).encode()),
         "settings": [own[:3] for own in findings.settings],
         "caveats": [own.meaning for own in findings.settings if own.is_caveat],
         "notes": findings.notes,

@@ -1,4 +1,4 @@
-"""docs/correcting.md does what it says."""
+"""The guide does what it says: its commands run, and print what it shows."""
 
 import re
 import shlex
@@ -6,10 +6,12 @@ from pathlib import Path
 
 import openpyxl
 
-PAGE = Path(__file__).parents[2] / "docs" / "correcting.md"
+GUIDE = Path(__file__).parents[1] / "docs" / "guide"
+OWN_FOLDER = GUIDE / "4-colleagues.md"
 STEP = re.compile(
     r"```sh\n(?P<commands>.*?)```"
-    r"|Save this as `(?P<name>\S+)`:\s+```csv\n(?P<text>.*?)```"
+    r"|```text\n(?P<shown>.*?)```"
+    r"|[Ss]ave this as `(?P<name>\S+)`:\s+```\w+\n(?P<text>.*?)```"
     r"|cells of `(?P<book>\S+)`:\n\n[^\n]*\n[-|]+\n(?P<edits>.*?)\n\n",
     re.DOTALL,
 )
@@ -25,19 +27,36 @@ def correct(name, edits):
     book.save(name)
 
 
-def test_a_week_of_two_colleagues(lite, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for step in STEP.finditer(PAGE.read_text("utf-8")):
+def follow(lexidb, page):
+    printed = ""
+    for step in STEP.finditer(page.read_text("utf-8")):
         if step["name"]:
             Path(step["name"]).write_text(step["text"], "utf-8")
         elif step["edits"]:
             correct(step["book"], step["edits"])
-        for command in (step["commands"] or "").splitlines():
-            arguments = shlex.split(command, comments=True)[1:]
-            if command.endswith("# refused"):
-                assert "'hound' in the dataset, 'dogge' in" in lite.fails(*arguments)
-            else:
-                lite(*arguments)
+        elif step["shown"]:
+            for line in step["shown"].splitlines():
+                assert " ".join(line.split()) in " ".join(printed.split()), page.name
+        else:
+            printed = ""
+            for command in step["commands"].splitlines():
+                arguments = shlex.split(command, comments=True)[1:]
+                if command.endswith("# refused"):
+                    assert "'hound' in the dataset, 'dogge' in" in lexidb.fails(*arguments)
+                else:
+                    printed += lexidb(*arguments).text
+
+
+def test_the_pages_can_be_followed_in_their_order(lite, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for page in sorted(set(GUIDE.glob("*.md")) - {OWN_FOLDER}):
+        follow(lite, page)
+    assert lite.value("SELECT count(*) FROM predictions WHERE language = 'PPn'") > 0
+
+
+def test_a_week_of_two_colleagues(lite, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    follow(lite, OWN_FOLDER)
     gold = "SELECT meaning, language, label FROM gold_sets WHERE is_current = 1"
     labels = {(meaning, language): label for meaning, language, label in lite.sql(gold)}
     assert len(labels) == 609
