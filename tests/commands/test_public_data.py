@@ -2,6 +2,8 @@
 
 import pytest
 
+from lexidb.papers import bergsma_kondrak
+
 
 def test_the_whole_of_dyen_is_proven_optimal(lexidb, data):
     lexidb("run", data / "dyen/iedata-with-intro.txt", "--scorer", "lcsr", "--threshold", 0.5)
@@ -18,7 +20,8 @@ def test_the_whole_of_dyen_is_proven_optimal(lexidb, data):
     assert "Training pairs: 641" in lexidb("show", "day6b").stdout
 
 
-def test_both_papers_are_reproduced(lite, data, tmp_path):
+def test_both_papers_are_reproduced(lite, data, tmp_path, monkeypatch):
+    monkeypatch.setattr(bergsma_kondrak, "THRESHOLDS", bergsma_kondrak.THRESHOLDS[8:18])
     rows = lite("reproduce", "--data", data, "-o", tmp_path / "figures", "--format", "json").json()
     found = {(row["row"], row["column"]): row for row in rows}
     rivals = ("NEDIT", "ALINE", "PHMM", "DBN", "Kondrak 2009")

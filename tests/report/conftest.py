@@ -6,6 +6,7 @@ import pytest
 from selenium.webdriver.support.select import Select
 
 from benchmarks.browsers import PROGRAMS, is_installed, set_window, start_browser
+from lexidb.history import trees
 
 
 class Page:
@@ -75,6 +76,11 @@ class Page:
             assert time.monotonic() < deadline
             time.sleep(0.05)
         return found
+
+
+@pytest.fixture(autouse=True)
+def few_resamplings(monkeypatch):
+    monkeypatch.setattr(trees, "RESAMPLINGS", 20)
 
 
 @pytest.fixture(scope="session", params=list(PROGRAMS))

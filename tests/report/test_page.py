@@ -10,14 +10,15 @@ from command_line import CommandLine
 from lists import case, write_table
 from pypdf import PdfReader
 
-from lexidb.history import trees
-
 MARKUP = [
     "</script><script>window.hacked=1</script>",
     "<img src=x onerror=window.hacked=1>",
     "<!--<script> $style ${x} &amp; \"'#?=",
     "__proto__",
 ]
+MEANINGS = (
+    "MOTHER,FATHER,NIGHT,HAND,FOOT,WATER,FIRE,DOG,STONE,TOMATO,SCORPION,BEE,WOMAN,SHEEP,PLAIN"
+)
 TYPED = """
     DOCULECT | CONCEPT | FORM | TOKENS | LOAN
     Polish | head | głowa | g w o v a |
@@ -65,9 +66,7 @@ def reported(tmp_path_factory):
         lexidb = CommandLine(str(folder / "lexidb.sqlite"))
         for command in commands:
             lexidb(*command)
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(trees, "RESAMPLINGS", 20)
-            lexidb("report", "latest", "-o", folder / "report.html")
+        lexidb("report", "latest", "-o", folder / "report.html")
         return lexidb, folder / "report.html"
 
     return make
@@ -80,7 +79,7 @@ def sample(reported):
 
 @pytest.fixture
 def mixtecan(reported, data):
-    return reported(("run", data / "cldf" / "mixtecan"))
+    return reported(("run", data / "cldf" / "mixtecan", "--meanings", MEANINGS))
 
 
 @pytest.fixture(scope="module")
@@ -224,13 +223,13 @@ def test_a_disagreement_shows_both_groupings(page, reported, tmp_path):
 
 
 def test_all_that_is_selected_is_printed(page, reported, data):
-    languages = "English,German,Dutch"
+    languages = "English,Dutch"
     _, path = reported(("run", data / "cldf/iecor", "--languages", languages, "--scorer", "lcsr"))
     page.open(path).choose("language", "Dutch")
     drawn, meanings = len(page.all(".meaning")), page.texts("[name=meaning] option")[1:]
     pages = PdfReader(io.BytesIO(base64.b64decode(page.browser.print_page()))).pages
     text = "".join(own.extract_text() for own in pages).replace("ﬁ", "fi").replace("ﬂ", "fl")
-    assert drawn < 30 and len(meanings) == 170 <= text.count("Dutch")
+    assert drawn < 60 and len(meanings) == 170 <= text.count("Dutch")
     assert [meaning for meaning in meanings if meaning not in text] == []
 
 

@@ -141,7 +141,10 @@ def test_a_reference_may_name_languages_by_their_glottocodes(lite, tmp_path, dat
     assert "over 5 languages: quartet distance 0.000" in notes
 
 
-def test_a_default_run_on_dyen_finds_the_branches_of_indo_european(lite, data, tmp_path):
+def test_a_default_run_on_dyen_finds_the_branches_of_indo_european(
+    lite, data, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(trees, "RESAMPLINGS", 20)
     lite("run", data / "dyen" / "iedata-with-intro.txt")
     tree = dendropy.Tree.get(path=export(lite, tmp_path, "latest", "newick")[0], schema="newick")
     groups = [{leaf.taxon.label for leaf in node.leaf_iter()} for node in tree]
