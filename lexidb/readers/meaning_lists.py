@@ -5,6 +5,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from lexidb.errors import LexidbError
 from lexidb.lexicon.names import Names, choose_names, header_key, listed, name_key
@@ -22,7 +23,7 @@ def choose_meanings(given: Names | Path, known: Sequence[Meaning]) -> tuple[list
     names = [meaning.name for meaning in known]
     if not isinstance(given, str | Path):
         return choose_names(given, names, "meaning"), []
-    seeds = tomllib.loads((SEEDS / "meanings.toml").read_text(encoding="utf-8"))
+    seeds = _seeds()
     lists = {header_key(name): own for name, own in seeds["lists"].items()}
     if os.path.isfile(path := os.path.expanduser(given)):  # noqa: PTH111, PTH113 - of any length
         found = _Finder(known, seeds["near"]).of_file(Source(Path(path)))
@@ -42,6 +43,17 @@ def choose_meanings(given: Names | Path, known: Sequence[Meaning]) -> tuple[list
     note = f"Only the meanings of {title} are used: {len(chosen):,} of {len(names):,}."
     note += f" None was found for {listed(lacking, 30)}." * bool(lacking)
     return [name for name in names if name in chosen], [note]
+
+
+def basic_meanings(known: Sequence[Meaning]) -> list[str]:
+    """Those of Swadesh's hundred."""
+    seeds = _seeds()
+    found = _Finder(known, seeds["near"]).of_concepts(seeds["lists"]["swadesh-100"])
+    return [name for own in found.values() for name in own]
+
+
+def _seeds() -> dict[str, Any]:
+    return tomllib.loads((SEEDS / "meanings.toml").read_text(encoding="utf-8"))
 
 
 class _Finder:

@@ -48,21 +48,21 @@ $meanings
       </distribution>
     </distribution>
 
-    <operator spec="ScaleOperator" tree="@the.tree" scaleFactor="0.9" weight="3"/>
-    <operator spec="ScaleOperator" tree="@the.tree" rootOnly="true" scaleFactor="0.75" weight="3"/>
-    <operator spec="beast.base.evolution.operator.Uniform" tree="@the.tree" weight="30"/>
-    <operator spec="SubtreeSlide" tree="@the.tree" size="0.02" weight="15"/>
-    <operator spec="Exchange" tree="@the.tree" isNarrow="true" weight="15"/>
-    <operator spec="Exchange" tree="@the.tree" isNarrow="false" weight="3"/>
-    <operator spec="WilsonBalding" tree="@the.tree" weight="3"/>
-    <operator spec="ScaleOperator" parameter="@birth.rate" scaleFactor="0.75" weight="3"/>
-    <operator spec="ScaleOperator" parameter="@covarion.alpha" scaleFactor="0.75" weight="1"/>
-    <operator spec="ScaleOperator" parameter="@covarion.switching" scaleFactor="0.75" weight="1"/>
-    <operator spec="DeltaExchangeOperator" parameter="@covarion.frequencies" delta="0.01" weight="1"/>
-    <operator spec="ScaleOperator" parameter="@clock.spread" scaleFactor="0.5" weight="3"/>
-    <operator spec="IntRandomWalkOperator" parameter="@clock.categories" windowSize="1" weight="10"/>
-    <operator spec="SwapOperator" intparameter="@clock.categories" weight="10"/>
-    <operator spec="UniformOperator" parameter="@clock.categories" weight="10"/>
+    <operator id="tree.scaling" spec="ScaleOperator" tree="@the.tree" scaleFactor="0.9" weight="3"/>
+    <operator id="root.scaling" spec="ScaleOperator" tree="@the.tree" rootOnly="true" scaleFactor="0.75" weight="3"/>
+    <operator id="node.heights" spec="beast.base.evolution.operator.Uniform" tree="@the.tree" weight="30"/>
+    <operator id="subtree.slide" spec="SubtreeSlide" tree="@the.tree" size="0.02" weight="15"/>
+    <operator id="narrow.exchange" spec="Exchange" tree="@the.tree" isNarrow="true" weight="15"/>
+    <operator id="wide.exchange" spec="Exchange" tree="@the.tree" isNarrow="false" weight="3"/>
+    <operator id="wilson.balding" spec="WilsonBalding" tree="@the.tree" weight="3"/>
+    <operator id="birth.scaling" spec="ScaleOperator" parameter="@birth.rate" scaleFactor="0.75" weight="3"/>
+    <operator id="alpha.scaling" spec="ScaleOperator" parameter="@covarion.alpha" scaleFactor="0.75" weight="1"/>
+    <operator id="switch.scaling" spec="ScaleOperator" parameter="@covarion.switching" scaleFactor="0.75" weight="1"/>
+    <operator id="frequency.exchange" spec="DeltaExchangeOperator" parameter="@covarion.frequencies" delta="0.01" weight="1"/>
+    <operator id="spread.scaling" spec="ScaleOperator" parameter="@clock.spread" scaleFactor="0.5" weight="3"/>
+    <operator id="category.walk" spec="IntRandomWalkOperator" parameter="@clock.categories" windowSize="1" weight="10"/>
+    <operator id="category.swap" spec="SwapOperator" intparameter="@clock.categories" weight="10"/>
+    <operator id="category.draw" spec="UniformOperator" parameter="@clock.categories" weight="10"/>
 
     <logger spec="Logger" logEvery="10000">
       <log idref="the.posterior"/>

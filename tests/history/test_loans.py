@@ -138,3 +138,22 @@ def test_the_experts_loans_are_found(lite, data, tmp_path, measure, floor):
     lite("run", tables.write_table(tmp_path / "a.tsv", rows, without=[column]), *options)
     gold = {row["ID"] for row in rows if row[column] == "1"}
     assert scores(selected(lite.db, query), gold)[2] >= floor
+
+
+def test_distant_branches_of_unknown_name_are_one_family_but_neighbours_are_not(
+    lite, data, tmp_path
+):
+    branches = {
+        "East": ("Russian", "Polish"),
+        "North": ("Danish", "Dutch_List"),
+        "South": ("Italian", "Spanish"),
+    }
+    named = {language: branch for branch, own in branches.items() for language in own}
+    rows = tables.table(data / "train/indo-european.tsv")
+    rows = [row | {"FAMILY": named[row["DOCULECT"]]} for row in rows if row["DOCULECT"] in named]
+    assert "unrelated" not in lite("run", tables.write_table(tmp_path / "list.tsv", rows)).stdout
+    assert lite.value("SELECT count(*) FROM loans WHERE probability >= 0.5") < 12
+    languages = "Kawki,Jaqaru,Puki,Cuzco,Ayacucho,Corongo"
+    assert (
+        "(Aymaran, Quechua)" in lite("run", data / "train/andean", "--languages", languages).stdout
+    )

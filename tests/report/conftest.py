@@ -96,6 +96,5 @@ def open_browser(request, tmp_path_factory):
 def page(open_browser):
     """It must log nothing. A request, which its policy forbids, would be logged."""
     yield open_browser
-    open_browser.js("localStorage.clear()")
     errors, open_browser.errors[:] = open_browser.errors[:], []
     assert errors == []

@@ -7,7 +7,6 @@ import numpy as np
 
 from lexidb.db.etymologies import RunLoan
 from lexidb.errors import LexidbError
-from lexidb.evaluate.distances import distances_by_sets
 from lexidb.evaluate.etymologies import loan_metrics
 from lexidb.evaluate.ranking import Flags
 from lexidb.evaluate.scoreboard import Metric
@@ -22,6 +21,7 @@ from lexidb.lexicon.arrays import NOWHERE, Indices
 from lexidb.lexicon.names import Names, choose_languages, listed
 from lexidb.partition.result import members, numbered
 from lexidb.readers.cells import denies_loan
+from lexidb.readers.meaning_lists import basic_meanings
 from lexidb.scorers.protocol import Etymologist
 
 
@@ -66,7 +66,10 @@ class RunLoans:
         """Each word's, by the file."""
         words = self._words
         names = family_names(self._selection.stored.records, words.languages)
-        family = given_families(names, distances_by_sets(words, sets)) if any(names) else None
+        if not any(names):
+            return None
+        basic = basic_meanings(self._selection.stored.records.meanings) if len({*names}) > 1 else []
+        family = given_families(names, words, sets, np.isin(words.meanings, basic))
         if family is not None and family.any() and not self._donors:
             groups = (
                 next((names[i] for i in own if names[i]), words.languages[own[0]])
