@@ -5,19 +5,19 @@ import pytest
 from lexidb.papers import bergsma_kondrak
 
 
-def test_the_whole_of_dyen_is_proven_optimal(lexidb, data):
-    lexidb("run", data / "dyen/iedata-with-intro.txt", "--scorer", "lcsr", "--threshold", 0.5)
-    assert lexidb.sql("SELECT status, count(*), sum(objective) FROM partitions GROUP BY 1") == [
+def test_the_whole_of_dyen_is_proven_optimal(lite, data):
+    lite("run", data / "dyen/iedata-with-intro.txt", "--scorer", "lcsr", "--threshold", 0.5)
+    assert lite.sql("SELECT status, count(*), sum(objective) FROM partitions GROUP BY 1") == [
         ("optimal", 200, pytest.approx(14_884.74, abs=0.01))
     ]
-    assert lexidb.value("SELECT count(*) FROM pair_score") == 860_026
-    assert lexidb.sql("SELECT level, count(*) FROM gold_pairs GROUP BY 1 ORDER BY 1") == [
+    assert lite.value("SELECT count(*) FROM pair_score") == 860_026
+    assert lite.sql("SELECT level, count(*) FROM gold_pairs GROUP BY 1 ORDER BY 1") == [
         ("certain", 206_727),
         ("doubtful", 16_628),
     ]
-    output = lexidb("run", "dyen", "--scorer", "pam:day6b", "--languages", "French,Irish A,Czech")
+    output = lite("run", "dyen", "--scorer", "pam:day6b", "--languages", "French,Irish A,Czech")
     assert "Training day6b on dyen" in output.stderr
-    assert "Training pairs: 641" in lexidb("show", "day6b").stdout
+    assert "Training pairs: 641" in lite("show", "day6b").stdout
 
 
 def test_both_papers_are_reproduced(lite, data, tmp_path, monkeypatch):

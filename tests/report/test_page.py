@@ -220,15 +220,14 @@ def test_a_disagreement_shows_both_groupings(page, reported, tmp_path):
     ]
 
 
-def test_all_that_is_selected_is_printed(page, reported, data):
-    languages = "English,Dutch"
-    _, path = reported(("run", data / "cldf/iecor", "--languages", languages, "--scorer", "lcsr"))
+def test_all_that_is_selected_is_printed(page, reported, table):
+    rows = (f"{x} m{number}x lima" for number in range(170) for x in ("English", "Dutch"))
+    _, path = reported(("run", table(*rows, "English other kotu"), "--scorer", "lcsr"))
     page.open(path).choose("language", "Dutch")
-    drawn, meanings = len(page.all(".meaning")), page.texts("[name=meaning] option")[1:]
+    drawn = len(page.all(".meaning"))
     pages = PdfReader(io.BytesIO(base64.b64decode(page.browser.print_page()))).pages
-    text = "".join(own.extract_text() for own in pages).replace("ﬁ", "fi").replace("ﬂ", "fl")
-    assert drawn < 60 and len(meanings) == 170 <= text.count("Dutch")
-    assert [meaning for meaning in meanings if meaning not in text] == []
+    text = "".join(own.extract_text() for own in pages)
+    assert drawn < 60 and len(set(re.findall(r"m\d+x", text))) == 170 and "kotu" not in text
 
 
 def test_every_view_is_legible_on_a_phone(page, sample, mixtecan):
