@@ -126,12 +126,8 @@ def described_loans(
 
 def limited(content: Content, languages: Collection[str], meanings: Collection[str]) -> Content:
     """With only the words of some languages for some meanings."""
-    records, evidence, languages, meanings = (
-        content.records,
-        content.evidence,
-        {*languages},
-        {*meanings},
-    )
+    records, evidence = content.records, content.evidence
+    languages, meanings = set(languages), set(meanings)
     kept = [
         i for i, w in enumerate(records.words) if w.language in languages and w.meaning in meanings
     ]

@@ -21,6 +21,17 @@ Chances = tuple[Indices, Indices, Scores]
 """Pairs of words, and the probability that they are cognate. One that is not here has none."""
 
 
+def chances_among(words: Indices, chances: Chances) -> Chances:
+    """The pairs of some words, by their places among those, in the order of their first words."""
+    a, b, chance = chances
+    place = np.full(max(own.max(initial=0) for own in (words, a, b)) + 1, NOWHERE)
+    place[words] = np.arange(len(words))
+    a, b = place[a], place[b]
+    kept = np.flatnonzero((a != NOWHERE) & (b != NOWHERE))
+    kept = kept[np.argsort(a[kept], kind="stable")]
+    return a[kept], b[kept], chance[kept]
+
+
 @dataclass(frozen=True)
 class Evidence:
     words: Words
@@ -51,12 +62,7 @@ class Evidence:
         own = Evidence(self.words.at(words), self.sets.at(words), self.vouched[words])
         if self.chances is None:
             return own
-        place = np.full(len(self.words), NOWHERE)
-        place[words] = np.arange(len(words))
-        a, b = place[self.chances[0]], place[self.chances[1]]
-        kept = np.flatnonzero((a != NOWHERE) & (b != NOWHERE))
-        kept = kept[np.argsort(a[kept], kind="stable")]
-        return replace(own, chances=(a[kept], b[kept], self.chances[2][kept]))
+        return replace(own, chances=chances_among(words, self.chances))
 
     def cognate(self, words: Indices) -> Flags:
         """For each two of some words of one meaning."""

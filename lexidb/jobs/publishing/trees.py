@@ -14,7 +14,7 @@ from lexidb.db.revisions import Revision
 from lexidb.errors import LexidbError
 from lexidb.evaluate.trees import Agreement, Shape, agreement
 from lexidb.history.trees import MAX_LANGUAGES, Family, family_trees, related_groups
-from lexidb.history.trees.evidence import Evidence
+from lexidb.history.trees.evidence import Evidence, chances_among
 from lexidb.history.trees.rooting import Node
 from lexidb.lexicon.arrays import NOWHERE, corpus
 from lexidb.lexicon.names import Names, choose_languages, listed
@@ -97,11 +97,7 @@ def _evidence(source: Source, content: Content, with_chances: bool) -> Evidence:
             given = [key for key, word in run_words(connection, run.id).items() if word.given]
             vouched &= np.isin(ids, given) & (run.kind == "run")
         if run is not None and with_chances and _scores_are_chances(run):
-            a, b, scores = stored_pairs(connection, run.id)
-            place = np.full(max(ids.max(), b.max(initial=0)) + 1, NOWHERE)
-            place[ids] = np.arange(len(ids))
-            kept = (place[a] != NOWHERE) & (place[b] != NOWHERE)
-            chances = place[a[kept]], place[b[kept]], scores[kept]
+            chances = chances_among(ids, stored_pairs(connection, run.id))
     return Evidence.of(words, vouched, chances)
 
 
