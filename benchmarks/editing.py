@@ -7,6 +7,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import openpyxl
+
 import lexidb
 from benchmarks.databases import fresh_sqlite
 from benchmarks.harness import ABVD, DATA, command, report
@@ -17,6 +19,7 @@ FORMATS = ("tsv", "xlsx", "cldf")
 
 def main() -> None:
     small_edits()
+    updates()
     round_trips()
 
 
@@ -39,6 +42,32 @@ def small_edits() -> None:
     rows.append(("in Python", imported, median(edits), median(edits) / imported))
     report("Editing one word of ABVD", ("", "import, CPU s", "edit, CPU s", "ratio"), rows)
     print(f"\n{REVISIONS:,} such revisions grow the file of {size / 1e6:.1f} MB by {growth:.1%}.")
+
+
+def updates() -> None:
+    """What the record of an export adds to the database, and the time to merge one edit."""
+    rows = []
+    for to in FORMATS:
+        with fresh_sqlite() as location, TemporaryDirectory() as folder:
+            imported, size = command(location, "import", ABVD).cpu, Path(location).stat().st_size
+            path = Path(folder) / f"export.{to}"
+            exported = command(location, "export", "abvd", "--to", to, "-o", path).cpu
+            growth = Path(location).stat().st_size / size - 1
+            _edit_a_form(path)
+            merged = command(location, "update", "abvd", path).cpu
+            rows.append((to, f"{growth:.1%}", exported / imported, merged / imported))
+    columns = ("format", "growth", "export / import", "update / import")
+    report("An export of ABVD, in CPU time beside its import", columns, rows)
+
+
+def _edit_a_form(path: Path) -> None:
+    if path.suffix == ".xlsx":
+        book = openpyxl.load_workbook(path)
+        book["Words"]["D2"] = "lima"
+        book.save(path)
+    else:
+        file = path / "forms.csv" if path.is_dir() else path
+        file.write_bytes(file.read_bytes().replace(b"savulusasa", b"lima", 1))
 
 
 def round_trips() -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
+from uuid import uuid4
 
 import pandas as pd
 
@@ -28,6 +29,9 @@ from lexidb.spreadsheets import unguarded
 
 Words: TypeAlias = str | Path | pd.DataFrame
 """A file, or a table laid out in any way that a sheet may be."""
+
+_COPY = "lexidb copy"
+"""Each frame from `Dataset.table` is a copy of its own, with a mark under this name."""
 
 
 def open(location: str | Path | None = None) -> "Project":
@@ -94,10 +98,16 @@ class Dataset:
         with TemporaryDirectory() as folder:
             self.export("tsv", path := Path(folder) / "words.tsv", **options)
             cells = pd.read_csv(path, sep="\t", quoting=3, dtype=str, keep_default_na=False)
-        return cells.map(unguarded)
+        table = cells.map(unguarded)
+        table.attrs[_COPY] = uuid4().hex
+        return table
 
     def update(self, words: Words, **options: Any) -> Revised:
         with _as_file(words, self.name) as path:
+            if isinstance(words, pd.DataFrame):
+                options.setdefault(
+                    "place", Path(path.anchor, words.attrs.get(_COPY, ""), path.name)
+                )
             return updating.update(self.db, self.name, path, **options)
 
     def edit(self, action: str, *arguments: str | int | Path, **options: Any) -> Revised:

@@ -1,3 +1,3 @@
 """This release's number. A run is resumed only by the release that started it."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

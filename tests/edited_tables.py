@@ -2,6 +2,8 @@
 
 import csv
 
+import openpyxl
+
 WORDS = """ID	DOCULECT	CONCEPT	FORM	TOKENS	COGID	NOTE
 1	Ana	hand	lima	l i m a	1	five
 2	Bek	hand	rima	r i m a	1
@@ -16,14 +18,23 @@ WORDS = """ID	DOCULECT	CONCEPT	FORM	TOKENS	COGID	NOTE
 
 
 class Table:
-    """A TSV or CSV file, which is saved when the block ends."""
+    """A TSV or CSV file, or a sheet of a workbook, which is saved when the block ends."""
 
-    def __init__(self, path):
-        self.path = path
+    def __init__(self, path, sheet="Words"):
+        self.path, self._sheet = path, sheet
         tabs = {"delimiter": "\t", "quoting": csv.QUOTE_NONE, "quotechar": None}
         self._dialect = tabs if path.suffix == ".tsv" else {}
+        if path.suffix == ".xlsx":
+            self._book = openpyxl.load_workbook(path)
+            values = self._book[sheet].iter_rows(values_only=True)
+            header, *rows = (["" if x is None else str(x) for x in row] for row in values)
+            self.rows = [dict(zip(header, row, strict=True)) for row in rows]
+            return
         with path.open(encoding="utf-8", newline="") as file:
             self.rows = list(csv.DictReader(file, restval="", **self._dialect))
+
+    def of(self, language, meaning):
+        return next(x for x in self.rows if (x["DOCULECT"], x["CONCEPT"]) == (language, meaning))
 
     def __getitem__(self, key):
         return next(row for row in self.rows if row["ID"] == str(key))
@@ -36,6 +47,17 @@ class Table:
 
     def __exit__(self, *_):
         headers = list(dict.fromkeys(name for row in self.rows for name in row))
+        if self.path.suffix == ".xlsx":
+            place = self._book.sheetnames.index(self._sheet)
+            del self._book[self._sheet]
+            sheet = self._book.create_sheet(self._sheet, place)
+            for row in [
+                headers,
+                *([row.get(name) or None for name in headers] for row in self.rows),
+            ]:
+                sheet.append(row)
+            self._book.save(self.path)
+            return
         with self.path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, headers, **self._dialect)
             writer.writeheader()

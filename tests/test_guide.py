@@ -22,7 +22,7 @@ def correct(name, edits):
     header, *rows = book["Words"].iter_rows()
     records = [{name.value: cell for name, cell in zip(header, row, strict=True)} for row in rows]
     cells = {(r["CONCEPT"].value, r["DOCULECT"].value): r for r in records}
-    for meaning, language, column, text in (re.findall(r"[\w-]+", x) for x in edits.splitlines()):
+    for meaning, language, column, text in (re.findall(r"[\w?-]+", x) for x in edits.splitlines()):
         cells[meaning, language][column].value = text
     book.save(name)
 
@@ -60,7 +60,8 @@ def test_a_week_of_two_colleagues(lite, tmp_path, monkeypatch):
     gold = "SELECT meaning, language, label FROM gold_sets WHERE is_current = 1"
     labels = {(meaning, language): label for meaning, language, label in lite.sql(gold)}
     assert len(labels) == 609
-    assert labels["eye", "French"] == labels["eye", "English"]
+    assert labels["dog", "English"] == labels["dog", "French"] == "68"
+    assert labels["water", "Finnish"] != labels["water", "English"]
     assert labels["three", "Danish"] == labels["three", "Swedish"]
     assert labels["rock", "Danish"] == labels["rock", "English"]
     dog = "WHERE meaning = 'dog' AND language = 'English'"

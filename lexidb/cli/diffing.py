@@ -61,14 +61,14 @@ def command(
 
 def _print_revisions(database: "Database", before: str, after: str | None, form: Format) -> None:
     from lexidb.jobs.editing.history import diff_revisions
-    from lexidb.lexicon.changes import Difference
+    from lexidb.lexicon.changes import Difference, describe
 
     found = diff_revisions(database, before, after)
     if form != Format.table:
         common.print_table(Difference._fields, found, form)
         return
     for difference in found:
-        common.show(editing.describe(difference))
+        common.show(describe(difference))
     common.show(f"From {before} to {after or 'the newest revision'}: {editing.tally(found)}.")
 
 

@@ -33,11 +33,24 @@ def update(
     prefer: Annotated[
         Literal["file", "dataset"] | None, typer.Option(help="Which side wins where they clash.")
     ] = None,
+    continues: Annotated[
+        Path | None, option("FILE", "This file is a later state of FILE, which was merged before.")
+    ] = None,
+    separate: Annotated[
+        bool, typer.Option("--separate", help="This file is another copy than any merged before.")
+    ] = False,
     allow_deletions: Annotated[
-        bool, typer.Option("--allow-deletions", help="Even if much of the dataset is deleted.")
+        bool,
+        typer.Option(
+            "--allow-deletions", help="Delete all that the file lacks, even whole languages."
+        ),
+    ] = False,
+    keep_missing: Annotated[
+        bool, typer.Option("--keep-missing", help="Delete nothing: the file is only a part.")
     ] = False,
     dry_run: DryRun = False,
     column: reading.Columns = None,
+    ignore: reading.Ignore = None,
     choice: reading.Reading = None,
     layout: reading.Layout = None,
     notation: reading.PlainNotation = None,
@@ -58,6 +71,7 @@ def update(
         encoding=encoding,
         sheet=sheet,
         columns=reading.named_columns(column),
+        ignore=tuple(ignore or ()),
         notation=notation,
         profile=profile,
         reading=choice,
@@ -74,7 +88,10 @@ def update(
             message=message,
             author=author,
             prefer=prefer,
+            continues=continues,
+            separate=separate,
             allow_deletions=allow_deletions,
+            keep_missing=keep_missing,
             dry_run=dry_run,
             options=options,
         )
@@ -86,23 +103,35 @@ def edit(
     action: Annotated[str, typer.Argument(help="One of those above.")],
     arguments: Annotated[list[str] | None, typer.Argument(help="As above.")] = None,
     languages: Annotated[str | None, option("A,B", "For segment: only these languages.")] = None,
-    meanings: Annotated[str | None, option("A,B", "For accept: only these meanings.")] = None,
+    meanings: Annotated[
+        str | None, option("A,B", "Accept only these meanings, or find labels in them.")
+    ] = None,
+    replace: Annotated[
+        bool,
+        typer.Option("--replace", help="For accept: also replace the judgements that there are."),
+    ] = False,
     message: Message = None,
     author: Author = None,
     dry_run: DryRun = False,
     db: DbOption = None,
 ) -> None:
-    """Make a small change, as a new revision. WORD is a word_id, or LANGUAGE:MEANING[:FORM].
+    """Make a small change, as a new revision.
+
+    WORD is a word_id, or LANGUAGE:MEANING[:FORM]. SET is a label, or one of the set's words as
+    LANGUAGE:MEANING[:FORM].
 
     \b
       set WORD FIELD=VALUE...    form, segments, loan, note, set, language, meaning...
       add LANGUAGE MEANING FORM
       move WORD TARGET           to a label's set, another word's, `new` or `none`
+      merge-sets SET SET...      join sets, under the label of the last
+      split WORD...              make these words a set of their own
+      confirm SET...             mark sets that came from a run as checked
       delete word|language|meaning NAME
-      rename language|meaning NAME NEW_NAME
+      rename language|meaning|set NAME NEW_NAME
       merge language|meaning NAME OTHER
       segment PROFILE            cut the words again, by an orthography profile
-      accept RUN                 take a run's sets as judgements
+      accept RUN                 take a run's sets for the words that have no judgement
 
     Example: lexidb edit sample set French:eye form=œil
     """
@@ -117,6 +146,7 @@ def edit(
             *arguments or (),
             languages=languages,
             meanings=meanings,
+            replace=replace,
             message=message,
             author=author,
             dry_run=dry_run,
@@ -165,8 +195,14 @@ def revert(
 
 
 def print_revised(revised: "Revised", write: Callable[[str], None] = common.show) -> None:
+    from lexidb.lexicon.changes import describe
+
     name, found = revised.dataset, revised.differences
-    if not found:
+    if not found and revised.file_differs:
+        write(
+            f"The file makes no difference to {name}, which stays at revision {revised.revision}."
+        )
+    elif not found:
         write(f"Nothing changes: {name} stays at revision {revised.revision}.")
     elif revised.dry_run:
         write(f"This would change {name}: {tally(found)}. Nothing was stored.")
@@ -179,14 +215,6 @@ def print_revised(revised: "Revised", write: Callable[[str], None] = common.show
         write(f"  See the rest with: lexidb diff {name}@{revised.revision - 1}")
     for line in (*revised.remarks, *reading.account([], revised.notes, 10)):
         write(line)
-
-
-def describe(difference: "Difference") -> str:
-    change, word_id, what, field, before, after = difference
-    what += f" (word {word_id})" if word_id else ""
-    if change == "changed":
-        return f"{what}, {field}: {before or '(none)'} -> {after or '(none)'}"
-    return f"{change} {what}" + (f", {field} {after}" if field else "")
 
 
 def tally(found: "Sequence[Difference]") -> str:

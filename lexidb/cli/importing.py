@@ -89,16 +89,19 @@ def command(
 
 
 def stored_dataset(database: "Database", name_or_path: str) -> str:
-    """The dataset's name. If a file has to be read first, the user is told how that went."""
+    """The dataset's name, or the file's if that has only a part of the dataset.
+
+    If a file has to be read first, the user is told how that went.
+    """
     from lexidb.jobs.editing.opening import dataset_for
     from lexidb.jobs.editing.revising import Revised
 
-    name, report = dataset_for(database, name_or_path)
+    name, report, lacking = dataset_for(database, name_or_path)
     if isinstance(report, Revised):
         print_revised(report, common.say)
     elif report is not None:
         print_report(report)
-    return name
+    return name_or_path if any(lacking.values()) else name
 
 
 def print_report(report: "ImportReport", write: Callable[[str], None] = common.say) -> None:

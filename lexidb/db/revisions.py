@@ -90,9 +90,9 @@ def revision_of(connection: Connection, dataset_id: int, number: int | None = No
     return Revision(dataset_id, name, row.number, row.digest, row.notation, gold)
 
 
-def has_revision(connection: Connection, dataset_id: int, number: int, digest: str) -> bool:
-    query = select(t.revision.c.digest).filter_by(dataset_id=dataset_id, number=number)
-    return bool(connection.scalar(query) == digest)
+def datasets_with_revision(connection: Connection, number: int, digest: str) -> list[str]:
+    query = select(t.dataset.c.name).join(t.revision).filter_by(number=number, digest=digest)
+    return sorted(connection.scalars(query))
 
 
 def as_run_saw(connection: Connection, run: Row) -> Revision:

@@ -73,7 +73,7 @@ class NewRevision:
         connection, key = self._connection, self._head.dataset_id
         if connection.scalar(select(t.language.c.id).filter_by(dataset_id=key).limit(1)) is None:
             raise LexidbError(
-                f"That would leave no word. To delete all: lexidb delete {self._head.dataset}"
+                f"That would leave {self._head.dataset} with no word, so nothing was stored."
             )
         current = {"notation": self._notation, "gold_id": self.gold_id}
         connection.execute(t.dataset.update().filter_by(id=key).values(current))

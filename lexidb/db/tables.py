@@ -222,6 +222,39 @@ def _past(table: Table) -> Table:
 
 PAST = {t: _past(t) for t in (language, meaning, word, gold_word, gold_member, gold_link)}
 
+# Files that are out with colleagues. Each blob is JSON, packed by zlib.
+
+export = Table(
+    "export",  # The cells of an export of words.
+    metadata,
+    _key(),
+    _owner("dataset"),
+    _required("origin"),  # What its rows' stamps start with.
+    _required("cells", LargeBinary),
+)
+
+merged_file = Table(
+    "merged_file",  # What a file held when it was merged.
+    metadata,
+    _key(),  # That of its row in `source`.
+    _owner("dataset"),
+    _required("origin"),  # The export, sheet or report that it comes from.
+    _required("run", Integer),  # The run whose sets it shows, or 0.
+    _required("line", Integer),  # The first merged file of its line of work.
+    _required("parent", Integer),  # The merged file that it was compared with, or 0.
+    _required("place"),  # A hash of its path.
+    _required("author"),
+    _required("held", LargeBinary),
+)
+
+deleted_run = Table(
+    "deleted_run",  # Enough of a run to merge an export of it that was never recorded.
+    metadata,
+    _key(),
+    _owner("dataset"),
+    _required("sets", LargeBinary),
+)
+
 # Models. A version never changes.
 
 model = Table(

@@ -1,17 +1,18 @@
 """What there is to export: the words with a run's sets, or with a version of the judgements."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from lexidb.db.engine import Database, Row
-from lexidb.db.etymologies import RunLoan, run_loans, run_morphemes
+from lexidb.db.engine import Connection, Database, Row
+from lexidb.db.etymologies import RunLoan, RunMorpheme, run_loans, run_morphemes
 from lexidb.db.load_lexicon import StoredList
 from lexidb.db.patterns import PatternRows, run_patterns
-from lexidb.db.results import run_words
+from lexidb.db.results import RunWord, run_words
 from lexidb.history.loans.claims import TAKEN
 from lexidb.jobs.patterns import described_patterns
-from lexidb.lexicon.records import Gold, GoldSet, Member, WordList
+from lexidb.lexicon.records import Gold, GoldSet, Member, Notation, WordList
 from lexidb.lexicon.stamps import Origin
 from lexidb.readers.labels import names_loans
 from lexidb.sounds.morphemes import marked
@@ -25,21 +26,46 @@ def gold_content(stored: StoredList) -> Content:
     return Content(title, _numbered(stored))
 
 
-def run_content(db: Database, run: Row, stored: StoredList, only_sets: bool = False) -> Content:
-    """The words that the run saw. If it made no sets, they are all unjudged.
+class RunSets(NamedTuple):
+    """What a run found."""
 
-    With `only_sets`, its morphemes and patterns are not loaded.
-    """
+    id: int
+    notation: Notation
+    method: str
+    words: dict[int, RunWord]
+    morphemes: list[list[RunMorpheme]]
+    loans: Mapping[int, RunLoan] = {}
+    patterns: PatternRows = PatternRows([], [], [], [], [])
+
+
+def load_run_sets(
+    connection: Connection, run: Row, morphemes: bool = True, patterns: bool = True
+) -> RunSets:
+    threshold = run.parameters["threshold"]
+    found = RunSets(
+        run.id,
+        run.parameters["notation"],
+        f"lexidb {run.program_version}, {run.scorer}, threshold {threshold:g}",
+        run_words(connection, run.id),
+        list(run_morphemes(connection, run.id).values()) if morphemes else [],
+        run_loans(connection, run.id),
+    )
+    return found._replace(patterns=run_patterns(connection, run.id)) if patterns else found
+
+
+def run_content(db: Database, run: Row, stored: StoredList, only_sets: bool = False) -> Content:
+    """With `only_sets`, the run's morphemes and patterns are not loaded."""
     with db.read() as connection:
-        by_id, loans = run_words(connection, run.id), run_loans(connection, run.id)
-        parts = [] if only_sets else list(run_morphemes(connection, run.id).values())
-        patterns = (
-            PatternRows([], [], [], [], []) if only_sets else run_patterns(connection, run.id)
-        )
+        return with_run(stored, load_run_sets(connection, run, not only_sets, not only_sets))
+
+
+def with_run(stored: StoredList, run: RunSets) -> Content:
+    """The words that the run saw. If it made no sets, they are all unjudged."""
+    by_id, parts, loans, patterns = run[3:]
     placed = list(by_id.values())
     positions = [at for at, key in enumerate(stored.word_ids) if key in by_id]
     records = only_words(_numbered(stored), positions)
-    segments = [word.written(run.parameters["notation"]).segments for word in records.words]
+    segments = [word.written(run.notation).segments for word in records.words]
     for position, rows in enumerate(parts):
         if rows[1:]:
             divided = [tuple(row.segments.split(" ")) for row in rows]
@@ -49,7 +75,7 @@ def run_content(db: Database, run: Row, stored: StoredList, only_sets: bool = Fa
     for set_id, position, pattern, *_ in patterns.sites:
         sites[set_id][position] = pattern
     evidence = Evidence(
-        f"lexidb {run.program_version}, {run.scorer}, threshold {run.parameters['threshold']:g}",
+        run.method,
         [(word.alignment or "").split() for word in placed],
         [word.confidence for word in placed],
         records.gold,
@@ -67,14 +93,15 @@ def run_content(db: Database, run: Row, stored: StoredList, only_sets: bool = Fa
         theirs = _sets(records, claims, theirs)
     beside = [replace(own, makes_pairs=False) for own in theirs]
     gold = Gold(set(range(len(placed)) if sets else ()), [*sets, *beside])
-    found = replace(records, gold=gold, notation=run.parameters["notation"])
+    found = replace(records, gold=gold, notation=run.notation)
     title = f"{stored.name}, with the sets of run {run.id}"
     return Content(title, found, evidence, described_patterns(stored, patterns))
 
 
 def stamped(content: Content, origin: Origin) -> Content:
     """With each word marked as a row of this export."""
-    words = [replace(word, stamp=origin.stamp(word.stamp)) for word in content.records.words]
+    start = f"{origin}-w"
+    words = [replace(word, stamp=start + word.stamp) for word in content.records.words]
     return replace(content, records=replace(content.records, words=words))
 
 
@@ -109,7 +136,7 @@ def _sets(
 
 
 def described_loans(
-    stored: StoredList, ids: list[int], loans: dict[int, RunLoan]
+    stored: StoredList, ids: list[int], loans: Mapping[int, RunLoan]
 ) -> list[Loan | None]:
     words = stored.words_by_id()
     languages: dict[int | None, str] = {key: name for name, key in stored.language_ids.items()}

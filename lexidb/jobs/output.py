@@ -90,7 +90,10 @@ def _check_nothing_is_lost(db: Database, target: Path, hashes: dict[Path, str]) 
             why = "has been changed since lexidb wrote it"
         else:
             continue
-        raise LexidbError(f"{path} {why}. Give -o another name, or add --force to replace it.")
+        raise LexidbError(
+            f"{path} {why}. Give -o another name. --force would replace it for good, so first "
+            "merge any corrections that it has, with `lexidb update`."
+        )
 
 
 def _sha256(path: Path) -> str:

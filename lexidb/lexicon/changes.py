@@ -105,6 +105,14 @@ def differences(old: Lexicon, new: Lexicon) -> list[Difference]:
     return found
 
 
+def describe(difference: Difference) -> str:
+    change, word_id, what, field, before, after = difference
+    what += f" (word {word_id})" if word_id else ""
+    if change == "changed":
+        return f"{what}, {field}: {before or '(none)'} -> {after or '(none)'}"
+    return f"{change} {what}" + (f", {field} {after}" if field else "")
+
+
 def _of_names(old: Lexicon, new: Lexicon, kind: str) -> Iterator[Difference]:
     earlier: Mapping[int, Language | Meaning] = old.named(kind)
     later: Mapping[int, Language | Meaning] = new.named(kind)

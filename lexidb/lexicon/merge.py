@@ -1,10 +1,10 @@
 """The three-way merge: a file's changes to the revision that it started from, and the newest."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from lexidb.lexicon.changes import SETS, Fields, as_text, attributes, field_title, fields
+from lexidb.lexicon.changes import Fields, as_text, attributes, field_title, fields
 from lexidb.lexicon.state import Lexeme, Lexicon
 
 Side = Literal["file", "dataset"]
@@ -15,23 +15,28 @@ class Clash(NamedTuple):
     field: str
     in_dataset: str
     in_file: str
+    """Both are worded to stand in a sentence."""
+    why: str = ""
 
 
 def merge(
-    base: Lexicon, dataset: Lexicon, file: Lexicon, prefer: Side = "dataset"
+    base: Lexicon,
+    dataset: Lexicon,
+    file: Lexicon,
+    prefer: Side = "dataset",
+    relabelled: Container[int] = (),
 ) -> tuple[Lexicon, list[Clash]]:
     """Both sides' changes together. Where they clash, the result has those of `prefer`.
 
     `file` is `base` as edited. A word that neither of those has is left as the dataset has it.
+    So are all sets, which corrections change. `relabelled` has the words that they are for.
     """
     merger = _Merger(base, dataset, file, prefer == "file")
     for kind in ("language", "meaning"):
         merger.merge_names(kind)
     for key in base.words | file.words:
-        if base.words.get(key) != file.words.get(key):
+        if base.words.get(key) != file.words.get(key) or key in relabelled:
             merger.merge_word(key)
-    merger.find_stranded_words()
-    merger.merged.links = (dataset.links | (file.links - base.links)) - (base.links - file.links)
     if file.notation != base.notation:
         merger.merged.notation = file.notation
     return merger.merged, merger.clashes
@@ -60,8 +65,8 @@ class _Merger:
         if base and ours and theirs:
             self.merged.words[key] = self._word(key, base, ours, theirs)
             return
-        if base and ours != base and ours != theirs:
-            sides = ("changed", "deleted") if ours else ("deleted", "changed")
+        if base and ours != theirs and not (ours and _is_same(ours, base)):
+            sides = ("'changed'", "'deleted'") if ours else ("'deleted'", "'changed'")
             self.clashes.append(Clash(self._title(key, base), "word", *sides))
             if not self._file_wins:
                 return
@@ -70,27 +75,12 @@ class _Merger:
         else:
             self.merged.words.pop(key, None)
 
-    def find_stranded_words(self) -> None:
-        """A word that one side puts into a set which the other side has emptied or relabelled."""
-        before, ours, theirs = (x.members() for x in (self._base, self._dataset, self._file))
-        for name, members in before.items():
-            for joined, emptied in ((theirs, ours), (ours, theirs)):
-                stays = members & joined.get(name, set())
-                if name in emptied or stays.isdisjoint(self.merged.words):
-                    continue
-                for key in sorted((joined[name] - members) & self.merged.words.keys()):
-                    sides = [f"joins {name.label}", f"{name.label} is given up"]
-                    what = self.merged.title(self.merged.words[key])
-                    self.clashes.append(Clash(what, SETS, *sides[:: 1 if joined is ours else -1]))
-
     def _word(self, key: int, base: Lexeme, ours: Lexeme, theirs: Lexeme) -> Lexeme:
         parts = self._fields(self._title(key, base), fields(base), fields(ours), fields(theirs))
         word = ours._replace(**attributes(parts))
         if theirs.raw != base.raw and word.form == theirs.form:
-            word = word._replace(raw=theirs.raw)
-        if theirs.judgement != base.judgement and word.sets == theirs.sets:
-            return word._replace(judged=theirs.judged, proposed_by=theirs.proposed_by)
-        return word._replace(sets=ours.sets).in_sets(word.sets)
+            return word._replace(raw=theirs.raw)
+        return word
 
     def _fields(self, what: str, base: Fields, ours: Fields, theirs: Fields) -> Fields:
         merged = dict(ours)
@@ -100,10 +90,14 @@ class _Merger:
                 continue
             if our != before:
                 values = as_text(self._dataset, name, our), as_text(self._file, name, their)
-                self.clashes.append(Clash(what, field_title(name), *values))
+                self.clashes.append(Clash(what, field_title(name), *map(repr, values)))
             if our == before or self._file_wins:
                 merged[name] = their
         return merged
 
     def _title(self, key: int, word: Lexeme) -> str:
         return f"{self._base.title(word)} (word {key})"
+
+
+def _is_same(a: Lexeme, b: Lexeme) -> bool:
+    return fields(a) == fields(b)

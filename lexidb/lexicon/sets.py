@@ -1,13 +1,13 @@
-"""Naming cognate sets, and carrying them along when words move or a run's sets are accepted."""
+"""Naming cognate sets, and carrying them along when words move or labels change."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
 from typing import TypeVar
 
 from lexidb.lexicon.names import unused_name
-from lexidb.lexicon.state import GLOBAL, Lexicon, Membership, SetLink, SetName
+from lexidb.lexicon.state import GLOBAL, Lexicon, SetLink, SetName
 
 A = TypeVar("A", bound=Hashable)
 B = TypeVar("B", bound=Hashable)
@@ -99,82 +99,34 @@ def move_words(lexicon: Lexicon, words: Iterable[int], meaning: int, new: NewSet
         lexicon.words[key] = word._replace(meaning=meaning, sets=sets)
 
 
-def accept_sets(
-    lexicon: Lexicon, labels: Mapping[int, str], given: set[int], run: int, new: NewSets
-) -> None:
-    """Give words the sets that a run has labelled. A set that mostly is a known one keeps its name.
-
-    The words whose judgements the run was `given` stay as they are.
-    """
-    groups = defaultdict(list)
-    for key, label in labels.items():
-        groups[lexicon.words[key].meaning, label].append(key)
-    votes = Counter(
-        (group, (group[0], m.set))
-        for group, keys in groups.items()
-        for key in keys
-        for m in sorted(lexicon.words[key].sets)
-        if not (m.doubtful or m.morpheme) and (not m.set.loan or m.set.label == group[1])
-    )
-    known, proposed = paired(votes), {}
-    for group, keys in groups.items():
-        name = known[group][1] if group in known else new.name(*group)
-        for key in set(keys) - given:
-            parts = (m for m in lexicon.words[key].sets if m.morpheme)
-            beside = (m._replace(set=m.set._replace(makes_pairs=False)) for m in parts)
-            proposed[key] = lexicon.words[key].in_sets(frozenset([Membership(name), *beside]))
-    linked = {name for link in lexicon.links for name in link[:2]}
-    changed = {
-        word.meaning
-        for key, word in proposed.items()
-        if word != lexicon.words[key] or any(m.set in linked for m in word.sets)
+def relabelled(old: Lexicon, new: Lexicon) -> dict[SetName, SetName]:
+    """For each set that has the same words under another name, that name."""
+    before, after = old.members(), new.members()
+    common = old.words.keys() & new.words.keys()
+    fresh = {
+        (frozenset(words & common), name.makes_pairs): name
+        for name, words in after.items()
+        if before.get(name, set()) & common != words & common
     }
-    accepted = {key: word for key, word in proposed.items() if word.meaning in changed}
-    lexicon.words |= {key: word._replace(proposed_by=run) for key, word in accepted.items()}
-    names = {m.set for word in accepted.values() for m in word.sets}
-    lexicon.links = frozenset(link for link in lexicon.links if not {link.a, link.b} <= names)
+    found = {
+        name: fresh.get((frozenset(words & common), name.makes_pairs))
+        for name, words in before.items()
+        if words & common and words.isdisjoint(after.get(name, ()))
+    }
+    return {name: other for name, other in found.items() if other}
 
 
-def accept_morphemes(
-    lexicon: Lexicon,
-    labels: Mapping[int, Sequence[tuple[int, str]]],
-    given: set[int],
-    new: NewSets,
-    decide: bool = False,
-) -> None:
-    """The same for each word's morphemes, by their places. New sets may `decide` cognacy."""
-    groups = defaultdict(list)
-    for key, own in labels.items():
-        for place, label in own:
-            groups[lexicon.words[key].meaning, label].append((key, place))
-    votes = Counter(
-        (group, (group[0], m.set))
-        for group, parts in groups.items()
-        for key, place in parts
-        for m in sorted(lexicon.words[key].sets)
-        if m.morpheme == place and not m.doubtful
-    )
-    known, proposed = paired(votes), defaultdict(list)
-    for group, parts in groups.items():
-        name = known[group][1] if group in known else new.name(*group)._replace(makes_pairs=decide)
-        for key, place in parts:
-            proposed[key].append(Membership(name, morpheme=place))
-    for key, found in proposed.items():
-        word = lexicon.words[key]
-        whole = {m for m in word.sets if not m.morpheme}
-        if key not in given or whole == word.sets:
-            lexicon.words[key] = word.in_sets(frozenset([*whole, *found]))
+def rename_sets(lexicon: Lexicon, names: Mapping[SetName, SetName]) -> None:
+    """In the words that have them. Links follow by `carry_links`."""
+    for key, word in lexicon.words.items() if names else ():
+        if any(m.set in names for m in word.sets):
+            sets = frozenset(m._replace(set=names.get(m.set, m.set)) for m in word.sets)
+            lexicon.words[key] = word._replace(sets=sets)
 
 
 def carry_links(old: Lexicon, new: Lexicon) -> None:
     """A set that has only got another name keeps its links."""
-    if not new.links:
-        return
-    before, after = old.members(), new.members()
-    fresh = {frozenset(words): name for name, words in after.items() if name not in before}
-    names = {
-        name: fresh.get(frozenset(words & new.words.keys()), name)
-        for name, words in before.items()
-        if name not in after
-    }
-    new.links = frozenset(SetLink(names.get(a, a), names.get(b, b), x) for a, b, x in new.links)
+    if new.links:
+        names = relabelled(old, new)
+        moved = (SetLink(names.get(a, a), names.get(b, b), x) for a, b, x in new.links & old.links)
+        new.links = new.links - old.links | frozenset(moved)

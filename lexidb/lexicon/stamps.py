@@ -5,15 +5,9 @@ from typing import NamedTuple
 
 HEADER = "LEXIDB_ROW"
 OF_A_RUN = (
-    *("confidence", "goldlabel", "goldcogids", "cognateconfidence", "cognatedetectionmethod"),
-    *(
-        "loanprobability",
-        "borrowedfrom",
-        "loanevidence",
-        "regularity",
-        "patterns",
-        "cognatepatterns",
-    ),
+    *("confidence", "goldlabel", "goldcogids", "regularity", "patterns"),
+    *("loanprobability", "borrowedfrom", "loanevidence"),
+    *("cognateconfidence", "cognatedetectionmethod", "cognatepatterns", "cognatedecidescognacy"),
 )
 """The keys of the headers under which an export says what a run found, and not what a word is."""
 
@@ -24,7 +18,7 @@ _STAMP = re.compile(
 
 
 class Origin(NamedTuple):
-    """All that it takes to make the same export again."""
+    """Which export a file is."""
 
     revision: int
     digest: str
@@ -38,13 +32,19 @@ class Origin(NamedTuple):
     meanings: int = 0
     """Likewise."""
 
-    def stamp(self, word_id: int | str) -> str:
+    def __str__(self) -> str:
         parts = [f"r{self.revision}", self.digest, self.format]
         parts += [f"run{self.run}"] * bool(self.run)
         parts += [f"j{self.gold_id}v{self.gold_revision}"] * bool(self.gold_id)
         parts += [f"l{self.languages:x}"] * bool(self.languages)
         parts += [f"m{self.meanings:x}"] * bool(self.meanings)
-        return "-".join([*parts, f"w{word_id}"])
+        return "-".join(parts)
+
+    @staticmethod
+    def parse(text: str) -> "Origin":
+        found = read_stamp(f"{text}-w0")
+        assert found
+        return found[0]
 
 
 def read_stamp(cell: str) -> tuple[Origin, int] | None:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from lexidb.lexicon.records import Gold, Language, Meaning, Notation, Transcription
 
+KINDS = ("language", "meaning")
+"""The two things that a word is filed under."""
 GLOBAL = 0
 """In place of a meaning, for a label that holds across meanings."""
 
@@ -58,6 +60,16 @@ class Lexeme(NamedTuple):
         if sets == self.sets:
             return self
         return self._replace(sets=sets, judged=any(m.set.makes_pairs for m in sets))
+
+    def under(self, kind: str, key: int) -> "Lexeme":
+        """With another "language" or "meaning"."""
+        return self._replace(language=key) if kind == "language" else self._replace(meaning=key)
+
+    def unjudged(self) -> "Lexeme":
+        return self._replace(sets=frozenset(), judged=False, proposed_by=None)
+
+    def judged_as(self, other: "Lexeme") -> "Lexeme":
+        return self._replace(sets=other.sets, judged=other.judged, proposed_by=other.proposed_by)
 
     @property
     def judgement(self) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ import numpy as np
 from lexidb.jobs.detecting.inducing import induce
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.jobs.detecting.sweeping import Grid
+from lexidb.jobs.editing.opening import Opened
 from lexidb.lexicon.arrays import CERTAIN
 from lexidb.papers.bench import (
     AS_PUBLISHED,
@@ -110,7 +111,7 @@ def _curve(rows: list[Row]) -> list[tuple[float, float]]:
 def _draw_cross_product(bench: Bench, dyen: str, name: str, one: str, other: str) -> None:
     """LCSR of every word against every word. The meanings with no cognates come first."""
     run_id = _induce(bench, dyen, [one, other], 0.0, "none")
-    selection = Selection.new(bench.db, dyen, [one, other], judgements=AS_PUBLISHED)
+    selection = Selection.new(bench.db, Opened(dyen), [one, other], judgements=AS_PUBLISHED)
     corpus = selection.corpus
     pairs = [words for words in corpus.words.by_meaning if len(words) == 2]
     cognate = [corpus.judgements.levels(words)[0, 1] == CERTAIN for words in pairs]

@@ -7,6 +7,7 @@ from itertools import combinations
 from lexidb.align.measures import MEASURES
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.sweeping import Grid
+from lexidb.jobs.editing.opening import Opened
 from lexidb.lexicon.arrays import CERTAIN
 from lexidb.papers.bench import (
     AS_PUBLISHED,
@@ -122,7 +123,7 @@ def _column(name: str, values: dict[str, float], run_id: int | None) -> list[Ent
 
 
 def _cognate_shares(bench: Bench, kessler: str) -> dict[str, float]:
-    corpus = Selection.new(bench.db, kessler, TESTED, judgements=AS_PUBLISHED).corpus
+    corpus = Selection.new(bench.db, Opened(kessler), TESTED, judgements=AS_PUBLISHED).corpus
     pairs: Counter[str] = Counter()
     cognate: Counter[str] = Counter()
     for words in corpus.words.by_meaning:

@@ -16,6 +16,7 @@ from lexidb.readers.cldf_tables import Component, Record
 from lexidb.readers.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
 
 OPTIONS = ("columns", "ignore")
@@ -48,14 +49,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> WordList:
-    start = _starting_point(source.path)
-    hashes, citation = [], None
-    if start.suffix.lower() == ".json":
-        metadata = Source(start, replace(source.options, encoding="utf-8"))
-        components, citation = cldf_tables.described_components(metadata)
-        hashes.append(metadata.sha256)
-    else:
-        components = cldf_tables.bare_components(start)
+    components, citation, hashes = find_components(source.path, source.options)
     for role, header in source.options.columns.items():
         if role not in _TERMS:
             raise LexidbError(
@@ -74,6 +68,17 @@ def read(source: Source) -> WordList:
     hashes += [component.sha256 for component in read_files]
     forms.sha256 = hashlib.sha256(" ".join(hashes).encode()).hexdigest()
     return draft.finish()
+
+
+def find_components(
+    path: Path, options: ReadOptions
+) -> tuple[dict[str, Component], str | None, list[str]]:
+    """The tables, the citation and, if there is metadata, its hash."""
+    start = _starting_point(path)
+    if start.suffix.lower() != ".json":
+        return cldf_tables.bare_components(start), None, []
+    metadata = Source(start, replace(options, encoding="utf-8"))
+    return *cldf_tables.described_components(metadata), [metadata.sha256]
 
 
 def _metadata_files(folder: Path) -> list[Path]:

@@ -15,7 +15,7 @@ from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
 
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
-_USUAL_FILES = {
+USUAL_FILES = {
     "FormTable": "forms.csv",
     "LanguageTable": "languages.csv",
     "ParameterTable": "parameters.csv",
@@ -80,7 +80,7 @@ class Component:
     sha256: str = ""
 
     def records(self, options: ReadOptions) -> Iterator[Record]:
-        rows = self._rows(options)
+        rows = self.rows(options)
         count = 1 if self.dialect is None else self.dialect.headerRowCount * self.dialect.header
         header = self._header([c.strip() for c in rows[0].cells] if count and rows else [])
         self.headers = {term: name for term, name in self.headers.items() if name in header}
@@ -144,7 +144,7 @@ class Component:
             cells.pop(self.headers.get(term, ""), None)
         return cells
 
-    def _rows(self, options: ReadOptions) -> list[Row]:
+    def rows(self, options: ReadOptions) -> list[Row]:
         dialect = self.dialect
         encoding = options.encoding or (dialect.python_encoding if dialect else None)
         source = _unpacked(self.path, ReadOptions(encoding=encoding))
@@ -169,7 +169,7 @@ class Component:
 
 def bare_components(forms: Path) -> dict[str, Component]:
     """A form table without metadata, and the tables that lie beside it under their usual names."""
-    beside = {name: forms.with_name(file) for name, file in _USUAL_FILES.items()}
+    beside = {name: forms.with_name(file) for name, file in USUAL_FILES.items()}
     found = {name: Component(path) for name, path in beside.items() if path.is_file()}
     return found | {"FormTable": Component(forms)}
 
@@ -189,7 +189,7 @@ def described_components(metadata: Source) -> tuple[dict[str, Component], str | 
         components = {}
         for table in dataset.tables:
             name = str(table.common_props.get("dc:conformsTo", "")).removeprefix(_TERMS)
-            if (name := name or str(table.url)) in _USUAL_FILES:
+            if (name := name or str(table.url)) in USUAL_FILES:
                 dialect = table.dialect or dataset.dialect or Dialect(commentPrefix=None)
                 components[name] = _component(metadata, table, dialect)
     except (

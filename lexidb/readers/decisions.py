@@ -33,6 +33,11 @@ class Decisions(NamedTuple):
     by: str
     decisions: list[Decision]
     sets: list[SeenSet]
+    copy: str
+    """The same in all that one reader saves from one report, if the report marks that."""
+    saved: int
+    """How often she had saved."""
+    sha256: str
 
 
 def read_decisions(path: Path) -> Decisions | None:
@@ -50,11 +55,14 @@ def read_decisions(path: Path) -> Decisions | None:
         ]
         decisions = [_decision(own, len(sets)) for own in data["decisions"]]
         kinds = {"dataset": str, "revision": int, "digest": str, "run": int, "by": str}
-        return Decisions._make([*(_typed(data[x], kinds[x]) for x in kinds), decisions, sets])
+        head = (_typed(data[name], kind) for name, kind in kinds.items())
+        marks = _typed(data.get("copy", ""), str), _typed(data.get("saved", 0), int)
+        return Decisions._make([*head, decisions, sets, *marks, source.sha256])
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise LexidbError(
-            f"{source.name} is damaged: {cause}. Save the decisions from the report again."
+            f"{source.name} is damaged: {cause}. Keep it, and have its reader save the decisions "
+            "again, in the browser that they were made in."
         ) from None
 
 

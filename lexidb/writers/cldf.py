@@ -8,10 +8,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.records import BOUNDARIES, GoldSet, Language, Meaning, Member
 from lexidb.spreadsheets import looks_like_formula
 from lexidb.writers import columns, labels
-from lexidb.writers.columns import Columns, extra_columns, filled, joined
+from lexidb.writers.columns import extra_columns, filled, joined
 from lexidb.writers.content import Content, lost_links, write_lines
 from lexidb.writers.names import Distinct, slug
 
@@ -72,7 +73,7 @@ _SHAPES = {
 _RESERVED = (*_REFERENCES, "Form", "Segment_Slice", "Alignment", "COGIDS", "Patterns")
 
 
-def write(content: Content, path: Path) -> list[str]:
+def tables(content: Content) -> Tables:
     records, sets = content.records, labels.word_sets(content.records.gold)
     languages, meanings = _ids(records.languages), _ids(records.meanings)
     forms = _forms(content, languages, meanings)
@@ -83,7 +84,7 @@ def write(content: Content, path: Path) -> list[str]:
     sets += parts
     glottocodes = {"Glottocode": [x.glottocode or "" for x in records.languages]}
     concepts = {"Concepticon_ID": [x.concepticon_id or "" for x in records.meanings]}
-    tables = {
+    found = {
         "FormTable": forms,
         "LanguageTable": _described(records.languages, languages, glottocodes),
         "ParameterTable": _described(records.meanings, meanings, concepts),
@@ -91,7 +92,12 @@ def write(content: Content, path: Path) -> list[str]:
         "CognatesetTable": {"ID": set_ids, "Name": [gold_set.label for gold_set in sets]},
     }
     if content.patterns:
-        tables[_PATTERNS] = _patterns(content, languages)
+        found[_PATTERNS] = _patterns(content, languages)
+    return {_FILES[component]: table for component, table in found.items()}
+
+
+def write(content: Content, path: Path, files: Tables) -> list[str]:
+    tables = {component: files[name] for component, name in _FILES.items() if name in files}
     path.mkdir()
     for component, table in tables.items():
         with (path / _FILES[component]).open("w", encoding="utf-8", newline="") as file:
@@ -101,14 +107,14 @@ def write(content: Content, path: Path) -> list[str]:
             )
     metadata = json.dumps(_metadata(content, tables), ensure_ascii=False, indent=2)
     write_lines(path / "Wordlist-metadata.json", [metadata])
-    notes = lost_links(records.gold) + columns.gold_notes(content)
+    notes = lost_links(content.records.gold) + columns.gold_notes(content)
     cells = (cell for table in tables.values() for column in table.values() for cell in column)
     if example := next(filter(looks_like_formula, cells), None):
         notes.append(
             f"So that no spreadsheet takes them for formulas, cells such as {example} start with a "
             "space. The metadata tells readers of CLDF to trim it."
         )
-    if set_ids != tables["CognatesetTable"]["Name"]:
+    if tables["CognatesetTable"]["ID"] != tables["CognatesetTable"]["Name"]:
         notes.append(
             "CLDF needs a plain ID of its own for each set. Your labels are the Name column of "
             "cognatesets.csv."

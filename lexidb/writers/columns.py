@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
+from lexidb.lexicon.export_cells import Columns
 from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import BOUNDARIES, Gold, Segments, Transcription, Word
@@ -10,9 +11,6 @@ from lexidb.sounds.segmenter import from_tokens
 from lexidb.writers import labels
 from lexidb.writers.content import Content
 from lexidb.writers.names import Distinct
-
-Columns = dict[str, list[str]]
-"""Cells by header."""
 
 
 def row_ids(words: Sequence[Word], usable: Callable[[str], object]) -> list[str]:

@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
+from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.names import listed
 from lexidb.spreadsheets import guarded, looks_like_formula
 from lexidb.writers import labels
-from lexidb.writers.columns import Columns, extra_columns
+from lexidb.writers.columns import extra_columns
 from lexidb.writers.content import Content, write_lines
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
@@ -15,8 +16,12 @@ _SOUND_COLUMNS = ("TOKENS", "ALIGNMENT")
 _BREAK = re.compile(r"[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]+")
 
 
-def write(content: Content, path: Path) -> list[str]:
-    table = _with_ipa(word_table(content, _label_columns(content)), content)
+def tables(content: Content) -> Tables:
+    return {"": _with_ipa(word_table(content, _label_columns(content)), content)}
+
+
+def write(content: Content, path: Path, found: Tables) -> list[str]:
+    table = found[""]
     columns = [
         cells if name in _SOUND_COLUMNS else map(guarded, cells) for name, cells in table.items()
     ]

@@ -10,9 +10,10 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.records import GoldSet, Word
 from lexidb.writers import labels
-from lexidb.writers.columns import Columns, extra_columns, joined
+from lexidb.writers.columns import extra_columns, joined
 from lexidb.writers.content import Content
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
@@ -21,11 +22,20 @@ _NUMBERS = {"ID": "0", "CONFIDENCE": "0.00", "REGULARITY": "0.00"}
 _SHADE, _TO_EDIT = "#EEF2F6", "#FFF4CC"
 
 
-def write(content: Content, path: Path) -> list[str]:
+def tables(content: Content) -> Tables:
     records, sets = content.records, deciding_sets(content)
-    # An import reads COGID as global, and COGNACY as restarting for each meaning.
-    header = "COGNACY" if labels.restarts(sets) else "COGID"
-    table = word_table(content, {header: labels.label_cells(sets, len(records.words))})
+    found = {
+        "Words": word_table(content, {_header(sets): labels.label_cells(sets, len(records.words))})
+    }
+    for name, items in (("Languages", records.languages), ("Meanings", records.meanings)):
+        if details := extra_columns([x.extra for x in items]):
+            found[name] = joined({"Name": [x.name for x in items]}, details)
+    return found
+
+
+def write(content: Content, path: Path, found: Tables) -> list[str]:
+    records, sets = content.records, deciding_sets(content)
+    header, table = _header(sets), found["Words"]
     if len(records.words) >= ROWS or len(table) > _COLUMNS:
         raise LexidbError(f"A sheet has at most {ROWS:,} rows and {_COLUMNS:,} columns. Use tsv.")
     notes = table_notes(content, header)
@@ -34,13 +44,14 @@ def write(content: Content, path: Path) -> list[str]:
     with workbook(path, content.title) as book:
         numbers = ["ID", *["CONFIDENCE", "REGULARITY"] * bool(content.evidence)]
         Sheet(book, "Words", table, header, numbers).fill(_grouped(records.words, sets))
-        for name, items in (("Languages", records.languages), ("Meanings", records.meanings)):
-            if details := extra_columns([x.extra for x in items]):
-                described = joined({"Name": [x.name for x in items]}, details)
-                Sheet(book, name, described).fill([range(len(items))])
-        if len(book.worksheets()) > 1:
-            notes.append("An import reads only the sheet Words. The others are for reference.")
+        for name in list(found)[1:]:
+            Sheet(book, name, found[name]).fill([range(len(found[name]["Name"]))])
     return notes
+
+
+def _header(sets: Sequence[GoldSet]) -> str:
+    """An import reads COGID as global, and COGNACY as restarting for each meaning."""
+    return "COGNACY" if labels.restarts(sets) else "COGID"
 
 
 @contextmanager

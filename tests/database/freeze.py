@@ -1,8 +1,9 @@
-"""Freezes a database of the present format, for later releases to open. Run it once a format."""
+"""Freezes a database and exports of the present format. Run it once for each format."""
 
 import gzip
 import json
 import os
+import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -55,6 +56,8 @@ def fill(db, folder):
     lexidb.edit(db, "list", "rename", "meaning", "hill", "mountain", author="b")
     (folder / "list.tsv").write_text(WORDS.replace("munt", "mont"), "utf-8")
     lexidb.update(db, "list", folder / "list.tsv", author="a")
+    lexidb.export(db, lexidb.run(db, "list", scorer="lcsr"), "tsv", folder / "sets.tsv")
+    lexidb.delete_run(db, "latest")
     with (
         patch.object(running, "STORE_AFTER_SECONDS", 0),
         patch.object(running, "contradictions", side_effect=KeyboardInterrupt),
@@ -80,5 +83,42 @@ def freeze(target):
             (target / f"{formats()[-1]}.{suffix}.gz").write_bytes(gzip.compress(content, mtime=0))
 
 
+def freeze_files(target):
+    """A database with files that are out with colleagues. Those named `merged` have come back."""
+    with TemporaryDirectory() as name, patch.dict(os.environ, LEXIDB_AUTHOR="a"):
+        (folder := Path(name) / "files").mkdir()
+        (source := folder / "list.tsv").write_text(WORDS, "utf-8")
+        db = lexidb.Database(path := folder / "lexidb.sqlite")
+        lexidb.run(db, source)
+        lexidb.run(db, "list", scorer="lcsr", threshold=0.6)
+        for to in ("tsv", "xlsx", "cldf"):
+            for of, stem in (("list", "words"), (1, "run"), (2, "deleted")):
+                lexidb.export(db, of, to, folder / f"{stem}.{to}")
+        lexidb.export(db, 1, "tsv", folder / "part.tsv", languages="Ana,Bek", meanings="hand,eye")
+        lexidb.delete_run(db, 2)
+        header, *rows = (folder / "run.tsv").read_text("utf-8").splitlines()
+        rows[0] = rows[0].replace("lima", "limu", 1)
+        rows[-1] = rows[-1].replace(f"\t{rows[-1].split(chr(9))[6]}\t", "\t99\t", 1)
+        (folder / "merged.tsv").write_text("\n".join([header, *rows, "\tDun\teye\tmota"]), "utf-8")
+        lexidb.update(db, "list", folder / "merged.tsv")
+        head = {"lexidb_decisions": 1, "dataset": "list", "revision": 1, "run": 1, "by": ""}
+        head |= {"digest": lexidb.open(path)["list@1"].find().digest}
+        sets = [
+            {"label": "meat-1", "word_ids": [14, 15, 16]},
+            {"label": "new set 1", "word_ids": []},
+        ]
+        for stem, key in (("decisions", 14), ("merged", 16)):
+            decisions = [{"word_id": key, "set": 1, "note": "od"}]
+            (folder / f"{stem}.json").write_text(
+                json.dumps(head | {"decisions": decisions, "sets": sets})
+            )
+        lexidb.update(db, "list", folder / "merged.json")
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            connection.execute("UPDATE run SET host = 'elsewhere'")
+            connection.execute("VACUUM")
+        shutil.make_archive(str(target / f"{formats()[-1]}.files"), "zip", folder)
+
+
 if __name__ == "__main__":
     freeze(Path(__file__).parent / "frozen")
+    freeze_files(Path(__file__).parent / "frozen")

@@ -92,7 +92,7 @@ def test_named_judgements_stay_as_they_were(words):
 
 def test_accepted_sets_are_no_gold_for_their_run(words):
     words("run", "words", *LCSR, "--threshold", "0.1")
-    words("edit", "words", "accept", 1, "--meanings", "hand,eye")
+    words("edit", "words", "accept", 1, "--meanings", "hand,eye", "--replace")
     assert pairs(words) == sorted(words.sql(
         "SELECT a.word_id, b.word_id FROM cognate_sets a JOIN cognate_sets b USING (set_id) "
         "WHERE a.word_id < b.word_id AND a.meaning <> 'water' UNION SELECT 7, 8"
@@ -100,6 +100,68 @@ def test_accepted_sets_are_no_gold_for_their_run(words):
     for key in (1, 2, 3, 7, 8, 9):  # The run changed nothing in hand, which stays gold.
         words("edit", "words", "move", key, "none")
     assert "accepted from it do not count" in words.fails("evaluate", 1)
+
+
+def test_accepting_fills_in_only_the_words_that_have_no_judgement(words):
+    words("edit", "words", "move", 3, "none")
+    words("edit", "words", "move", 6, "none")
+    words("edit", "words", "move", 5, "new")
+    words("run", "words", *LCSR, "--threshold", "0.1")
+    shown = words("edit", "words", "accept", 1).stdout
+    assert "1 word(s) stay unjudged" in shown and "--replace" in shown
+    assert words.sql("SELECT word_id, judged FROM lexicon WHERE proposed_by = 1 OR NOT judged") == [
+        (3, 1),
+        (6, 0),
+    ]
+    assert (4, 5) not in pairs(words)
+    words("edit", "words", "confirm", "Cor:hand")
+    assert words.value("SELECT count(proposed_by) FROM lexicon") == 0
+
+
+def test_sets_are_merged_split_and_renamed(words):
+    def labels():
+        return "".join(api.open(words.db)["words"].words().sets)
+
+    words("edit", "words", "merge-sets", "Ana:hand", "2")
+    assert labels() == "222334556"
+    words("edit", "words", "split", "Ana:hand", 2)
+    assert labels() == "772334556"
+    assert "Nothing changes" in words("edit", "words", "split", 1, 2).stdout
+    assert "Nothing changes" in words("edit", "words", "move", 3, "new").stdout
+    words("edit", "words", "rename", "set", "7", "A")
+    words("edit", "words", "merge-sets", "3", "4", "A")
+    assert labels() == "AA2AAA556"
+    words("edit", "words", "split", 1, 2)
+    assert labels() == "hand-1hand-12AAA556"
+
+
+def test_labels_that_restart_are_found_by_their_meaning(lite, tmp_path):
+    path = tmp_path / "wide.csv"
+    path.write_text("Meaning,Ana,Ana #,Bek,Bek #\nhand,lima,1,kai,2\neye,mata,1,kuli,2\n")
+    lite("import", path)
+    assert "--meanings" in lite.fails("edit", "wide", "merge-sets", 1, 2)
+    assert "several meanings" in lite.fails("edit", "wide", "split", 1, 3)
+    lite("edit", "wide", "merge-sets", 1, 2, "--meanings", "eye")
+    lite("edit", "wide", "merge-sets", "Ana:hand", 2)
+    assert pairs(lite) == [(1, 2), (3, 4)]
+
+
+def test_links_follow_a_merge_and_end_at_a_split(lite, data):
+    def pairs_of(key):
+        return {x for pair in lite.sql(f"{query} {key} IN (word_a, word_b)") for x in pair} - {key}
+
+    lite("import", data / "dyen/iedata-with-intro.txt")
+    query = "SELECT word_a, word_b FROM gold_pairs WHERE"
+    lone = "SELECT min(word_id) FROM gold_member GROUP BY set_id HAVING count(*) = 1"
+    key = lite.value(f"{lone} AND set_id IN (SELECT set_a FROM gold_link) ORDER BY 1 LIMIT 1")
+    linked = pairs_of(key)
+    language, meaning, form = word(lite, key, "language, meaning, form")
+    lite("edit", "dyen", "add", language, meaning, "zzz")
+    lite("edit", "dyen", "merge-sets", f"{language}:{meaning}:{form}", f"{language}:{meaning}:zzz")
+    assert linked and len(pairs_of(key) - linked) == 1 and linked < pairs_of(key)
+    lite("revert", "dyen@1")
+    lite("edit", "dyen", "split", key)
+    assert pairs_of(key) == set()
 
 
 def test_labels_are_short_and_stay_put(words):
@@ -144,6 +206,11 @@ def test_a_transcription_outlives_a_corrected_spelling(lite, tmp_path):
         ("rename language Ana Bek", "merge"),
         ("merge meaning eye Eye", "two meanings"),
         ("accept 1", "no run 1"),
+        ("merge-sets 1", "SET SET..."),
+        ("merge-sets 1 hand-3", "no set 'hand-3'"),
+        ("rename set 1 2", "merge-sets"),
+        ("rename set 1 0", "something else"),
+        ("split 1 --replace", "edit accept"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(words, edit, cause):

@@ -67,13 +67,13 @@ def test_two_copies_merge_and_their_new_sets_stay_apart(words, export):
     with Table(export("a.tsv")) as a, Table(export("b.tsv")) as b:
         a[1].update(FORM="lim", COGID="70")
         b[1]["NOTE"] = "checked"
-        b[2]["COGID"] = b[3]["COGID"] = "70"
+        b[4]["COGID"] = "70"
         for table, form in ((a, "mito"), (b, "mota")):
             table.rows.append({"ID": "10", "DOCULECT": "Dua", "CONCEPT": "eye", "FORM": form})
     words("update", "words", a.path)
     assert "another set labelled 70" in words("update", "words", b.path).stdout
     assert word(words, 1, "form, extra") == ("lim", '{"NOTE": "checked"}')
-    assert pairs(words) == [(2, 3), (4, 5), (7, 8)]
+    assert pairs(words) == [(7, 8)]
     assert words.sql("SELECT source_id, form FROM lexicon WHERE language = 'Dua'") == [
         ("10", "mito"),
         ("11", "mota"),
@@ -95,12 +95,25 @@ def test_a_clash_names_both_values_and_stores_nothing(words, export, side, form)
     assert words.value("SELECT count(*) FROM lexicon WHERE word_id = 3") == (side == "file")
 
 
-def test_joining_a_set_that_another_has_relabelled_is_a_clash(words, export):
+def test_a_word_follows_the_set_that_another_has_moved(words, export):
     with Table(export("a.tsv")) as a, Table(export("b.tsv")) as b:
-        a[1]["COGID"] = a[2]["COGID"] = "70"
-        b[3]["COGID"] = "1"
+        a[4]["COGID"] = a[5]["COGID"] = "1"
+        b[6]["COGID"] = "3"
     words("update", "words", a.path)
-    assert "joins 1" in words.fails("update", "words", b.path)
+    words("update", "words", b.path)
+    assert words.sql(
+        "SELECT DISTINCT label FROM gold_sets WHERE is_current AND word_id IN (4, 6)"
+    ) == [("1",)]
+
+
+@pytest.mark.parametrize("order", ["ab", "ba"])
+def test_joining_a_set_that_another_has_split_is_a_clash(words, export, order):
+    with Table(export("a.tsv")) as a, Table(export("b.tsv")) as b:
+        a[1]["COGID"], b[3]["COGID"] = "70", "1"
+    first, second = (a.path.with_stem(name) for name in order)
+    words("update", "words", first)
+    message = words.fails("update", "words", second)
+    assert all(x in message for x in ("Ana 'lima'", "Bek 'rima'", "Cor 'taŋan'", "--prefer"))
 
 
 def test_a_partial_export_deletes_only_what_it_held(words, export):
@@ -114,10 +127,13 @@ def test_a_partial_export_deletes_only_what_it_held(words, export):
 
 def test_a_large_deletion_has_to_be_confirmed(words, export):
     with Table(path := export()) as table:
-        del table.rows[2:]
+        table.rows = table.rows[::4]
+        table[1]["FORM"] = "limu"
     assert "--allow-deletions" in words.fails("update", "words", path)
+    words("update", "words", path, "--keep-missing")
+    assert (words.value("SELECT count(*) FROM lexicon"), word(words, 1, "form")) == (9, ("limu",))
     words("update", "words", path, "--allow-deletions")
-    assert words("list", "datasets", "--format", "csv").stdout.split()[1].startswith("words,2,1,2,")
+    assert words.sql("SELECT word_id FROM lexicon") == [(1,), (5,), (9,)]
 
 
 @pytest.mark.parametrize("column", ["COGID", "TOKENS", "NOTE", "IPA"])
@@ -149,7 +165,9 @@ def test_an_export_of_another_dataset_is_refused(words, export, source):
     assert "another dataset" in words.fails("update", "other", export())
 
 
-def test_correcting_a_run_accepts_just_that_meaning(words, export):
+def test_correcting_a_run_fills_in_just_the_unjudged_words_of_that_meaning(words, export):
+    for key in (3, 6):
+        words("edit", "words", "move", key, "none")
     words("run", "words", "--scorer", "lcsr", "--threshold", "0.1")
     assert "Nothing changes" in words("update", "words", export(of=1)).stdout
     with Table(path := export("b.tsv", of=1)) as table:
@@ -157,7 +175,8 @@ def test_correcting_a_run_accepts_just_that_meaning(words, export):
         table[7]["ALIGNMENT"] = "w - ai"
     words("update", "words", path)
     assert pairs(words) == [(1, 2), (5, 6), (7, 8)]
-    assert words.sql("SELECT word_id FROM lexicon WHERE proposed_by = 1") == [(4,), (5,), (6,)]
+    assert words.sql("SELECT word_id FROM lexicon WHERE proposed_by = 1") == [(6,)]
+    assert words.sql("SELECT word_id FROM lexicon WHERE NOT judged") == [(3,)]
     assert words.sql("SELECT word_id FROM lexicon WHERE extra LIKE '%ALIGNMENT%'") == [(7,), (8,)]
 
 

@@ -70,7 +70,7 @@ def test_an_edited_file_that_is_imported_gets_a_new_name(lite, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     database, path = Database(lite.db), write_table(tmp_path / "list", LIST)
     assert dataset_for(database, "list")[1].outcome == "created"
-    assert dataset_for(database, "list") == ("list", None)
+    assert dataset_for(database, "list")[:2] == ("list", None)
     for edit, expected in ((("rima", "nima"), "list-2"), (("rima|1", "rima|2"), "list-3")):
         write_table(path, LIST.replace(*edit))
         assert f"named {expected!r}. `lexidb update`" in lite("import", path).stdout
@@ -89,7 +89,7 @@ def test_an_edited_cldf_table_is_noticed(lite, tmp_path):
 def test_a_file_that_needed_options_is_known_without_them(lite, tmp_path):
     path = write_table(tmp_path / "list.tsv", "hand|lima")
     lite("import", path, "--language", "Ana")
-    assert dataset_for(Database(lite.db), path) == ("list", None)
+    assert dataset_for(Database(lite.db), path)[:2] == ("list", None)
     assert "'list-2'" in lite("import", path, "--language", "Bek").stdout
 
 
@@ -108,7 +108,7 @@ def test_the_sample(lite):
     assert (report.languages, report.meanings, report.judged_words) == (10, 60, 600)
     assert report.notes == []
     assert "model-labelled" in lite.value("SELECT citation FROM dataset")
-    assert dataset_for(Database(lite.db), "sample") == ("sample", None)
+    assert dataset_for(Database(lite.db), "sample")[:2] == ("sample", None)
 
 
 def test_a_clean_table_loads_no_heavy_library():

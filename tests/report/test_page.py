@@ -352,3 +352,23 @@ def test_a_readers_decisions_survive_a_reload_and_reach_the_database(page, lite,
     assert "From *nókʷts" in text and "A slip" not in text
     lite("run", "list", "--keep-gold")
     assert lite.sql("SELECT form FROM loans WHERE probability >= 0.5") == [("ranum",)]
+
+    def save_and_merge(name):
+        """Wherever a later file is put, it takes the place of the earlier."""
+        saved.unlink(missing_ok=True)
+        page.view("decisions").click(".primary")
+        page.until(lambda: saved.exists() and saved.read_bytes().endswith(b"}\n"))
+        lite("update", "list", saved.rename(tmp_path / name))
+
+    for _ in range(2):
+        page.click("tbody tr:last-child button", "Take back")
+    assert "Your decisions (0, unsaved)" in page.text("nav")
+    save_and_merge("none.json")
+    assert lite("diff", "list@1", "--format", "json").json() == []
+    page.view("sets").click("[aria-label='Decide on Ana danum']")
+    page.choose("set", "It is right in set water-1")
+    page.click("[name=whole]")
+    page.click("dialog .primary")
+    assert page.text("#list").count("confirmed in set water-1") == 2
+    save_and_merge("confirmed.json")
+    assert lite.value("SELECT count(*) FROM lexicon WHERE judged AND proposed_by IS NULL") == 2

@@ -55,9 +55,9 @@ def induce(
     meaning, and the new words are attached to those sets, which proposes their translations.
     """
     _check(constraints, k, new_languages is not None, keep_gold)
-    name = dataset_for(db, dataset)[0]
+    opened = dataset_for(db, dataset)
     chosen = ChosenScorer.new(db, scorer, options)
-    selection = Selection.new(db, name, languages, notation, chosen.scorer.notation, judgements)
+    selection = Selection.new(db, opened, languages, notation, chosen.scorer.notation, judgements)
     selection.need_two_languages()
     present = selection.corpus.words.languages
     known = [x for x in selection.stored.records.languages if x.name in present]

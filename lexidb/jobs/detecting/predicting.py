@@ -72,7 +72,7 @@ def _compared(db: Database, source: int | str | Path) -> tuple[Comparison, Row |
     if isinstance(source, Path) or not is_run(source):
         selection = Selection.new(
             db,
-            dataset_for(db, source if isinstance(source, Path) else str(source))[0],
+            dataset_for(db, source if isinstance(source, Path) else str(source)),
             preferred="phonetic",
         )
         selection.need_two_languages()

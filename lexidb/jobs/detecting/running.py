@@ -11,7 +11,7 @@ from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_morphemes
 from lexidb.db.learning import load_learning, store_learning
-from lexidb.db.load_lexicon import accepted_words, load_dataset
+from lexidb.db.load_lexicon import accepted_words
 from lexidb.db.models import store_learned
 from lexidb.db.results import checkpoint_scores, pack_scores, run_words
 from lexidb.db.runs import ActiveRun
@@ -71,11 +71,13 @@ def run(
         raise LexidbError(f"--partition cannot be {partition!r}.{suggestion(partition, METHODS)}")
     if keep_every is not None and keep_every < 1:
         raise LexidbError(f"--keep-every must be at least 1, not {keep_every}.")
-    name = dataset_for(db, dataset)[0]
+    opened = dataset_for(db, dataset)
     chosen = ChosenScorer.new(db, scorer, options)
-    with db.read() as connection:
-        stored = load_dataset(connection, name, judgements)
-    part = choose_part(stored.records, languages, None, meanings, min_coverage)
+    stored = opened.load(db, judgements)
+    meanings = opened.meanings(stored) if meanings is None else meanings
+    part = choose_part(
+        stored.records, opened.languages(stored, languages), None, meanings, min_coverage
+    )
     selection = Selection.of(
         stored, part.languages, notation, chosen.scorer.notation, part.meanings
     )

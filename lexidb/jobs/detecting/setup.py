@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from lexidb.db.engine import Database, Row
-from lexidb.db.load_lexicon import StoredList, load_as_run_saw, load_dataset
+from lexidb.db.load_lexicon import StoredList, load_as_run_saw
 from lexidb.db.models import find_model, load_model
 from lexidb.db.runs import Setting, model_hash, settings_of
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.scoreboard import Metric
 from lexidb.jobs.detecting.training import train_if_preset
+from lexidb.jobs.editing.opening import Opened
 from lexidb.jobs.selection import choose_notation, choose_words
 from lexidb.lexicon.arrays import Corpus, Indices
 from lexidb.lexicon.models import Model
@@ -38,15 +39,15 @@ class Selection:
     @staticmethod
     def new(
         db: Database,
-        dataset: str,
+        dataset: Opened,
         languages: Names = None,
         notation: str | None = None,
         preferred: Notation | None = None,
         judgements: str | None = None,
     ) -> "Selection":
-        with db.read() as connection:
-            stored = load_dataset(connection, dataset, judgements)
-        return Selection.of(stored, languages, notation, preferred)
+        stored = dataset.load(db, judgements)
+        languages, meanings = dataset.languages(stored, languages), dataset.meanings(stored)
+        return Selection.of(stored, languages, notation, preferred, meanings)
 
     @staticmethod
     def of(

@@ -61,9 +61,9 @@ def sweep(
     progress: Progress = silent,
 ) -> int:
     """Evaluate every cell of the grid against gold. Gives the run's number."""
-    name = dataset_for(db, dataset)[0]
+    opened = dataset_for(db, dataset)
     settings, preferred = _settings(db, grid)
-    selection = Selection.new(db, name, languages, notation, preferred, judgements)
+    selection = Selection.new(db, opened, languages, notation, preferred, judgements)
     return _start(db, selection, settings, {}, jobs, progress)
 
 
@@ -81,12 +81,12 @@ def pick_and_report(
     progress: Progress = silent,
 ) -> tuple[int, int]:
     """Sweep the languages to pick on, then evaluate the best cell on the others: the two runs."""
-    name = dataset_for(db, dataset)[0]
-    pick_name = name if pick_dataset is None else dataset_for(db, pick_dataset)[0]
+    opened = dataset_for(db, dataset)
+    picked_on = opened if pick_dataset is None else dataset_for(db, pick_dataset)
     settings, preferred = _settings(db, grid)
-    picking = Selection.new(db, pick_name, pick_languages, notation, preferred)
-    reported = Selection.new(db, name, languages, notation, preferred)
-    if pick_name == name:
+    picking = Selection.new(db, picked_on, pick_languages, notation, preferred)
+    reported = Selection.new(db, opened, languages, notation, preferred)
+    if picked_on.name == opened.name:
         reported = _apart_from(db, picking, reported, named=languages is not None)
     first = _start(db, picking, settings, {}, jobs, progress)
     metric = metric or grid.usual_metric
@@ -204,4 +204,10 @@ def _apart_from(db: Database, picking: Selection, reported: Selection, named: bo
     if not others or (named and len(others) < len(languages)):
         both = next(name for name in languages if name in used)
         raise LexidbError(f"{both} is among the languages both to pick on and to report on.")
-    return Selection.new(db, str(reported.stored.revision), others, reported.corpus.words.notation)
+    return Selection.of(
+        reported.stored,
+        others,
+        reported.corpus.words.notation,
+        None,
+        list(reported.corpus.words.meanings),
+    )

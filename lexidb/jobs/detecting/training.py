@@ -2,17 +2,17 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import StoredList, load_dataset
+from lexidb.db.load_lexicon import StoredList
 from lexidb.db.models import StoredModel, model_names, store_model
 from lexidb.db.sources import origins
 from lexidb.errors import LexidbError, suggestion
-from lexidb.jobs.editing.opening import dataset_for
+from lexidb.jobs.editing.opening import Opened, dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_notation, choose_words
 from lexidb.lexicon.arrays import Corpus
@@ -52,12 +52,11 @@ def train(
         raise LexidbError("A name that ends in -learned is kept for what runs learn.")
     options = _options(kind, preset, gap_symbol)
     given = [datasets] if isinstance(datasets, str | Path) else datasets
-    names = dict.fromkeys(dataset_for(db, dataset)[0] for dataset in given)
-    with db.read() as connection:
-        lists = [load_dataset(connection, dataset, judgements) for dataset in names]
+    opened = {own.name: own for own in (dataset_for(db, dataset) for dataset in given)}.values()
+    lists = [own.load(db, judgements) for own in opened]
     if preset is not None and languages is None:
         languages = _paper_languages(lists, preset)
-    corpora = _corpora(lists, languages, without_languages, notation)
+    corpora = _corpora(lists, opened, languages, without_languages, notation)
     progress(f"Training {name}", 0, None)
     with threads(jobs) as pool:
         model = module(kind).train(corpora, pool, **options)
@@ -112,17 +111,24 @@ def _languages(lists: list[StoredList]) -> list[str]:
 
 
 def _corpora(
-    lists: list[StoredList], languages: Names, without: Names, notation: str | None
+    lists: list[StoredList],
+    opened: Iterable[Opened],
+    languages: Names,
+    without: Names,
+    notation: str | None,
 ) -> list[Corpus]:
     known = [language for stored in lists for language in stored.records.languages]
     chosen = set(choose_languages(languages, known))
     if without is not None:
         chosen -= set(choose_languages(without, known))
     corpora = []
-    for stored in lists:
-        if own := [name for name in _languages([stored]) if name in chosen]:
+    for stored, dataset in zip(lists, opened, strict=True):
+        present = dataset.languages(stored) or _languages([stored])
+        if own := [name for name in present if name in chosen]:
             written = choose_notation(stored.records, notation, None)
-            corpora.append(choose_words(stored.name, stored.records, own, written))
+            corpora.append(
+                choose_words(stored.name, stored.records, own, written, dataset.meanings(stored))
+            )
     if not corpora:
         raise LexidbError("No language is left to train on.")
     return corpora

@@ -1,9 +1,13 @@
 """From what a user names, a dataset or a file, to a stored dataset that is up to date with it."""
 
 import shlex
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
+from lexidb.db.circulation import merged_files
 from lexidb.db.engine import Database
+from lexidb.db.load_lexicon import StoredList, load_dataset
 from lexidb.db.revisions import split_revision
 from lexidb.db.sources import last_of_name
 from lexidb.errors import LexidbError, NeedsOption, suggestion
@@ -11,18 +15,38 @@ from lexidb.jobs.editing.revising import Revised
 from lexidb.jobs.importing import SAMPLE, ImportReport, import_file, stored_origins
 from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.jobs.importing.recall import file_name, read_as_before
+from lexidb.lexicon.names import Names
 from lexidb.readers import DEFAULTS
 from lexidb.readers.source import Source
 from lexidb.resources import SEEDS
 
 
-def dataset_for(
-    db: Database, name_or_path: str | Path
-) -> tuple[str, ImportReport | Revised | None]:
-    """The name of a dataset or a revision. A new file is imported, and an edited one merged.
+class Opened(NamedTuple):
+    name: str
+    """Of a dataset or a revision."""
+    report: ImportReport | Revised | None = None
+    """None when there is nothing to tell."""
+    lacking: Mapping[str, Collection[int]] = {}
+    """The IDs of each "language" and "meaning" that the dataset has and the named file lacks."""
 
-    The report is None when there is nothing to tell.
-    """
+    def load(self, db: Database, judgements: str | None = None) -> StoredList:
+        with db.read() as connection:
+            return load_dataset(connection, self.name, judgements)
+
+    def languages(self, stored: StoredList, chosen: Names = None) -> Names:
+        """Those that were chosen, or else those that the file has."""
+        return self._kept("language", stored.language_ids) if chosen is None else chosen
+
+    def meanings(self, stored: StoredList) -> list[str] | None:
+        return self._kept("meaning", stored.meaning_ids)
+
+    def _kept(self, kind: str, ids: Mapping[str, int]) -> list[str] | None:
+        gone = self.lacking.get(kind)
+        return [name for name, key in ids.items() if key not in gone] if gone else None
+
+
+def dataset_for(db: Database, name_or_path: str | Path) -> Opened:
+    """A new file is imported, and an edited one is merged."""
     name, path = str(name_or_path), Path(name_or_path)
     origins = {row.name: row for row in stored_origins(db)}
     whole, _ = split_revision(name, list(origins))
@@ -31,7 +55,7 @@ def dataset_for(
         whole != name or name not in origins or origins[name].file_name == name
     )
     if whole in origins and not is_file:
-        return name, None
+        return Opened(name)
     if name == SAMPLE and not path.is_file():
         report = import_file(db, SEEDS / "sample.tsv", name=SAMPLE)
     elif name in catalogue() and not path.is_file() and not any(path.glob("*metadata.json")):
@@ -49,10 +73,12 @@ def dataset_for(
     else:
         hint = suggestion(name, {*origins, SAMPLE})
         raise LexidbError(f"There is no dataset or file named {name!r}.{hint}")
-    return report.dataset, report if report.outcome != "unchanged" or report.remarks else None
+    return Opened(
+        report.dataset, report if report.outcome != "unchanged" or report.remarks else None
+    )
 
 
-def _merged(db: Database, path: Path, firsts: set[int]) -> tuple[str, Revised | None] | None:
+def _merged(db: Database, path: Path, firsts: set[int]) -> Opened | None:
     """If a dataset was made from a file of this name, and most of that file's words are in this."""
     if not firsts:
         return None
@@ -61,16 +87,16 @@ def _merged(db: Database, path: Path, firsts: set[int]) -> tuple[str, Revised | 
     if last is None or (last.sheet_id or last.id) not in firsts:
         return None
     if path.is_file() and Source(path).sha256 == last.sha256:
-        return (last.name, None) if last.sheet_id else None
-    from lexidb.jobs.editing.from_sheet import common_words, sheets_of
+        return _opened(db, last.name, path) if last.sheet_id else None
+    from lexidb.jobs.editing.sheets.history import common_words, later_rows, sheets_of
     from lexidb.jobs.editing.updating import update
 
     records = read_as_before(db, path, DEFAULTS)
     if records.sha256 == last.sha256:
-        return last.name, None
+        return _opened(db, last.name, path)
     with db.read() as connection:
         sheet = next(x for x in sheets_of(connection, last.dataset_id) if not x.is_appended)
-        rows = sheet.load(connection)[1]
+        rows = later_rows(sheet.first(connection)[1], sheet.sources[1:])
     is_export = any(word.stamp for word in records.words)
     if is_export or 2 * common_words(rows, records) < min(len(rows), len(records.words)):
         return None
@@ -82,4 +108,12 @@ def _merged(db: Database, path: Path, firsts: set[int]) -> tuple[str, Revised | 
             f"give it a name: lexidb import {shlex.quote(str(path))} --name NAME"
         )
         raise
-    return last.name, revised if revised.differences else None
+    return _opened(db, last.name, path, revised if revised.differences or revised.remarks else None)
+
+
+def _opened(db: Database, name: str, path: Path, revised: Revised | None = None) -> Opened:
+    with db.read() as connection:
+        last = last_of_name(connection, file_name(path))
+        assert last
+        files = merged_files(connection, last.dataset_id, id=last.id)
+    return Opened(name, revised, files[0].held["lacking"] if files else {})

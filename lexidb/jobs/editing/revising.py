@@ -1,17 +1,19 @@
 """What every change to a dataset ends with: its checks, its revision and its account."""
 
+import shlex
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lexidb.errors import LexidbError
-from lexidb.lexicon.changes import Difference, differences
-from lexidb.lexicon.merge import Side, merge
+from lexidb.lexicon.changes import Difference, describe, differences
+from lexidb.lexicon.lines import MergedFile
+from lexidb.lexicon.merge import Clash
 from lexidb.lexicon.records import Note
-from lexidb.lexicon.sets import carry_links
 from lexidb.lexicon.state import Lexicon
 from lexidb.readers import limits
 
-_CLASHES_SHOWN = 50
+_CLASHES_SHOWN, _CHANGES_SHOWN = 50, 8
 
 
 @dataclass
@@ -25,24 +27,47 @@ class Revised:
     remarks: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     """The file's rows that were skipped or are doubtful."""
+    file_differs: bool = False
+    """Whether a file had edits or cells that were not compared, whatever came of them."""
 
 
-def merged_with(
-    name: str, base: Lexicon, dataset: Lexicon, file: Lexicon, prefer: Side | None
-) -> tuple[Lexicon, list[str]]:
-    """The merge, and a remark on its clashes. Unless a side is preferred, they are refused."""
-    merged, clashes = merge(base, dataset, file, prefer or "dataset")
-    if clashes and prefer is None:
-        lines = [
-            f"  {x.what}, {x.field}: {x.in_dataset!r} in the dataset, {x.in_file!r} in the file"
-            for x in clashes[:_CLASHES_SHOWN]
-        ]
-        lines += [f"  and {len(clashes) - len(lines):,} more"] * (len(clashes) > len(lines))
-        first = f"{name} clashes with changes made since, so nothing was stored:"
-        last = "Correct the file, or give --prefer file or --prefer dataset."
-        raise LexidbError("\n".join([first, *lines, last]))
-    carry_links(dataset, merged)
-    return merged, [f"{len(clashes):,} clash(es) went the way of the {prefer}."] * bool(clashes)
+def refuse_clashes(name: str, clashes: Sequence[Clash], more: str = "") -> None:
+    lines = [f"{name} clashes with what the dataset has, so nothing was stored:"]
+    shown = clashes[:_CLASHES_SHOWN]
+    for clash, following in zip(shown, [*shown[1:], None], strict=True):
+        sides = f"{clash.in_dataset} in the dataset, {clash.in_file} in the file"
+        lines.append(f"  {clash.what}, {clash.field}: {sides}")
+        lines += [f"    {clash.why}"] * bool(
+            clash.why and not (following and following.why == clash.why)
+        )
+    lines += [f"  and {len(clashes) - len(shown):,} more"] * (len(clashes) > len(shown))
+    lines.append(
+        "Settle these in the file, and update again. Or choose one side for all of them: "
+        "--prefer dataset leaves out just these edits of the file, and --prefer file stores them "
+        "over the dataset's, which stay in its history. Add --dry-run to see the result first."
+    )
+    raise LexidbError("\n".join(lines + [more] * bool(more)))
+
+
+def refuse_unclear(
+    name: str, earlier: MergedFile, *readings: tuple[list[Difference], list[Clash]]
+) -> None:
+    """With what it would do as a later state of the `earlier` file, and as another copy."""
+    lines = [
+        f"{name} may be a later state of the {earlier.name} that was merged at revision "
+        f"{earlier.revision}, or it may be another copy. That makes a difference, so nothing "
+        "was stored."
+    ]
+    choices = (
+        f"If it is a later state of that file, give `lexidb update` "
+        f"--continues {shlex.quote(earlier.name)}. Then what the file no longer has is taken back:",
+        "If it is another copy, give `lexidb update` --separate. Then the other file's edits stay:",
+    )
+    for choice, (found, clashes) in zip(choices, readings, strict=True):
+        texts = [f"a clash over {x.what}, {x.field}" for x in clashes] + list(map(describe, found))
+        more = [f"and {len(texts) - _CHANGES_SHOWN:,} more"] * (len(texts) > _CHANGES_SHOWN)
+        lines += [choice, *(f"  {text}" for text in texts[:_CHANGES_SHOWN] + more or ["no change"])]
+    raise LexidbError("\n".join(lines))
 
 
 def checked_differences(old: Lexicon, new: Lexicon, is_whole: bool) -> list[Difference]:

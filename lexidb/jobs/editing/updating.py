@@ -1,34 +1,33 @@
 """`lexidb update`: merging an edited file into its dataset."""
 
-from contextlib import suppress
+import shlex
+from dataclasses import dataclass
 from pathlib import Path
 
-from lexidb import readers
+from lexidb.db.circulation import add_merged_file, merged_files
 from lexidb.db.engine import Connection, Database
 from lexidb.db.load_state import load_state
-from lexidb.db.revisions import Revision, find_dataset, revision_of
-from lexidb.db.sources import add_source, set_changed_rows, sources_of
+from lexidb.db.revisions import Revision, datasets_with_revision, find_dataset, revision_of
+from lexidb.db.sources import add_source
 from lexidb.db.store_revision import NewRevision
-from lexidb.errors import LexidbError
-from lexidb.jobs.editing.file_words import FileWords
-from lexidb.jobs.editing.from_export import edited_export, origin_of
-from lexidb.jobs.editing.from_report import merge_decisions
-from lexidb.jobs.editing.from_sheet import (
-    Sheet,
-    changed_rows,
-    common_words,
-    edited_sheet,
-    sheets_of,
-)
-from lexidb.jobs.editing.revising import Revised, checked_differences, merged_with
-from lexidb.jobs.editing.rows import Edited, FileRow
+from lexidb.errors import LexidbError, suggestion
+from lexidb.jobs.editing.decisions import ReturnedDecisions
+from lexidb.jobs.editing.exports.finding import origin_of, stamped_export, unstamped_export
+from lexidb.jobs.editing.merging import Merging, Missing, Situation
+from lexidb.jobs.editing.missing_rows import check_deletions
+from lexidb.jobs.editing.places import place_of
+from lexidb.jobs.editing.returned import Outcome, Returned
+from lexidb.jobs.editing.revising import Revised, refuse_clashes, refuse_unclear
+from lexidb.jobs.editing.sheets.history import sheets_of
+from lexidb.jobs.editing.sheets.returned import ReturnedSheet
 from lexidb.jobs.importing import collector_paused
 from lexidb.jobs.importing.recall import file_name
+from lexidb.lexicon.lines import Arrival, MergedFile, latest
 from lexidb.lexicon.merge import Side
-from lexidb.lexicon.records import WordList
-from lexidb.lexicon.state import Lexicon
-from lexidb.readers import DEFAULTS, Reading, ReadOptions
+from lexidb.lexicon.names import listed
+from lexidb.readers import DEFAULTS, ReadOptions
 from lexidb.readers.decisions import read_decisions
+from lexidb.readers.formats.export import read_export
 
 
 def update(
@@ -39,125 +38,178 @@ def update(
     message: str | None = None,
     author: str | None = None,
     prefer: Side | None = None,
+    continues: str | Path | None = None,
+    separate: bool = False,
     allow_deletions: bool = False,
+    keep_missing: bool = False,
     dry_run: bool = False,
     options: ReadOptions = DEFAULTS,
+    place: Path | None = None,
 ) -> Revised:
-    """Apply every difference between a file and what it was when exported or last read, or the
-    decisions that were saved from a report.
+    """Store what has changed in a file since it was exported, imported or last merged.
 
-    Where the dataset has since been changed otherwise, nothing is stored unless `prefer` says
-    whether the "file" or the "dataset" wins.
+    The file is an export, the user's own sheet, or the decisions that were saved from a report.
+    Where it clashes with the dataset, nothing is stored unless `prefer` says whether the "file" or
+    the "dataset" wins. Where it is unclear whether it is a later state of a file that was merged
+    before, `continues` names that file, or `separate` says that it is another copy. `place` stands
+    for the path of a file that was written only to be read here.
     """
     if prefer not in (None, "file", "dataset"):
         raise LexidbError(f"--prefer is file or dataset, not {prefer!r}.")
-    with db.read() as connection:
-        head = revision_of(connection, find_dataset(connection, dataset).id)
-        sheets = sheets_of(connection, head.dataset_id)
+    if continues is not None and separate:
+        raise LexidbError("Give --continues or --separate, not both.")
+    if allow_deletions and keep_missing:
+        raise LexidbError("Give --allow-deletions or --keep-missing, not both.")
+    missing: Missing = "delete" if allow_deletions else "keep" if keep_missing else "usual"
     name = file_name(Path(path))
-    if decisions := read_decisions(Path(path)):
-        with db.read() if dry_run else db.write(f"{name} is merged into {dataset}.") as connection:
-            how = message, author, prefer, dry_run
-            return merge_decisions(connection, dataset, decisions, name, *how)
-    named = [sheet for sheet in sheets if any(row.file_name == name for row in sheet.sources)]
+    arrival = Arrival(name, place_of(db, place or Path(path)), author or "", {})
+    earlier = None
+    if continues is not None:
+        earlier = Arrival(file_name(Path(continues)), place_of(db, Path(continues)), "", {})
+    job = _Update(arrival, prefer, earlier, separate, missing, dry_run)
     with collector_paused():
-        records = _read(Path(path), options, named[:1], sheets)
-        job = _Update(name, options != DEFAULTS, prefer, allow_deletions, dry_run)
-        if origin := origin_of(records, name):
-            job.export = edited_export(db, head, origin, records, name)
-        else:
-            with db.read() as connection:
-                sheet = _likeliest(connection, named or sheets, records)
-            if not named and (reading := _reading(sheet)):
-                with suppress(LexidbError):  # It is laid out in another way.
-                    records = readers.read(path, options, reading)
-            job.sheet_id = sheet.sources[0].id
+        with db.read() as connection:
+            head = revision_of(connection, find_dataset(connection, dataset).id)
+            file = job.read(connection, head, Path(path), options)
         with db.read() if dry_run else db.write(f"{name} is merged into {dataset}.") as connection:
-            return job.carry_out(connection, head, records, message, author)
+            return job.carry_out(connection, head, file, message)
 
 
-def _reading(sheet: Sheet) -> Reading | None:
-    data = sheet.sources[-1].reading
-    return Reading.from_data(data) if data else None
-
-
-def _read(path: Path, options: ReadOptions, named: list[Sheet], sheets: list[Sheet]) -> WordList:
-    """As the sheet of its name was read; else as any file; else as another of the sheets was."""
-    errors = []
-    for reading in (*map(_reading, named), None, *filter(None, map(_reading, sheets))):
-        try:
-            return readers.read(path, options, reading)
-        except LexidbError as error:
-            errors.append(error)
-    raise errors[0]
-
-
-def _likeliest(connection: Connection, sheets: list[Sheet], records: WordList) -> Sheet:
-    if len(sheets) == 1:
-        return sheets[0]
-    return max(sheets, key=lambda sheet: common_words(sheet.load(connection)[1], records))
-
-
+@dataclass
 class _Update:
-    def __init__(
-        self, name: str, anew: bool, prefer: Side | None, allow_deletions: bool, dry_run: bool
-    ) -> None:
-        self._name, self._anew, self._prefer = name, anew, prefer
-        self._allow_deletions, self._dry_run = allow_deletions, dry_run
-        self.export: Edited | None = None
-        self.sheet_id: int | None = None
+    arrival: Arrival
+    prefer: Side | None
+    continues: Arrival | None
+    separate: bool
+    missing: Missing
+    dry_run: bool
+
+    def read(
+        self, connection: Connection, head: Revision, path: Path, options: ReadOptions
+    ) -> Returned:
+        name = self.arrival.name
+        if decisions := read_decisions(path):
+            return ReturnedDecisions(connection, name, head, decisions)
+        sheets = sheets_of(connection, head.dataset_id)
+        names = {name, self.continues and self.continues.name}
+        named = [sheet for sheet in sheets if any(row.file_name in names for row in sheet.sources)]
+        if cells := read_export(path, options):
+            # An export may also have been imported, as the sheet of another dataset.
+            if origin := origin_of(name, cells):
+                owners = datasets_with_revision(connection, origin.revision, origin.digest)
+                if head.dataset in owners or not named:
+                    return stamped_export(connection, name, head, cells, origin, options)
+            elif not named and (found := unstamped_export(connection, name, head, cells, options)):
+                return found
+        return ReturnedSheet(connection, path, name, named, sheets, options, self.prefer == "file")
 
     def carry_out(
-        self,
-        connection: Connection,
-        seen: Revision,
-        records: WordList,
-        message: str | None,
-        author: str | None,
+        self, connection: Connection, seen: Revision, file: Returned, message: str | None
     ) -> Revised:
         """Against the newest revision, which another writer may have made since `seen`."""
+        name = self.arrival.name
         if find_dataset(connection, seen.dataset).id != seen.dataset_id:
-            raise LexidbError(f"{seen.dataset} was replaced while {self._name} was being read.")
-        head, file = revision_of(connection, seen.dataset_id), self.export
-        last_read: dict[int, FileRow] = {}
-        if file is None:
-            sheets = sheets_of(connection, head.dataset_id)
-            sheet = next(sheet for sheet in sheets if sheet.sources[0].id == self.sheet_id)
-            base, last_read = sheet.load(connection)
-            file = edited_sheet(sheet, base, last_read, records)
-        ours, sources = load_state(connection, head), list(sources_of(connection, head.dataset_id))
-        words = FileWords(file, ours, sources, self._anew)
-        merged, clashes = merged_with(self._name, file.base, ours, words.theirs, self._prefer)
-        found = checked_differences(ours, merged, is_whole=True)
-        remarks = words.remarks + self._check_deletions(ours, merged) + clashes
-        revised = Revised(
-            head.dataset, head.number, found, self._dry_run, remarks, file.records.notes
+            raise LexidbError(f"{seen.dataset} was replaced while {name} was being read.")
+        head = revision_of(connection, seen.dataset_id)
+        self.arrival = arrival = self.arrival._replace(author=self.arrival.author or file.author)
+        recorded = merged_files(connection, head.dataset_id, origin=file.origin)
+        files = file.earlier_files(connection, recorded, arrival)
+        of_run = merged_files(connection, head.dataset_id, run=file.run) if file.run else []
+        dataset = load_state(connection, head)
+        now = Situation(connection, head, dataset, name, of_run, self.prefer, self.missing)
+        merging, *others = (
+            Merging(now, file.since(connection, own, dataset), own)
+            for own in self._readings(file, files)
         )
-        is_news = found or (self.sheet_id and changed_rows(last_read, file.after, {}))
-        if self._dry_run or not is_news:
-            return revised
-        revision, ids = NewRevision(connection, head), {}
-        details = {"sheet_id": self.sheet_id} if self.sheet_id else {"reading": None}
-        number = revision.number if found else head.number
-        source = add_source(connection, head.dataset_id, number, self._name, records, **details)
-        if found:
-            ids = revision.store(ours, merged, source)
-            revised.revision = revision.finish(
-                message or f"Update from {self._name}", author
-            ).number
-        if self.sheet_id:
-            set_changed_rows(connection, source, changed_rows(last_read, file.after, ids))
+        for other in others:
+            if (other.differences, other.clashes) != (merging.differences, merging.clashes):
+                assert merging.earlier
+                sides = ((x.differences, x.clashes) for x in (merging, other))
+                refuse_unclear(name, merging.earlier, *sides)
+        if merging.clashes and self.prefer is None:
+            refuse_clashes(name, merging.clashes, _hint(merging, files))
+        remarks = merging.remarks
+        if self.missing != "delete":
+            gone = dataset.words.keys() - merging.merged.words.keys()
+            remarks += check_deletions(name, dataset, gone, self.dry_run)
+        if merging.clashes:
+            remarks.append(f"{len(merging.clashes):,} clash(es) went the way of the {self.prefer}.")
+        edited = merging.file
+        if files and not (merging.earlier or self.separate) and edited.differs:
+            names = listed(list(dict.fromkeys(own.name for own in latest(files))), 4)
+            remarks.append(f"{name} is taken for a copy of its own, so the edits of {names} stay.")
+        differs = edited.differs or not edited.is_compared
+        revised = Revised(
+            head.dataset,
+            head.number,
+            merging.differences,
+            self.dry_run,
+            remarks,
+            file.records.notes,
+            differs,
+        )
+        is_moved = merging.earlier and merging.earlier.place != arrival.place
+        is_named = any(
+            own.name == name and own.id > getattr(merging.earlier, "id", 0) for own in files
+        )
+        is_news = merging.differences or edited.differs or is_moved or is_named or self.separate
+        if is_news and not self.dry_run:
+            revised.revision = self._store(now, file, merging, files, message or file.message)
         return revised
 
-    def _check_deletions(self, old: Lexicon, new: Lexicon) -> list[str]:
-        """A filtered sheet, saved by mistake, looks like the deletion of all the rest."""
-        gone = len(old.words.keys() - new.words.keys())
-        if self._allow_deletions or gone <= min(max(3, len(old.words) / 5), 500):
-            return []
-        warning = (
-            f"{self._name} lacks {gone:,} of the dataset's {len(old.words):,} words. To delete "
-            "them, give --allow-deletions to `lexidb update`."
+    def _readings(self, file: Returned, files: list[MergedFile]) -> list[MergedFile | None]:
+        if self.separate:
+            return [None]
+        if self.continues is None:
+            return file.readings(files, self.arrival)
+        name, place = self.continues[:2]
+        own = [x for x in latest(files) if x.place == place] or [
+            x for x in latest(files) if x.name == name
+        ]
+        if not own:
+            if isinstance(file, ReturnedSheet) and file.first_name == name:
+                return [None]
+            hint = suggestion(name, {x.name for x in latest(files)})
+            raise LexidbError(
+                f"No copy of this file has been merged under the name {name!r}.{hint}"
+            )
+        usual = file.readings(files, self.arrival)[0]
+        return [usual if usual in own else own[0]]
+
+    def _store(
+        self,
+        now: Situation,
+        file: Returned,
+        merging: Merging,
+        files: list[MergedFile],
+        message: str,
+    ) -> int:
+        """The revision, if anything changes, and what the file held. Gives the newest revision."""
+        connection, head, earlier = now.connection, now.head, merging.earlier
+        name, place, author = self.arrival[:3]
+        revision, ids = NewRevision(connection, head), {}
+        number = revision.number if merging.differences else head.number
+        source = add_source(connection, head.dataset_id, number, name, file.records, **file.source)
+        if merging.differences:
+            ids = revision.store(now.dataset, merging.merged, source)
+            revision.finish(message, author or None)
+        held = merging.held(Outcome(source, number, ids, merging.spared.words))
+        # A file that is elsewhere may be a copy, so the line that it comes from stays open.
+        goes_on = earlier and earlier.id > 0 and (earlier.place == place or self.continues)
+        line = earlier.line if earlier and goes_on else source
+        record = MergedFile(
+            source, line, earlier.id if earlier else 0, name, place, author, number, held
         )
-        if self._dry_run:
-            return [warning]
-        raise LexidbError(f"{warning} Nothing was stored. --dry-run lists them.")
+        add_merged_file(connection, head.dataset_id, file.origin, file.run, record)
+        return number
+
+
+def _hint(merging: Merging, files: list[MergedFile]) -> str:
+    """A file may clash with an earlier state of itself that had another name."""
+    if merging.earlier or not files:
+        return ""
+    name = latest(files)[0].name
+    return (
+        f"This file is taken for a copy of its own. If it is instead a later state of {name}, add "
+        f"--continues {shlex.quote(name)}, which also takes back the edits that it lacks."
+    )

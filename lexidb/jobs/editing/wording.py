@@ -94,6 +94,10 @@ def with_cell(word: Lexeme, header: str, cell: str) -> Lexeme:
     return word._replace(extra={name: text for name, text in cells.items() if text.strip()})
 
 
+def note_of(word: Lexeme) -> str:
+    return next((cell for header, cell in word.extra.items() if header_key(header) == "note"), "")
+
+
 def with_loan(word: Lexeme, answer: str) -> Lexeme:
     """A denial is kept as a cell, since it overrules a run. An empty answer denies nothing."""
     if denies_loan({"loan": answer}):

@@ -160,7 +160,7 @@ class _Merger:
     def _note_conflict(self, word: Word, label: str) -> None:
         message = (
             f"{word.language} {word.form!r} keeps its stored judgement, not the label {label}. "
-            "To change judgements, use --judgements."
+            "To change that judgement, use `lexidb edit DATASET move`."
         )
         self._incoming.notes.append(Note(word.line, "judged already", message, word.raw))
 

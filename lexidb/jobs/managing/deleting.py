@@ -10,15 +10,17 @@ from lexidb.db.models import find_model, model_versions
 from lexidb.db.revisions import find_dataset
 from lexidb.db.runs import find_run
 from lexidb.errors import LexidbError
+from lexidb.jobs.editing.exports.records import keep_run
 from lexidb.lexicon.names import listed
 
 
 def delete_run(db: Database, run: int | str) -> int:
     """`latest` is the newest run, finished or not. Gives the run's number."""
     with _transaction(db) as connection:
-        run_id = int(find_run(connection, run, latest=None).id)
-        _delete_runs(connection, [run_id])
-    return run_id
+        found = find_run(connection, run, latest=None)
+        keep_run(connection, found)
+        _delete_runs(connection, [found.id])
+    return int(found.id)
 
 
 def delete_dataset(db: Database, name: str, *, with_runs: bool = False) -> list[int]:
@@ -28,7 +30,10 @@ def delete_dataset(db: Database, name: str, *, with_runs: bool = False) -> list[
         runs = deleting.runs_of_dataset(connection, dataset.id)
         if runs and not with_runs:
             raise LexidbError(
-                f"{name} has runs ({listed(list(map(str, runs)))}). --with-runs deletes them too."
+                f"{name} has runs ({listed(list(map(str, runs)))}), so nothing was deleted. "
+                "--with-runs deletes them too, with the words, your judgements and their history. "
+                "That cannot be undone, so first keep a copy of the words and judgements: "
+                f"lexidb export {name} --to cldf -o COPY"
             )
         _delete_runs(connection, runs)
         deleting.delete_dataset(connection, dataset.id)
@@ -47,7 +52,7 @@ def delete_model(db: Database, name: str, version: int | None = None) -> int:
         if runs := deleting.runs_of_model(connection, model.id):
             numbers = listed(list(map(str, runs)))
             raise LexidbError(
-                f"{name}@{model.version} belongs to runs ({numbers}). Delete them first."
+                f"{name}@{model.version} belongs to runs ({numbers}), and stays as long as they do."
             )
         deleting.delete_model(connection, model.id)
     return int(model.version)

@@ -19,6 +19,7 @@ from lexidb.jobs.content import (
 )
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.editing.exports.records import record_export
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.patterns import described_patterns, described_predictions
 from lexidb.jobs.publishing.trees import Source, kinship_notes, phylogeny, with_outgroup
@@ -95,8 +96,11 @@ def export(
             content = replace(content, phylogeny=phylogeny(sets, content, reference))
         else:
             notes += kinship_notes(sets, content)
+    tables = FORMATS[to].tables(content) if FORMATS[to].holds_words else None
     with guarded_output(db, target, force) as draft:
-        notes += FORMATS[to].write(content, draft)
+        notes += FORMATS[to].write(content, draft, tables)
+    if tables:
+        record_export(db, stored, origin, tables, target)
     return Exported(content.title, len(records.languages), len(records.words), notes)
 
 

@@ -5,6 +5,8 @@ const isNewSet = (set) => typeof set === "string";
 
 /** By word: perhaps a set (its number, or the name of a new one), loan (a boolean) and a note. */
 let decisions, reader, saved;
+/** Every file of this reader has her mark and a count, so that a later one replaces an earlier. */
+let copy, savings;
 let isKept = true;
 
 function recall() {
@@ -19,25 +21,36 @@ function recall() {
     stored?.reader ?? "",
     stored?.saved ?? true,
   ];
+  copy = stored?.copy ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+  savings = stored?.savings ?? 0;
 }
 
 function keep() {
   try {
-    localStorage.setItem(STORE, JSON.stringify({ decisions: [...decisions], reader, saved }));
+    const stored = { decisions: [...decisions], reader, saved, copy, savings };
+    localStorage.setItem(STORE, JSON.stringify(stored));
   } catch {
     isKept = false;
   }
   markDecisionsTab();
 }
 
+/** To take back all that was saved before is a change too. */
+const mustSave = () => !saved && savings > 0;
+
 function markDecisionsTab() {
-  const count = decisions.size > 0 && ` (${decisions.size}${saved ? "" : ", unsaved"})`;
+  const count = (decisions.size > 0 || mustSave()) && ` (${decisions.size}${saved ? "" : ", unsaved"})`;
   refill(document.querySelector("#tabs a[href='#decisions']") ?? el("a"), "Your decisions", count);
 }
 
-function decide(word, decision) {
-  if (Object.keys(decision).length) decisions.set(word, decision);
-  else decisions.delete(word);
+/** The `others` go to the same set, and keep their own marks and notes. */
+function decide(word, decision, others = []) {
+  const store = (x, own) => (Object.keys(own).length ? decisions.set(x, own) : decisions.delete(x));
+  for (const other of others) {
+    const { set: _, ...rest } = decisions.get(other) ?? {};
+    store(other, "set" in decision ? { ...rest, set: decision.set } : rest);
+  }
+  store(word, decision);
   saved = false;
   keep();
   redraw();
@@ -52,12 +65,14 @@ addEventListener("storage", ({ key }) => {
 });
 addEventListener("beforeunload", (event) => !isKept && !saved && event.preventDefault());
 
-const movedInto = (set) => [...decisions].filter(([, own]) => own.set === set).map(([x]) => x);
+const movedInto = (set) =>
+  [...decisions].filter(([x, own]) => own.set === set && words.set[x] !== set).map(([x]) => x);
 const setName = (set) => (isNewSet(set) ? set : `set ${data.labels[set]}`);
 
-function decisionTexts({ set, loan, note }) {
+function decisionTexts(word) {
+  const { set, loan, note } = decisions.get(word);
   const texts = [
-    set != null && `moved to ${setName(set)}`,
+    set != null && `${set === words.set[word] ? "confirmed in" : "moved to"} ${setName(set)}`,
     loan != null && (loan ? "a loan" : "no loan"),
   ];
   return [...texts, note && `“${note}”`].filter(Boolean);
@@ -65,7 +80,7 @@ function decisionTexts({ set, loan, note }) {
 
 const decisionMarks = (word) =>
   decisions.has(word) &&
-  el("span", { class: "decided" }, decisionTexts(decisions.get(word)).join("; "));
+  el("span", { class: "decided" }, decisionTexts(word).join("; "));
 
 function decideButton(word) {
   const label = `Decide on ${languageOf(word)} ${formOf(word)}`;
@@ -87,7 +102,8 @@ function setChoices(word) {
     .map((i) => `new set ${i + 1}`)
     .find((name) => !made.has(name));
   return [
-    ["", `Stays in ${setName(words.set[word])}`],
+    ["", "No opinion"],
+    [words.set[word], `It is right in ${setName(words.set[word])}`],
     [fresh, "A new set"],
     ...[...made, ...others].map(([set, own]) => [set, `${setName(set)}: ${examples(own)}`]),
   ];
@@ -103,20 +119,25 @@ function ask(word) {
   ]);
   const note = el("textarea", { name: "note", rows: 3, maxlength: 1000 });
   [set.value, loan.value, note.value] = [before.set ?? "", before.loan ?? "", before.note ?? ""];
+  const fellows = sets[words.set[word]].filter((x) => words.meaning[x] === words.meaning[word]);
+  const whole = el("input", { type: "checkbox", name: "whole" });
   const onsubmit = (event) => {
     event.preventDefault();
     dialog.close();
-    decide(word, {
+    const decision = {
       ...(set.value && { set: /^\d+$/.test(set.value) ? Number(set.value) : set.value }),
       ...(loan.value && { loan: loan.value === "true" }),
       ...(note.value.trim() && { note: note.value.trim() }),
-    });
+    };
+    decide(word, decision, whole.checked ? fellows : []);
   };
   const form = el(
     "form",
     { onsubmit },
     el("h2", null, `${languageOf(word)} `, el("bdi", null, formOf(word)), ` ‘${meaningOf(word)}’`),
     el("label", null, "Cognate set", set),
+    fellows.length > 1 &&
+      el("label", { class: "tick" }, whole, `The same for all ${fellows.length} words of its set`),
     el("label", null, loans.has(word) ? "Loan (the run takes it for one)" : "Loan", loan),
     el("label", null, "Note", note),
     el("button", { class: "primary" }, "Done"),
@@ -155,6 +176,8 @@ function decisionsFile() {
     ...data.origin,
     run: data.run,
     by: reader,
+    copy,
+    saved: savings,
   };
   const made = lines([...decisions].map(entry));
   return `${JSON.stringify(head).slice(0, -1)},\n"decisions":${made},\n"sets":${lines(listed)}}\n`;
@@ -163,6 +186,7 @@ function decisionsFile() {
 const FILE_NAME = `${data.dataset.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-/, "")}-decisions.json`;
 
 function saveDecisions() {
+  savings++;
   const href = URL.createObjectURL(new Blob([decisionsFile()], { type: "application/json" }));
   el("a", { href, download: FILE_NAME }).click();
   saved = true;
@@ -173,15 +197,15 @@ function saveDecisions() {
 function drawDecisions(_, area) {
   const lost = "This browser keeps nothing for the page. Save your decisions before you close it.";
   if (!isKept) area.append(notice(lost));
-  if (!decisions.size) return area.append(notice("None yet. Press ✎ beside a word."));
+  if (!decisions.size && !savings) return area.append(notice("None yet. Press ✎ beside a word."));
   const oninput = ({ target }) => {
     reader = target.value;
     keep();
   };
-  const cells = ([word, own]) => [
+  const cells = ([word]) => [
     languageLink(languageOf(word)),
     [wordLink(word), gloss(word)],
-    decisionTexts(own).join("; "),
+    decisionTexts(word).join("; "),
     [decideButton(word), el("button", { onclick: () => decide(word, {}) }, "Take back")],
   ];
   fill(area, null, [
@@ -197,7 +221,9 @@ function drawDecisions(_, area) {
       }),
       el("button", { class: "primary", onclick: saveDecisions }, "Save as a file"),
     ),
-    listing(["Language", "Word", "Decision", ""], [...decisions], cells, { most: Infinity }),
+    decisions.size
+      ? listing(["Language", "Word", "Decision", ""], [...decisions], cells, { most: Infinity })
+      : notice("You have taken back all your decisions. Save and send the file again to say so."),
   ]);
 }
 

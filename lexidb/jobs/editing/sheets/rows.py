@@ -1,10 +1,11 @@
-"""A file's words in its own terms, before and after it was edited."""
+"""A sheet's words in its own terms, before and after it was edited."""
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
+from lexidb.errors import LexidbError
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Transcription, Word, WordList
 from lexidb.lexicon.state import Lexicon
@@ -32,31 +33,21 @@ class FileRow(NamedTuple):
 
 
 @dataclass
-class Edited:
-    """A file as it was and as it is. Rows go by the IDs of their words; new ones are negative."""
+class SheetRows:
+    """A sheet as it was and as it is. Rows go by the IDs of their words; new ones are negative."""
 
     base: Lexicon
     """What the rows stood for."""
     before: dict[int, FileRow]
     after: dict[int, FileRow]
     earlier: WordList
-    """For its languages, meanings and layout."""
+    """For its layout."""
     records: WordList
-    export: str = ""
-    """The notation of its segments, if lexidb wrote the file."""
-    run: int = 0
-    """The run whose sets it shows,"""
-    given: set[int] = field(default_factory=set)
-    """and the words whose judgements that run was given."""
-    has_runs_morphemes: bool = False
     is_appended: bool = False
 
     def __post_init__(self) -> None:
         self._headers = _columns(self.records)
         self._lost = set(_columns(self.earlier).values()) - set(self._headers.values())
-
-    def earlier_claims(self, key: int) -> frozenset[Claim]:
-        return self.before[key].claims if key in self.before else frozenset()
 
     def lost(self, role: str) -> bool:
         """Whether the column for a role has been taken out, so that the file says nothing of it."""
@@ -93,6 +84,13 @@ def stored_rows(lexicon: Lexicon) -> dict[int, FileRow]:
         )
         for key, word in lexicon.words.items()
     }
+
+
+def no_form(line: int | None, title: str) -> LexidbError:
+    return LexidbError(
+        f"On line {line}, {title} has no form now, so nothing was stored. Type it again or, to "
+        "delete the word, delete its whole row."
+    )
 
 
 def has_ids(records: WordList) -> bool:

@@ -1,0 +1,1 @@
+"""Corrections of cognate sets: from the labels of a file, or named directly."""

@@ -1,0 +1,108 @@
+"""`lexidb edit accept`: taking a run's sets as judgements."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from lexidb.errors import LexidbError
+from lexidb.jobs.editing.loaded import Loaded
+from lexidb.jobs.editing.sets.wording import LEFT_UNJUDGED
+from lexidb.lexicon.corrections import Corrections, Part, memberships
+from lexidb.lexicon.names import Names
+from lexidb.lexicon.sets import paired
+from lexidb.lexicon.state import Lexicon, SetName
+
+RunSet = tuple[str, list[Part]]
+"""A run's label, and the words or the morphemes of one meaning that have it."""
+
+
+def accept(loaded: Loaded, name: str, chosen: Names, replaces: bool) -> str:
+    """For the words that have no judgement or, if it `replaces`, for all. Says what it did."""
+    from lexidb.db.etymologies import run_morphemes
+    from lexidb.db.results import run_words
+    from lexidb.db.runs import finished_run
+
+    run = finished_run(loaded.connection, name)
+    if run.dataset_id != loaded.head.dataset_id:
+        raise LexidbError(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
+    loaded.load(meaning_id=(meanings := loaded.meanings(chosen)))
+    lexicon, rows = loaded.new, run_morphemes(loaded.connection, run.id)
+    placed = [x for key, x in run_words(loaded.connection, run.id).items() if key in lexicon.words]
+    if not (words := {Part(x.word_id): x.label for x in placed if x.label is not None}):
+        raise LexidbError(f"Run {run.id} has no sets for those words.")
+    divided = words if any(own[1:] for own in rows.values()) else ()
+    morphemes = {Part(key, x.position): x.label for key, *_ in divided for x in rows[key]}
+    whole, parts = (_run_sets(lexicon, own) for own in (words, morphemes))
+    sets = Corrections(lexicon, loaded.new_sets)
+    if replaces:
+        for found in (whole, parts):
+            _replace(lexicon, sets, found, {x.word_id for x in placed if x.given}, run.id)
+    else:
+        waiting, differing = _fill_in(sets, whole, run.id)
+        _fill_in(sets, parts, run.id)
+        loaded.remarks += [LEFT_UNJUDGED.format(waiting)] * bool(waiting)
+        if differing:
+            loaded.remarks.append(
+                f"In {differing:,} meaning(s) your judgements differ from those of run {run.id}. "
+                "They stay as they are, unless you add --replace."
+            )
+    return f"Accept the sets of run {run.id} for {len(meanings):,} meaning(s)"
+
+
+def _run_sets(lexicon: Lexicon, labels: Mapping[Part, str]) -> list[RunSet]:
+    found = defaultdict(list)
+    for part, label in labels.items():
+        found[lexicon.words[part.word].meaning, label].append(part)
+    return [(label, parts) for (_, label), parts in found.items()]
+
+
+def _fill_in(sets: Corrections, found: Sequence[RunSet], run: int) -> tuple[int, int]:
+    """Fill in the words that have no judgement.
+
+    Gives how many stay unjudged, and in how many meanings the judgements are not the run's sets.
+    """
+    judged = {x.word for _, own in found for x in own if x.morpheme and sets.is_judged(x)}
+    waiting, differing, names = 0, set(), Counter[tuple[int, SetName | None]]()
+    for label, parts in found:
+        sets.confirm([x for x in parts if sets.is_judged(x) or x.word not in judged], label, run)
+        waiting += sum(not sets.is_judged(part) for part in parts)
+        meaning, groups = sets.words[parts[0].word].meaning, sets.groups(parts)
+        names.update((meaning, name) for name, _ in groups if name)
+        differing |= {meaning} if groups[1:] else set()
+    return waiting, len(differing | {meaning for (meaning, _), n in names.items() if n > 1})
+
+
+def _replace(
+    lexicon: Lexicon, sets: Corrections, found: Sequence[RunSet], given: Collection[int], run: int
+) -> None:
+    """Put the run's sets in place of the judgements. One that is mostly a known set keeps its name.
+
+    The words whose judgements the run was `given` stay as they are.
+    """
+    words, before = lexicon.words, dict(lexicon.words)
+    votes = Counter(
+        (at, (words[part.word].meaning, m.set))
+        for at, (label, parts) in enumerate(found)
+        for part in parts
+        for m in sorted(words[part.word].sets)
+        if m.morpheme == part.morpheme
+        and not m.doubtful
+        and (not m.set.loan or m.set.label == label)
+    )
+    known, moved = paired(votes), dict[int, SetName]()
+    for at, (label, parts) in enumerate(found):
+        own = [x for x in parts if x.word not in given or not sets.is_judged(x)]
+        if own:
+            name = known[at][1] if at in known else sets.new_set(own[0], label)
+            sets.move(own, name)
+            moved |= {part.word: name for part in own if not part.morpheme}
+    linked = {name for link in lexicon.links for name in link[:2]}
+    changed = {
+        words[key].meaning
+        for key, name in moved.items()
+        if name in linked or memberships(words[key]) != memberships(before[key])
+    }
+    for key in moved:
+        is_changed = words[key].meaning in changed
+        words[key] = words[key]._replace(proposed_by=run) if is_changed else before[key]
+    names = {name for key, name in moved.items() if words[key].meaning in changed}
+    lexicon.links = frozenset(link for link in lexicon.links if not {link.a, link.b} <= names)
