@@ -90,5 +90,6 @@ def _round_trip(path: Path) -> tuple[object, ...]:
             return name, *[None] * (1 + len(FORMATS))
         for to in FORMATS:
             lexidb.export(db, imported.dataset, to, target := Path(folder) / f"export.{to}")
-            changes.append(len(lexidb.update(db, imported.dataset, target).differences))
+            revised = lexidb.update(db, imported.dataset, target)
+            changes.append(len(revised.differences) or int(revised.file_differs))
     return name, imported.words, *changes

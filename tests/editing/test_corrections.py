@@ -228,6 +228,9 @@ def test_labels_that_a_program_has_numbered_anew_are_no_corrections(sample):
         for row in table.rows:
             row["COGID"] = str(int(row["COGID"]) + 1)
     assert ": 1 change." in sample.update(path)
+    sample.move(path, "night", {"Czech": "Polish"})
+    sample.update(path)
+    assert sample.dataset.diff(1).empty
 
 
 @pytest.mark.parametrize(("to", "label"), [("tsv", "dog-2"), ("xlsx", "68")])

@@ -190,7 +190,9 @@ class Project:
             revision, disturbed = 1, self.since_import
             shutil.copy(self.sheet, path)
         elif path.suffix != ".json":
-            api.export(self.db, run or "words", path.suffix[1:], path)
+            without = self.random.choice([None, None, LANGUAGES[-1]])
+            without = without and self.history[revision - 1][1][without]
+            api.export(self.db, run or "words", path.suffix[1:], path, without=without)
         stored, dataset = self.history[revision - 1][0], api.Dataset(self.db, f"words@{revision}")
         ids = {x.source_id: x.word_id for x in dataset.words().itertuples()}
         if len(ids) < len(stored):

@@ -54,7 +54,7 @@ class Merging:
         before, after = (self._as_last_judged(own, past.last) for own in (file.before, file.after))
         # A row that is back again, whose word was never deleted after all.
         for key in (after.words.keys() - before.words.keys()) & dataset.words.keys():
-            before.words[key] = past.last.words[key]
+            before.words[key] = past.last.words.get(key, dataset.words[key])
         merged, self.clashes = merge(
             before, dataset, after, now.prefer or "dataset", file.labels.edited()
         )

@@ -1,5 +1,6 @@
 """Giving the new rows of a file their places among the dataset's words."""
 
+from collections.abc import Container
 from functools import cached_property
 from itertools import count
 
@@ -10,8 +11,15 @@ from lexidb.lexicon.state import Lexeme, Lexicon
 
 class NewWords:
     def __init__(
-        self, dataset: Lexicon, original: Lexicon, before: Lexicon, after: Lexicon
+        self,
+        dataset: Lexicon,
+        original: Lexicon,
+        before: Lexicon,
+        after: Lexicon,
+        known: Container[int],
     ) -> None:
+        """`known` are the words that the file has, or has ever had."""
+        self._known = known
         self._dataset, self._original, self._before, self._after = dataset, original, before, after
 
     def add(self, key: int, word: Lexeme) -> int:
@@ -40,9 +48,7 @@ class NewWords:
     @cached_property
     def _unseen(self) -> dict[tuple[int, int, str], int]:
         others = self._dataset.words.items()
-        return {
-            (x.language, x.meaning, x.form): k for k, x in others if k not in self._original.words
-        }
+        return {(x.language, x.meaning, x.form): k for k, x in others if k not in self._known}
 
     @cached_property
     def _taken(self) -> set[str]:

@@ -18,7 +18,7 @@ class Edited:
     """The file's words at three times. Their sets are as in `original`. New IDs are negative."""
 
     original: Lexicon
-    """As they were when they came into the file."""
+    """As they were when they came into the file. It also has the words that the file left out."""
     before: Lexicon
     """As the file had them when it was last merged."""
     after: Lexicon

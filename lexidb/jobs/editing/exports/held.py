@@ -8,6 +8,7 @@ from lexidb.jobs.editing.exports.changes import Cells, Comparison, is_same
 from lexidb.jobs.editing.exports.columns import ExportColumns
 from lexidb.jobs.editing.returned import Outcome
 from lexidb.jobs.editing.row_matching import identity, match_rows
+from lexidb.jobs.editing.sets.numbering import Numbering
 from lexidb.lexicon.lines import ADDED, DELETED, Edits
 from lexidb.lexicon.records import Word
 from lexidb.readers.cells import clean
@@ -32,6 +33,7 @@ class Held:
     """By word, the cells that are not as its row started. None if the row is deleted."""
     added: dict[int, AddedRow] = field(default_factory=dict)
     details: Details = field(default_factory=dict)
+    numbering: Numbering = field(default_factory=Numbering)
     lines: dict[int, int] = field(default_factory=dict, compare=False)
     """Where each word is in the file. It is not stored."""
 
@@ -66,7 +68,7 @@ class Held:
     ) -> "Held":
         """What a later state of the file holds. A column that it no longer `has` is as it was."""
         words = {**found.changed, **dict.fromkeys(found.missing)}
-        after = Held(words, dict(self.added), dict(details), dict(found.lines))
+        after = Held(words, dict(self.added), dict(details), self.numbering, dict(found.lines))
         earlier = {
             key: _as_word(row.cells | (self.words.get(key) or {}), columns)
             for key, row in self.added.items()
@@ -96,16 +98,18 @@ class Held:
             outcome.ids.get(key, key): row._replace(revision=row.revision or outcome.revision)
             for key, row in self.added.items()
         }
-        return Held(words, added, self.details)
+        return Held(words, added, self.details, self.numbering)
 
     def as_data(self) -> list[Any]:
-        return [list(own.items()) for own in (self.words, self.added, self.details)]
+        tables = (list(own.items()) for own in (self.words, self.added, self.details))
+        return [*tables, self.numbering.as_data()]
 
     @staticmethod
     def from_data(data: list[Any]) -> "Held":
-        words, added, details = data
+        words, added, details, numbering = data
         rows = {key: AddedRow(*row) for key, row in added}
-        return Held(dict(words), rows, {(kind, name): cells for (kind, name), cells in details})
+        described = {(kind, name): cells for (kind, name), cells in details}
+        return Held(dict(words), rows, described, Numbering.from_data(numbering))
 
 
 def _carried(

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from lexidb.jobs.editing.exports.changes import Cells
 from lexidb.jobs.editing.exports.columns import ExportColumns
 from lexidb.jobs.editing.exports.records import Export
-from lexidb.jobs.editing.sets.labels import Labels, Place, Places, Scope, as_first_numbered
+from lexidb.jobs.editing.sets.labels import Labels, Place, Places, Scope
+from lexidb.jobs.editing.sets.numbering import Numbering
 from lexidb.lexicon.export_cells import ExportCells
 from lexidb.lexicon.state import Lexicon
 from lexidb.readers.formats.export import set_claims
@@ -38,7 +39,8 @@ class ExportLabels:
         self._texts = {text for text, _ in self._numbers.values()}
         self._scope = Scope.of(export.lexicon)
 
-    def labels(self, before: State, after: State) -> Labels:
+    def labels(self, before: State, after: State, numbering: Numbering) -> tuple[Labels, Numbering]:
+        """With the `numbering` that the file had before. Also gives the one that it has now."""
         words, run = self._export.lexicon.words, self._export.origin.run
         written = {key: self._claims(key, words[key].meaning, {}) for key in self._written}
         has_parts = any(c.morpheme for own in written.values() for c in own)
@@ -55,18 +57,18 @@ class ExportLabels:
             meanings = [word.meaning for word in after[0].words.values()]
             self._scope = Scope(*(_span(typed, meanings, kind) > 0.5 for kind in (False, True)))
         original = {k: self._scope.places(k, words[k].meaning, own) for k, own in written.items()}
-        old, new = (
-            as_first_numbered(original, self._places(original, *x)) for x in (before, after)
-        )
-        return Labels(
+        old, new = (self._places(original, *state) for state in (before, after))
+        now = numbering.following(old, new)
+        labels = Labels(
             original,
-            old,
-            new,
+            numbering.applied(old),
+            now.applied(new),
             run,
             morphemes_of_run=bool(run and has_parts),
             restart=not run and self._scope.words,
             shows_stored=bool(run) and self._export.origin.format == "xlsx",
         )
+        return labels, now
 
     def _places(self, original: Places, lexicon: Lexicon, changed: Mapping[int, Cells]) -> Places:
         first, roles = self._export.lexicon.words, self._columns.role

@@ -89,7 +89,9 @@ class ReturnedExport:
         states = ExportStates(connection, dataset_id, export, columns, dataset, before)
         old, new = states.lexicons(after, refusals)
         shown = ExportLabels(export, columns, self._file)
-        labels = shown.labels((old, before.cells()), (new, after.cells()))
+        labels, after.numbering = shown.labels(
+            (old, before.cells()), (new, after.cells()), before.numbering
+        )
         mark_loans(labels, old, new)
 
         def remember(connection: Connection, outcome: Outcome) -> Any:
@@ -100,6 +102,11 @@ class ReturnedExport:
 
         unread = list(self._unread(refusals))
         remarks = [*states.remarks, *unread, *self._lost()]
+        if after.numbering != before.numbering:
+            remarks.append(
+                "Nearly all the sets have new labels. Only the words that are with other words "
+                "than before count as corrected."
+            )
         skipped = any(note.kind in ("missing", "comment", "title") for note in self.records.notes)
         edited = Edited(states.original, old, new, labels, after != before, remember, remarks)
         edited.is_compared, edited.added = not (unread or skipped), set(before.added)

@@ -47,7 +47,6 @@ class ExportStates:
         self.original = original = export.lexicon.copy()
         original.languages = added.languages | original.languages
         original.meanings = added.meanings | original.meanings
-        original.words = {key: original.words[key] for key in self._places}
         original.words |= {key: word.unjudged() for key, word in added.words.items()}
         self._names = {
             kind: FileNames(kind, original, dataset, self._first_names(kind).items())
@@ -74,9 +73,8 @@ class ExportStates:
 
     def _state(self, held: Held, refusals: Refusals | None) -> _State:
         """Without `refusals` it is an earlier state, of which there is nothing to say."""
-        lexicon = self.original.copy()
-        for key in [key for key, cells in held.words.items() if cells is None]:
-            del lexicon.words[key]
+        lexicon, keys = self.original.copy(), (*self._places, *self._before.added)
+        lexicon.words = {k: lexicon.words[k] for k in keys if held.words.get(k, {}) is not None}
         ids = {
             kind: self._names[kind].resolve(self._name_pairs(kind, held), lexicon) for kind in KINDS
         }
@@ -154,7 +152,16 @@ class ExportStates:
         return found
 
     def _add_rows(self, after: Held, old: Lexicon, new: _State) -> None:
-        fresh, cell = NewWords(self._dataset, self.original, old, new.lexicon), self._columns.cell
+        fresh, cell = (
+            NewWords(
+                self._dataset,
+                self.original,
+                old,
+                new.lexicon,
+                after.lines.keys() | after.words.keys(),
+            ),
+            self._columns.cell,
+        )
         for key, (cells, revision, copied) in list(after.added.items()):
             if revision:
                 continue

@@ -47,11 +47,12 @@ class LabelChanges:
         self.corrected = {k for k, x in self._after.items() if x != labels.original.get(k, _NONE)}
         """The words whose labels are not those that the file started with."""
         self.returning = self._edited - self.corrected
-        returned = self.returning - labels.before.keys()
+        returned = self.returning & labels.returned
         self.taken_back = self._taken_back()
         self._emptied = self._no_longer_reviewed()
+        filled = (past.placed & self._after.keys()) - past.touched if labels.run else set()
         unfilled = {
-            k for k in past.placed & self._after.keys() if self._meaning(k) in self._emptied
+            key for key in filled if self._meaning(key) in self._emptied and self._was_open(key)
         }
         self.to_restore = (self.taken_back & (past.placed | returned)) | unfilled
         self.taken_back |= unfilled
@@ -89,7 +90,8 @@ class LabelChanges:
 
     def is_placed_anew(self, part: Part) -> bool:
         """Whether its labels say nothing of which sets it has, so that it leaves them all."""
-        return self.labels.shows_run(bool(part.morpheme)) or not self.is_steady(part)
+        is_known = self.is_steady(part) and part.word not in self.labels.returned
+        return self.labels.shows_run(bool(part.morpheme)) or not is_known
 
     def has_joined(self, key: int, name: SetName) -> bool:
         """Whether somebody else has put a word into a set since."""
@@ -152,7 +154,7 @@ class LabelChanges:
         # One that somebody else has moved on since cannot just go back. It is moved like any other.
         for key in found & self.past.placed:
             places = labels.before.get(key, _NONE) | self._after[key]
-            if key in labels.before and any(self.is_contested(part) for _, part in places):
+            if key not in labels.returned and any(self.is_contested(part) for _, part in places):
                 found.remove(key)
         for label in {x for key in self._edited for x, _ in labels.before.get(key, _NONE)}:
             if labels.shows_run(label.of_morphemes):
@@ -193,7 +195,7 @@ class LabelChanges:
             hosts = [x for x in self.groups[label] if not self.is_mover(label, x)]
             if label.meaning != GLOBAL:  # A word that went to another meaning took its label along.
                 hosts = [x for x in hosts if self._meaning(x.word) == self._meaning(movers[0].word)]
-            steady = list(filter(self.is_steady, hosts))
+            steady = [x for x in hosts if self.is_steady(x) and not self._is_outdated(label, x)]
             # A set that has lost a few words is still the set that the file shows.
             if 2 * len(steady) > len(hosts) and any(map(self._is_judged, steady)):
                 hosts = steady
@@ -206,6 +208,11 @@ class LabelChanges:
                 label, movers, hosts, self._is_merge(label, self.groups), left & self._after.keys()
             )
 
+    def _is_outdated(self, label: Label, host: Part) -> bool:
+        """A set of morphemes is shown in two columns, and may have been corrected in the other."""
+        edits = self._after[host.word] ^ self.labels.original.get(host.word, _NONE)
+        return not self.labels.run and any(x.of_morphemes != label.of_morphemes for x, _ in edits)
+
     def _is_merge(self, label: Label, groups: dict[Label, list[Part]]) -> bool:
         if not self.labels.shows_run(label.of_morphemes) or label not in self._first:
             return False
@@ -215,6 +222,13 @@ class LabelChanges:
         sources = {x for part in parts for x, _ in self.labels.original.get(part.word, _NONE)}
         wholes = (self._first.get(own, []) for own in sources - {label})
         return any(own[1:] and set(own) <= set(parts) for own in wholes)
+
+    def _was_open(self, key: int) -> bool:
+        """Whether the word, or its morphemes, had no judgement until the run's was filled in."""
+        first, now = self.past.original.words[key], self._merged.words[key]
+        return now.proposed_by == self.labels.run or (
+            first.sets < now.sets and first.judged == now.judged
+        )
 
     def _no_longer_reviewed(self) -> set[int]:
         """The meanings in which nothing is left of anybody's corrections to a run's sets."""

@@ -108,7 +108,7 @@ class _Correcting:
                 alike = [own for own in shared if own.makes_pairs == name.makes_pairs]
                 return name if name in shared else min(alike, default=name)
             others = self._members.get(name, set()) - keys
-            is_anothers = others.isdisjoint(fellows) and not others.isdisjoint(original.words)
+            is_anothers = others.isdisjoint(fellows) and not others.isdisjoint(self._labels.after)
             if is_anothers or name.meaning not in (GLOBAL, meaning):
                 return self._new_sets.name(meaning)._replace(makes_pairs=name.makes_pairs)
             return name
@@ -170,7 +170,11 @@ class _Correcting:
             name = self._among_several(move, found) or name
         if strangers := move.left_behind & sets.members[name]:
             apart = named(self._start, sorted(strangers))
-            self._clash(move, f"The dataset has those words in one set with {apart}.")
+            self._clash(
+                move,
+                f"The dataset has those words in one set with {apart}. If the file is "
+                "preferred, they are split off from that set.",
+            )
             return None
         return name
 

@@ -1,13 +1,11 @@
 """The cognate labels that a file shows, as it started, as it was last merged, and as it is now."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.lexicon.corrections import Part
-from lexidb.lexicon.lines import FEW
-from lexidb.lexicon.sets import paired
 from lexidb.lexicon.state import GLOBAL, Lexicon
 from lexidb.readers.labels import Claim
 
@@ -44,10 +42,17 @@ class Labels:
     shows_stored: bool = False
     """A label that is new to the file may name a set that the dataset has."""
 
+    def __post_init__(self) -> None:
+        self.returned = (self.after.keys() & self.original.keys()) - self.before.keys()
+        """The words whose rows had been deleted, and are back."""
+        if self.returned:
+            self.before = {**self.before, **{key: self.original[key] for key in self.returned}}
+
     def edited(self) -> set[int]:
         """The words whose labels have changed since the file was last merged."""
         before = self.before
-        return {key for key, own in self.after.items() if own != before.get(key, frozenset())}
+        changed = {key for key, own in self.after.items() if own != before.get(key, frozenset())}
+        return changed | self.returned
 
     def shows_run(self, of_morphemes: bool) -> bool:
         return self.morphemes_of_run if of_morphemes else bool(self.run)
@@ -101,33 +106,3 @@ def by_label(places: Places) -> dict[Label, list[Part]]:
         for label, part in own:
             found[label].append(part)
     return {label: sorted(parts) for label, parts in found.items()}
-
-
-def as_first_numbered(original: Places, places: Places) -> Places:
-    """If a program has numbered most sets anew, each gets the label that most of its words had."""
-    changed = [key for key, own in places.items() if own != original.get(key, own)]
-    if len(changed) <= FEW:
-        return places
-    votes = Counter(
-        (new, old)
-        for key in sorted(places.keys() & original.keys())
-        for old, part in sorted(original[key])
-        for new, own in sorted(places[key])
-        if own.morpheme == part.morpheme
-        and (new.is_loan, new.meaning) == (old.is_loan, old.meaning)
-    )
-    earlier = paired(votes)
-    kinds = set()
-    for kind in (False, True):
-        shown = {old for _, old in votes if old.of_morphemes == kind}
-        gone = sum((old, old) not in votes for old in shown)
-        kinds |= {kind} if gone > FEW and 2 * gone > len(shown) else set()
-
-    def numbered(label: Label) -> Label:
-        if label.of_morphemes not in kinds:
-            return label
-        return earlier.get(label) or label._replace(twin="renumbered")
-
-    if not kinds:
-        return places
-    return {key: frozenset((numbered(x), part) for x, part in own) for key, own in places.items()}

@@ -108,7 +108,7 @@ class ReturnedSheet:
         )
         last = {key: row for key, row in last.items() if key in base.words}
         file = self._beside(base, last, chain)
-        base.words = {key: base.words[key] for key in file.before}
+        others = {key: base.words.pop(key) for key in base.words.keys() - file.before.keys()}
         check_cleared(file)
         words = FileWords(
             file,
@@ -139,8 +139,9 @@ class ReturnedSheet:
         differs = bool(
             changed_rows(file.before, {key: with_lost_labels(file, key) for key in file.after})
         )
+        original = replace(base, words=others | base.words)
         return Edited(
-            base,
+            original,
             base,
             words.theirs,
             labels,

@@ -30,7 +30,7 @@ class FileWords:
         for key, row in file.after.items():
             if key in file.before and not row.says(file.before[key]):
                 theirs.words[key] = self._edited(key, file.before[key].word, row.word)
-        fresh = NewWords(dataset, file.base, file.base, theirs)
+        fresh = NewWords(dataset, file.base, file.base, theirs, file.before)
         for key in [key for key in file.after if key not in file.before]:
             stored = fresh.add(key, self._new_word(file.after[key].word))
             file.after[stored] = file.after.pop(key)
