@@ -5,7 +5,7 @@ words that it is given, and a set that keeps its words keeps its label.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from lexidb.lexicon.sets import NewSets
@@ -34,6 +34,10 @@ def memberships(word: Lexeme, morpheme: int = 0) -> frozenset[Membership]:
     return frozenset(m for m in word.sets if m.set.makes_pairs)
 
 
+def is_judged(word: Lexeme, morpheme: int = 0) -> bool:
+    return bool(memberships(word, morpheme)) if morpheme else word.judged
+
+
 class Corrections:
     """Changes the sets of a lexicon, in place."""
 
@@ -45,8 +49,7 @@ class Corrections:
         self._given_up: dict[tuple[int, int], frozenset[Membership]] = {}
 
     def is_judged(self, part: Part) -> bool:
-        word = self.words[part.word]
-        return bool(memberships(word, part.morpheme)) if part.morpheme else word.judged
+        return is_judged(self.words[part.word], part.morpheme)
 
     def sets_of(self, part: Part) -> set[SetName]:
         """Its doubtful sets count only if it is doubtful itself, or has no others."""
@@ -115,10 +118,10 @@ class Corrections:
     def split(
         self,
         parts: Sequence[Part],
-        among: Container[int] | None = None,
+        is_among: Callable[[int], bool] = lambda _: True,
         name: SetName | None = None,
     ) -> SetName:
-        """Make the words a set of their own, apart from the words that they were seen `among`.
+        """Make the words a set of their own, apart from the words that they were seen among.
 
         They keep a set that they had, if none of those others is in it. Otherwise they get `name`.
         """
@@ -131,7 +134,7 @@ class Corrections:
             and (part.morpheme or not m.morpheme)
         )
         for kept in sorted(earlier, key=lambda x: (-earlier[x], x)):
-            if not any(among is None or key in among for key in self.members[kept] - own):
+            if not any(map(is_among, self.members[kept] - own)):
                 name = kept
                 break
         self.move(parts, name := name or self.new_set(parts[0]))

@@ -20,6 +20,8 @@ class Copy:
         """The words that anybody else has judged since, or whose meanings they have."""
         self.forced = set()
         """The words that have given way to it, since it was preferred."""
+        self.merged = set()
+        """The words of the sets that it has ever merged."""
         self.merged_as = None
 
 

@@ -129,6 +129,17 @@ def test_a_correction_that_the_dataset_had_already_is_not_undone_in_silence(samp
 
 
 @every_file
+def test_a_merge_that_would_undo_anothers_split_is_left_out_as_a_whole(sample):
+    path = sample.hand_out()
+    sample.cli("edit", "sample", "split", "Dutch:dog", "Swedish:dog")
+    sets = sample.sets("dog")
+    sample.move(path, "dog", {"Polish": "German", "Czech": "German"})
+    assert "Dutch 'hond'" in sample.refusal(path)
+    sample.update(path, "--prefer", "dataset")
+    assert sample.sets("dog") == sets
+
+
+@every_file
 def test_a_file_is_merged_after_its_run_is_deleted(sample):
     sample.move(path := sample.hand_out(), "night", {"Czech": None})
     sample.cli("delete", "run", 1)

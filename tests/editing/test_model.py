@@ -387,8 +387,21 @@ class Project:
             touched |= copy.forced
             others = {key for key in keys & old.keys() if old[key]["with"]} - touched
             assert grouping(words, others) == grouping(old, others)
+            # What somebody else has parted since stays apart.
+            stayed = {
+                k
+                for k in shown & old.keys() - moved - copy.forced
+                if rows[k]["label"] == first.get(k, {}).get("label") and old[k]["with"]
+            }
+            for a, b in combinations(stayed, 2) if prefer != "file" else ():
+                if together(copy.stored, a, b) and not together(old, a, b):
+                    assert not together(words, a, b) or {a, b} & copy.merged
+            copy.merged |= self.in_merges(first, rows, shown)
             if not copy.run and not prefer:
                 assert all(not words[k]["with"] for k in keys & old.keys() - touched - others)
+            for key in moved & old.keys() if prefer == "dataset" else ():
+                is_moved = "" != rows[key]["label"] != first.get(key, {}).get("label")
+                assert words[key]["with"] or not (is_moved and old[key]["with"])
             for key in moved if prefer != "dataset" else ():
                 if rows[key]["label"] != first.get(key, {"label": ""})["label"]:
                     self.check_move(copy, words, key, shown, moved)

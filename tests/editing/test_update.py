@@ -153,6 +153,13 @@ def test_a_file_that_a_spreadsheet_has_saved_again_changes_nothing(words, export
     assert "Nothing changes" in words("update", "words", saved).stdout
 
 
+def test_a_text_that_another_program_has_made_a_formula_is_not_lost(words, export):
+    words("edit", "words", "set", 1, "note== 'five'")
+    with Table(path := export("a.xlsx")) as table:
+        table[2]["NOTE"] = "new"
+    assert ": 1 change." in words("update", "words", path).stdout
+
+
 def test_a_copied_row_is_a_new_word(words, export):
     with Table(path := export()) as table:
         table.rows.insert(0, table[1] | {"ID": "", "FORM": "kai", "TOKENS": "k ai", "COGID": ""})

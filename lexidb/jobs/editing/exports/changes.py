@@ -68,10 +68,14 @@ def compare(
     found = Comparison(lost=written.columns.keys() - cells.keys(), headers=set(cells))
     naming = [h for h in map(columns.headers.get, ("id", *_NAMING)) if h and h in cells]
     places = _places(export, table, stamps, naming, columns)
+    # A program that saves a workbook again may make a formula of a text that starts with =.
+    formulas = {(note.line, note.raw) for note in file.notes if note.kind == "formula"}
     for header, own in cells.items():
         old = written.columns.get(header) or [""] * written.size
         for at, place in places.items():
-            if own[at] != old[place] and not is_same(old[place], own[at], file.is_quoted):
+            if own[at] == old[place] or is_same(old[place], own[at], file.is_quoted):
+                continue
+            if own[at] or (table.lines[at], old[place]) not in formulas:
                 found.changed.setdefault(export.word_ids[place], {})[header] = own[at]
     found.lines = {export.word_ids[place]: table.lines[at] for at, place in places.items()}
     found.missing = set(export.word_ids) - found.lines.keys()

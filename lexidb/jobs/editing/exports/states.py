@@ -99,8 +99,7 @@ class ExportStates:
             key = self._names[kind].earlier.get(name) or loose.get(name_key(name), 0)
             if own == kind and key in items:
                 is_merged = ids.get(clean(cells.get(NAME, "")), key) != key
-                has_words = any(getattr(word, kind) == key for word in lexicon.words.values())
-                if has_words or not is_merged:
+                if not is_merged or any(getattr(x, kind) == key for x in lexicon.words.values()):
                     items[key] = described(items[key], cells)
 
     def _take_codes(

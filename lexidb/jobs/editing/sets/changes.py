@@ -1,13 +1,13 @@
 """What a file's edited labels say: which words were put with which, and what was taken back."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lexidb.jobs.editing.sets.labels import Label, Labels, Past, Places, by_label
+from lexidb.jobs.editing.sets.labels import Label, Labels, Past, by_label
+from lexidb.jobs.editing.sets.standing import Standing
 from lexidb.jobs.editing.sets.wording import with_words
-from lexidb.lexicon.corrections import Corrections, Part, memberships
-from lexidb.lexicon.sets import relabelled
+from lexidb.lexicon.corrections import Part
 from lexidb.lexicon.state import GLOBAL, Lexicon, SetName
 
 _NONE: frozenset = frozenset()
@@ -29,20 +29,17 @@ class Move(NamedTuple):
 
     def without(self, words: set[int]) -> "Move":
         movers, hosts = ([x for x in own if x.word not in words] for own in self[1:3])
-        is_whole = len(movers) + len(hosts) == len(self.movers) + len(self.hosts)
-        if self.is_merge and not is_whole:
-            movers = []  # Half a merge is not what anybody asked for.
         return self._replace(movers=movers, hosts=hosts)
 
 
 class LabelChanges:
     def __init__(self, labels: Labels, past: Past, dataset: Lexicon, merged: Lexicon) -> None:
-        self.labels, self.past, self._dataset, self._merged = labels, past, dataset, merged
+        self.labels, self.past, self._merged = labels, past, merged
         self.members = merged.members()
         self._after = {key: own for key, own in labels.after.items() if key in merged.words}
         self.groups, self.earlier = by_label(self._after), by_label(labels.before)
-        self._first = by_label(self._present(labels.original))
-        self._renamed = relabelled(past.last, dataset)
+        self._first = by_label({k: x for k, x in labels.original.items() if k in self._after})
+        self.standing = Standing(labels, past, dataset, merged)
         self._edited = labels.edited() & self._after.keys()
         self.corrected = {k for k, x in self._after.items() if x != labels.original.get(k, _NONE)}
         """The words whose labels are not those that the file started with."""
@@ -50,10 +47,8 @@ class LabelChanges:
         returned = self.returning & labels.returned
         self.taken_back = self._taken_back()
         self._emptied = self._no_longer_reviewed()
-        filled = (past.placed & self._after.keys()) - past.touched if labels.run else set()
-        unfilled = {
-            key for key in filled if self._meaning(key) in self._emptied and self._was_open(key)
-        }
+        in_emptied = (key for key in self._after if self._meaning(key) in self._emptied)
+        unfilled = set(filter(self.standing.was_filled_in, in_emptied))
         self.to_restore = (self.taken_back & (past.placed | returned)) | unfilled
         self.taken_back |= unfilled
         self._edited -= self.taken_back
@@ -70,50 +65,11 @@ class LabelChanges:
         """Whether it has a label now."""
         return any(own.morpheme == part.morpheme for _, own in self._after[part.word])
 
-    def is_contested(self, part: Part) -> bool:
-        """Whether somebody else has judged it since the file's line of work last saw it."""
-        then, now = self.past.last.words.get(part.word), self._dataset.words.get(part.word)
-        if then is None or now is None:
-            return False
-        if part.word in self.past.touched_by_others:
-            return True
-        if part.morpheme and part.word in self.past.filled_by_others:
-            return False
-        own = memberships(then, part.morpheme)
-        seen = {m._replace(set=self._renamed.get(m.set, m.set)) for m in own}
-        is_withdrawn = then.judged > now.judged and not part.morpheme
-        return is_withdrawn or seen != memberships(now, part.morpheme)
-
-    def is_steady(self, part: Part) -> bool:
-        """Whether it is still where the file last had it."""
-        return part.word not in self.past.refused and not self.is_contested(part)
-
-    def is_placed_anew(self, part: Part) -> bool:
-        """Whether its labels say nothing of which sets it has, so that it leaves them all."""
-        is_known = self.is_steady(part) and part.word not in self.labels.returned
-        return self.labels.shows_run(bool(part.morpheme)) or not is_known
-
-    def has_joined(self, key: int, name: SetName) -> bool:
-        """Whether somebody else has put a word into a set since."""
-        then = self.past.last.words.get(key)
-        earlier = {self._renamed.get(m.set, m.set) for m in then.sets} if then else set()
-        is_filled = self._merged.words[key].proposed_by or key in self.past.filled_by_others
-        return name not in earlier and key not in self._edited and not is_filled
-
-    def has_own_judgement(self, part: Part) -> bool:
-        """Whether a run's label is all that the file showed of a judgement that the user made."""
-        word, is_hers = self._merged.words[part.word], part.word in self.past.touched
-        shows_run = self.labels.shows_run(bool(part.morpheme))
-        return shows_run and self._is_judged(part) and not word.proposed_by and not is_hers
-
-    def may_fill(self, part: Part, sets: Corrections) -> bool:
+    def may_fill(self, part: Part) -> bool:
         """Not a morpheme that was left unjudged beside others of its word."""
-        if not part.morpheme:
-            return not sets.is_judged(part)
-        is_bare = not any(m.morpheme for m in self._merged.words[part.word].sets)
-        return not sets.is_judged(part) and (
-            is_bare or part.word in self.corrected | self.to_restore
-        )
+        key, sets = part.word, self._merged.words[part.word].sets
+        is_left = part.morpheme and any(m.morpheme for m in sets)
+        return not is_left or key in self.corrected or key in self.to_restore
 
     def reviewed(self, held_back: set[int]) -> set[tuple[int, bool]]:
         """The meanings in which a run's sets were corrected, of whole words and of morphemes."""
@@ -123,24 +79,30 @@ class LabelChanges:
             if x.word not in held_back
         }
         filled = {self._meaning(key) for key in self.past.placed & self._after.keys()}
-        for meaning in (
-            set(map(self._meaning, self.to_restore - held_back)) & filled - self._emptied
-        ):
+        restored = set(map(self._meaning, self.to_restore - held_back))
+        for meaning in (restored & filled) - self._emptied:
             found |= {(meaning, kind) for kind in self._corrected_kinds(meaning)}
         return {own for own in found if self.labels.shows_run(own[1])}
 
-    def seen_among(self, move: Move) -> set[int]:
-        """The words that the file shows apart from a new set, less those that others have moved."""
-        among = set(self._after)
-        if self.labels.shows_run(move.label.of_morphemes) and move.label.meaning != GLOBAL:
-            among = {
-                key for key in among if self._meaning(key) == self._meaning(move.movers[0].word)
-            }
-        if any(map(self.is_contested, move.movers)):
-            return among
-        sets = {m.set for part in move.movers for m in self._merged.words[part.word].sets}
-        joined = {key for name in sets for key in self.members[name] if self.has_joined(key, name)}
-        return among - (joined - self._fellows(move.movers, self.labels.before, self.earlier))
+    def seen_among(self, move: Move) -> Callable[[int], bool]:
+        """Whether the file shows a word apart from a new set, and nobody has moved it since."""
+        words, movers, joined = self._merged.words, move.movers, set()
+        is_local = self.labels.shows_run(move.label.of_morphemes) and move.label.meaning != GLOBAL
+        if not any(map(self.standing.is_contested, movers)):
+            sets = {m.set for part in movers for m in words[part.word].sets}
+            joined = {key for name in sets for key in self.newcomers(name)}
+            joined -= self._fellows(movers)
+
+        def is_among(key: int) -> bool:
+            is_near = not is_local or words[key].meaning == words[movers[0].word].meaning
+            return key in self._after and key not in joined and is_near
+
+        return is_among
+
+    def newcomers(self, name: SetName) -> set[int]:
+        """The words that somebody else has put into a set since."""
+        keys = self.members[name] - self._edited
+        return {key for key in keys if self.standing.has_joined(key, name)}
 
     def shown_company(self, part: Part) -> str:
         own = [(x, y) for x, y in self._after[part.word] if y.morpheme == part.morpheme]
@@ -154,7 +116,9 @@ class LabelChanges:
         # One that somebody else has moved on since cannot just go back. It is moved like any other.
         for key in found & self.past.placed:
             places = labels.before.get(key, _NONE) | self._after[key]
-            if key not in labels.returned and any(self.is_contested(part) for _, part in places):
+            if key not in labels.returned and any(
+                self.standing.is_contested(part) for _, part in places
+            ):
                 found.remove(key)
         for label in {x for key in self._edited for x, _ in labels.before.get(key, _NONE)}:
             if labels.shows_run(label.of_morphemes):
@@ -173,7 +137,7 @@ class LabelChanges:
                     {x for x in own if x[1].morpheme == morpheme} for own in (before, after)
                 )
                 part = Part(key, morpheme)
-                is_anew = self.is_placed_anew(part)
+                is_anew = self.standing.is_placed_anew(part)
                 self.leaving[part] = sorted(label for label, _ in old - new)
                 self._movers |= new if is_anew else new - old
         # An earlier correction is made again when one that went with it is taken back.
@@ -183,7 +147,7 @@ class LabelChanges:
         for label in shaken:
             for part in self.groups.get(label, ()):
                 is_earlier = (label, part) not in labels.original.get(part.word, _NONE)
-                if is_earlier and not self.is_mover(label, part) and self.is_steady(part):
+                if is_earlier and not self.is_mover(label, part) and self.standing.is_steady(part):
                     self.leaving.setdefault(Part(*part[:2]), []).append(label)
                     self._movers.add((label, part))
 
@@ -195,15 +159,17 @@ class LabelChanges:
             hosts = [x for x in self.groups[label] if not self.is_mover(label, x)]
             if label.meaning != GLOBAL:  # A word that went to another meaning took its label along.
                 hosts = [x for x in hosts if self._meaning(x.word) == self._meaning(movers[0].word)]
-            steady = [x for x in hosts if self.is_steady(x) and not self._is_outdated(label, x)]
+            steady = [
+                x for x in hosts if self.standing.is_steady(x) and not self._is_outdated(label, x)
+            ]
             # A set that has lost a few words is still the set that the file shows.
-            if 2 * len(steady) > len(hosts) and any(map(self._is_judged, steady)):
+            if 2 * len(steady) > len(hosts) and any(map(self.standing.is_judged, steady)):
                 hosts = steady
             left = set()
             if self.labels.shows_run(label.of_morphemes) or not hosts:
-                left = self._fellows(movers, self.labels.before, self.earlier)
-                left -= {part.word for part in self.groups[label]} | self._edited
-                left = {key for key in left if not self.is_contested(Part(key))}
+                left = self._fellows(movers)
+                left = left - {part.word for part in self.groups[label]} - self._edited
+                left = {key for key in left if not self.standing.is_contested(Part(key))}
             yield Move(
                 label, movers, hosts, self._is_merge(label, self.groups), left & self._after.keys()
             )
@@ -223,20 +189,14 @@ class LabelChanges:
         wholes = (self._first.get(own, []) for own in sources - {label})
         return any(own[1:] and set(own) <= set(parts) for own in wholes)
 
-    def _was_open(self, key: int) -> bool:
-        """Whether the word, or its morphemes, had no judgement until the run's was filled in."""
-        first, now = self.past.original.words[key], self._merged.words[key]
-        return now.proposed_by == self.labels.run or (
-            first.sets < now.sets and first.judged == now.judged
-        )
-
     def _no_longer_reviewed(self) -> set[int]:
         """The meanings in which nothing is left of anybody's corrections to a run's sets."""
-        meanings = set(map(self._meaning, self.taken_back)) - set(
-            map(self._meaning, self.corrected)
-        )
+        meanings = set(map(self._meaning, self.taken_back))
+        meanings -= set(map(self._meaning, self.corrected))
         keys = (key for key in self._after if self._meaning(key) in meanings)
-        return meanings - {self._meaning(key) for key in keys if self.is_contested(Part(key))}
+        return meanings - {
+            self._meaning(key) for key in keys if self.standing.is_contested(Part(key))
+        }
 
     def _corrected_kinds(self, meaning: int) -> set[bool]:
         """Whether the meaning still has corrections of whole words, and of morphemes."""
@@ -244,23 +204,15 @@ class LabelChanges:
         places = (x for k in keys for x in self._after[k] ^ self.labels.original.get(k, _NONE))
         return {label.of_morphemes for label, _ in places} or {False}
 
-    def _fellows(
-        self, parts: list[Part], places: Places, groups: dict[Label, list[Part]]
-    ) -> set[int]:
+    def _fellows(self, parts: list[Part]) -> set[int]:
+        """The words that the file had with these, when it was last merged."""
         labels = {
             label
             for part in parts
-            for label, own in places.get(part.word, _NONE)
+            for label, own in self.labels.before.get(part.word, _NONE)
             if own.morpheme == part.morpheme
         }
-        return {part.word for label in labels for part in groups[label]}
-
-    def _is_judged(self, part: Part) -> bool:
-        word = self._merged.words[part.word]
-        return bool(memberships(word, part.morpheme)) or (word.judged and not part.morpheme)
-
-    def _present(self, places: Places) -> Places:
-        return {key: own for key, own in places.items() if key in self._after}
+        return {part.word for label in labels for part in self.earlier[label]}
 
     def _meaning(self, key: int) -> int:
         return self._merged.words[key].meaning

@@ -48,6 +48,7 @@ class _Correcting:
         self, changes: LabelChanges, start: Lexicon, held_back: set[int], file_wins: bool
     ) -> None:
         self._changes, self._labels, self._start = changes, changes.labels, start
+        self._standing = changes.standing
         self._held_back, self._file_wins = held_back, file_wins
         self._result = Corrected(start.copy())
         self._words, self._members = self._result.lexicon.words, changes.members
@@ -81,7 +82,7 @@ class _Correcting:
                 self._result.touched |= {part.word for part in move.hosts}
             elif name:
                 self._sets.move(move.movers, name)
-                steady = filter(self._changes.is_steady, move.hosts)
+                steady = filter(self._standing.is_steady, move.hosts)
                 waiting = [part for part in steady if not self._sets.is_judged(part)]
                 self._sets.fill(waiting, name, self._labels.run)
         for move, name in sorted(plans, key=lambda plan: plan[0].label.is_loan):
@@ -91,6 +92,12 @@ class _Correcting:
             self._restore_labels()
         self._find_overruled([move for move, name in plans if name is None])
         self._find_stranded()
+        clashes = self._result.clashes
+        for move in self._moves:
+            if move.is_merge and any(x.word in clashes for x in (*move.hosts, *move.movers)):
+                self._clash(
+                    move, "That is part of a merge of sets, which is stored only as a whole."
+                )
         return self._result
 
     def _take_back(self) -> None:
@@ -134,8 +141,10 @@ class _Correcting:
                 and part.word not in self._held_back
                 and not changes.is_mover(label, part)
             ]
-            steady = list(filter(changes.is_steady, hosts))
-            if waiting := [part for part in steady if changes.may_fill(part, self._sets)]:
+            steady = list(filter(self._standing.is_steady, hosts))
+            if waiting := [
+                x for x in steady if not self._sets.is_judged(x) and changes.may_fill(x)
+            ]:
                 judged = list(filter(self._sets.is_judged, steady))
                 taken = []
                 if judged or len(steady) == len(hosts):
@@ -152,19 +161,22 @@ class _Correcting:
 
     def _destination(self, move: Move) -> SetName | None:
         """The set that the movers join, or None if they form their own."""
-        sets, changes = self._sets, self._changes
+        sets = self._sets
         found = sets.groups(move.hosts, move.label.text)
         self._result.touched |= {part.word for part in move.movers}
         if not found:
-            if any(map(changes.is_contested, move.hosts)):
+            if any(map(self._standing.is_contested, move.hosts)):
                 self._clash(move, "The judgements of those words have been withdrawn since.")
             return None if move.hosts else self._named_set(move)
         name = found[0][0] or sets.set_for(found[0][1][0])
         judged = [part for _, own in found for part in own]
-        if len(judged) < len(move.hosts) and not any(map(changes.is_steady, judged)):
+        if len(judged) < len(move.hosts) and not any(map(self._standing.is_steady, judged)):
             others = grouped(self._start, found)
             self._clash(move, f"Only some of those words have been judged since: {others}.")
         if found[1:] and move.is_merge:
+            if any(map(self._standing.is_contested, move.hosts)):
+                others = grouped(self._start, found)
+                self._clash(move, f"Somebody has corrected those words since, into: {others}.")
             self._remark(f"To merge the sets, these are joined: {grouped(self._start, found)}.")
         elif found[1:]:
             name = self._among_several(move, found) or name
@@ -182,7 +194,7 @@ class _Correcting:
         """The movers stay where they are, if some of their hosts are there too."""
         theirs = grouped(self._start, found)
         own = set.intersection(*map(self._sets.sets_of, move.movers))
-        is_steady = all(map(self._changes.is_steady, move.hosts))
+        is_steady = all(map(self._standing.is_steady, move.hosts))
         for name, _ in found if is_steady and self._labels.run else ():
             if name in own:
                 self._remark(
@@ -214,8 +226,8 @@ class _Correcting:
         changes, word = self._changes, self._words[part.word]
         own = memberships(word, part.morpheme)
         self._result.touched.add(part.word)
-        if changes.is_placed_anew(part):
-            if not changes.is_placed(part) and changes.has_own_judgement(part):
+        if self._standing.is_placed_anew(part):
+            if not changes.is_placed(part) and self._standing.has_hidden_judgement(part):
                 why = "The label that was cleared is the run's, and the judgement is not."
                 self._add_clash(part, "no label", why)
             self._sets.leave(part)
@@ -237,11 +249,11 @@ class _Correcting:
             if sets.members[typed] and not self._labels.run:
                 sets.move(parts, typed)
                 return
-        among = changes.seen_among(move)
+        is_among = changes.seen_among(move)
         is_free = not sets.members[typed] and (self._labels.are_names or typed not in self._taken)
         is_free = is_free and bool(label.text)
         had = {m.set for part in parts for m in self._start.words[part.word].sets}
-        is_cut_off = any(sets.members[x] and among.isdisjoint(sets.members[x]) for x in had)
+        is_cut_off = any(sets.members[x] and not any(map(is_among, sets.members[x])) for x in had)
         if is_free and self._labels.are_names and not is_cut_off:
             sets.move(parts, typed)
             return
@@ -249,7 +261,7 @@ class _Correcting:
         if not is_free:
             text = self._new_sets.name(self._words[parts[0].word].meaning).label
             wanted = typed._replace(label="-" * typed.loan + text)
-        name = sets.split(parts, among, wanted)
+        name = sets.split(parts, is_among, wanted)
         sets.unlink(name, move.left_behind)
         self._result.touched |= {part.word for part in parts}
         if not label.text:
@@ -293,10 +305,16 @@ class _Correcting:
         parts = {*changes.leaving, *(Part(key) for key in changes.to_restore)}
         parts.update(x for move in self._moves if move.is_merge for x in move.hosts)
         for part in sorted(parts):
-            if part.word not in self._held_back and changes.is_contested(part) and is_changed(part):
+            if (
+                part.word not in self._held_back
+                and self._standing.is_contested(part)
+                and is_changed(part)
+            ):
                 self._add_clash(part, changes.shown_company(part))
         for move in splits:
-            if any(map(changes.is_contested, move.movers)) and any(map(is_changed, move.movers)):
+            if any(map(self._standing.is_contested, move.movers)) and any(
+                map(is_changed, move.movers)
+            ):
                 self._clash(move)
 
     def _find_stranded(self) -> None:
@@ -305,10 +323,10 @@ class _Correcting:
         for part in changes.leaving:
             old, new = (x[part.word].sets for x in (self._start.words, self._words))
             for name in {m.set for m in old} - {m.set for m in new}:
-                leavers[name] += [part] * (not changes.is_contested(part))
+                leavers[name] += [part] * (not self._standing.is_contested(part))
         for name, parts in leavers.items():
             rest = self._members[name] & self._sets.members[name]
-            newcomers = sorted(key for key in rest if changes.has_joined(key, name))
+            newcomers = sorted(rest & changes.newcomers(name))
             if newcomers and len(parts) >= len(rest) - len(newcomers):
                 why = (
                     f"{named(self._start, newcomers)} joined that set since, and would stay there."
