@@ -69,11 +69,13 @@ class Held:
         """What a later state of the file holds. A column that it no longer `has` is as it was."""
         words = {**found.changed, **dict.fromkeys(found.missing)}
         after = Held(words, dict(self.added), dict(details), self.numbering, dict(found.lines))
-        earlier = {
-            key: _as_word(row.cells | (self.words.get(key) or {}), columns)
-            for key, row in self.added.items()
-        }
-        keys = match_rows([_as_word(row.cells, columns) for row in found.new], earlier, by_id=True)
+        rows = [_as_word(row.cells, columns) for row in found.new]
+        present, earlier = set(map(identity, rows)), {}
+        for key, added in self.added.items():
+            word = _as_word(added.cells | (self.words.get(key) or {}), columns)
+            if self.words.get(key, {}) is not None or identity(word) in present:
+                earlier[key] = word  # A row that was deleted comes back only as it was.
+        keys = match_rows(rows, earlier, by_id=True)
         after.words |= dict.fromkeys(self.added.keys() - set(keys.values()))
         for at, row in enumerate(found.new):
             key = keys.get(at, -at - 1)

@@ -44,12 +44,13 @@ class LabelChanges:
         self.corrected = {k for k, x in self._after.items() if x != labels.original.get(k, _NONE)}
         """The words whose labels are not those that the file started with."""
         self.returning = self._edited - self.corrected
-        returned = self.returning & labels.returned
+        returned = (self.returning & labels.returned) - dataset.words.keys()
         self.taken_back = self._taken_back()
         self._emptied = self._no_longer_reviewed()
         in_emptied = (key for key in self._after if self._meaning(key) in self._emptied)
         unfilled = set(filter(self.standing.was_filled_in, in_emptied))
-        self.to_restore = (self.taken_back & (past.placed | returned)) | unfilled
+        steady = {key for key in self.taken_back & past.touched if self._is_steady(key)}
+        self.to_restore = (self.taken_back & (past.placed | returned)) | steady | unfilled
         self.taken_back |= unfilled
         self._edited -= self.taken_back
         self.leaving: dict[Part, list[Label]] = {}
@@ -115,9 +116,8 @@ class LabelChanges:
         labels, found = self.labels, set(self.returning)
         # One that somebody else has moved on since cannot just go back. It is moved like any other.
         for key in found & self.past.placed:
-            places = labels.before.get(key, _NONE) | self._after[key]
             if key not in labels.returned and any(
-                self.standing.is_contested(part) for _, part in places
+                map(self.standing.is_contested, self._parts(key))
             ):
                 found.remove(key)
         for label in {x for key in self._edited for x, _ in labels.before.get(key, _NONE)}:
@@ -213,6 +213,12 @@ class LabelChanges:
             if own.morpheme == part.morpheme
         }
         return {part.word for label in labels for part in self.earlier[label]}
+
+    def _parts(self, key: int) -> list[Part]:
+        return [part for _, part in self.labels.before.get(key, _NONE) | self._after[key]]
+
+    def _is_steady(self, key: int) -> bool:
+        return all(map(self.standing.is_steady, self._parts(key)))
 
     def _meaning(self, key: int) -> int:
         return self._merged.words[key].meaning

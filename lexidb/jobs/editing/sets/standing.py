@@ -35,8 +35,9 @@ class Standing:
 
     def is_placed_anew(self, part: Part) -> bool:
         """Whether its labels say nothing of which sets it has, so that it leaves them all."""
-        is_known = self.is_steady(part) and part.word not in self._labels.returned
-        return self._labels.shows_run(bool(part.morpheme)) or not is_known
+        labels = self._labels
+        was_there = part.word in labels.before and part.word not in labels.returned
+        return labels.shows_run(bool(part.morpheme)) or not (was_there and self.is_steady(part))
 
     def has_joined(self, key: int, name: SetName) -> bool:
         """Whether somebody has put a word into a set since, and not just on a run's word."""
