@@ -54,10 +54,10 @@ class NewSets:
         self._restart = any(name.meaning for name in deciding) if deciding else restart
         self._lexicon = lexicon
         self._taken = {(name.meaning, name.label.removeprefix("-")) for name in names}
-        labels = [label for _, label in self._taken]
-        self._are_numbers = bool(labels) and all(x.isdecimal() and len(x) < 10 for x in labels)
+        numbers = [(scope, x) for scope, x in self._taken if x.isdecimal() and len(x) < 10]
+        self._are_numbers = 2 * len(numbers) > len(self._taken)
         self._last: Counter[int] = Counter()
-        for scope, label in self._taken if self._are_numbers else ():
+        for scope, label in numbers:
             self._last[scope] = max(self._last[scope], int(label))
 
     def scope(self, meaning: int) -> int:

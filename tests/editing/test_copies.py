@@ -144,6 +144,36 @@ def test_a_run_of_a_sheet_that_lacks_a_language_deletes_nothing(words, tmp_path)
     assert words.value("SELECT count(*) FROM lexicon") == 6
 
 
+def test_a_wide_sheet_is_run_with_the_languages_and_meanings_that_it_has_now(lite, tmp_path):
+    whole = ["Meaning,Ana,Bek,Cor", "hand,lima,rima,lime", "eye,mata,maka,mat", "sun,la,ra,laa"]
+    part = [line.rpartition(",")[0] for line in whole[:3]]
+    for lines in (whole, part, whole):
+        (path := tmp_path / "wide.csv").write_text("\n".join(lines))
+        lite("run", path, *LCSR)
+    sizes = lite.sql("SELECT count(*) FROM cognate_sets GROUP BY run_id ORDER BY run_id")
+    assert sizes == [(9,), (4,), (9,)] and lite.value("SELECT count(*) FROM revisions") == 1
+
+
+def test_an_export_is_known_even_under_the_name_of_the_sheet(words, export, source):
+    words("run", "words", *LCSR, "--threshold", "0.1")
+    words("import", source, "--name", "other")
+    shutil.copy(export(of="other"), source)
+    assert "It belongs to other" in words.fails("update", "words", source)
+    shutil.copy(export(of=1), source)
+    with Table(source) as table:
+        for row in table.rows:
+            del row["LEXIDB_ROW"]
+    assert "Nothing changes" in words("update", "words", source).stdout
+
+
+def test_an_export_that_was_imported_is_the_sheet_of_its_own_dataset(words, export):
+    words("import", path := export(), "--name", "own")
+    with Table(path) as table:
+        table[1]["FORM"] = "limu"
+    words("update", "own", path.rename(path.with_stem("b")))
+    assert words.value("SELECT dataset FROM lexicon WHERE form = 'limu'") == "own"
+
+
 @pytest.mark.parametrize("columns", [("FORM",), ("FORM", "TOKENS")])
 def test_a_cleared_form_in_the_own_sheet_is_refused(words, source, columns):
     with Table(source) as table:

@@ -132,7 +132,7 @@ def test_sets_are_merged_split_and_renamed(words):
     words("edit", "words", "merge-sets", "3", "4", "A")
     assert labels() == "AA2AAA556"
     words("edit", "words", "split", 1, 2)
-    assert labels() == "hand-1hand-12AAA556"
+    assert labels() == "882AAA556"
 
 
 def test_labels_that_restart_are_found_by_their_meaning(lite, tmp_path):

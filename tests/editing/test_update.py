@@ -145,9 +145,9 @@ def test_a_column_that_is_taken_out_clears_nothing(words, export, column):
 
 
 def test_a_file_that_a_spreadsheet_has_saved_again_changes_nothing(words, export):
-    words("edit", "words", "set", 1, "loan=yes", "column:SCORE=0.50")
+    words("edit", "words", "set", 1, "loan=yes", "column:SCORE=0.50", "column:AGE=1.50")
     with Table(export()) as table:
-        table[1].update(LOAN="TRUE", SCORE="0.5")
+        table[1].update(LOAN="TRUE", SCORE="0.5", AGE="1,5")
     saved = table.path.with_suffix(".txt")
     saved.write_text(table.path.read_text("utf-8").replace("\t", ";"), "utf-16")
     assert "Nothing changes" in words("update", "words", saved).stdout
@@ -179,12 +179,13 @@ def test_correcting_a_run_fills_in_just_the_unjudged_words_of_that_meaning(words
     assert "Nothing changes" in words("update", "words", export(of=1)).stdout
     with Table(path := export("b.tsv", of=1)) as table:
         table[4]["COGID"] = "99"
-        table[7]["ALIGNMENT"] = "w - ai"
+        table[7]["ALIGNMENT"] = "w – ai"
     words("update", "words", path)
     assert pairs(words) == [(1, 2), (5, 6), (7, 8)]
     assert words.sql("SELECT word_id FROM lexicon WHERE proposed_by = 1") == [(6,)]
     assert words.sql("SELECT word_id FROM lexicon WHERE NOT judged") == [(3,)]
     assert words.sql("SELECT word_id FROM lexicon WHERE extra LIKE '%ALIGNMENT%'") == [(7,), (8,)]
+    assert word(words, 7, "extra") == ('{"ALIGNMENT": "w - ai"}',)
 
 
 def test_the_own_sheet_is_merged_with_edits_made_since(words, source):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexidb.db.circulation import merged_files
-from lexidb.db.engine import Database
+from lexidb.db.engine import Database, Row
 from lexidb.db.load_lexicon import StoredList, load_dataset
 from lexidb.db.revisions import split_revision
 from lexidb.db.sources import last_of_name
@@ -87,13 +87,13 @@ def _merged(db: Database, path: Path, firsts: set[int]) -> Opened | None:
     if last is None or (last.sheet_id or last.id) not in firsts:
         return None
     if path.is_file() and Source(path).sha256 == last.sha256:
-        return _opened(db, last.name, path) if last.sheet_id else None
+        return _opened(db, last, last.sha256) if last.sheet_id else None
     from lexidb.jobs.editing.sheets.history import common_words, later_rows, sheets_of
     from lexidb.jobs.editing.updating import update
 
     records = read_as_before(db, path, DEFAULTS)
     if records.sha256 == last.sha256:
-        return _opened(db, last.name, path)
+        return _opened(db, last, last.sha256)
     with db.read() as connection:
         sheet = next(x for x in sheets_of(connection, last.dataset_id) if not x.is_appended)
         rows = later_rows(sheet.first(connection)[1], sheet.sources[1:])
@@ -108,12 +108,17 @@ def _merged(db: Database, path: Path, firsts: set[int]) -> Opened | None:
             f"give it a name: lexidb import {shlex.quote(str(path))} --name NAME"
         )
         raise
-    return _opened(db, last.name, path, revised if revised.differences or revised.remarks else None)
+    return _opened(
+        db, last, records.sha256, revised if revised.differences or revised.remarks else None
+    )
 
 
-def _opened(db: Database, name: str, path: Path, revised: Revised | None = None) -> Opened:
+def _opened(db: Database, sheet: Row, sha256: str, revised: Revised | None = None) -> Opened:
+    """A file that lacks anything has a record of that, under its hash."""
     with db.read() as connection:
-        last = last_of_name(connection, file_name(path))
-        assert last
-        files = merged_files(connection, last.dataset_id, id=last.id)
-    return Opened(name, revised, files[0].held["lacking"] if files else {})
+        last = last_of_name(connection, sheet.file_name)
+        is_recorded = last and last.sha256 == sha256
+        files = (
+            merged_files(connection, sheet.dataset_id, id=last.id) if last and is_recorded else []
+        )
+    return Opened(sheet.name, revised, files[0].held["lacking"] if files else {})

@@ -24,10 +24,10 @@ from lexidb.jobs.importing import collector_paused
 from lexidb.jobs.importing.recall import file_name
 from lexidb.lexicon.lines import Arrival, MergedFile, latest
 from lexidb.lexicon.merge import Side
-from lexidb.lexicon.names import listed
+from lexidb.lexicon.names import header_key, listed
 from lexidb.readers import DEFAULTS, ReadOptions
 from lexidb.readers.decisions import read_decisions
-from lexidb.readers.formats.export import read_export
+from lexidb.readers.formats.export import is_telling, read_export
 
 
 def update(
@@ -94,12 +94,18 @@ class _Update:
         names = {name, self.continues and self.continues.name}
         named = [sheet for sheet in sheets if any(row.file_name in names for row in sheet.sources)]
         if cells := read_export(path, options):
-            # An export may also have been imported, as the sheet of another dataset.
+            # An export may also have been imported, as the sheet of a dataset of its own.
+            telling = {header_key(header) for header in cells.words.columns if is_telling(header)}
+            is_imported = any(
+                telling <= x.headers() or (cells.is_cldf and x in named) for x in sheets
+            )
             if origin := origin_of(name, cells):
                 owners = datasets_with_revision(connection, origin.revision, origin.digest)
-                if head.dataset in owners or not named:
+                if head.dataset in owners or not is_imported:
                     return stamped_export(connection, name, head, cells, origin, options)
-            elif not named and (found := unstamped_export(connection, name, head, cells, options)):
+            elif not is_imported and (
+                found := unstamped_export(connection, name, head, cells, options)
+            ):
                 return found
         return ReturnedSheet(connection, path, name, named, sheets, options, self.prefer == "file")
 

@@ -32,8 +32,7 @@ def delete_dataset(db: Database, name: str, *, with_runs: bool = False) -> list[
             raise LexidbError(
                 f"{name} has runs ({listed(list(map(str, runs)))}), so nothing was deleted. "
                 "--with-runs deletes them too, with the words, your judgements and their history. "
-                "That cannot be undone, so first keep a copy of the words and judgements: "
-                f"lexidb export {name} --to cldf -o COPY"
+                "That cannot be undone, so first make a copy of the database."
             )
         _delete_runs(connection, runs)
         deleting.delete_dataset(connection, dataset.id)

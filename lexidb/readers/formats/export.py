@@ -38,7 +38,7 @@ _HEADER_WITHIN = 60
 def is_telling(header: str) -> bool:
     """Whether it is a header that only an export has."""
     key = header_key(header)
-    return key.startswith("lexidb") or key in ("goldlabel", "goldcogids", "regularity")
+    return key.startswith("lexidb") or key in ("goldlabel", "goldcogids")
 
 
 def read_export(path: Path, options: ReadOptions) -> ExportCells | None:
@@ -48,13 +48,15 @@ def read_export(path: Path, options: ReadOptions) -> ExportCells | None:
         return _read_cldf(path, options)
     if not source.is_workbook:
         squeezed = source.data.replace(b"\0", b"").upper()
-        if not any(mark in squeezed for mark in (b"LEXIDB", b"GOLD_", b"REGULARITY")):
+        if not any(mark in squeezed for mark in (b"LEXIDB", b"GOLD_")):
             return None
     grids, notes = read_grids(source), list[Note]()
     found = {grid.name: at for grid in grids if (at := _header_row(grid)) is not None}
     chosen = [x for x in grids if x.name in found and _is_wanted(x.name, options)]
     if not chosen:
         return None
+    if not any(grid.rows[found[grid.name] + 1 :] for grid in chosen):
+        raise LexidbError(f"{source.name} has a header, but no words.")
     tables = [_table(source.name, grid, found[grid.name], notes) for grid in chosen]
     cells = ExportCells(_joined(source.name, tables), notes=notes, sha256=source.sha256)
     for grid in grids:

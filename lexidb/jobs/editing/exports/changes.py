@@ -1,6 +1,7 @@
 """How a returning file differs from the export that it comes from, cell by cell."""
 
 import csv
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -17,6 +18,7 @@ from lexidb.spreadsheets import is_same_cell, looks_like_formula, unguarded
 Cells = dict[str, str]
 """Of one row, by header."""
 
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 _NAMING = ("language", "meaning", "form")
 
 
@@ -50,6 +52,8 @@ def is_same(written: str, read: str, is_quoted: bool = False) -> bool:
     if looks_like_formula(written) and is_spreadsheet_error(read):
         return True
     forms = [written, unguarded(written), written[:32_767]]
+    if _DECIMAL.fullmatch(written):  # A spreadsheet may write it with a comma.
+        read = read.replace(",", ".")
     if is_quoted and written.startswith('"'):
         forms += next(csv.reader([clean(written)], "excel-tab"))
     return any(is_same_cell(clean(own), clean(read)) for own in forms)
@@ -64,6 +68,10 @@ def compare(
     for header in (columns.headers[role] for role in _NAMING[:2]):
         if header in cells:
             cells[header] = list(filled_down(cells[header]))
+    if (header := columns.headers.get("alignment", "")) in cells:
+        gaps = "".join(export.words.columns[header])  # A spreadsheet may make a dash of a hyphen.
+        dashes = {ord(dash): "-" for dash in "–—−" if dash not in gaps}
+        cells[header] = [cell.translate(dashes) for cell in cells[header]]
     table, written = file.words._replace(columns=cells), export.words
     found = Comparison(lost=written.columns.keys() - cells.keys(), headers=set(cells))
     naming = [h for h in map(columns.headers.get, ("id", *_NAMING)) if h and h in cells]

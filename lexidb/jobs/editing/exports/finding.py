@@ -78,7 +78,7 @@ def unstamped_export(
     found.sort(key=lambda pair: pair[0])
     if found and (not found[1:] or found[0][0] < found[1][0]):
         return found[0][1]
-    if any(header_key(header) in OF_A_RUN for header in file.words.columns):
+    if sum(header_key(header) in OF_A_RUN for header in file.words.columns) > 1:
         raise LexidbError(
             f"{name} is an export of a run, but it has no column {HEADER} to say of which. Its "
             "labels would all be taken for your judgements, so nothing was stored. Keep the file. "

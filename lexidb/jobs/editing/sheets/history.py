@@ -32,6 +32,11 @@ class Sheet:
     """Each time that it or a copy of it was read, the first first."""
     is_appended: bool
 
+    def headers(self) -> set[str]:
+        """The keys of those that it was imported with."""
+        tables = (self.sources[0].reading or {}).get("layout", {}).get("table", ())
+        return {header_key(header) for table in tables for header in table["columns"]}
+
     def first(self, connection: Connection) -> tuple[Lexicon, Rows]:
         """The dataset when the sheet was imported, and the sheet's rows."""
         first = self.sources[0]
