@@ -126,15 +126,18 @@ class Corrections:
         They keep a set that they had, if none of those others is in it. Otherwise they get `name`.
         """
         own = {part.word for part in parts}
-        earlier = Counter(
-            m.set
+        had = [
+            self._given_up.get(part[:2], memberships(self.words[part.word], part.morpheme))
             for part in parts
-            for m in self._given_up.get(part[:2], memberships(self.words[part.word], part.morpheme))
-            if m.set.loan == (name.loan if name else m.set.loan)
-            and (part.morpheme or not m.morpheme)
-        )
+        ]
+        earlier = Counter(x for sets in had for x in {m.set for m in sets})
+        # A whole word stays in the set of one of its morphemes only if all the others are in it.
+        partial = {m.set for sets in had for m in sets if m.morpheme and not parts[0].morpheme}
         for kept in sorted(earlier, key=lambda x: (-earlier[x], x)):
-            if not any(map(is_among, self.members[kept] - own)):
+            fits = (not name or kept.loan == name.loan) and (
+                kept not in partial or earlier[kept] == len(parts)
+            )
+            if fits and not any(map(is_among, self.members[kept] - own)):
                 name = kept
                 break
         self.move(parts, name := name or self.new_set(parts[0]))

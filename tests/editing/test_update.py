@@ -276,6 +276,24 @@ def test_a_list_with_only_morpheme_sets_stays_judged(lite, tmp_path):
     assert lite.value("SELECT sum(judged) FROM lexicon") == 9
 
 
+def test_correcting_a_run_keeps_the_doubts_and_morphemes_that_it_does_not_show(lite, tmp_path):
+    rows = ["lima 1", "lime 1,2?", "kotu 2", "kota 2", "rimu 1"]
+    parts = ["lima 1", "lime+wai 1+2", "kotu 3", "kota 3", "rimu 1"]
+    for name, header, lines in (("whole", "COGID", rows), ("parts", "COGIDS", parts)):
+        cells = [f"L{at}\thand\t" + line.replace(" ", "\t") for at, line in enumerate(lines)]
+        (path := tmp_path / f"{name}.tsv").write_text(
+            "\n".join([f"DOCULECT\tCONCEPT\tIPA\t{header}", *cells])
+        )
+        lite("run", path, "--scorer", "nedit", "--threshold", 0.99)
+        lite("export", "latest", "--to", "tsv", "-o", path := tmp_path / f"{name}-run.tsv")
+        with Table(path) as table:
+            table.rows[1]["COGID"] = table.rows[0]["COGID"]
+            table.rows[2]["COGID"] = table.rows[3]["COGID"] = (
+                "77" if name == "parts" else table.rows[3]["COGID"]
+            )
+        assert "no difference" in lite("update", name, path).stdout
+
+
 def test_labels_that_restart_go_back_to_their_sets(lite, tmp_path):
     path = tmp_path / "wide.csv"
     path.write_text("Meaning,Ana,Ana #,Bek,Bek #\nhand,lima,1,kai,2\neye,mata,1,maka,1\n")

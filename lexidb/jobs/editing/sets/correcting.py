@@ -5,6 +5,7 @@ that was given a label joins the set that those words are in now, whatever has h
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -72,8 +73,9 @@ class _Correcting:
         self._take_back()
         self._fill_in()
         plans = [(move, self._destination(move)) for move in self._moves]
+        settled = {x[:2] for move, name in plans if name for x in self._settle(move, name)}
         for part, labels in self._changes.leaving.items():
-            if part.word not in self._held_back:
+            if part.word not in self._held_back and part[:2] not in settled:
                 self._leave(part, labels)
         for move, name in plans:
             if name and move.is_merge:
@@ -220,6 +222,19 @@ class _Correcting:
     def _typed(self, move: Move) -> SetName:
         scope = self._new_sets.scope(self._words[move.movers[0].word].meaning)
         return SetName(scope, move.label.text, move.label.is_loan)
+
+    def _settle(self, move: Move, name: SetName) -> Iterator[Part]:
+        """A word that is in its new set already keeps the further sets that a run could not show.
+
+        It leaves just those that have words which it was taken away from. Gives these words.
+        """
+        sets = self._sets
+        for part in move.movers if self._labels.shows_run(move.label.of_morphemes) else ():
+            own = memberships(self._words[part.word], part.morpheme)
+            if name in {m.set for m in own} and self._standing.is_steady(part):
+                gone = (m for m in own if m.set == name or sets.members[m.set] & move.left_behind)
+                sets.leave(part, list(gone))
+                yield part
 
     def _leave(self, part: Part, labels: list[Label]) -> None:
         """Out of the sets that those labels stood for. A run's label stands for all that it has."""
