@@ -84,7 +84,8 @@ class Merging:
         ]
         touched = {ids.get(key, key) for key in done.touched}
         refused = {ids.get(key, key) for key in done.clashes if self._now.prefer != "file"}
-        placed = self._placed | dict.fromkeys(changed, outcome.revision)
+        again = (touched | done.restored) & (self._placed.keys() - refused)
+        placed = self._placed | dict.fromkeys([*changed, *again], outcome.revision)
         return {
             "file": self.file.remember(self._now.connection, outcome),
             "placed": sorted(placed.items()),

@@ -124,7 +124,8 @@ class LabelChanges:
             if labels.shows_run(label.of_morphemes):
                 keys = {part.word for part in self.groups.get(label, ())}
                 is_undone = self._is_merge(label, self.earlier) or keys.isdisjoint(self.corrected)
-                found |= (keys & self.past.touched) - self.corrected if is_undone else set()
+                hosts = (keys & self.past.touched) - self.corrected if is_undone else set()
+                found.update(filter(self._is_steady, hosts))
         merges = (x for key in found for x, _ in self._after[key] if self._is_merge(x, self.groups))
         return found - {part.word for label in set(merges) for part in self.groups[label]}
 
