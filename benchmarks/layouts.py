@@ -2,29 +2,33 @@
 
 import sys
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import DATA, report
 from benchmarks.random_sheets import Sheet, Truth, UsualSheet
 from lexidb.errors import LexidbError
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.records import UNUSED, WordList
 from lexidb.readers import read
 
-SEEDS = range(10_000, 10_500)
+SEEDS = range(20_000, 20_500)
 """For measuring only. Lower seeds serve the tests and the setting of weights."""
-RESULTS = ("right", "refused", "misread")
+RESULTS = ("right", "warned", "refused", "misread")
 
 
 def outcome(lists: list[Path], seed: int, folder: Path, kind: type = Sheet) -> tuple[str, str]:
-    """`right`, `refused` or `misread`; and what happened."""
+    """One of `RESULTS`, and what happened. `warned` has the right words, no sets, and a warning."""
     sheet = kind(lists, seed)
     path = sheet.save(folder / f"sheet{seed}")
     steps = f"seed {seed} ({', '.join(dict.fromkeys(sheet.truth.steps))})"
     try:
-        fault = difference(read(path), sheet.truth)
+        fault = difference(records := read(path), sheet.truth)
     except LexidbError as error:
         return "refused", f"{steps}: {str(error)[:150]!r}"
+    is_warned = not records.gold.sets and any(note.kind == UNUSED for note in records.notes)
+    if is_warned and not difference(records, replace(sheet.truth, has_labels=False)):
+        return "warned", f"{steps}: {fault}"
     return "misread" if fault else "right", f"{steps}: {fault}"
 
 

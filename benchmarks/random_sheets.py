@@ -12,6 +12,7 @@ from anyascii import anyascii
 from pysem.data import get_concepticon
 from xlsxwriter import Workbook
 
+from benchmarks import comparative_sheets
 from lexidb.readers import read
 from lexidb.readers.cells import clean
 
@@ -43,6 +44,7 @@ REMARKS = [
 ]
 GAPS = ["", "", "", "-", "?", "—", "no data"]
 SHAPES = ["meanings"] * 4 + ["languages"] * 3 + ["long"] * 2 + ["tabs", "titles"]
+COMPARATIVE = ["row_sets", "row_sets", "fields", "fields", "label_strings"]
 
 
 @dataclass
@@ -114,21 +116,27 @@ class Sheet:
         self.original = self._name_meanings(meanings)
         self.meanings = list(self.original)
         letters = chance.random() < 0.3
+        first = 0 if not letters and self.truth.has_labels and self.maybe("from zero", 0.25) else 1
         for name, meaning in self.original.items():
             numbers: dict[int, int] = {}
             for language in self.languages:
                 if (language, meaning) in slots:
                     own = list(slots[language, meaning].items())[:2]
                     labels = [numbers.setdefault(label, len(numbers) + 1) for _, label in own]
-                    labels = [chr(64 + n) if letters else str(n) for n in labels]
+                    labels = [chr(64 + n) if letters else str(n - 1 + first) for n in labels]
                     self.truth.words[language, name] = [
                         (f, x) for (f, _), x in zip(own, labels, strict=True)
                     ]
         self.gap = chance.choice(GAPS)
 
     def save(self, stem: Path) -> Path:
-        shape = self.step(self.chance.choice(SHAPES))
-        sheets = getattr(self, f"_{shape}")()
+        shape = self.step(self.chance.choice(SHAPES + COMPARATIVE))
+        if shape in COMPARATIVE:
+            sheets = {"Data": getattr(comparative_sheets, shape)(self)}
+        else:
+            sheets = getattr(self, f"_{shape}")()
+        if shape in ("row_sets", "label_strings") and self.maybe("header at foot", 0.2):
+            sheets["Data"].append(["", *sheets["Data"][0][1:]])
         if self.maybe("title", 0.3):
             for rows in sheets.values():
                 rows[:0] = [
@@ -149,9 +157,15 @@ class Sheet:
                     for line, row in enumerate(rows):
                         for column, cell in enumerate(row):
                             page.write_string(line, column, cell) if cell else None
+                if self.maybe("far cell", 0.1):
+                    page.write_string(self.chance.choice([3, 900_000]), 16_000, "x")
             return path
         (rows,) = sheets.values()
         width = max(map(len, rows))
+        if self.maybe("control character", 0.1):
+            form = self.chance.choice(list(self.truth.words.values()))[0][0]
+            for row in [row for row in rows if form in row][:1]:
+                row[row.index(form)] += self.chance.choice("\x90\x1f\x7f")
         with (path := stem.with_suffix(".csv")).open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, delimiter=self.chance.choice("\t,;"))
             writer.writerows(row + [""] * (width - len(row)) for row in rows)
@@ -205,7 +219,7 @@ class Sheet:
             self.truth.glosses = dict(zip(self.meanings, map(clean, glosses), strict=True))
         return lines
 
-    def _comments(self, count: int) -> list[str]:
+    def comments(self, count: int) -> list[str]:
         phrases = REMARKS
         if self.maybe("opaque comments", 0.25):
             phrases = [
@@ -234,7 +248,7 @@ class Sheet:
             )
         return lines[:2]
 
-    def _cell(self, language: str, meaning: str, part: int) -> str:
+    def cell(self, language: str, meaning: str, part: int) -> str:
         own = self.truth.words.get((language, meaning), ())
         return ", ".join(word[part] for word in own) or (self.gap if part == 0 else "")
 
@@ -266,7 +280,7 @@ class Sheet:
         left = [*sides[:before], [corner, *down], *sides[before:]]
         right = [left.pop()] if len(left) > before + 1 and self.maybe("trailing", 0.3) else []
         if self.maybe("comments", 0.3):
-            right.append([self.header("comment"), *self._comments(len(down))])
+            right.append([self.header("comment"), *self.comments(len(down))])
         own_comments = is_down and self.maybe("own comments", 0.15)
         comment_header = self.header("comment")
         above = chance.randint(0, len(tops))
@@ -293,14 +307,14 @@ class Sheet:
                     over[0] = ""
                 slots = [(across[at], x) if is_down else (x, across[at]) for x in down]
                 columns.append(
-                    heads(across[at], over, "forma") + [self._cell(*s, part) for s in slots]
+                    heads(across[at], over, "forma") + [self.cell(*s, part) for s in slots]
                 )
                 if labels == "beside":
                     head = heads(label_header.format(across[at]), blank, "clase")
-                    columns.append(head + [self._cell(*slot, 1) for slot in slots])
+                    columns.append(head + [self.cell(*slot, 1) for slot in slots])
                 if own_comments:
                     columns.append(
-                        heads(f"{comment_header}{at + 1}", blank) + self._comments(len(down))
+                        heads(f"{comment_header}{at + 1}", blank) + self.comments(len(down))
                     )
             columns += [heads(line[0], blank) + line[1:] for line in right]
             return list(map(list, zip(*columns, strict=True)))
@@ -329,7 +343,10 @@ class Sheet:
             return {"Data": [row for part in parts for row in (*with_labels(part), [])]}
         if self.maybe("sheets", 0.12):
             return {f"Part {number}": with_labels(part) for number, part in enumerate(parts, 1)}
-        return {"Data": with_labels(whole)}
+        rows = with_labels(whole)
+        if is_down and self.maybe("header at foot", 0.15):
+            rows.append([cell * (i >= len(left)) for i, cell in enumerate(rows[above])])
+        return {"Data": rows}
 
     def _word_rows(self, languages: list[str], with_language: bool, seed: float) -> list[list[str]]:
         """A header and a row for each word. The same seed gives the same columns."""
@@ -362,7 +379,7 @@ class Sheet:
             if all(column[0] != other[0] for other in columns):
                 columns.insert(self.chance.randint(0, len(columns)), column)
         if self.maybe("comments", 0.3):
-            columns.append([self.header("comment"), *self._comments(len(words))])
+            columns.append([self.header("comment"), *self.comments(len(words))])
         return list(map(list, zip(*columns, strict=True)))
 
     def _long(self) -> dict[str, list[list[str]]]:

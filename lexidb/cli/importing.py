@@ -111,8 +111,10 @@ def print_report(report: "ImportReport", write: Callable[[str], None] = common.s
 
 def _lines(report: "ImportReport") -> Iterator[str]:
     from lexidb.lexicon.names import listed
+    from lexidb.lexicon.records import UNUSED
 
     yield _headline(report)
+    yield from reading.warnings(report.notes)
     if report.added_languages:
         which = "Languages" if report.outcome == "created" else "New languages"
         yield f"{which}: {listed(report.added_languages, 60)}."
@@ -123,7 +125,8 @@ def _lines(report: "ImportReport") -> Iterator[str]:
         )
     yield from report.remarks
     stored = not report.dry_run and report.outcome != "unchanged"
-    yield from reading.account(report.assumptions, report.notes, _NOTES_A_KIND if stored else None)
+    notes = [note for note in report.notes if note.kind != UNUSED]
+    yield from reading.account(report.assumptions, notes, _NOTES_A_KIND if stored else None)
     if report.notes and stored:
         yield 'These rows are kept: lexidb sql "SELECT * FROM import_notes"'
     if report.dry_run:

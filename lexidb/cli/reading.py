@@ -9,7 +9,7 @@ import typer
 
 from lexidb.cli.options import option
 from lexidb.errors import LexidbError
-from lexidb.lexicon.records import Notation, Note
+from lexidb.lexicon.records import UNUSED, Notation, Note
 
 Language = Annotated[
     str | None, option("NAME", "The language of a list that does not name it.", "--language")
@@ -44,6 +44,7 @@ NoMeanings = Annotated[
 FILE_FORMATS = (
     "long, wide, cldf, lift, toolbox, wordsurv, starling, asjp, asjp-table, dyen or kessler"
 )
+_WARNINGS = 5
 _TITLES = {
     "cldf": "CLDF",
     "asjp": "ASJP",
@@ -72,21 +73,40 @@ def named_columns(pairs: Sequence[str] | None) -> dict[str, str]:
     return columns
 
 
+def warnings(notes: Sequence[Note]) -> Iterator[str]:
+    """Judgements that were passed over. They go at the top of a summary."""
+    unused = [note for note in notes if note.kind == UNUSED]
+    for note in unused[:_WARNINGS]:
+        yield (
+            f"Warning, line {note.line}: {note.message}"
+            if note.line
+            else f"Warning: {note.message}"
+        )
+    if rest := unused[_WARNINGS:]:
+        yield f"There are {len(rest):,} more such warnings, on lines {_lines(rest)}."
+
+
 def account(assumptions: Sequence[str], notes: Sequence[Note], most: int | None) -> Iterator[str]:
     """What was assumed, and the notes by kind. Past so many of a kind, only lines are named."""
-    from lexidb.readers.faults import line_ranges
-
+    yield from warnings(notes)
     if assumptions:
         yield "Assumed:"
         yield from (f"  {assumption}" for assumption in assumptions)
     kinds: dict[str, list[Note]] = defaultdict(list)
     for note in notes:
         kinds[note.kind].append(note)
+    kinds.pop(UNUSED, None)
     for kind, own in kinds.items():
         yield f"{kind[0].upper()}{kind[1:]} ({len(own):,}):"
         for note in own[:most]:
             yield f"  line {note.line}: {note.message}" if note.line else f"  {note.message}"
         if rest := own[most or len(own) :]:
-            lines = line_ranges([note.line for note in rest if note.line])
-            lines = lines if len(lines) < 200 else lines[:200].rpartition(" ")[0] + " ..."
+            lines = _lines(rest)
             yield f"  and {len(rest):,} more" + (f", on lines {lines}" if lines else "")
+
+
+def _lines(notes: Sequence[Note]) -> str:
+    from lexidb.readers.faults import line_ranges
+
+    lines = line_ranges([note.line for note in notes if note.line])
+    return lines if len(lines) < 200 else lines[:200].rpartition(" ")[0] + " ..."

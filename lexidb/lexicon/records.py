@@ -11,6 +11,8 @@ BOUNDARIES = frozenset("+_")
 """The segments that end a morpheme and a word. They are kept, and never scored."""
 ALIGNMENTS = ("alignment", "cognatealignment")
 """The keys of the headers under which a word keeps the user's own alignment."""
+UNUSED = "unused judgements"
+"""The kind of note on what looks like cognate judgements, but was not read as such."""
 
 
 @dataclass(slots=True)

@@ -50,7 +50,9 @@ def read(source: Source) -> WordList:
             fields = {name: line[columns].strip() for name, columns in _METADATA.items()}
             language.extra |= {name: text for name, text in fields.items() if text}
         else:
-            draft.faults.append(Fault(number, f"{line[:60]!r} is not like '1 I<tab>word //'"))
+            draft.faults.append(
+                Fault(number, f"{line[:60]!r} is not like '1 I<tab>word //'", row=line)
+            )
     return finish(draft)
 
 

@@ -45,7 +45,7 @@ def read(source: Source) -> WordList:
         )
         for meaning, cell in zip(header[end:], cells[end:], strict=True):
             if cell.strip() and not meaning:
-                draft.faults.append(Fault(line, f"{cell!r} stands under no meaning"))
+                draft.faults.append(Fault(line, f"{cell!r} stands under no meaning", row=cell))
             elif cell.strip() and is_detail(meaning):
                 draft.languages[name].extra[meaning] = cell.strip()
             elif cell.strip():

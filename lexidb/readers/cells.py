@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from lexidb.lexicon.names import header_key
-from lexidb.readers.glosses import is_gloss
+from lexidb.readers.glosses import is_gloss, is_prose
 from lexidb.sounds.letters import is_foreign
 
 _NO_DATA = (
@@ -15,12 +15,20 @@ _NO_DATA = (
 )
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!)|Err:\d+")
 _NO_WORD = re.compile(rf"[-?–—−∅\s]*|\s*(?:(?i:{_NO_DATA})|{_SPREADSHEET_ERROR.pattern})\s*")
-_SPECIAL = re.compile(r"""[,;/(\[{~≠\n（<]|\s(?:[|&"'‘“„«]|or\s)""")
+_SPECIAL = re.compile(r"""[,;/(\[{~≠\n（<]|\s(?:[|&"'`‘“„«]|or\s|[a-z]+\.)""")
 _SEPARATOR = re.compile(r"[,;/\n~]|(?<=\s)(?:≠|\|\|?|&|or)(?=\s)|[(\[{（]|[)\]}）]")
 _BRACKETED = re.compile(r"[(\[{（]([^()\[\]{}（）]*)(?:[)\]}）]|$)")
 _QUOTED = re.compile(
-    r"""(?<=\S)\s+(?:‘[^‘]+?’|[“„][^“”]+[”“]|«[^»]+»|"[^"]+"|'[^']+')(?![^\s,;.)\]])"""
+    r"""(?<=\S)\s+(?:‘[^‘]+?’|[“„][^“”]+[”“]|«[^»]+»|"[^"]+"|['`](?:[^']|'(?=s ))+['’]"""
+    r"""|['‘][a-z]+ [a-z ]+$)(?![^\s,;.)\]])"""
 )
+_GRAMMAR = "m|f|pl|sg|du|tr|itr|vt|vi|adj|adv|inc|exc|fem|pf|ipf|n/v"
+_LABEL_IN_BRACKETS = re.compile(rf"\((?:{_GRAMMAR})\)|[\[{{](?:{_GRAMMAR}|n|v|a)[\]}}]")
+"""At the end of a word these are no optional sounds."""
+_REMARK = re.compile(
+    r"(?<=\S)\s+(?:<[^<>]+>|<.*|(?:cf|lit|pl|sg|masc|fem|intr|incl|excl|arch|dial)\.(?!\w).*)"
+)
+_WRAPPED = re.compile(r"\s*(?:\[\[([^][]+)\]\]|\[([^][]+)\]|\(([^()]+)\)|\{([^{}]+)\})\s*")
 _MARKUP = re.compile(r"<(?:[biu]|em|strong|su[pb]|span|br)(?: [^<>]*)?>(?=.*</)|</\w+>|&nbsp;")
 _PHONEMIC = re.compile(r"/([^/]+)/(?=\s+[(\[])")
 _LOAN = re.compile(r"[(\[{]\s*(?:loan(?: ?word)?|borrow(?:ed|ing))(?![^\s,;:)\]}])", re.IGNORECASE)
@@ -87,6 +95,9 @@ def variants(cell: str) -> list[str]:
     if not _SPECIAL.search(cell):
         return [cell.strip()]
     cell = _PHONEMIC.sub(r"\1", _MARKUP.sub("", cell))
+    wrapped = _WRAPPED.fullmatch(cell)
+    if wrapped and (inner := variants(wrapped[wrapped.lastindex or 0]))[1:]:
+        return [cell.strip()] if any(map(is_prose, inner)) else inner
     pieces, start, depth = [], 0, 0
     for mark in _SEPARATOR.finditer(_QUOTED.sub(_blank_gloss, cell)):
         if mark[0] in "([{（":
@@ -102,7 +113,15 @@ def variants(cell: str) -> list[str]:
 def _blank_gloss(quoted: re.Match[str]) -> str:
     """Spaces for a gloss in quotes. Plain apostrophes may be glottal stops round a second word."""
     text = quoted[0].strip()
-    return " " * len(quoted[0]) if text[0] != "'" or is_gloss(text[1:-1]) else quoted[0]
+    inner = text.strip("'`‘’")
+    if text[-1] not in "'’\"”“»":  # The quotation is never closed.
+        is_sure = is_gloss(inner)
+    else:
+        # A glottal stop would stand before a vowel.
+        is_sure = (
+            text[0] != "'" or is_gloss(inner) or (inner.isascii() and inner[:1] not in "aeiou")
+        )
+    return " " * len(quoted[0]) if is_sure else quoted[0]
 
 
 def _is_between_variants(cell: str, at: int) -> bool:
@@ -120,6 +139,10 @@ def without_notes(form: str, keep_optional: bool = True) -> str:
     def replace(note: re.Match[str]) -> str:
         around = note.string[: note.start()][-1:] + note.string[note.end() :][:1]
         optional = keep_optional and around.strip() and len(note[1]) <= 3 and "." not in note[1]
+        is_last = not note.string[note.end() :][:1].isalpha()
+        is_label = is_last and _LABEL_IN_BRACKETS.fullmatch(note[0])
+        if is_label or (note[1] != note[1].lower() and not note.string.isupper()):
+            return " " * is_last
         is_alike = any(map(is_foreign, note[1])) <= any(
             map(is_foreign, note.string[: note.start()])
         )
@@ -129,8 +152,15 @@ def without_notes(form: str, keep_optional: bool = True) -> str:
     while count:
         bare, count = _BRACKETED.subn(replace, bare)
     if any(map(str.isalpha, bare)) or not (note := _BRACKETED.search(form)):
-        return bare.strip()
-    return next(iter(variants(note[1])), "")
+        return (_REMARK.sub("", bare) if keep_optional else bare).strip()
+    return without_notes(next(iter(variants(note[1])), ""), keep_optional)
+
+
+def has_notes(cell: str, scored: str) -> bool:
+    """Whether letters of a cell are left out of the part that is scored."""
+    if cell == scored:
+        return False
+    return sum(map(str.isalpha, _MARKUP.sub("", cell))) > sum(map(str.isalpha, scored))
 
 
 def scored_part(cell: str, keep_optional: bool = True) -> tuple[str, bool]:

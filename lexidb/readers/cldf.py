@@ -9,13 +9,13 @@ from itertools import accumulate
 from pathlib import Path
 
 from lexidb.errors import LexidbError, suggestion
-from lexidb.lexicon.records import Language, Meaning, Note, WordList
+from lexidb.lexicon.records import UNUSED, Language, Meaning, Note, WordList
 from lexidb.readers import cldf_tables, labels
 from lexidb.readers.cells import clean, is_loan, is_yes
 from lexidb.readers.cldf_tables import Component, Record
-from lexidb.readers.draft import Draft, LabelColumn
+from lexidb.readers.draft import Draft, LabelColumn, repeated_ids
 from lexidb.readers.entry import Entry
-from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.faults import ABSENT, refuse, set_aside
 from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
 
@@ -62,7 +62,18 @@ def read(source: Source) -> WordList:
         components.pop("CognateTable", None)
     forms = Source(components["FormTable"].path, source.options, source.layout, source.profile)
     draft = Draft(forms, "cldf", morpheme_labels=LabelColumn("COGIDS", None), citation=citation)
+    for name in [
+        name for name, own in components.items() if name != "FormTable" and not own.exists
+    ]:
+        file = components.pop(name).path.name
+        message = f"The metadata names the optional table {file}, which is absent."
+        draft.notes.append(Note(None, ABSENT, message, file))
+        if name == "CognateTable":
+            draft.notes.append(Note(None, UNUSED, f"The judgements are absent, with {file}."))
     _Dataset(draft, components).read()
+    for own in components.values():
+        notes = set_aside(own.path.name, own.faults, own.size)
+        draft.notes += [replace(x, message=f"{x.message} (Table {own.path.name})") for x in notes]
     read_files = [component for component in components.values() if component.sha256]
     draft.assumptions.insert(0, f"Tables: {', '.join(c.path.name for c in read_files)}.")
     hashes += [component.sha256 for component in read_files]
@@ -125,7 +136,11 @@ class _Dataset:
         draft.languages = {row[0]: Language(*row) for row in languages.values()}
         draft.meanings = {row[0]: Meaning(*row) for row in meanings.values()}
         records = list(self._records("FormTable", "id", "languageReference", "parameterReference"))
-        draft.check_ids((record.line, record.value["id"]) for record in records)
+        # The other tables refer to a form by its ID, so one that is used twice cannot be mended.
+        refuse(
+            draft.source.name,
+            list(repeated_ids((x.line, x.value["id"]) for x in records if x.value["id"])),
+        )
         for record in records:
             language = record.value["languageReference"]
             name = languages[language][0] if language in languages else clean(language)
@@ -138,10 +153,9 @@ class _Dataset:
             if record.value["id"] and name and glosses:
                 self._add_form(record, name, glosses)
             else:
-                draft.faults.append(
-                    Fault(record.line, "the form lacks its ID, language or meaning")
+                self._forms.faults.append(
+                    record.fault("the form lacks its ID, language or meaning")
                 )
-        refuse(draft.source.name, draft.faults)
         self._read_cognates()
         self._read_loans()
         self._name_sets()
@@ -228,13 +242,12 @@ class _Dataset:
         self._draft.entries += self._entries[value["id"]]
 
     def _read_cognates(self) -> None:
-        faults = []
         details: dict[str, list[dict[str, str]]] = defaultdict(list)
         for record in self._records("CognateTable", "formReference", "cognatesetReference"):
             table, value = self._components["CognateTable"], record.value
             entries = self._entries.get(value["formReference"])
             if not entries:
-                faults.append(Fault(record.line, f"there is no form {value['formReference']!r}"))
+                table.faults.append(record.fault(f"there is no form {value['formReference']!r}"))
                 continue
             claim = self._claim(record, entries[0])
             if claim is None:
@@ -254,8 +267,6 @@ class _Dataset:
             details[value["formReference"]].append(
                 table.others(record, *used, "morphemeIndex", "decidesCognacy")
             )
-        if faults:
-            refuse(self._components["CognateTable"].path.name, faults)
         for form, rows in details.items():
             names = dict.fromkeys(name for row in rows for name in row)
             kept = {
@@ -312,19 +323,16 @@ class _Dataset:
             ]
 
     def _read_loans(self) -> None:
-        faults = []
         for record in self._records("BorrowingTable", "targetFormReference"):
-            target = record.value["targetFormReference"]
-            cells = self._components["BorrowingTable"].others(record, "id", "targetFormReference")
+            table, target = self._components["BorrowingTable"], record.value["targetFormReference"]
+            cells = table.others(record, "id", "targetFormReference")
             if target not in self._entries:
-                faults.append(Fault(record.line, f"there is no form {target!r}"))
+                table.faults.append(record.fault(f"there is no form {target!r}"))
             for entry in self._entries.get(target, ()):
                 entry.loan = True
                 for name, cell in cells.items():
                     earlier = entry.extra.get(f"Loan_{name}")
                     entry.extra[f"Loan_{name}"] = f"{earlier} | {cell}" if earlier else cell
-        if faults:
-            refuse(self._components["BorrowingTable"].path.name, faults)
         # IE-CoR lists the sets that began as loans.
         borrowed = {r.value.get("cognatesetReference"): r for r in self._records("loans.csv")}
         for entry in self._draft.entries if borrowed else ():

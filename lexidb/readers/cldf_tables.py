@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lexidb.errors import LexidbError, suggestion
 from lexidb.readers.delimited import Row, quoted_rows
-from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.faults import Fault
 from lexidb.readers.layout.headers import distinct, find_column
 from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
@@ -58,6 +58,9 @@ class Record(NamedTuple):
     cells: dict[str, str]
     """The cells that are not empty, by header."""
 
+    def fault(self, message: str) -> Fault:
+        return Fault(self.line, message, row="\t".join(self.cells.values()))
+
 
 @dataclass
 class Component:
@@ -78,6 +81,13 @@ class Component:
     """By property, the headers that the user has named."""
     dialect: Any = None
     sha256: str = ""
+    size: int = 0
+    faults: list[Fault] = field(default_factory=list)
+    """These two are known when its records have been read."""
+
+    @property
+    def exists(self) -> bool:
+        return self.path.exists() or _zipped(self.path).is_file()
 
     def records(self, options: ReadOptions) -> Iterator[Record]:
         rows = self.rows(options)
@@ -95,10 +105,12 @@ class Component:
             if usual and name not in self.headers.values():
                 self.headers.setdefault(usual, name)
         rows = rows[count:]
-        ragged = [row for row in rows if "".join(row.cells[len(header) :]).strip()]
-        faults = [Fault(n, f"{len(cells)} cells for {len(header)} headers") for n, cells in ragged]
-        refuse(self.path.name, faults)
+        self.size, self.faults = len(rows), []
         for line, texts in rows:
+            if "".join(texts[len(header) :]).strip():
+                message = f"{len(texts)} cells for {len(header)} headers"
+                self.faults.append(Fault(line, message, row="\t".join(texts)))
+                continue
             cells = {name: text for name, text in zip(header, texts, strict=False) if text}
             if self.defaults:
                 cells |= {name: text for name, text in self.defaults.items() if name not in cells}
@@ -232,9 +244,13 @@ def _component(metadata: Source, table: Any, dialect: Any) -> Component:
     return component
 
 
+def _zipped(path: Path) -> Path:
+    return path.with_name(path.name + ".zip")
+
+
 def _unpacked(path: Path, options: ReadOptions) -> Source:
     """A table, which may be zipped as NAME.zip."""
-    zipped = path.with_name(path.name + ".zip")
+    zipped = _zipped(path)
     source = Source(zipped if zipped.is_file() and not path.exists() else path, options)
     if source.is_zip:
         with source.archive() as archive:

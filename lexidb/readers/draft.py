@@ -1,5 +1,6 @@
 """The steps that every format shares, from a file's entries to a checked word list."""
 
+import codecs
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +11,8 @@ from lexidb.lexicon.names import last_number, name_key
 from lexidb.lexicon.records import BOUNDARIES, Gold, Language, Meaning, Note, Word, WordList
 from lexidb.readers import hints, labels, limits
 from lexidb.readers.entry import Entry
-from lexidb.readers.faults import Fault, refuse
-from lexidb.readers.garbled import garbled_words
+from lexidb.readers.faults import REPEATED_ID, Fault, are_few, refuse, set_aside
+from lexidb.readers.garbled import mended
 from lexidb.readers.layout.model import Layout
 from lexidb.readers.source import Source
 from lexidb.readers.transcribe import Transcriber
@@ -50,7 +51,10 @@ class Draft:
 
     def finish(self) -> WordList:
         refuse(self.source.name, self._past_limits())
-        self.faults += garbled_words(self.entries)
+        is_utf8 = codecs.lookup(self.source.options.encoding or "utf-8").name.startswith("utf")
+        self.entries, notes, faults = mended(self.entries, is_utf8)
+        self.notes += notes
+        self.faults += faults
         self.citation = hints.restore_words(self.entries) or self.citation
         if (restarts := hints.restore_labels(self.entries)) is not None:
             self.word_labels = LabelColumn(self.word_labels.name, restarts)
@@ -65,8 +69,10 @@ class Draft:
         return self.word_list(words, self._gold(entries))
 
     def word_list(self, words: list[Word], gold: Gold) -> WordList:
-        """The finished list, or an error that names everything wrong with the file."""
-        refuse(self.source.name, self.faults + list(_overlong(words)))
+        """The finished list without its few bad rows, or an error that names all that is wrong."""
+        faults = self.faults + list(_overlong(words))
+        rows = {word.line for word in words} | {fault.line for fault in faults}
+        self.notes += self.source.notes + set_aside(self.source.name, faults, len(rows))
         if not words:
             why = f" Line {self.notes[-1].line}: {self.notes[-1].message}" if self.notes else ""
             raise LexidbError(f"{self.source.name} holds no words.{why}")
@@ -113,10 +119,16 @@ class Draft:
     def give_ids(self, unique: bool = True) -> None:
         """Number the words that have no ID, after any that do, and those that have no meaning."""
         given = [(entry.line, entry.source_id) for entry in self.entries if entry.source_id]
-        self.check_ids(given if unique else ())
+        repeated = {fault.line: fault for fault in repeated_ids(given if unique else ())}
+        if not are_few(len(repeated), len(given)):
+            self.faults += repeated.values()
         last = last_number(source_id for _, source_id in given)
         for entry in self.entries:
-            if not entry.source_id:
+            if fault := repeated.get(entry.line):
+                last += 1
+                entry.source_id, message = str(last), f"{fault.message}, so this word gets {last}."
+                self.notes.append(Note(entry.line, REPEATED_ID, message, entry.quoted()))
+            elif not entry.source_id:
                 last += 1
                 entry.source_id = str(last)
                 if given:
@@ -124,14 +136,6 @@ class Draft:
                         Note(entry.line, "no ID", f"The word was given the ID {last}.")
                     )
             entry.meaning = entry.meaning or f"? ({entry.language} {entry.source_id})"
-
-    def check_ids(self, ids: Iterable[tuple[int, str]]) -> None:
-        """Find the IDs, each given with its line, that are used twice."""
-        first: dict[str, int] = {}
-        for line, source_id in ids:
-            if first.setdefault(source_id, line) != line:
-                message = f"ID {source_id} is already the ID of line {first[source_id]}"
-                self.faults.append(Fault(line, message))
 
     def _past_limits(self) -> list[Fault]:
         """If any entry is past a limit, every fault so far: such a file is not worth segmenting."""
@@ -189,6 +193,14 @@ class Draft:
                     shown = ", ".join(map(repr, names[:8])) + (", ..." if names[8:] else "")
                     message = f"Label {claim.label} spans {len(names)} meanings: {shown}."
                     self.notes.append(Note(entry.line, "set spans meanings", message))
+
+
+def repeated_ids(ids: Iterable[tuple[int, str]]) -> Iterator[Fault]:
+    """Each ID is given with its line."""
+    first: dict[str, int] = {}
+    for line, source_id in ids:
+        if first.setdefault(source_id, line) != line:
+            yield Fault(line, f"ID {source_id} is already the ID of line {first[source_id]}")
 
 
 def _overlong(words: Sequence[Word]) -> Iterator[Fault]:

@@ -1,10 +1,13 @@
-"""One error for everything that is wrong with a file."""
+"""What is wrong with a file: a few bad rows are set aside, and anything worse is one error."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexidb.errors import LexidbError, NeedsOption
+from lexidb.lexicon.records import Note
 
+SET_ASIDE, REPEATED_ID, ABSENT = "set aside", "repeated ID", "absent table"
+"""The kinds of note for a row that is left out, one that gets another ID, and a missing table."""
 _SPELT_OUT = 30
 
 
@@ -13,6 +16,20 @@ class Fault(NamedTuple):
     message: str
     has_option: bool = False
     """Whether the message names an option that cures it."""
+    row: str = ""
+    """The text of the row, if the rest of the file can be read without it."""
+
+
+def are_few(bad: int, rows: int) -> bool:
+    """Whether so many bad rows are slips. More of them put the whole file in doubt."""
+    return bad <= max(min(10, rows / 5), rows / 50)
+
+
+def set_aside(name: str, faults: Sequence[Fault], rows: int) -> list[Note]:
+    """A note for each bad row, if they are few and nothing else is wrong. Otherwise an error."""
+    if not (all(x.row for x in faults) and are_few(len({x.line for x in faults}), rows)):
+        refuse(name, faults)
+    return [Note(x.line, SET_ASIDE, f"Not imported: {x.message}.", x.row) for x in faults]
 
 
 def refuse(name: str, faults: Sequence[Fault]) -> None:
@@ -20,7 +37,7 @@ def refuse(name: str, faults: Sequence[Fault]) -> None:
     if not faults:
         return
     ordered = sorted(faults)
-    lines = [f"  line {line}: {message}" for line, message, _ in ordered[:_SPELT_OUT]]
+    lines = [f"  line {fault.line}: {fault.message}" for fault in ordered[:_SPELT_OUT]]
     if rest := ordered[_SPELT_OUT:]:
         lines.append(f"  and lines {line_ranges([fault.line for fault in rest])}")
     error = NeedsOption if any(fault.has_option for fault in faults) else LexidbError

@@ -18,6 +18,8 @@ class Grid:
     comments: list[Row] = field(default_factory=list)
     lengths: dict[int, int] = field(default_factory=dict)
     """In a text file, how many cells each line has that is shorter than the others."""
+    merged: dict[int, list[range]] = field(default_factory=dict)
+    """By line, the columns that each cell is merged across. Its text is in the first."""
     notes: list[Note] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
 
@@ -43,6 +45,11 @@ class Grid:
         """A column of numbers may be headed #."""
         is_early = len(self.rows) < 60 and not any(r.cells[0].strip().isdigit() for r in self.rows)
         return is_early and row.filled() > 1 and row.cells[0].strip("# ").upper() in ("", "ID")
+
+
+def column_number(letters: str) -> int:
+    """The reverse of `letter`."""
+    return sum((ord(x) - ord("@")) * 26**i for i, x in enumerate(reversed(letters))) - 1
 
 
 def letter(column: int) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lexidb.lexicon.records import Gold, GoldSet, Member
 
-_NO_LABEL = re.compile(r"-?0*|[-?–—]*|n/?a|nan|null|none|#(?:.*[?!])?|#n/a", re.IGNORECASE)
+_NO_LABEL = re.compile(r"-?0*|[-?–—*._]*|n/?a|nan|null|none|#(?:.*[?!])?|#n/a", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?")
 _NUMBERS = re.compile(r"[-!]?\d+\??(?:\s+[-!]?\d+\??)+")
 _SHORT_LABEL = re.compile(r"[^\s:()]*")

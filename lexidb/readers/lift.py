@@ -1,16 +1,20 @@
 """LIFT, the dictionary format of FLEx and WeSay. Each sense of an entry is a word."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
 from lexidb.lexicon.records import WordList
-from lexidb.readers.dictionary import add_sense, language_of
+from lexidb.readers.dictionary import add_sense, gloss_tag, is_affix, language_of, skip_affix
 from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
 from lexidb.readers.source import Source
 from lexidb.readers.xml_tree import Element, parse, root_tag
 
 OPTIONS = ("language", "no_meanings")
+
+_AUDIO = re.compile(r"^\S*-(?:zxxx|audio)\b|\.(?:wav|mp3|ogg|m4a|webm|wma|flac)$", re.IGNORECASE)
+_MORPH_TYPE = ("morph-type", "morphtype")
 
 
 def recognises(source: Source) -> bool:
@@ -22,20 +26,20 @@ def read(source: Source) -> WordList:
     language, items = language_of(draft), parse(source).all("entry")
     glossed = Counter(tag for item in items for sense in _senses(item) for tag in _glosses(sense))
     written = Counter(tag for item in items for tag in _forms(item) if not _is_ipa(tag))
-    gloss_tag = max(glossed, key=lambda tag: glossed[tag] * (1 + (tag == "en")), default="")
+    meant = gloss_tag(glossed, ["en"])
     form_tag = max(written, key=written.__getitem__, default="")
-    draft.assumptions.append(f"The meanings are the glosses in {gloss_tag!r}.")
+    draft.assumptions.append(f"The meanings are the glosses in {meant!r}.")
     for item in items:
         for sense in list(_senses(item)) or [item]:
             entry = _entry(item, sense, language, form_tag)
             glosses = _glosses(sense)
-            entry.extra |= {
-                f"gloss_{t}": "; ".join(x) for t, x in glosses.items() if t != gloss_tag
-            }
+            entry.extra |= {f"gloss_{t}": "; ".join(x) for t, x in glosses.items() if t != meant}
             if "dateDeleted" in item.attributes:
                 draft.skip(entry, "deleted", "the entry is marked as deleted")
+            elif is_affix(_kinds(item, sense)):
+                skip_affix(draft, entry)
             else:
-                add_sense(draft, entry, glosses.get(gloss_tag, ()))
+                add_sense(draft, entry, glosses.get(meant, ()))
     draft.give_ids(unique=False)
     draft.unify_names()
     return draft.finish()
@@ -43,7 +47,8 @@ def read(source: Source) -> WordList:
 
 def _entry(item: Element, sense: Element, language: str, form_tag: str) -> Entry:
     forms = _forms(item)
-    spoken = [form.text("text") for form in item.all("pronunciation", "form")]
+    pronounced = _written(item.all("pronunciation", "form")).items()
+    spoken = [text for tag, text in sorted(pronounced, key=lambda pair: not _is_ipa(pair[0]))]
     ipa = [*(text for tag, text in forms.items() if _is_ipa(tag)), *spoken, ""][0]
     spelt = [text for tag, text in forms.items() if not _is_ipa(tag)]
     form = forms.get(form_tag) or "".join(spelt[:1])
@@ -80,19 +85,31 @@ def _senses(element: Element) -> Iterator[Element]:
 
 def _forms(item: Element) -> dict[str, str]:
     """By writing system: the lexeme or, failing that, the citation form."""
-    forms = item.all("lexical-unit", "form") or item.all("citation", "form")
-    return {x.attributes.get("lang", ""): x.text("text") for x in forms if x.text("text")}
+    return _written(item.all("lexical-unit", "form")) or _written(item.all("citation", "form"))
+
+
+def _written(forms: list[Element]) -> dict[str, str]:
+    """By writing system, the first text. A recording has a writing system too, and is left out."""
+    found: dict[str, str] = {}
+    for form in forms:
+        tag, text = form.attributes.get("lang", ""), form.text("text")
+        if text and not _AUDIO.search(f"{tag} {text}"):
+            found.setdefault(tag, text)
+    return found
+
+
+def _kinds(item: Element, sense: Element) -> list[str]:
+    traits = [x for x in item.all("trait") if x.attributes.get("name", "").lower() in _MORPH_TYPE]
+    return [x.attributes.get("value", "") for x in (*traits, *sense.all("grammatical-info"))]
 
 
 def _glosses(sense: Element) -> dict[str, list[str]]:
     """By language: the glosses or, failing those, the definition."""
     found: dict[str, list[str]] = {}
     for gloss in sense.all("gloss"):
-        if gloss.text("text"):
+        if _written([gloss]):
             found.setdefault(gloss.attributes.get("lang", ""), []).append(gloss.text("text"))
-    defined = {
-        x.attributes.get("lang", ""): [x.text("text")] for x in sense.all("definition", "form")
-    }
+    defined = {tag: [text] for tag, text in _written(sense.all("definition", "form")).items()}
     return defined | found
 
 

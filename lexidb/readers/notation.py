@@ -5,24 +5,27 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from lexidb.errors import LexidbError, suggestion
-from lexidb.lexicon.names import name_key
+from lexidb.lexicon.names import listed, name_key
 from lexidb.lexicon.records import Notation
 from lexidb.readers.cells import is_missing, scored_part
 from lexidb.readers.entry import Entry
 from lexidb.readers.options import parse_mark
 from lexidb.readers.source import Source
 from lexidb.sounds.classes import plain
+from lexidb.sounds.digits import has_tone_digits
 from lexidb.sounds.letters import looks_phonetic
-from lexidb.sounds.marks import UNDECIDED, Marks, find_marks, has_tone_digits
+from lexidb.sounds.marks import UNDECIDED, Marks, find_marks
 
 _PHONETIC_SHARE = 0.1
 """Forms are taken for IPA when this share of them has a symbol that few orthographies use."""
+_PLAIN_SHARE, _SURE_SHARE = 0.02, 0.25
+"""Where most languages have less than the first share, only those with the second are in IPA."""
 _TONE_NUMBER = re.compile(r"[0126]|\d\d")
 _ASJP_DIGIT = re.compile("[34578]")
 _CLICK = re.compile(r"[ǀǁǂ|]|\w!|!(?!\S)")
 _READINGS = {
     "accents": {"tone": "tones", "stress": "stress, and not scored", "length": "length"},
-    "digits": {"tone": "tones", "sound": "sounds (7 is ʔ, 9 is ʕ)", "none": "no part of a word"},
+    "digits": {"tone": "tones", "sound": "sounds (7 is ʔ, 9 is ʕ)", "none": "no sounds"},
     "apostrophes": {"sound": "sounds", "stress": "stress", "none": "no sounds"},
     "questions": {"sound": "glottal stops", "none": "marks of doubt, except within a word"},
     "bars": {"click": "clicks", "stem": "the edges of the stem"},
@@ -36,6 +39,8 @@ class Writing:
         forms = [entry.form for entry in entries if entry.form and not is_missing(entry.form)]
         transcribed = [entry.ipa for entry in entries if entry.ipa]
         self.spaced_forms, self.spaced_ipa = _are_segmented(forms), _are_segmented(transcribed)
+        self.in_ipa: Sequence[str] = ()
+        """The few languages whose plain forms are in IPA, in a list that is in spelling."""
         self.notation = self._notation(forms)
         """Of plain forms, if there are any."""
         given = [entry.tokens for entry in entries if not entry.tokens_are_spelling]
@@ -55,6 +60,9 @@ class Writing:
     def of(self, notation: Notation, language: str) -> Marks:
         return self.marks[notation].get(language, UNDECIDED)
 
+    def notation_of(self, language: str) -> Notation | None:
+        return "phonetic" if language in self.in_ipa else self.notation
+
     def _notation(self, forms: Sequence[str]) -> Notation | None:
         options, entries = self._source.options, self._entries
         if self._source.profile is not None:
@@ -65,10 +73,14 @@ class Writing:
         share = sum(map(looks_phonetic, forms)) / len(forms)
         if self._source.layout.notation:
             phonetic, reason = self._source.layout.notation == "phonetic", "the layout says so"
+            self.in_ipa = self._source.layout.in_ipa
         elif self.spaced_forms:
             phonetic, reason = True, "they are cut into segments"
         elif share < _PHONETIC_SHARE and has_tone_digits(forms):
             phonetic, reason = True, "they have numbers for tones"
+        elif (in_ipa := _few_in_ipa(entries)) is not None:
+            phonetic, reason = False, "most languages have no IPA symbols"
+            self.in_ipa = in_ipa
         else:
             phonetic, reason = share >= _PHONETIC_SHARE, f"{share:.0%} have IPA symbols"
         if bare := sum(1 for e in entries if not (e.tokens or e.ipa or is_missing(e.form))):
@@ -77,6 +89,8 @@ class Writing:
                 f"{which} are read as {'IPA' if phonetic else 'spelling'}, since {reason} "
                 "(see --notation)."
             )
+            if self.in_ipa:
+                self.assumptions.append(f"Those of {listed(self.in_ipa)} are read as IPA.")
         return "phonetic" if phonetic else "spelling"
 
     def _marks(self) -> dict[Notation, dict[str, Marks]]:
@@ -103,12 +117,13 @@ class Writing:
 
     def _uncut(self, entry: Entry) -> Iterator[tuple[Notation, str]]:
         """The texts of an entry that have to be segmented, the one that is scored first."""
-        is_phonetic = self.notation == "phonetic" or self._source.profile is not None
+        notation = self.notation_of(entry.language)
+        is_phonetic = notation == "phonetic" or self._source.profile is not None
         if not entry.tokens and entry.ipa and not self.spaced_ipa:
             yield "phonetic", entry.ipa
         elif is_phonetic and not (entry.tokens or entry.ipa or self.spaced_forms):
             yield "phonetic", entry.form
-        if entry.form and self.notation != "phonetic" and not entry.tokens_are_spelling:
+        if entry.form and notation != "phonetic" and not entry.tokens_are_spelling:
             yield "spelling", entry.form
 
     def _overrule(self, marks: dict[Notation, dict[str, Marks]]) -> None:
@@ -143,6 +158,24 @@ class Writing:
                 f"{what} are read as {_READINGS[mark][value]} in {shown} "
                 f'(to overrule: --marks "{names[0]}:{mark}={other}").'
             )
+
+
+def _few_in_ipa(entries: Sequence[Entry]) -> list[str] | None:
+    """The languages that are in IPA, if some have its symbols but most are plainly in spelling."""
+    forms = defaultdict(list)
+    for entry in entries:
+        if not (entry.tokens or entry.ipa or is_missing(entry.form)):
+            forms[entry.language].append(looks_phonetic(entry.form))
+    shares = {name: sum(own) / len(own) for name, own in forms.items()}
+    rest = [own for name, own in forms.items() if shares[name] < _PHONETIC_SHARE]
+    count, marked = sum(map(len, rest)), sum(map(sum, rest))
+    if not len(rest) < len(forms) < 1.5 * len(rest) + 0.1 or count < 10:
+        return None
+    if marked >= _PLAIN_SHARE * count:
+        return None
+    if 2 * sum(map(len, forms.values())) < len(entries):
+        return []  # Beside a column of transcriptions, the forms are everybody's spelling.
+    return [name for name, share in shares.items() if share >= _SURE_SHARE]
 
 
 def _are_segmented(cells: Sequence[str]) -> bool:

@@ -14,6 +14,7 @@ import webencodings
 
 from lexidb.errors import LexidbError, NeedsOption
 from lexidb.files import failure
+from lexidb.lexicon.records import Note
 from lexidb.readers import limits
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.model import Layout
@@ -38,6 +39,8 @@ class Source:
         self.profile = profile
         """The text of an orthography profile."""
         self.grids: list[Grid] | None = None
+        self.notes: list[Note] = []
+        """On what was mended before any row was read."""
 
     @cached_property
     def data(self) -> bytes:
@@ -94,12 +97,13 @@ class Source:
             raise LexidbError(f"There is no encoding named {name!r}.") from None
         except UnicodeDecodeError as error:
             raise self._undecodable(error) from None
-        if "\0" in text:
+        if text.count("\0") > text.count("\n") / 5:  # A few are stray control characters.
             line = text.count("\n", 0, text.index("\0")) + 1
             raise NeedsOption(
                 f"{self.name} is neither text nor a workbook: line {line} has a NUL byte. Save it "
                 "as xlsx or as CSV UTF-8; or, if it is UTF-16, give --encoding utf-16-le."
             )
+        text = text.replace("\0", "\x01")  # Postgres stores no NUL.
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
     @cached_property

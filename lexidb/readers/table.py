@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lexidb.lexicon.names import name_key
-from lexidb.lexicon.records import Note, WordList
-from lexidb.readers import labels, long_table, wide_table
+from lexidb.lexicon.records import UNUSED, Note, WordList
+from lexidb.readers import labels
 from lexidb.readers.cells import REFERENCE, clean
 from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
@@ -17,6 +17,7 @@ from lexidb.readers.layout.refusal import describe
 from lexidb.readers.layout.tables import find_layout
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
+from lexidb.readers.tables import long, unused, wide
 
 OPTIONS = ("sheet", "language", "columns", "no_meanings", "ignore", "reading")
 
@@ -41,14 +42,16 @@ def read_tables(source: Source, grids: Sequence[Grid], known: Layout, name: str 
         notes, entries = len(draft.notes), len(draft.entries)
         _read_comments(draft, grid)
         if table.rows == "words":
-            long_table.read(draft, grid, table)
+            long.read(draft, grid, table)
         else:
-            wide_table.read(draft, grid, table, by_name.get(table.label_sheet or "/"))
+            wide.read(draft, grid, table, by_name.get(table.label_sheet or "/"))
         if layout.tables[1:]:
             _name_sheet(grid.name, draft.notes, notes, draft.entries[entries:])
     if layout.skip_sheets:
         skipped = ", ".join(map(repr, layout.skip_sheets))
         draft.assumptions.append(f"These sheets are not read: {skipped} (see --sheet, --append).")
+        if not any(entry.label or entry.morpheme_claims for entry in draft.entries):
+            draft.notes += unused.in_other_sheets([by_name[name] for name in layout.skip_sheets])
     cells = _find_cells(draft, layout.cells)
     draft.entries = list(_read_cells(draft, cells))
     draft.layout = replace(layout, cells=cells)
@@ -80,7 +83,7 @@ def _find_cells(draft: Draft, known: Cells | None) -> Cells:
     if known is None:
         has_labels = any(entry.label for entry in entries)
         place = "apart" if has_labels else writing.find_labels_in_cells(entries)
-        zero = "unjudged" if draft.word_labels.is_usual else writing.find_zero(entries)
+        zero = writing.find_zero(entries, draft.word_labels.is_usual)
         known = Cells(labels=place, zero=zero)
     found = [text for text in writing.find_placeholders(entries) if text not in known.words]
     cells = replace(known, missing=tuple(dict.fromkeys([*known.missing, *found])))
@@ -92,7 +95,14 @@ def _find_cells(draft: Draft, known: Cells | None) -> Cells:
     if cells.labels != "apart":
         draft.assumptions.append(f"Each word has its cognate label {cells.labels} it.")
     if cells.zero == "set":
-        draft.assumptions.append("The label 0 names a set, since its words are alike.")
+        draft.assumptions.append("The label 0 names a cognate set, as the other labels do.")
+    elif zeros := [entry for entry in entries if entry.label == "0"]:
+        message = f"The label 0 is read as unjudged, in {len(zeros):,} word(s)."
+        if draft.word_labels.is_usual and not writing.starts_from_zero(entries):
+            draft.assumptions.append(message)
+        else:
+            cure = f"If it names a set, {unused.BY_LAYOUT}"
+            draft.notes.append(Note(zeros[0].line, UNUSED, f"{message} {cure}", zeros[0].quoted()))
     return cells
 
 

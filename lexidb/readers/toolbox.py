@@ -1,7 +1,7 @@
 """Toolbox and Shoebox databases: a dictionary in MDF's markers, or else a table of records."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from lexidb.errors import LexidbError, suggestion
 from lexidb.lexicon.records import WordList
 from lexidb.readers import table
 from lexidb.readers.delimited import Row
-from lexidb.readers.dictionary import add_sense, language_of
+from lexidb.readers.dictionary import add_sense, gloss_tag, is_affix, language_of, skip_affix
 from lexidb.readers.draft import Draft
 from lexidb.readers.entry import Entry
 from lexidb.readers.grid import Grid
@@ -19,8 +19,10 @@ from lexidb.readers.source import Source
 OPTIONS = ("language", "no_meanings", "columns", "ignore", "reading")
 
 _FIELD = re.compile(r"\\(\S+) ?(.*)")
-_GLOSSES = (("ge", "de", "re"), ("gn", "dn", "rn"), ("gr", "dr", "rr"))
-"""The gloss, definition and reversal in English, in the national and in the regional language."""
+_GLOSS = re.compile(r"g([a-u]|_\w+|loss|)|[dr]([enr]|_\w+)")
+"""A gloss, definition or reversal, with its language: \\ge and \\dn in MDF, \\g_Eng from FLEx."""
+_ENGLISH = ("e", "_en", "_eng")
+_KIND = re.compile(r"(?:ps|mt|mort)(?:_\w+)?", re.IGNORECASE)
 _STYLE = re.compile(r"\|[a-z]{2}\{([^{}]*)\}|\bf[a-z]:(?=\S)")
 
 
@@ -52,30 +54,45 @@ def read(source: Source) -> WordList:
         return table.read_tables(source, [_grid(source, fields)], source.layout, "toolbox")
     for name in set(named.values()) - markers.keys():
         raise LexidbError(f"{source.name} has no marker {name!r}.{suggestion(name, markers)}")
-    glosses: Sequence[str] = max(
-        _GLOSSES, key=lambda own: max(map(markers.__getitem__, own)) * (1 + (own[0] == "ge"))
-    )
-    glosses = [named["meaning"]] if "meaning" in named else glosses
-    draft = Draft(source, "toolbox")
+    senses = list(_senses(fields, named.get("meaning", "")))
+    glosses = [named["meaning"]] if "meaning" in named else _gloss_markers(senses)
+    spoken = named.get("ipa") or next((x for x in markers if re.fullmatch(r"ph(_\w+)?", x)), "")
+    draft, where = Draft(source, "toolbox"), ", else \\".join(glosses)
     language = language_of(draft)
-    draft.assumptions.append(
-        f"The words are in \\lx and \\se, and their meanings in \\{glosses[0]}."
-    )
-    for head, sense in _senses(fields, glosses[0]):
+    draft.assumptions.append(f"The words are in \\lx and \\se, and their meanings in \\{where}.")
+    for head, sense in senses:
         own = {
             m: x for m, x in (head.fields | sense.fields).items() if m not in source.options.ignore
         }
         form = own.pop("se", None) or own.pop("lx", [""])
-        ipa = own.pop(named.get("ipa", "ph"), [""])
+        ipa = own.pop(spoken, [""])
         gloss = next((own.pop(marker) for marker in glosses if marker in own), [])
         extra = {marker: "; ".join(texts) for marker, texts in own.items()}
         entry = Entry(
             sense.line, "", language, "", form[0], ipa[0], loan="bw" in own, extra=extra, row=form
         )
-        add_sense(draft, entry, gloss)
+        if is_affix(text for marker in filter(_KIND.fullmatch, own) for text in own[marker]):
+            skip_affix(draft, entry)
+        else:
+            add_sense(draft, entry, gloss)
     draft.give_ids()
     draft.unify_names()
     return draft.finish()
+
+
+def _gloss_markers(senses: Sequence[tuple[_Sense, _Sense]]) -> list[str]:
+    """Those of the language that glosses most senses, with a preference for English."""
+    markers: dict[str, set[str]] = defaultdict(set)
+    uses: Counter[str] = Counter()
+    for head, sense in senses:
+        found = filter(None, map(_GLOSS.fullmatch, head.fields | sense.fields))
+        languages = {x[0]: (x[2] or x[1]).lower() for x in found}
+        uses.update(dict.fromkeys(languages.values(), 1))
+        for marker, language in languages.items():
+            markers[language].add(marker)
+    if not uses:
+        return ["ge"]
+    return sorted(markers[gloss_tag(uses, _ENGLISH)], key=lambda marker: "gdr".index(marker[0]))
 
 
 def _fields(source: Source) -> Iterator[_Field]:
@@ -106,14 +123,12 @@ def _senses(fields: Sequence[_Field], gloss: str) -> Iterator[tuple[_Sense, _Sen
         if text:
             heads[-1][-1].fields.setdefault(marker, []).append(text)
     for head, *senses in heads:
-        is_glossed = not head.fields.keys().isdisjoint(
-            [gloss, *(m for own in _GLOSSES for m in own)]
-        )
-        senses = [sense for sense in senses if sense.fields.keys() - {"sn", "ps"}]
+        is_glossed = gloss in head.fields or any(map(_GLOSS.fullmatch, head.fields))
+        senses = [x for x in senses if any(m != "sn" and not _KIND.fullmatch(m) for m in x.fields)]
         shared = {
             m: x
             for m, x in head.fields.items()
-            if not is_glossed or m in ("lx", "se", "ph", "bw", "lc")
+            if not is_glossed or m.partition("_")[0] in ("lx", "se", "ph", "bw", "lc")
         }
         if is_glossed or not senses:
             yield head, head

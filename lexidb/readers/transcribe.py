@@ -1,5 +1,6 @@
 """From an entry's cells to a word with segments."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,7 +8,14 @@ from functools import cache, lru_cache
 from operator import attrgetter
 
 from lexidb.lexicon.records import Note, Transcription, Word
-from lexidb.readers.cells import clean, is_missing, is_spreadsheet_error, marks_loan, scored_part
+from lexidb.readers.cells import (
+    clean,
+    has_notes,
+    is_missing,
+    is_spreadsheet_error,
+    marks_loan,
+    scored_part,
+)
 from lexidb.readers.entry import Entry
 from lexidb.readers.layout.model import Layout
 from lexidb.readers.notation import Writing
@@ -18,6 +26,9 @@ from lexidb.sounds.classes import is_vowel, plain
 from lexidb.sounds.marks import Marks
 from lexidb.sounds.segmenter import Segmented
 
+_UNPARSED = re.compile(r"(?<!\S)<<(\S+?)>>(?!\S)")
+"""As pylexibank writes a symbol that its profile lacks."""
+_ASIDE = re.compile(r"(?:^|(?<=[+_#] ))[(\[] .*?(?: [)\]](?!\S)|$)")
 _is_loan = attrgetter("is_loan")
 
 
@@ -40,7 +51,8 @@ class Transcriber:
             notation: {name: own.decided() for name, own in languages.items() if any(own)}
             for notation, languages in self._writing.marks.items()
         }
-        return replace(layout, notation=self._writing.notation, marks=marks)
+        writing = self._writing
+        return replace(layout, notation=writing.notation, in_ipa=writing.in_ipa, marks=marks)
 
     def word(self, entry: Entry) -> Word | None:
         """The entry as a word, or None, with a note, if it has no sounds."""
@@ -81,6 +93,7 @@ class Transcriber:
         self, entry: Entry, form: str, ipa: str, tokens: str
     ) -> tuple[Transcription | None, Transcription | None]:
         writing = self._writing
+        notation = writing.notation_of(entry.language)
         spelling = phonetic = None
         if entry.tokens_are_spelling:
             letters = segmenter.from_tokens(entry.tokens)
@@ -90,14 +103,19 @@ class Transcriber:
         if not phonetic and ipa:
             phonetic = self._phonetic(entry, entry.ipa, writing.spaced_ipa)
         if not spelling and form:
-            if not phonetic and (writing.notation == "phonetic" or self._profile):
+            if not phonetic and (notation == "phonetic" or self._profile):
                 phonetic = self._phonetic(entry, entry.form, writing.spaced_forms)
-            if writing.notation != "phonetic":
+            if notation != "phonetic":
                 marks = writing.of("spelling", entry.language)
                 spelling = self._segment(entry, entry.form, self._spell, marks, bool(phonetic))
         return spelling, phonetic
 
     def _given(self, entry: Entry) -> Transcription | None:
+        if "<<" in entry.tokens and (unparsed := _UNPARSED.findall(entry.tokens)):
+            sounds = _without_unparsed(entry.tokens)
+            message = f"The source could not parse {' '.join(unparsed)}. {sounds!r} is scored."
+            self.note(entry, "unparsed segment", message)
+            return self._transcription(entry, entry.tokens, self._tokens(sounds))
         found = self._tokens(entry.tokens)
         if "." not in entry.tokens and _are_whole_words(found.segments):
             self.note(entry, "not segmented", f"{entry.tokens.strip()!r} is segmented as IPA.")
@@ -128,6 +146,8 @@ class Transcriber:
         text, has_variants = scored_part(cell)
         if has_variants and not quiet:
             self.note(entry, "variants", f"Of the forms in {cell.strip()!r}, {text!r} is scored.")
+        elif not quiet and has_notes(cell, text):
+            self.note(entry, "annotation", f"Of {cell.strip()!r}, only {text!r} is scored.")
         found = segment(text, marks)
         return self._transcription(entry, cell, Segmented(found.segments) if quiet else found)
 
@@ -146,6 +166,16 @@ class Transcriber:
             else:
                 self.note(entry, "stray symbol", f"Ignored a stray {names} in {text!r}.")
         return Transcription(text, found.segments)
+
+
+def _without_unparsed(tokens: str) -> str:
+    """Letters stay. Other symbols go, and so does a note in brackets that stands by itself."""
+    plain = " ".join(_UNPARSED.sub(r"\1", tokens).split())
+    bare = _ASIDE.sub("", plain)
+    kept = (bare if any(map(str.isalpha, bare)) else plain).split()
+    return " ".join(
+        token for token in kept if token in "+_#" or any(map(str.isalnum, token))
+    ).strip("+_# ")
 
 
 def _are_whole_words(segments: Sequence[str]) -> bool:

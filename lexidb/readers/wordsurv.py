@@ -57,7 +57,9 @@ def _read_version_6(draft: Draft) -> None:
                     draft, word.line, names[owner], meaning, word.text("name"), _details(word)
                 )
             else:
-                draft.faults.append(Fault(word.line, f"there is no word list {owner!r}"))
+                draft.faults.append(
+                    Fault(word.line, f"there is no word list {owner!r}", row=word.text())
+                )
 
 
 def _details(element: Element) -> dict[str, str]:
@@ -85,7 +87,9 @@ def _read_version_7(draft: Draft) -> None:
             extra = {f"column_{i}": cell for i, cell in enumerate(cells[2:], 3) if cell.strip()}
             _add_words(draft, line, language, meaning, cells[1], extra)
         else:
-            draft.faults.append(Fault(line, "a gloss and a word are expected"))
+            draft.faults.append(
+                Fault(line, "a gloss and a word are expected", row="\t".join(cells))
+            )
 
 
 def _add_language(draft: Draft, line: int, name: str, extra: dict[str, str]) -> None:

@@ -13,6 +13,8 @@ from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid, letter
 from lexidb.readers.limits import check_cells
 from lexidb.readers.source import Source
+from lexidb.readers.tables.far_cells import without_far_cells
+from lexidb.readers.tables.merged_cells import areas_of_ods, fill_merged
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _TYPED_WORD = re.compile(r"=[-+]?[^\W\d_](?:[^\W\d_]|[\u0300-\u036f =+-])*")
@@ -28,11 +30,12 @@ def read_sheets(source: Source) -> list[Grid]:
     has_formulas = source.is_zip and _scan(source)
     grids, cells = [], 0
     try:
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(without_far_cells(source)))
+        of_ods = areas_of_ods(source) if _is_ods(source) else None
         for about in book.sheets_metadata:
             if about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
-            sheet = book.get_sheet_by_name(about.name, load_merged_cells=not _is_ods(source))
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=of_ods is None)
             check_cells(
                 source.name, cells := cells + (sheet.total_height + 1) * (sheet.total_width + 1)
             )
@@ -41,7 +44,8 @@ def read_sheets(source: Source) -> list[Grid]:
             texts = [_texts(line, row, grid) for line, row in enumerate(values, 1)]
             if has_formulas:
                 _read_formulas(source, texts, grid)
-            _fill_merged(texts, () if _is_ods(source) else sheet.merged_cell_ranges)
+            areas = sheet.merged_cell_ranges if of_ods is None else of_ods[about.name]
+            fill_merged(texts, areas, grid)
             grid.add_rows(Row(line, row) for line, row in enumerate(texts, 1))
             grids.append(grid)
     except calamine.PasswordError:
@@ -125,12 +129,3 @@ def _formulas(source: Source, name: str, texts: list[list[str]]) -> Iterator[tup
             for cell in row:
                 if cell.data_type == "f":
                     yield cell.row, cell.column, str(getattr(cell.value, "text", cell.value))
-
-
-def _fill_merged(texts: list[list[str]], areas: Any) -> None:
-    """A cell that is merged over several rows stands in each."""
-    for (top, left), (bottom, _) in areas:
-        text = "".join(texts[top][left : left + 1]) if top < len(texts) else ""
-        for row in texts[top + 1 : bottom + 1] if text else ():
-            row += [""] * (left + 1 - len(row))
-            row[left] = text

@@ -68,7 +68,8 @@ _SONORANTS = (*_NASALS, "w", "j", "r", "l", "h", "ʔ")
 
 
 def is_tone(segment: str) -> bool:
-    text = unify(segment)
+    """Whether it is pitches alone, or pitches that end in a glottal catch, as ³⁴ˀ does."""
+    text = unify(segment).rstrip("ˀ")
     return bool(text) and not text.strip(TONE_DIGITS)
 
 
@@ -88,7 +89,7 @@ def sound_class(segment: str) -> str:
     if segment in BOUNDARIES:
         return BOUNDARY
     if is_tone(segment):
-        return _tone_class([TONE_DIGITS.index(char) for char in unify(segment)])
+        return _tone_class([TONE_DIGITS.index(char) for char in unify(segment).rstrip("ˀ")])
     text = unify(segment)
     letters = _letters(text) or _letters(unicodedata.normalize("NFKD", text))  # ʰ alone is h.
     if not letters:

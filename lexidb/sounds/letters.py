@@ -28,11 +28,19 @@ _GREEK_IN_IPA = "βθχ"
 _ROMANISED_SOUNDS = {"sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "kh": "x", "th": "θ", "shch": "ʃtʃ"}
 _IPA_ONLY = re.compile("[ɐ-ʯʰ-ʸˀˈˌːˑˠ-˩ŋȡȴȵȶ¢ǀǁǂǃ¹²³⁴⁵₁₂₃₄₅ⁿᵐᵑ\u0361\u035c\u0329\u032f]")
 _ASCII_LETTER = re.compile("[a-z]")
+_ZERO_MORPH = re.compile(
+    r"0[\u0337\u0338]|[∅⌀]|(?<=[-+=])[0Ø](?![^\s+=-])|(?<![^\s+=-])[0Ø](?=[-+=])"
+)
 
 
 def unify(text: str) -> str:
     """Text with diacritics as separate characters and one way to write each symbol."""
     return unicodedata.normalize("NFD", text).translate(_LOOK_ALIKES)
+
+
+def without_zero_morphs(text: str) -> str:
+    """A slashed zero is a morpheme with no sound. So is 0 or Ø, where it is a whole affix."""
+    return _ZERO_MORPH.sub("", text)
 
 
 def looks_phonetic(text: str) -> bool:

@@ -11,7 +11,9 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from lexidb.lexicon.records import BOUNDARIES, Segments
+from lexidb.sounds.accents import ACUTE, MACRON, TONES
 from lexidb.sounds.classes import is_tone, is_vowel
+from lexidb.sounds.digits import ANY_DIGIT
 from lexidb.sounds.letters import (
     PRENASALS,
     TIE_BARS,
@@ -21,8 +23,9 @@ from lexidb.sounds.letters import (
     looks_phonetic,
     romanise,
     unify,
+    without_zero_morphs,
 )
-from lexidb.sounds.marks import ACUTE, UNDECIDED, Marks
+from lexidb.sounds.marks import UNDECIDED, Marks
 
 
 class Segmented(NamedTuple):
@@ -33,8 +36,6 @@ class Segmented(NamedTuple):
     """The characters that were left out for making no sense where they stand."""
 
 
-_ACCENT_TONES = {"\u0301": "⁵", "\u0300": "¹", "\u0304": "³", "\u030c": "¹⁵", "\u0302": "⁵¹"}
-_ACCENT_TONES |= {"\u030b": "⁵", "\u030f": "¹"}
 _SUPERSCRIPT = str.maketrans("0123456789", TONE_DIGITS)
 _PUNCTUATION = 'ˈˌ.*?!"“”„«»‹›()[]{}<>⟨⟩/|‖‿·…,;~¡¿%†'
 _WORD_BREAK = re.compile(r"\.{3,}|…|[\s#]")
@@ -49,6 +50,7 @@ _DIGIT_SOUNDS = {"7": "ʔ", "9": "ʕ", "2": "ʔ", "4": "ɾ", "5": "ɲ", "6": "ɓ
 _CLICK_MARK = re.compile(r"(?:!|\|\|?)(?=[^\W\d_])")
 _CLICKS = {"!": "ǃ", "|": "ǀ", "||": "ǁ"}
 _LENGTH_DOT = re.compile("(?<=[aeiouæɑɔəɛɨɪʊʌ])([\u0300-\u036f]*)[·∙ꞏ]")
+_SHIFTING = re.compile("[ˀʰʱ]")
 # Over the kinds of `_kind`. A modifier with nothing before it goes with the sound after it.
 _SEGMENT = re.compile(
     r"T+|[+_]|(?:N(?=C)|[DN]+)?[CV](?:[MD]*=[CV]|[MD]|N(?!C))*|(?P<stray>[^.])|\."
@@ -73,14 +75,14 @@ def from_tokens(text: str, digits_are_tones: bool = True, clicks: bool = False) 
 
 def from_ipa(text: str, marks: Marks = UNDECIDED, whole: bool = True) -> Segmented:
     """Segment a phonetic transcription or, if it is not `whole`, a stretch of one."""
-    text, transliterated = romanise(unify(text.lower()), phonetic=True)
+    text, transliterated = romanise(_plain(text, marks), phonetic=True)
     text = _LENGTH_DOT.sub(r"\1ː", _read_marks(text, marks))
     text = _CLICK_MARK.sub(lambda mark: _CLICKS[mark[0]], text)
     text = _WORD_BREAK.sub("_", text).translate(_SUPERSCRIPT)
     text = _AFFRICATE.sub(rf"\g<0>{TIE_BARS[0]}", _read_apostrophes(text, marks.apostrophes))
     segments: list[str] = []
     ignored = ""
-    all_kinds = "".join(map(_kind, text))
+    all_kinds = _kinds(text)
     for match in _SEGMENT.finditer(all_kinds):
         kinds, piece = match[0], text[match.start() : match.end()]
         if match["stray"]:
@@ -91,14 +93,18 @@ def from_ipa(text: str, marks: Marks = UNDECIDED, whole: bool = True) -> Segment
             accents = marks.accents
             if accents == "tone" and "V" not in kinds and _touches_vowel(all_kinds, *match.span()):
                 accents = ""  # Only a syllabic nasal bears a tone.
-            segments += _sound_and_tone(piece, accents)
+            sound, tone = _sound_and_tone(piece, accents)
+            if accents == "tone" and not tone and _is_off_glide(sound, segments):
+                segments.insert(-1, sound)  # The tone of ái follows the whole diphthong.
+            else:
+                segments += (sound, tone)
     tidy = _tidy(segments) if whole else tuple(filter(None, segments))
     return Segmented(tidy, transliterated, ignored)
 
 
 def from_spelling(text: str, marks: Marks = UNDECIDED) -> Segmented:
     """One segment a letter, in lower case and without diacritics."""
-    text, transliterated = romanise(unify(text.lower()), phonetic=False)
+    text, transliterated = romanise(_plain(text, marks), phonetic=False)
     text = _WORD_BREAK.sub("_", _read_marks(text, marks))
     if marks.apostrophes != "sound" and marks.digits != "tone":
         return Segmented(_tidy([*"".join(map(_spelt, text))]), transliterated)
@@ -148,14 +154,31 @@ def a_to_z(text: str) -> Segments:
     return tuple("".join(c if c.isascii() else ascii_letters(c) for c in letters))
 
 
+def _plain(text: str, marks: Marks) -> str:
+    """In lower case, with one way to write each symbol, and without what only numbers a word."""
+    text = without_zero_morphs(text)
+    return unify((ANY_DIGIT.sub("", text) if marks.digits == "none" else text).lower())
+
+
+def _kinds(text: str) -> str:
+    """Each character's `_kind`, but for two modifiers that go by where they stand."""
+    kinds = "".join(map(_kind, text))
+    for found in _SHIFTING.finditer(text):
+        at = found.start()
+        before, after = kinds[:at].rstrip("MD")[-1:], kinds[at + 1 : at + 2]
+        if found[0] == "ˀ" and kinds[at - 1 : at] == "T" and after != "C":
+            kinds = f"{kinds[:at]}T{kinds[at + 1 :]}"  # The tone ends in a glottal catch.
+        elif found[0] != "ˀ" and (before, after) == ("V", "C"):
+            kinds = f"{kinds[:at]}N{kinds[at + 1 :]}"  # Preaspiration goes with its consonant.
+    return kinds
+
+
 def _read_marks(text: str, marks: Marks) -> str:
     """Put sounds and boundaries for the question marks, digits and bars that stand for them."""
     if "?" in text:
         text = (_QUESTION if marks.questions == "sound" else _INNER_QUESTION).sub("ʔ", text)
     if marks.digits == "sound" and any(map(is_letter, text)):
         text = _DIGIT.sub(_digit_sound, text)
-    elif marks.digits == "none":
-        text = _DIGIT.sub("", text)
     return text.replace("|", "+") if marks.bars == "stem" else text
 
 
@@ -164,7 +187,13 @@ def _digit_sound(digit: re.Match[str]) -> str:
     before, after = digit.string[: digit.start()][-1:], digit.string[digit.end() :][:1]
     if digit[0] == "3":
         return "ʕ" if any(map(is_vowel, before + after)) else "ə"
-    return _DIGIT_SOUNDS.get(digit[0], digit[0])
+    return _DIGIT_SOUNDS.get(digit[0], "")
+
+
+def _is_off_glide(sound: str, before: Sequence[str]) -> bool:
+    if len(before) < 2 or sound[0] not in "iuɪʊɯ" or not is_tone(before[-1]):
+        return False
+    return is_vowel(before[-2]) and before[-2][0] != sound[0]
 
 
 def _touches_vowel(kinds: str, start: int, end: int) -> bool:
@@ -200,7 +229,8 @@ def _token_reader(digits_are_tones: bool, clicks: bool) -> Callable[[str], tuple
 
 def _token(digits_are_tones: bool, clicks: bool, token: str) -> tuple[str, str]:
     """One given segment in its standard shape (empty if silent), and any letters transliterated."""
-    token = ".".join(_grouped_sound(part, clicks) for part in unify(token).split("."))
+    parts = unify(token.replace("0\u0338", "∅")).split(".")
+    token = ".".join(_grouped_sound(part, clicks) for part in parts)
     if token in _LONE_TOKENS:
         return _LONE_TOKENS[token], ""
     token, transliterated = romanise(token, phonetic=True, among_latin=token[:1] in "εαγδλφυӨ")
@@ -265,16 +295,16 @@ def _read_apostrophes(text: str, meaning: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _sound_and_tone(piece: str, meaning: str) -> tuple[str, ...]:
+def _sound_and_tone(piece: str, meaning: str) -> tuple[str, str]:
     """Accents that are no tones mark stress, or length: the macron always, and maybe the acute."""
     sound = "".join(char for char in piece if char not in TIE_BARS)
     tone = ""
     if not is_tone(sound) and (is_vowel(sound) or (meaning == "tone" and sound[0] in "mnŋ")):
-        accents = [char for char in sound if char in _ACCENT_TONES]
-        sound = "".join(char for char in sound if char not in _ACCENT_TONES)
+        accents = [char for char in sound if char in TONES]
+        sound = "".join(char for char in sound if char not in TONES)
         if meaning == "tone":
-            tone = "".join(_ACCENT_TONES[accent] for accent in accents)
-        elif "\u0304" in accents or (meaning == "length" and ACUTE in accents):
+            tone = "".join(TONES[accent] for accent in accents)
+        elif MACRON in accents or (meaning == "length" and ACUTE in accents):
             sound += "ː" * ("ː" not in sound)
     return unicodedata.normalize("NFC", sound), tone
 

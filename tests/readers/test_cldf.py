@@ -47,6 +47,13 @@ def test_a_dialect_is_followed(folder):
 def test_a_judgement_of_no_form_is_named(folder):
     with (folder / "cognates.csv").open("a") as file:
         file.write("5,zz,M,,false\n")
+    (note,) = (note for note in read(folder).notes if note.kind == "set aside")
+    assert (note.line, note.message) == (
+        6,
+        "Not imported: there is no form 'zz'. (Table cognates.csv)",
+    )
+    with (folder / "cognates.csv").open("a") as file:
+        file.write("6,yy,M,,false\n")
     with pytest.raises(LexidbError, match=r"(?s)cognates\.csv.*line 6: there is no form 'zz'"):
         read(folder)
 

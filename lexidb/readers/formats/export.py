@@ -58,6 +58,7 @@ def read_export(path: Path, options: ReadOptions) -> ExportCells | None:
     if not any(grid.rows[found[grid.name] + 1 :] for grid in chosen):
         raise LexidbError(f"{source.name} has a header, but no words.")
     tables = [_table(source.name, grid, found[grid.name], notes) for grid in chosen]
+    notes += source.notes
     cells = ExportCells(_joined(source.name, tables), notes=notes, sha256=source.sha256)
     for grid in grids:
         kind = _DETAILS.get(header_key(grid.name))

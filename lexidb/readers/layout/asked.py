@@ -52,7 +52,8 @@ class Asked:
     def allows(self, rows: Rows) -> bool:
         if rows == "words":
             return not self.is_wide
-        return self.shape != "long" and self.columns.keys() <= set(WIDE_ROLES[rows][:2])
+        known = {*WIDE_ROLES[rows][:2], *["cognates"] * (rows == "meanings")}
+        return self.shape != "long" and self.columns.keys() <= known
 
     def roles(self) -> dict[int, str]:
         return dict.fromkeys(self.ignored, IGNORE) | {i: role for role, i in self.columns.items()}

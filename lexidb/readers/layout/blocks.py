@@ -22,6 +22,25 @@ class Block(NamedTuple):
         at = len(self.above) + offset
         return list(map(clean, rows[at].cells if 0 <= at < len(rows) else self.header.cells))
 
+    def is_header_again(self, row: Row, heading: int) -> bool:
+        """Whether a row amid or below the words has the columns' names, or shorter ones."""
+        corner = clean(row.cells[heading]).casefold()
+        if corner and corner != clean(self.header.cells[heading]).casefold():
+            return False
+        return any(repeats(row, top) for top in (*self.above, self.header, *self.below))
+
+
+def repeats(row: Row, header: Row) -> bool:
+    """Whether most of a row's cells are the headers over them."""
+    pairs = zip(row.cells, header.cells, strict=True)
+    cells = [
+        sorted((clean(a).casefold(), clean(b).casefold()), key=len) for a, b in pairs if a.strip()
+    ]
+    same = sum(
+        b.startswith(a) if len(a) > 2 else a == b and a.isalpha() and len(a) > 1 for a, b in cells
+    )
+    return same > max(1, 0.6 * len(cells))
+
 
 def split_blocks(rows: Sequence[Row], header: int, subheaders: int, heading: int) -> list[Block]:
     """The first header is at a known position. Others are like it, or the headings start again."""

@@ -13,12 +13,13 @@ from lexidb.readers.delimited import Row
 from lexidb.readers.glosses import concepts_of
 from lexidb.readers.layout.blocks import Block
 from lexidb.readers.layout.evidence import DOUBT, Languages, Place, heading_odds
+from lexidb.readers.layout.groups import Fields, field_roles
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
+from lexidb.readers.layout.judgements import count_classes, names_roots
 from lexidb.readers.layout.likeness import likeness, resemblance
 from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
-from lexidb.readers.layout.model import KEPT, Rows
+from lexidb.readers.layout.model import HEADING_ROLE, KEPT, NOTE, Rows
 
-HEADING_ROLE = {"meanings": "meaning", "languages": "language"}
 _CODE_ROLE = {"meanings": "concepticon", "languages": "glottocode"}
 
 
@@ -32,14 +33,16 @@ class Columns:
         rows: Rows,
         heading: int,
         known: Mapping[int, str],
+        fields: Fields,
     ) -> None:
         self._block, self._names, self._rows, self._heading = block, names, rows, heading
         self.lines = [Line([row.cells[i] for row in block.body]) for i in range(len(names))]
-        self.roles = {heading: HEADING_ROLE[rows], **known}
+        self.roles = {heading: HEADING_ROLE[rows], **field_roles(fields, self.lines), **known}
         self.doubts: dict[str, dict[int, str]] = defaultdict(dict)
         """For each question, the other role that some columns may have."""
         self.unproven: dict[tuple[int, str], list[int]] = defaultdict(list)
         """Columns that may be labels, by how far from their words they are and what heads them."""
+        self._mark_unproven_fields({i: x for i, x in fields.items() if i not in known})
         if self._open():
             self._attached = self._attached_columns()
             for column in self._open():
@@ -48,6 +51,7 @@ class Columns:
             self._weigh_text()
             self._place_attached()
             self._place_labels()
+        self._place_strings(known)
 
     def labelled(self, distance: int, columns: Sequence[int]) -> Iterator[tuple[str, str, str]]:
         """Each word's meaning and form, with the cell of one of those columns as its label."""
@@ -59,6 +63,25 @@ class Columns:
                 )
                 yield meaning, row.cells[words], row.cells[column]
 
+    def _mark_unproven_fields(self, fields: Fields) -> None:
+        words = {x.language: i for i, x in fields.items() if self.roles.get(i) == "words"}
+        for column, field in fields.items():
+            is_open = self.roles.get(column) == NOTE and not field.kind
+            if is_open and field.language in words and self.lines[column].share(*LABELS) > 0.8:
+                self.unproven[column - words[field.language], field.header].append(column)
+
+    def _place_strings(self, known: Mapping[int, str]) -> None:
+        """Strings such as aaba are labels only if they have a class for each language."""
+        roles = list(self.roles.values())
+        for column in [
+            i for i, role in self.roles.items() if role in ("label strings", "row labels")
+        ]:
+            size = count_classes(self.lines[column])
+            if size == roles.count("words") + roles.count("synonyms"):
+                self.roles[column] = "label strings"
+            elif self.roles[column] == "label strings" and column not in known:
+                self.roles[column] = KEPT
+
     def _open(self) -> list[int]:
         return [i for i in range(len(self.lines)) if i not in self.roles]
 
@@ -68,7 +91,7 @@ class Columns:
         follows: dict[str, list[str]] = defaultdict(list)
         owner = ""
         for column, name in enumerate(self._names):
-            follows[name].append(self._names[column - 1])
+            follows[name] += [self._names[column - 1]] * (name != self._names[column - 1])
             if owner and name.startswith(owner) and not name[len(owner) :][:1].isalpha():
                 suffixes[column] = name[len(owner) :]
             elif name:
@@ -91,7 +114,7 @@ class Columns:
         if usual_role(name) == _CODE_ROLE[self._rows]:
             return _CODE_ROLE[self._rows]
         if name and labelled_language(name) is not None:
-            return None
+            return "label strings" if self._rows == "meanings" and count_classes(line) else None
         if not line.sample:
             is_named = name and column not in self._attached and not is_detail(name)
             return "words" if is_named and column > self._heading else KEPT
@@ -100,7 +123,9 @@ class Columns:
         if self._rows == "languages":
             is_stamp = line.values == [name] and not concepts_of(name)
             return KEPT if column < self._heading or is_stamp else None
-        return KEPT if name and is_detail(name) else None
+        if count_classes(line):
+            return "label strings"
+        return KEPT if name and (is_detail(name) or names_roots(name)) else None
 
     def _heads_another_table(self, column: int) -> bool:
         line, first = self.lines[column], self.lines[self._heading]
@@ -202,9 +227,18 @@ class Columns:
                 odds += 3 * (
                     self._meanings.shapes[shape(name)] == 1 and shape(name) is Shape.CAPITAL
                 )
+        is_odd = line.fill < 0.3 or (place == "first" and column < self._heading)
+        odds += 3 * (at_edge and is_odd and self._is_undescribed(column))
         self.roles[column] = KEPT if odds > 0 else "words"
         if abs(odds) < DOUBT:
             self.doubts[f"whether {name!r} holds words"][column] = "words" if odds > 0 else KEPT
+
+    def _is_undescribed(self, column: int) -> bool:
+        """Whether it lacks the labels, or the further headers, that all the other columns have."""
+        others = [i for i in self._text if i != column and self.roles.get(i) != KEPT]
+        rows = (*self._block.above, *self._block.below)
+        tests = [self._has_labels, *(lambda i, row=row: bool(row.cells[i].strip()) for row in rows)]
+        return len(others) > 2 and any(not has(column) and all(map(has, others)) for has in tests)
 
     def _describes_languages(self, column: int) -> float:
         return self._languages.describes_languages([row.cells[column] for row in self._sampled])
@@ -288,7 +322,7 @@ class Columns:
             whose = self._whose_labels(column)
             owner = column + 1 if come_first and column + 1 in words else self._owner(column)
             self.roles[column] = KEPT
-            if whose and whose in named:
+            if (whose and whose in named) or self._is_mirrored(column, words):
                 self.roles[column] = "labels"
             elif owner is None:
                 is_sets = usual_role(name) == "cognates" and self._rows == "meanings"
@@ -297,6 +331,16 @@ class Columns:
                 self.roles[column] = label_role(column - owner)
             else:
                 self.unproven[column - owner, self._stem(column, owner)].append(column)
+
+    def _is_mirrored(self, column: int, words: Sequence[int]) -> bool:
+        """Whether the labels are a second table beside that of the words, under the same names."""
+        names = [self._names[i] for i in words]
+        return (
+            len(names) > 1
+            and column > words[-1]
+            and self._names[column] in names
+            and set(names) <= set(self._names[words[-1] + 1 :])
+        )
 
     def _stem(self, column: int, owner: int) -> str:
         """What a column's header has in common with those of its kind beside other words."""

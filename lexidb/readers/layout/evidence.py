@@ -94,7 +94,7 @@ class Languages:
 
     def describes_meanings(self, line: Line, meanings: Line, place: Place) -> float:
         """Of a line that would otherwise be a language's words."""
-        if not line.is_text:
+        if not line.is_text or _repeats(line, meanings):
             return 9.0
         if _has_few_values(line, meanings):
             varied = (x.is_text and not _has_few_values(x, meanings) for x in self.lines)
@@ -111,7 +111,11 @@ class Languages:
         if is_gloss and len(words) < max(2, len(others) / 3):
             return odds  # A list of the languages that glosses are written in.
         writing = _other_writing(line, words, place) if place != "within" and words[1:] else 0
-        if is_gloss and writing > 1:
+        is_spelt = not line.share(Shape.PHONETIC) and place != "within" and len(line) > 4
+        is_spelt = (
+            is_spelt and bool(words[1:]) and median(x.share(Shape.PHONETIC) for x in words) > 0.3
+        )
+        if is_gloss and (writing > 1 or is_spelt):
             return 6.0
         odds += writing
         if odds > -3 or is_gloss:
@@ -186,6 +190,13 @@ def _translates(line: Line, meanings: Line) -> bool:
         return line.glosses[1] > 0.6 and len(line) > (3 if line.length > 4 else 7)
     pairs = [(text, meanings.cells[i].strip()) for i, text in line.sample.items()]
     return translation_share(spread(pairs, 40)) > 0.35
+
+
+def _repeats(line: Line, meanings: Line) -> bool:
+    same = sum(
+        text.casefold() == meanings.cells[i].strip().casefold() for i, text in line.sample.items()
+    )
+    return same > max(4, 0.9 * len(line)) and meanings.glosses[0] != ENGLISH
 
 
 def _has_few_values(line: Line, meanings: Line) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from lexidb.readers.cells import clean
@@ -9,7 +10,7 @@ from lexidb.readers.delimited import Row
 from lexidb.readers.layout.blocks import is_label_row
 from lexidb.readers.layout.evidence import DOUBT, Languages, heading_odds
 from lexidb.readers.layout.headers import is_detail, usual_role
-from lexidb.readers.layout.lines import Line, Shape, shape, spread
+from lexidb.readers.layout.lines import NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.model import Rows
 from lexidb.readers.layout.weighing import weigh_languages, weigh_meanings
 
@@ -35,7 +36,10 @@ def deep_rows(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _may_be_meanings(names: Line) -> bool:
-    return names.is_text and len(names.values) > 0.6 * len(names)
+    """A meaning may head several columns side by side, one for each cognate set."""
+    runs = sum(1 for _ in groupby(names.sample.values()))
+    is_glossed = len(names.values) == runs > 3 and names.glosses[1] > 0.7
+    return names.is_text and (len(names.values) > 0.6 * len(names) or is_glossed)
 
 
 class HeaderRows:
@@ -84,6 +88,16 @@ class HeaderRows:
             )
         return found
 
+    def last_below(self, header: int) -> int:
+        """The last of the rows of codes, places and the like that follow a known header."""
+        rows = self._rows
+        self._names = Line(self._cells(rows[header]))
+        while self._kind == "meanings" and header + 2 < len(rows):
+            if self._odds(rows[header + 1]) < 3:
+                break
+            header += 1
+        return header
+
     def footers(self, body: Sequence[Row]) -> list[str]:
         """The headings of last rows that describe the columns, as sources and totals do."""
         found = []
@@ -127,7 +141,19 @@ class HeaderRows:
         if self._kind == "languages" and not _may_be_meanings(self._names):
             return 9.0
         is_named_alike = self._columns[self._heading].share(shape(heading)) > 0.7
-        return self._odds(row) + 8 * is_usual - 1.5 * (self._kind == "languages" and is_named_alike)
+        return (
+            self._odds(row)
+            + 8 * is_usual
+            + 4 * self._is_unlabelled(row)
+            - 1.5 * (self._kind == "languages" and is_named_alike)
+        )
+
+    def _is_unlabelled(self, row: Row) -> bool:
+        """Whether it has none of the labels and codes that stand beside the words further down."""
+        marks = [i for i, line in enumerate(self._columns) if not line.is_text and line.fill > 0.6]
+        shapes = [shape(row.cells[i]) for i in marks if i != self._heading]
+        has_headers = any(own in NAMES for own in shapes)
+        return (has_headers or len(shapes) > 2) and all(x in (Shape.BLANK, *NAMES) for x in shapes)
 
     def _is_header_next(self, rows: Sequence[Row]) -> bool:
         """Whether a row that might be words is followed by one of the languages' names."""
@@ -149,6 +175,7 @@ class HeaderRows:
                 - 4 * (not names.is_text)
                 + (1 if is_usual else -2 * is_detail(corner))
                 + 0.3 * bool(corner)
+                + 2 * row.filled() / len(row.cells)
             )
 
         return max(range(first, last + 1), key=promise)

@@ -27,10 +27,12 @@ ROLES = {
 WORD_ROLES = ("form", "ipa", "segments")
 
 _REMARK = "notes?|notas|comments?|commentaires?|remarks?|remarques?|(?:an|be)merkung(?:en)?"
+_REMARK += "|observa[ct]i[oó]n(?:e?s)?|coment[aá]rios?|catatan|примечани[ея]|комментари[ий]|备注"
 _DETAIL = re.compile(
     rf"(?:.* )?(?:{_REMARK}|sources?|references?|gloss|translation|category|domain)"
     rf"|(?:{_REMARK}|concepticon|swadesh|glottocode|glottolog|audio|semantic)(?: .*)?"
     r"|pos|part ?of ?speech|word class|definition|concept|meaning|concepticonid|semanticfield"
+    r"|übersetzung|traduction|traducción|tradução|terjemahan|перевод|quelle|fuente|источник"
     r"|iso(?: ?code)?|family|subgroup|latitude|longitude|location|page|date|speaker"
 )
 _LABELS = re.compile(

@@ -58,26 +58,49 @@ def labels_fit(meanings: Sequence[Labelled]) -> bool:
 
     Less likeness will do where they count the sets of each meaning from 1, or from A.
     """
-    same, different = _by_label(meanings)
+    if _are_in_order(meanings):
+        return True
+    same, different = by_label(meanings)
     if not same:
         patterns = Counter(tuple(label for _, label in own) for own in meanings)
-        return _are_counted(meanings) and max(patterns.values()) < 0.8 * len(meanings)
+        return are_counted(meanings) and max(patterns.values()) < 0.8 * len(meanings)
     if not different:
-        return _are_counted(meanings) and fmean(same) > 0.2
+        return are_counted(meanings) and fmean(same) > 0.2
     lead = fmean(same) - fmean(different)
-    if _are_counted(meanings):
+    if are_counted(meanings):
         return lead > 0 or min(len(same), len(different)) < 5
     twins = [sum(x > 0.7 for x in side) for side in (same, different)]
     is_flag = len({label for own in meanings for _, label in own if label}) < 3
     return lead > 0.12 and twins[0] >= 2 * twins[1] and fmean(same) > (0.5 if is_flag else 0.2)
 
 
-def _are_counted(meanings: Sequence[Labelled]) -> bool:
+def _are_in_order(meanings: Sequence[Labelled]) -> bool:
+    """Whether each new label of a meaning is the next number or letter, in varied patterns."""
+    labels = [
+        tuple(x.upper() for _, cell in own for x in _COUNTER.findall(cell)) for own in meanings
+    ]
+    firsts = ["".join(dict.fromkeys(own))[:9] for own in labels if own]
+    counts = ("012345678", "123456789", "ABCDEFGHI")
+    in_order = max(sum(map(count.startswith, firsts)) for count in counts)
+    is_varied = len(set(labels)) > 2 and 5 * sum(len(own) > 2 for own in firsts) > len(firsts)
+    return is_varied and in_order >= 0.9 * len(firsts)
+
+
+def are_counted(meanings: Sequence[Labelled]) -> bool:
+    """Whether the labels of most meanings run from 1, or from A, with none left out."""
     used = [
         {x.upper() for _, cell in own for x in _COUNTER.findall(cell)} - {"0"} for own in meanings
     ]
     ranks = [{int(x) if x.isdigit() else ord(x) - ord("@") for x in own} for own in used if own]
     return 0 < 0.7 * len(ranks) <= sum(max(own) == len(own) for own in ranks)
+
+
+def counts_from_zero(meanings: Sequence[Labelled]) -> bool:
+    """Whether each meaning's classes start at 0 with its first word, as in 0 0 1 0 2."""
+    labels = [[x for _, cell in own for x in re.findall(r"\d{1,6}", cell)] for own in meanings]
+    numbers = [list(map(int, own)) for own in labels if own[1:]]
+    starts = sum(own[0] == 0 and max(own) <= len(set(own)) + 1 for own in numbers)
+    return starts >= max(3, 0.8 * len(numbers))
 
 
 def zero_is_a_set(meanings: Sequence[Labelled]) -> bool:
@@ -90,13 +113,16 @@ def zero_is_a_set(meanings: Sequence[Labelled]) -> bool:
     return len(sides[2]) > 2 and fmean(sides[2]) > max(0.35, fmean(sides[1] or [0]) + 0.2)
 
 
-def _by_label(meanings: Iterable[Labelled]) -> tuple[list[float], list[float]]:
+def by_label(
+    meanings: Iterable[Labelled], with_zero: bool = False
+) -> tuple[list[float], list[float]]:
+    """The likeness of each two words that have the same label, and of those that have not."""
     same: list[float] = []
     different: list[float] = []
     for own in meanings:
         labelled = [(word, label) for word, label in own if shape(label) is not Shape.BLANK]
         for (a, x), (b, y) in combinations(spread(labelled, 10), 2):
-            if not (x == y == "0" or "&" in x + y or "," in x + y):
+            if not ((x == y == "0" and not with_zero) or "&" in x + y or "," in x + y):
                 (same if x == y else different).append(likeness(a, b))
     return same, different
 

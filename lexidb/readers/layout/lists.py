@@ -21,6 +21,16 @@ def find_lists(sheets: Sequence[Sheet]) -> list[Sheet]:
         if (sheet.candidates or not isinstance(sheet.failure, NoSuchColumn))
         and sheet.asked.allows("words")
     ]
+    # A sheet with labels beside several languages is a wide table, and so are those like it.
+    wide = [
+        own
+        for x in sheets
+        for own in x.candidates[:1]
+        if list(own.table.columns.values()).count("labels") > 1
+    ]
+    sheets = [
+        x for x in sheets if not any(own.shares_names(y) for own in wide for y in x.candidates[:1])
+    ]
     found: dict[Sheet, list[Candidate]] = {}
     for group in _alike(sheets):
         table = LongTable([sheet.top for sheet in group], group[0].asked)

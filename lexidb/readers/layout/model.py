@@ -13,9 +13,13 @@ Rows = Literal["words", "meanings", "languages"]
 
 SHEET, TITLES = "(sheet)", "(titles)"
 """Stand-ins for columns: the name on the sheet's tab, and the title above each run of rows."""
-KEPT, IGNORE = "kept", "ignore"
+KEPT, IGNORE, NOTE = "kept", "ignore", "note"
+HEADING_ROLE = {"meanings": "meaning", "languages": "language"}
 LONG_ROLES = (*ROLES, KEPT, IGNORE)
-_WIDE_ROLES = ("words", "synonyms", "ipa", "labels", "next labels", "row labels", KEPT, IGNORE)
+_WIDE_ROLES = (
+    *("words", "synonyms", "ipa", "gloss", "loan", NOTE),
+    *("labels", "next labels", "row labels", "label strings", KEPT, IGNORE),
+)
 WIDE_ROLES = {
     "meanings": ("meaning", "concepticon", *_WIDE_ROLES),
     "languages": ("language", "glottocode", *_WIDE_ROLES),
@@ -27,6 +31,10 @@ _GUIDE = """\
 #   header      the line whose cells name the columns below; 0 if there is none
 #   names       how many rows below it the languages or meanings are named
 #   subheaders  how many rows below it hold no words
+#   fields      true if each language has several columns, such as "Ana-Form" and "Ana-Source"
+#   sets        true if the words that a row has for its meaning are one cognate set
+#   label_rows  true if a row of cognate labels follows each row of words
+# Under [cells], zero = "set" makes the label 0 a cognate set, and zero = "unjudged" does not.
 # A column is named by its header, as "(C)" by its letter, or as "Ana +1" if it follows Ana's.
 # Where a row is a word, it is one of: {long}.
 # Otherwise it is one of: meaning, language, concepticon, glottocode, {wide}.
@@ -51,6 +59,21 @@ class Table:
     """Rows of labels follow the rows of words."""
     label_sheet: str = ""
     """The sheet that has the labels, under the same languages and meanings."""
+    fields: bool = False
+    """Each language has several columns, whose headers say more than its name."""
+    sets: bool = False
+    """Each row of a meaning is a cognate set; or each column, where rows are languages."""
+
+    @property
+    def has_row_sets(self) -> bool:
+        return self.sets or "row labels" in self.columns.values()
+
+    def heading(self, header: Sequence[str]) -> int | None:
+        """The column that says what each row is. Failing one, the first gloss beside a word."""
+        roles = self.roles(header)
+        return next(
+            (roles.index(x) for x in (HEADING_ROLE[self.rows], "gloss") if x in roles), None
+        )
 
     def roles(self, header: Sequence[str]) -> list[str]:
         """Of the columns under a header. One that the layout does not know has none."""
@@ -81,12 +104,18 @@ class Layout:
     cells: Cells | None = None
     notation: Notation | None = None
     """What plain forms are written in."""
+    in_ipa: Sequence[str] = ()
+    """The languages whose plain forms are in IPA, where the others are in spelling."""
+    language: str = ""
+    """Of a dictionary that was named after its file, so that a copy of the file keeps the name."""
     marks: Mapping[str, Mapping[str, Mapping[str, str]]] = field(default_factory=dict)
     """By notation and language, what each kind of mark stands for."""
 
     def as_data(self) -> dict[str, Any]:
         data = {
             "notation": self.notation,
+            "in_ipa": list(self.in_ipa),
+            "language": self.language,
             "skip_sheets": list(self.skip_sheets),
             "table": [_stated(table, ("rows", "header")) for table in self.tables],
             "cells": self.cells and asdict(self.cells),
@@ -102,7 +131,9 @@ class Layout:
 
     @staticmethod
     def from_data(data: Mapping[str, Any]) -> "Layout":
-        _check_keys(data, ("notation", "skip_sheets", "table", "cells", "marks"))
+        _check_keys(
+            data, ("notation", "in_ipa", "language", "skip_sheets", "table", "cells", "marks")
+        )
         _check_choice("notation", data.get("notation", "phonetic"), ("spelling", "phonetic"))
         for notation, languages in data.get("marks", {}).items():
             _check_choice("the notation of marks", notation, ("spelling", "phonetic"))
@@ -115,6 +146,8 @@ class Layout:
             _typed("skip_sheets", data.get("skip_sheets", []), ()),
             _cells(data["cells"]) if "cells" in data else None,
             data.get("notation"),
+            _typed("in_ipa", data.get("in_ipa", []), ()),
+            _typed("language", data.get("language", ""), ""),
             data.get("marks", {}),
         )
 

@@ -15,6 +15,10 @@ _PARTS = {
     "words": "words",
     "synonyms": "synonyms for the column before",
     "ipa": "transcriptions of the column before",
+    "gloss": "each language's own glosses",
+    "loan": "marks of loans",
+    "note": "further cells that are kept with each word",
+    "label strings": "strings with a cognate class for each language",
     "labels": "cognate labels",
     "next labels": "cognate labels of the next column",
     "row labels": "the cognate label of each row",
@@ -37,10 +41,15 @@ def describe(table: Table) -> Iterator[str]:
         yield f"Columns: {', '.join(named)}."
     else:
         heading = table.rows.removesuffix("s")
-        yield f"Column {_some(columns.get(heading, []))} holds the {table.rows}."
+        if heading in columns:
+            yield f"Column {_some(columns[heading])} holds the {table.rows}."
+        else:
+            yield "Each word has the meaning that stands beside it."
         for role, part in _PARTS.items():
             if role in columns:
                 yield f"Columns of {part}: {_some(columns[role])}."
+    if table.sets:
+        yield f"Each {'row' if table.rows == 'meanings' else 'column'} is one cognate set."
     if table.label_rows:
         yield "A row of cognate labels follows each row of words."
     if table.label_sheet:

@@ -9,6 +9,7 @@ from lexidb.readers.cells import clean
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout import long, refusal, wide
 from lexidb.readers.layout.asked import Asked, NoSuchColumn
+from lexidb.readers.layout.folding import folded
 from lexidb.readers.layout.header_rows import HEADER_WITHIN
 from lexidb.readers.layout.model import KEPT, Table
 from lexidb.readers.layout.weighing import CLEAR, Candidate, rivals
@@ -44,9 +45,11 @@ class Sheet:
             if plain := table.plain():
                 found = rivals(plain) if plain[1:] else plain
                 return plain[:1] if found[0] is plain[0] else found
-            proposed += table.propose()
         top = replace(self.grid, rows=self.grid.rows[:_WIDE_ROWS])
-        return plausible([*proposed, *wide.propose(top, self.asked)])
+        whole = folded(top) if self.asked.allows("meanings") else top
+        if self.asked.allows("words"):
+            proposed += (table if whole is top else long.LongTable([whole], self.asked)).propose()
+        return plausible([*proposed, *wide.propose(whole, self.asked)])
 
     def read_like(self, model: Table) -> None:
         """Learn from another sheet's layout what this one's content does not show."""

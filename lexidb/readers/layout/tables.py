@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from lexidb.errors import LexidbError
 from lexidb.lexicon.names import header_key
 from lexidb.readers.grid import Grid
+from lexidb.readers.layout.headers import column_keys
 from lexidb.readers.layout.label_sheet import holds_labels
-from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line
+from lexidb.readers.layout.lines import LABELS, NAMES, NO_TEXT, Line
 from lexidb.readers.layout.lists import find_lists
 from lexidb.readers.layout.model import KEPT, Layout, Table
 from lexidb.readers.layout.sheet import Sheet
+from lexidb.readers.layout.wide import with_sets
 from lexidb.readers.options import ReadOptions
 
 _REFERENCE_SHEET = re.compile(
@@ -41,6 +44,10 @@ def find_layout(name: str, grids: Sequence[Grid], options: ReadOptions, known: L
     found = [_with_labels(sheet, others, known.skip_sheets) for sheet in chosen]
     if found[1:]:
         found = list(map(_without_ids, found))
+    if found[1:] and not known.tables:
+        found = [
+            _labelled_alike(x, sheet.grid, found) for x, sheet in zip(found, chosen, strict=True)
+        ]
     used = {name for table in found for name in (table.sheet, table.label_sheet)}
     return replace(known, tables=found, skip_sheets=[g.name for g in grids if g.name not in used])
 
@@ -111,7 +118,31 @@ def _with_labels(sheet: Sheet, others: Sequence[Grid], skipped: Sequence[str]) -
     if table.rows == "words" or table.label_sheet or "labels" in table.columns.values():
         return table
     free = (grid.name for grid in others if grid.name not in skipped and holds_labels(grid, words))
-    return replace(table, label_sheet=next(free, ""))
+    table = replace(table, label_sheet=next(free, ""))
+    has_labels = (
+        table.label_sheet or table.label_rows or any("label" in x for x in table.columns.values())
+    )
+    return table if has_labels or sheet.is_known else with_sets(sheet.grid, table)
+
+
+def _labelled_alike(table: Table, grid: Grid, all_tables: Sequence[Table]) -> Table:
+    """Labels that go on from another sheet's do not start at 1, and may prove nothing alone."""
+    if table.rows == "words" or "labels" in table.columns.values():
+        return table
+    if any(other.label_rows for other in all_tables):
+        return replace(table, label_rows=True, sets=False)
+    if not any("labels" in other.columns.values() for other in all_tables):
+        return table
+    header = next(row.cells for row in grid.rows if row.line == table.header)
+    body = [row for row in grid.rows if row.line > table.header][table.subheaders :]
+    keys = column_keys(header)
+    labels = [
+        keys[i + 1]
+        for i, roles in enumerate(pairwise(table.roles(header)))
+        if roles == ("words", KEPT)
+        and Line([row.cells[i + 1] for row in body]).share(*LABELS) > 0.8
+    ]
+    return replace(table, columns={**table.columns, **dict.fromkeys(labels, "labels")})
 
 
 def _without_ids(table: Table) -> Table:

@@ -11,12 +11,21 @@ from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.asked import Asked
 from lexidb.readers.layout.blocks import Block, is_label_row, split_blocks
-from lexidb.readers.layout.columns import HEADING_ROLE, Columns, label_role
+from lexidb.readers.layout.columns import Columns, label_role
+from lexidb.readers.layout.groups import (
+    Fields,
+    field_roles,
+    find_fields,
+    find_header,
+    needs_fields,
+    with_names,
+)
 from lexidb.readers.layout.header_rows import HEADER_WITHIN, Header, HeaderRows, deep_rows
 from lexidb.readers.layout.headers import WORD_ROLES, column_keys, usual_role
+from lexidb.readers.layout.judgements import find_sets
 from lexidb.readers.layout.likeness import by_meaning, labels_fit
 from lexidb.readers.layout.lines import NAMES, Line, Shape, shape, spread
-from lexidb.readers.layout.model import Rows, Table
+from lexidb.readers.layout.model import HEADING_ROLE, Rows, Table
 from lexidb.readers.layout.weighing import CERTAIN, SAMPLED, Candidate, Slot, weigh_meanings
 
 _KINDS: tuple[Rows, Rows] = ("meanings", "languages")
@@ -33,6 +42,9 @@ _VOUCHED = 6
 def propose(grid: Grid, asked: Asked) -> Iterator[Candidate]:
     deep = deep_rows(grid.rows)
     columns = [Line(cells) for cells in zip(*(row.cells for row in deep), strict=True)]
+    if grouped := list(_with_fields(grid, columns, asked)):
+        yield from grouped
+        return
     found = {
         kind: list(_of_kind(grid, columns, kind, asked)) for kind in _KINDS if asked.allows(kind)
     }
@@ -68,15 +80,75 @@ def _of_kind(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> I
                     yield replace(candidate, is_usual=prior > _VOUCHED or asked.is_wide)
 
 
+def _with_fields(grid: Grid, columns: Sequence[Line], asked: Asked) -> Iterator[Candidate]:
+    """Where each language has several columns, their headers show where the table starts."""
+    if (header := find_header(grid.rows[: min(HEADER_WITHIN, len(grid.rows) // 2 + 1)])) is None:
+        return
+    at, count = header
+    top, body = grid.rows[at : at + count + 1], grid.rows[at + count + 1 :]
+    fields = find_fields(Block((), top[0], top[1:], ()))
+    lines = [Line(cells) for cells in zip(*(row.cells for row in body), strict=True)]
+    roles = field_roles(fields, lines) if body else {}
+    if roles and needs_fields(fields, roles, lines, top[0].cells):
+        yield from _of_fields(grid, columns, Header(at, count), roles, asked)
+
+
+def _of_fields(
+    grid: Grid, columns: Sequence[Line], header: Header, roles: Mapping[int, str], asked: Asked
+) -> Iterator[Candidate]:
+    others = [Line([]) if i in roles else line for i, line in enumerate(columns)]
+    glosses = [i for i, role in sorted(roles.items()) if role == "gloss"]
+    is_sure = list(roles.values()).count("words") > 1
+    for kind in filter(asked.allows, _KINDS):
+        priors = _headings(grid, others, kind, asked)
+        if kind == "meanings" and glosses:
+            own = set(columns[glosses[0]].values)
+            priors = {
+                i: x
+                for i, x in priors.items()
+                if x > _VOUCHED
+                or others[i].glosses[1] > 0.6
+                or 2 * len(own.intersection(others[i].values)) > len(own)
+            }
+            priors = priors or {glosses[0]: _CORNERS["meanings", "meaning"]}
+        elif glosses:
+            return
+        elif any(others[i].is_text for i in priors):
+            priors = {i: x for i, x in priors.items() if x > _VOUCHED or others[i].is_text}
+        for heading, prior in priors.items():
+            finder = HeaderRows(grid.rows, columns, kind, heading)
+            last = finder.last_below(header.at + header.subheaders)
+            skip = tuple(finder.footers(grid.rows[last + 1 :]))
+            line, count = grid.rows[header.at].line, last - header.at
+            table = Table(grid.name, kind, line, {}, 0, count, skip, fields=True)
+            proposal = _Proposal(grid, table, Header(header.at, count), heading, asked)
+            if is_sure or proposal.is_possible():
+                for candidate in proposal.candidates(prior + _VOUCHED * is_sure):
+                    yield replace(candidate, is_usual=prior > _VOUCHED or asked.is_wide)
+
+
 def complete(grid: Grid, table: Table, at: int, asked: Asked) -> list[Candidate]:
     """A layout that is given, with roles for the columns that it does not know."""
-    roles = table.roles(grid.rows[at].cells)
-    if HEADING_ROLE[table.rows] not in roles:
+    if (heading := table.heading(grid.rows[at].cells)) is None:
         return []
-    heading = roles.index(HEADING_ROLE[table.rows])
     return list(
         _Proposal(grid, table, Header(at, table.subheaders), heading, asked).candidates(CERTAIN)
     )
+
+
+def with_sets(grid: Grid, table: Table) -> Table:
+    """A layout that has no labels, with its rows as cognate sets if the content shows that."""
+    at = next(i for i, row in enumerate(grid.rows) if row.line == table.header)
+    header = grid.rows[at].cells
+    heading = table.heading(header)
+    assert heading is not None
+    block = split_blocks(grid.rows, at, table.subheaders, heading)[0]
+    block = block._replace(body=[x for x in block.body if not block.is_header_again(x, heading)])
+    names = with_names(block.names(table.names), find_fields(block) if table.fields else {})
+    verdict, labels = find_sets(block, names, table.roles(header), table.rows, heading)
+    if verdict != "yes" or labels is None:
+        return replace(table, sets=verdict == "yes")
+    return replace(table, columns={**table.columns, column_keys(header)[labels]: "row labels"})
 
 
 def _headings(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> dict[int, float]:
@@ -121,7 +193,7 @@ class _Proposal:
         names = {
             name
             for block, columns in zip(self._blocks, self._columns, strict=True)
-            for i, name in enumerate(block.names(0))
+            for i, name in enumerate(self._names(block))
             if columns.roles[i] == "words" and columns.lines[i].sample
         }
         wanted = self._asked.language
@@ -145,7 +217,8 @@ class _Proposal:
     def candidates(self, prior: float) -> Iterator[Candidate]:
         roles = [columns.roles for columns in self._columns]
         prior += self._custom(self._columns[0])
-        prior -= 5 * any(not row.cells[self._heading].strip() for row in self._blocks[0].body[:1])
+        if roles[0][self._heading] != "gloss":
+            prior -= 5 * any(not x.cells[self._heading].strip() for x in self._blocks[0].body[:1])
         yield self._candidate(roles, prior, self._header.doubt)
         for doubt in dict.fromkeys(doubt for own in self._columns for doubt in own.doubts):
             other = [own.roles | own.doubts.get(doubt, {}) for own in self._columns]
@@ -156,6 +229,9 @@ class _Proposal:
 
     def _custom(self, columns: Columns) -> float:
         """Headings come before the words, and after nothing but numbers, codes and other names."""
+        names = columns.lines[self._heading]
+        if self._table.rows == "languages" and names.filled > 100 and names.share(*NAMES) < 0.2:
+            return -6  # So many names without capitals are the words of a long table.
         before = [i for i in range(self._heading) if columns.lines[i].is_text]
         if any(columns.roles[i] == "words" for i in before):
             return 0
@@ -168,8 +244,10 @@ class _Proposal:
     def _without_other_rows(self, blocks: Sequence[Block]) -> list[Block]:
         """Blocks with only their rows of words."""
         table, heading = self._table, self._heading
-        pairs = [_label_rows(block, heading) for block in blocks]
-        has_labels = sum(map(len, pairs)) > max(1, 0.3 * sum(len(block.body) for block in blocks))
+        pairs = [_label_rows(block, self._names(block), heading) for block in blocks]
+        unheaded = sum(not labels.cells[heading].strip() for own in pairs for _, labels in own)
+        size = sum(len(block.body) for block in blocks)
+        has_labels = sum(map(len, pairs)) > max(1, 0.3 * size) or unheaded > 1
         if has_labels and not table.columns:
             labelled = (
                 (words.cells[heading] if table.rows == "meanings" else name, form, label)
@@ -181,17 +259,23 @@ class _Proposal:
             self._table = table = replace(table, label_rows=labels_fit(by_meaning(labelled)))
         lines = {labels.line for own in pairs for _, labels in own} if has_labels else set()
 
-        def holds_words(row: Row) -> bool:
-            return row.line not in lines and clean(row.cells[heading]) not in table.skip
+        def holds_words(block: Block, row: Row) -> bool:
+            is_skipped = row.line in lines or clean(row.cells[heading]) in table.skip
+            return not (is_skipped or block.is_header_again(row, heading))
 
-        return [block._replace(body=list(filter(holds_words, block.body))) for block in blocks]
+        return [x._replace(body=[row for row in x.body if holds_words(x, row)]) for x in blocks]
+
+    def _fields(self, block: Block) -> Fields:
+        return find_fields(block) if self._table.fields else {}
+
+    def _names(self, block: Block) -> list[str]:
+        return with_names(block.names(self._table.names), self._fields(block))
 
     def _columns_of(self, block: Block) -> Columns:
         known = {i: role for i, role in enumerate(self._table.roles(block.header.cells)) if role}
-        known |= self._asked.roles()
-        return Columns(
-            block, block.names(self._table.names), self._table.rows, self._heading, known
-        )
+        known |= {i: "row labels" if x == "cognates" else x for i, x in self._asked.roles().items()}
+        names, fields = self._names(block), self._fields(block)
+        return Columns(block, names, self._table.rows, self._heading, known, fields)
 
     def _prove_labels(self) -> None:
         samples: dict[tuple[int, str], list[tuple[str, str, str]]] = defaultdict(list)
@@ -219,7 +303,7 @@ class _Proposal:
         for block, own in zip(self._blocks, roles, strict=True):
             for column, name in enumerate(column_keys(block.header.cells)):
                 by_key.setdefault(name, own[column])
-            names = block.names(self._table.names)
+            names = self._names(block)
             words = [i for i, role in sorted(own.items()) if role == "words"]
             for before, column in pairwise(words):
                 names[column] = names[column] or f"{names[before]} (2)"
@@ -253,9 +337,9 @@ def _words(row: Row, column: int, roles: Mapping[int, str]) -> str:
     return ", ".join(filter(str.strip, (row.cells[column], further)))
 
 
-def _label_rows(block: Block, heading: int) -> list[tuple[Row, Row]]:
+def _label_rows(block: Block, names: Sequence[str], heading: int) -> list[tuple[Row, Row]]:
     """Each row of labels, with the row above it."""
     rows = block.body
-    named = [i for i, name in enumerate(block.names(0)) if name and i > heading]
+    named = [i for i, name in enumerate(names) if name and i > heading]
     full = [i for i in named if 4 * sum(bool(row.cells[i]) for row in rows[:40]) > len(rows[:40])]
     return [(a, b) for a, b in pairwise(rows) if is_label_row(b, spread(full, 30))]

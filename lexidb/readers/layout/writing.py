@@ -8,7 +8,14 @@ from typing import Literal
 
 from lexidb.readers.entry import Entry
 from lexidb.readers.glosses import is_prose
-from lexidb.readers.layout.likeness import by_meaning, labels_fit, likeness, zero_is_a_set
+from lexidb.readers.layout.likeness import (
+    Labelled,
+    by_meaning,
+    counts_from_zero,
+    labels_fit,
+    likeness,
+    zero_is_a_set,
+)
 from lexidb.readers.layout.lines import spread
 
 Place = Literal["apart", "before", "after"]
@@ -58,11 +65,56 @@ def find_labels_in_cells(entries: Sequence[Entry]) -> Place:
     return "apart"
 
 
-def find_zero(entries: Sequence[Entry]) -> Literal["unjudged", "set"]:
-    labelled = [
-        (entry.meaning, entry.form or entry.ipa or entry.tokens, entry.label)
-        for entry in entries
-        if entry.label
-    ]
+def starts_from_zero(entries: Sequence[Entry]) -> bool:
+    """Whether 0 might be a class, however it is read."""
+    meanings = by_meaning(_labelled(entries))
+    return counts_from_zero(meanings) and any(
+        x not in ("", "0") for own in meanings for _, x in own
+    )
+
+
+def _labelled(entries: Sequence[Entry]) -> list[tuple[str, str, str]]:
+    return [(x.meaning, x.form or x.ipa or x.tokens, x.label) for x in entries if x.label]
+
+
+def find_zero(entries: Sequence[Entry], is_usual: bool) -> Literal["unjudged", "set"]:
+    """Under a usual header 0 means unjudged, so there it takes more than words that are alike."""
+    labelled = _labelled(entries)
+    if not any(label == "0" for *_, label in labelled):
+        return "unjudged"
+    meanings = by_meaning(labelled)
     is_common = 10 * sum(label == "0" for *_, label in labelled) > len(labelled)
-    return "set" if is_common and zero_is_a_set(by_meaning(labelled)) else "unjudged"
+    are_alike = is_common and zero_is_a_set(meanings)
+    if counts_from_zero(meanings):
+        return "set" if _starts_a_count(entries, meanings, are_alike) else "unjudged"
+    return "set" if are_alike and not is_usual else "unjudged"
+
+
+def _starts_a_count(
+    entries: Sequence[Entry], meanings: Sequence[Labelled], are_alike: bool
+) -> bool:
+    """Where nearly every meaning starts with 0, that may yet mean one of three other things."""
+    others = [[label for _, label in own if label not in ("", "0")] for own in meanings]
+    if 6 * sum(map(bool, others)) < len(meanings):
+        return False  # Judging has hardly begun.
+    if not are_alike and not any(own.count(label) == 1 for own in others for label in own):
+        return False  # It marks the words that have no cognate.
+    judged = {entry.meaning for entry in entries if entry.label not in ("", "0")}
+    zeros, rest = (
+        {
+            x.language
+            for x in entries
+            if x.meaning in judged and x.label and (x.label == "0") == side
+        }
+        for side in (True, False)
+    )
+    if zeros & rest:
+        return True
+    # Some languages have only zeros. They are unjudged if their words are like the others'.
+    best = [
+        max((likeness(word, other) for other, label in own if label != "0"), default=0)
+        for own in meanings
+        for word, zero in own
+        if zero == "0" and any(label != "0" for _, label in own)
+    ]
+    return 5 * sum(x > 0.5 for x in best) < len(best)

@@ -25,7 +25,7 @@ from lexidb.jobs.editing.sheets.history import (
     later_rows,
     later_words,
 )
-from lexidb.jobs.editing.sheets.refusals import check_cleared, check_labels
+from lexidb.jobs.editing.sheets.refusals import check_cleared, check_labels, check_rows
 from lexidb.jobs.editing.sheets.rows import SheetRows, file_rows, has_ids
 from lexidb.jobs.editing.sheets.words import FileWords
 from lexidb.jobs.importing.matching import with_stored_names
@@ -34,6 +34,7 @@ from lexidb.lexicon.lines import Arrival, MergedFile
 from lexidb.lexicon.records import WordList
 from lexidb.lexicon.state import Lexicon
 from lexidb.readers import DEFAULTS, Reading, ReadOptions
+from lexidb.readers.faults import REPEATED_ID
 
 
 class ReturnedSheet:
@@ -63,6 +64,7 @@ class ReturnedSheet:
         if not named and (reading := _reading(self._sheet)):
             with suppress(LexidbError):  # It is laid out in another way.
                 self.records = readers.read(path, options, reading)
+        check_rows(connection, self._sheet.sources[0].dataset_id, name, self.records)
         key, self.first_name = self._sheet.sources[0].id, self._sheet.sources[0].file_name
         self.origin, self.source, self.message = (
             f"sheet {key}",
@@ -174,7 +176,7 @@ class ReturnedSheet:
             before = in_own_terms(before, base, rows, keys)
         after = {keys.get(at, -at - 1): row for at, row in enumerate(rows)}
         # A row that has no ID is numbered by its place, which is no edit.
-        unnumbered = {note.line for note in records.notes if note.kind == "no ID"}
+        unnumbered = {note.line for note in records.notes if note.kind in ("no ID", REPEATED_ID)}
         for key, row in after.items():
             if row.word.line in unnumbered or not by_id:
                 own = before[key].word.source_id if key in before else ""

@@ -1,56 +1,49 @@
 """Sheets with a row for each meaning and a column for each language, or the other way round."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 from lexidb.lexicon.names import header_key, name_key
 from lexidb.lexicon.records import Language, Meaning, Note
 from lexidb.readers import labels
-from lexidb.readers.cells import clean, is_missing, is_spreadsheet_error, variants
+from lexidb.readers.cells import clean, is_loan, is_missing, is_spreadsheet_error, variants
 from lexidb.readers.delimited import Row
 from lexidb.readers.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
-from lexidb.readers.layout.blocks import Block, is_label_row, split_blocks
-from lexidb.readers.layout.columns import HEADING_ROLE
+from lexidb.readers.layout.blocks import Block, split_blocks
+from lexidb.readers.layout.groups import field_row, find_fields, with_names
 from lexidb.readers.layout.headers import distinct, labelled_language
-from lexidb.readers.layout.label_sheet import label_cells, slot_key
-from lexidb.readers.layout.lines import NO_TEXT, Line, Shape, shape
-from lexidb.readers.layout.model import KEPT, Table
+from lexidb.readers.layout.model import HEADING_ROLE, KEPT, Table
 from lexidb.readers.namesakes import Heading, tell_apart, with_other_names
+from lexidb.readers.tables import unused
+from lexidb.readers.tables.wide_columns import WordColumn, word_columns
+from lexidb.readers.tables.wide_labels import CellLabels, take_labels
+from lexidb.readers.tables.wide_rows import SortedRows
 
 _CODES = {"glottocode": "glottocode", "concepticon": "concepticonid"}
 
 
-@dataclass
-class _Column:
-    """A column of words, with the positions of those that go with it."""
-
-    at: int
-    name: str
-    heading: int
-    labels: int | None = None
-    ipa: int | None = None
-    owner: "_Column | None" = None
-    """The column that this one has further words for."""
-    details: dict[str, str] = field(default_factory=dict)
-
-
 def read(draft: Draft, grid: Grid, table: Table, label_sheet: Grid | None) -> None:
     at = next(i for i, row in enumerate(grid.rows) if row.line == table.header)
-    heading = table.roles(grid.rows[at].cells).index(HEADING_ROLE[table.rows])
+    heading = table.heading(grid.rows[at].cells)
+    assert heading is not None
     blocks = _joined(draft, split_blocks(grid.rows, at, table.subheaders, heading))
     parts = [_Part(draft, grid, table, block, heading) for block in blocks]
-    _tell_columns_apart(draft, table, parts)
+    if not (table.sets and table.rows == "languages"):
+        _tell_columns_apart(draft, table, parts)
     first = len(draft.entries)
     for part in parts:
         part.read()
     if label_sheet:
-        _take_labels(draft.entries[first:], label_sheet)
-    headers = [p.names[c.labels] for p in parts for c in p.columns if c.labels is not None]
+        take_labels(draft.entries[first:], label_sheet)
+    headers = (p.block.names(table.names)[c.labels] for p in parts for c in p.columns if c.labels)
     is_usual = any(name and labelled_language(name) is not None for name in headers)
-    draft.word_labels = LabelColumn("the columns of labels", True, is_usual)
+    name = "the rows" if table.has_row_sets else "the columns of labels"
+    draft.word_labels = LabelColumn(
+        name, not (table.has_row_sets and parts[0].by_glosses), is_usual
+    )
+    draft.notes += parts[0].unused(any(entry.label for entry in draft.entries[first:]))
     if empty := [repr(c.name) for part in parts for c in part.empty_columns()]:
         draft.assumptions.append(f"Left out for being empty: {', '.join(empty)}.")
     if gaps := sum(part.gaps for part in parts):
@@ -103,50 +96,50 @@ def _note_namesake(draft: Draft, row: Row, name: str, new: str) -> None:
     draft.notes.append(Note(row.line, "same name", message))
 
 
-def _describes(row: Row, heading: str, columns: Sequence[int]) -> bool:
-    """Whether a row amid the words is of remarks or codes: with no heading, or citing sources."""
-    if heading and not any(shape(row.cells[i]) is Shape.CODE for i in columns[:5]):
-        return False
-    line = Line([row.cells[i] for i in columns])
-    return len(line) > bool(heading) and line.share(Shape.PROSE, *NO_TEXT) >= (
-        0.4 if heading else 1
-    )
-
-
-def _take_labels(entries: Sequence[Entry], grid: Grid) -> None:
-    """An entry's row begins with its language and meaning as the sheet has them."""
-    cells = label_cells(grid, {e.row[0] for e in entries}, {e.row[1] for e in entries})
-    slots: dict[tuple[str, str], dict[int, list[Entry]]] = {}
-    for entry in entries:
-        lines = slots.setdefault(slot_key(*entry.row[:2]), {})
-        lines.setdefault(entry.line, []).append(entry)
-    for slot, lines in slots.items():
-        for own, cell in zip(lines.values(), filter(str.strip, cells.get(slot, ())), strict=False):
-            for entry, label in zip(own, labels.share_out(cell, len(own)), strict=True):
-                entry.label = label
+def _varying(rows: Sequence[tuple[Row, str, dict[str, str]]]) -> list[str]:
+    """The kept columns that differ between the rows of a meaning, and so describe each set."""
+    seen: dict[tuple[str, str], str] = {}
+    found, name = dict[str, None](), ""
+    for _, own, details in rows:
+        name = own or name
+        for header, cell in details.items():
+            if seen.setdefault((name, header), cell) != cell:
+                found[header] = None
+    return [header for header in found if header not in _CODES]
 
 
 class _Part:
     """One block of the sheet."""
 
     def __init__(self, draft: Draft, grid: Grid, table: Table, block: Block, heading: int) -> None:
-        self._draft, self._grid, self._table, self._heading = draft, grid, table, heading
-        self.block, self.names = block, block.names(table.names)
+        self._draft, self._table, self._heading = draft, table, heading
+        fields = find_fields(block) if table.fields else {}
+        self.block, self.names = block, with_names(block.names(table.names), fields)
+        self._field_row = field_row(block) if table.fields else None
+        if self._field_row:
+            self.names = [
+                a or clean(b) for a, b in zip(self.names, self._field_row.cells, strict=True)
+            ]
         self._roles = table.roles(block.header.cells)
-        self._roles[heading] = HEADING_ROLE[table.rows]
-        self.columns = self._find_columns()
-        self._label_rows: dict[int, Row] = {}
-        self._rows = list(self._rows_of_words())
+        self.by_glosses = self._roles[heading] == "gloss"
+        """Whether rows have no meaning, but only each word the gloss beside it."""
+        if not self.by_glosses:
+            self._roles[heading] = HEADING_ROLE[table.rows]
+        self.columns = word_columns(self._roles, self.names, fields, table.rows, heading)
+        self._are_sets = table.has_row_sets
+        rows = SortedRows(draft, grid, table, block, heading, self.columns)
+        self._rows, self._label_rows = rows.words, rows.labels
+        self._labels = CellLabels(table, rows.labels, len(self.columns))
         self.headings = {clean(row.cells[heading]) for row in self._rows}
         self.gaps = 0
         self._written: dict[tuple[int, int], str] = {}
         """By line and column of headings, the last heading that the sheet itself has."""
         self._read_headers()
 
-    def count(self, column: _Column) -> int:
+    def count(self, column: WordColumn) -> int:
         return sum(not is_missing(row.cells[column.at].strip()) for row in self._rows)
 
-    def empty_columns(self) -> list[_Column]:
+    def empty_columns(self) -> list[WordColumn]:
         return [c for c in self.columns if not c.owner and not self.count(c)]
 
     def read(self) -> None:
@@ -158,57 +151,14 @@ class _Part:
             self._read_rows(
                 heading, [column for column in self.columns if column.heading == heading]
             )
+        self._draft.notes += self._labels.notes.values()
 
-    def _find_columns(self) -> list[_Column]:
-        columns: list[_Column] = []
-        heading = self._heading
-        for at, role in enumerate(self._roles):
-            last = columns[-1] if columns else None
-            if role == HEADING_ROLE[self._table.rows] and at > self._heading:
-                heading = at
-            elif role == "words":
-                columns.append(_Column(at, self.names[at] or (last.name if last else ""), heading))
-            elif role == "synonyms" and last:
-                columns.append(_Column(at, last.name, heading, owner=last.owner or last))
-            elif role == "ipa" and last:
-                last.ipa = at
-        by_name = {header_key(column.name): column for column in reversed(columns)}
-        for at, role in enumerate(self._roles):
-            before = [column for column in columns if column.at < at][-1:]
-            if role == "labels":
-                whose = labelled_language(self.names[at])
-                is_other = (
-                    whose in by_name
-                    and whose
-                    and not (before and header_key(before[0].name) == whose)
-                )
-                owners = [by_name[whose or ""]] if is_other else before
-            elif role == "next labels":
-                owners = [column for column in columns if column.at > at][:1]
-            else:
-                owners = columns if role == "row labels" else []
-            for owner in owners:
-                owner.labels = at
-        return columns
-
-    def _rows_of_words(self) -> Iterator[Row]:
-        """Of the other rows, each is noted or is a fault."""
-        grid, positions = self._grid, [column.at for column in self.columns]
-        top = (*self.block.above, self.block.header, *self.block.below)
-        width = max(grid.lengths.get(row.line, grid.width) for row in top)
-        width += self._roles[width : width + 1] == ["labels"]
-        last = None
-        for row in self.block.body:
-            heading = clean(row.cells[self._heading])
-            if "".join(row.cells[width:]).strip():
-                length = grid.lengths.get(row.line, grid.width)
-                self._draft.faults.append(Fault(row.line, f"{length} cells for {width} headers"))
-            elif self._table.label_rows and last and is_label_row(row, positions):
-                self._label_rows[last.line] = row
-            elif heading in self._table.skip or _describes(row, heading, positions):
-                self._note(row, "no words", "Skipped: the row describes the others.")
-            else:
-                yield (last := row)
+    def unused(self, has_labels: bool) -> list[Note]:
+        block = self.block._replace(body=self._rows)
+        notes = list(unused.in_wide_table(block.header, self._roles, self._rows))
+        if notes or has_labels:
+            return notes
+        return list(unused.in_sets(block, self.names, self._roles, self._table.rows, self._heading))
 
     def _read_headers(self) -> None:
         """Keep the other header rows, such as groups and Glottocodes, with what they describe."""
@@ -216,6 +166,9 @@ class _Part:
         own = [column for column in self.columns if not column.owner]
         for number, row in enumerate((*block.above, block.header, *block.below), 1):
             if number == len(block.above) + 1 + self._table.names:
+                continue
+            if row is self._field_row:
+                self._note(row, "second header", "The row names each language's columns.")
                 continue
             cells = [clean(row.cells[column.at]) for column in own]
             if number <= len(block.above) and sum(map(bool, cells)) < 2:
@@ -230,15 +183,18 @@ class _Part:
                 row, "second header", f"The row holds no words: it is kept with the {across}."
             )
 
-    def _read_rows(self, heading: int, columns: list[_Column]) -> None:
+    def _read_rows(self, heading: int, columns: list[WordColumn]) -> None:
         is_down = self._table.rows == "meanings"
         name, above = "", [""] * len(self.names)
         first_line: dict[str, int] = {}
         written = ""
-        for row, own, details in self._headed_rows(heading, columns):
+        rows = list(self._headed_rows(heading, columns))
+        varying = _varying(rows) if self._are_sets and is_down else []
+        for row, own, details in rows:
             self._written[row.line, heading] = written = clean(row.cells[heading]) or written
             # A word whose cell is merged over the rows of its meaning is one word.
             repeated = above if own in ("", name) else None
+            of_set = {x: details.pop(x) for x in varying if x in details}
             name, above = own or name, row.cells
             only = self._draft.source.options.language
             wanted = [
@@ -246,11 +202,19 @@ class _Part:
                 for c in columns
                 if not only or name_key(only) == name_key(c.name if is_down else name)
             ]
-            if not sum(self._add_words(row, name, column, repeated) for column in wanted):
+            first = len(self._draft.entries)
+            for column in wanted:
+                self._add_words(row, name, column, None if self._are_sets else repeated)
+            for entry in (added := self._draft.entries[first:]):
+                entry.extra = of_set | entry.extra
+            if not added:
                 self._note(row, "missing", "Skipped: no new words.") if wanted else None
-            elif not name:
-                what = HEADING_ROLE[self._table.rows]
-                self._draft.faults.append(Fault(row.line, f"the words have no {what}"))
+            elif not (own if self.by_glosses else name):
+                message = f"the words have no {HEADING_ROLE[self._table.rows]}"
+                self._draft.faults.append(Fault(row.line, message, row=row.text()))
+                del self._draft.entries[first:]
+            elif self._are_sets and is_down:
+                pass  # A meaning has as many rows as it has sets.
             elif not own:
                 self._note(
                     row, "filled down", f"The row has no heading, and takes {name!r} from above."
@@ -261,21 +225,30 @@ class _Part:
             self._describe(name, details, is_language=not is_down)
 
     def _headed_rows(
-        self, heading: int, columns: list[_Column]
+        self, heading: int, columns: list[WordColumn]
     ) -> Iterator[tuple[Row, str, dict[str, str]]]:
         """Each row with its own heading, if any, and the cells that are kept with that."""
         names = distinct(self.names)
         kept = {names[i]: i for i, role in enumerate(self._roles) if role in (KEPT, "")}
         kept |= {role: self._roles.index(role) for role in _CODES if role in self._roles}
+        glosses = (
+            [c.gloss for c in columns if c.gloss is not None] if self.by_glosses else [heading]
+        )
         headings: Sequence[Heading] = [
             Heading(
-                clean(row.cells[heading]),
+                next(filter(None, (clean(row.cells[i]) for i in glosses)), ""),
                 {name: text for name, i in kept.items() if (text := row.cells[i].strip())},
                 sum(bool(row.cells[column.at]) for column in columns),
                 row.line in self._label_rows or any(c.labels is not None for c in columns),
             )
             for row in self._rows
         ]
+        if self.by_glosses or (self._are_sets and self._table.rows == "meanings"):
+            yield from (
+                (x, own.name, dict(own.details))
+                for x, own in zip(self._rows, headings, strict=True)
+            )
+            return
         headings = with_other_names(headings)
         named = [own for own in headings if own.name]
         apart = iter(tell_apart(named, self._table.rows == "languages", are_columns=False))
@@ -287,31 +260,39 @@ class _Part:
                 _note_namesake(self._draft, row, own.name, name)
             yield row, name, dict(own.details)
 
-    def _add_words(self, row: Row, heading: str, column: _Column, above: list[str] | None) -> int:
-        """Add a cell's words, unless they stand just above; and say how many."""
+    def _add_words(
+        self, row: Row, heading: str, column: WordColumn, above: list[str] | None
+    ) -> None:
+        """Add a cell's words, unless they stand just above."""
         cell, ipa = row.cells[column.at], "" if column.ipa is None else row.cells[column.ipa]
-        if row.line in self._label_rows:
-            label = self._label_rows[row.line].cells[column.at].strip()
-        else:
-            label = "" if column.labels is None else row.cells[column.labels].strip()
         name = (column.owner or column).name
+        kept = {
+            header: text for header, i in column.notes.items() if (text := row.cells[i].strip())
+        }
         forms, sounds = variants(cell), variants(ipa)
         if not forms and not sounds:
             self.gaps += not column.owner
-            is_own = label and self._roles[column.labels or 0] != "row labels"
-            if (is_own and labels.word_claims(label)) or is_spreadsheet_error(cell):
-                self._note(
-                    row, "missing", f"Skipped: {name} has {cell.strip() or 'a label'} but no word."
-                )
-            return 0
+            has_label = not self._are_sets and labels.word_claims(
+                self._labels.of(row, column, heading)
+            )
+            other = next((repr(text) for text in kept.values() if not is_missing(text)), "")
+            if has_label or other or is_spreadsheet_error(cell):
+                what = other or cell.strip() or "a label"
+                self._note(row, "missing", f"Skipped: {name} has {what} but no word.")
+            return
         if above and above[column.at] == cell and cell:
-            return 0
+            return
+        label = self._labels.of(row, column, "" if self.by_glosses else heading)
+        if self.by_glosses and column.gloss is not None:
+            heading = clean(row.cells[column.gloss]) or heading
+            kept = {x: text for x, text in kept.items() if column.notes[x] != column.gloss}
         if len(sounds) != len(forms) > 0:
             sounds = [ipa.strip() * (len(forms) == 1)] * len(forms)
         forms = forms or [""] * len(sounds)
         shares = labels.share_out(label, len(forms))
         if (
             len(forms) > 1
+            and not self._are_sets
             and labels.word_claims(label)
             and len(labels.split_labels(label)) != len(forms)
         ):
@@ -333,13 +314,14 @@ class _Part:
                 form,
                 sound,
                 raw=cell or ipa,
+                loan=column.loan is not None and is_loan(row.cells[column.loan]),
+                extra=dict(kept),
                 label=share,
                 row=(*written, cell),
             )
             if ipa.strip() and not sound:
-                entry.extra = {"IPA": ipa}  # Nothing says which of the forms it is for.
+                entry.extra["IPA"] = ipa  # Nothing says which of the forms it is for.
             self._draft.entries.append(entry)
-        return len(forms)
 
     def _describe(self, name: str, cells: dict[str, str], is_language: bool) -> None:
         """Keep a row's or column's other cells with its language or meaning."""

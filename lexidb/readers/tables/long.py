@@ -15,9 +15,11 @@ from lexidb.readers.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
+from lexidb.readers.layout.blocks import repeats
 from lexidb.readers.layout.headers import ROLES, WORD_ROLES, distinct, usual_role
 from lexidb.readers.layout.model import IGNORE, SHEET, TITLES, Table
 from lexidb.readers.layout.runs import filled_down, title_column, titles
+from lexidb.readers.tables import unused
 
 _GLOBAL_LABELS = ("cogid", "cognatesetid", "cogids", "partialids")
 
@@ -36,10 +38,13 @@ def read(draft: Draft, grid: Grid, table: Table) -> None:
     languages, meanings = (
         _names(draft, grid, table, rows, roles, x) for x in ("language", "meaning")
     )
+    first = len(draft.entries)
     for row, language, meaning in zip(rows, languages, meanings, strict=True):
         words.add(row, language, meaning)
     words.add_codes()
     _note_unnamed_cells(draft, header, rows, roles)
+    top = Row(table.header, header)
+    draft.notes += unused.in_long_table(top, by_column, rows, draft.entries[first:])
     if donors := [repr(text) for text, _ in words.donors.most_common(12)]:
         draft.assumptions.append(
             f"In {names[roles['loan']]}, these mark loans: {', '.join(donors)}."
@@ -62,20 +67,22 @@ def _rows_of_words(draft: Draft, grid: Grid, table: Table, at: int | None) -> li
         if position < first:
             where = "above" if row.line < table.header else "part of"
             draft.notes.append(Note(row.line, "title", f"Skipped: {where} the header.", row.text()))
-        elif folded[1:] and _is_again(row.cells, folded):
+        elif folded[1:] and _is_again(row, Row(0, header), folded):
             draft.notes.append(Note(row.line, "title", "Skipped: the header again.", row.text()))
         elif width < grid.width and "".join(row.cells[width:]).strip():
             length = grid.lengths.get(row.line, grid.width)
-            draft.faults.append(Fault(row.line, f"{length} cells for {width} headers"))
+            draft.faults.append(
+                Fault(row.line, f"{length} cells for {width} headers", row=row.text())
+            )
         else:
             rows.append(row)
     return rows
 
 
-def _is_again(cells: list[str], header: list[str]) -> bool:
-    return cells[0].strip().casefold() == header[0] and all(
-        cell.strip().casefold() == name for cell, name in zip(cells, header, strict=True)
-    )
+def _is_again(row: Row, header: Row, folded: list[str]) -> bool:
+    """The first two cells are compared first, for speed."""
+    first, second = (cell.strip().casefold() for cell in row.cells[:2])
+    return (first == folded[0] or second == folded[1]) and repeats(row, header)
 
 
 def _names(
@@ -176,7 +183,7 @@ class _Words:
         else:
             lacking = "meaning (see --no-meanings)" if entry.language else "language"
             self._draft.faults.append(
-                Fault(row.line, f"the word has no {lacking}", bool(entry.language))
+                Fault(row.line, f"the word has no {lacking}", bool(entry.language), row.text())
             )
         return False
 
