@@ -191,7 +191,7 @@ class Sheet:
         else:
             case = self.chance.choice([str.lower, str.lower, str.capitalize, str])
             names = [case(self._gloss(meaning, how) or meaning) for meaning in meanings]
-        names = [" ".join(name.split()) for name in names]
+        names = list(map(clean, names))
         distinct = {
             name.casefold().rstrip("."): (name, m) for name, m in zip(names, meanings, strict=True)
         }

@@ -112,7 +112,8 @@ def _top(rows: Sequence[Row], headings: Sequence[str], header: int, start: int) 
         is_wordlike = kinds[1] in (Shape.LOWER, Shape.PHONETIC) and kinds[0] != kinds[1]
         is_wordlike = is_wordlike and set(rows[model].cells) & set(rows[row].cells) <= {""}
         is_wordlike = is_wordlike and Line(rows[row].cells).phrases < 1
-        is_labels = kinds[1] is None and rows[row].filled() > 2 + rows[model].filled()
+        more = rows[row].filled() - rows[model].filled()
+        is_labels = kinds[1] is None and more > (2 if kinds[0] is None else 0)
         if headings[model] != headings[row] or is_wordlike or is_labels:
             break
         count += 1

@@ -17,7 +17,7 @@ from lexidb.readers.layout.groups import Fields, field_roles
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
 from lexidb.readers.layout.judgements import count_classes, names_roots
 from lexidb.readers.layout.likeness import likeness, resemblance
-from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
+from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.model import HEADING_ROLE, KEPT, NOTE, Rows
 
 _CODE_ROLE = {"meanings": "concepticon", "languages": "glottocode"}
@@ -129,7 +129,9 @@ class Columns:
 
     def _heads_another_table(self, column: int) -> bool:
         line, first = self.lines[column], self.lines[self._heading]
-        return line.is_text and line.glosses[0] == first.glosses[0] and line.fill > first.fill / 2
+        is_alike = abs(line.share(*NAMES) - first.share(*NAMES)) < 0.5
+        is_alike = is_alike and line.glosses[0] == first.glosses[0]
+        return line.is_text and is_alike and line.fill > first.fill / 2
 
     def _whose_labels(self, column: int) -> str | None:
         """By any of its headers; and empty if that names nobody."""
@@ -142,7 +144,7 @@ class Columns:
         line, name = self.lines[column], self._names[column]
         if name and labelled_language(name) is not None:
             return True
-        if line.share(*LABELS) < 0.8 or (name and is_detail(name)):
+        if line.share(*LABELS) < 0.8 or is_detail(name.removeprefix(self._names[column - 1])):
             return False
         if self._rows == "languages":
             return column in self._attached or line.share(Shape.NUMBER) > 0.5
@@ -344,7 +346,8 @@ class Columns:
 
     def _stem(self, column: int, owner: int) -> str:
         """What a column's header has in common with those of its kind beside other words."""
-        return re.sub(r"\d+", "", self._names[column].replace(self._names[owner], ""))
+        name = rf"(?<![^\W_]){re.escape(self._names[owner])}(?![^\W\d_])"
+        return re.sub(rf"{name}|\d+", "", self._names[column])
 
 
 def label_role(distance: int) -> str:

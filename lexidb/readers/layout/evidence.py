@@ -36,6 +36,7 @@ _ABOUT_A_LANGUAGE = {
     Shape.PROSE: 0.08,
 }
 """How the names, codes, places and sources of languages look."""
+_WORD_CLASS = re.compile(r"(?:n|v|vi|vt|adj|adv|num|pron|noun|verb|adjective)\.?", re.IGNORECASE)
 _ISO_CODE = re.compile("[a-z]{3}|[A-Z]{3}")
 
 
@@ -95,6 +96,8 @@ class Languages:
     def describes_meanings(self, line: Line, meanings: Line, place: Place) -> float:
         """Of a line that would otherwise be a language's words."""
         if not line.is_text or _repeats(line, meanings):
+            return 9.0
+        if len(line) > 2 and all(map(_WORD_CLASS.fullmatch, line.values)):
             return 9.0
         if _has_few_values(line, meanings):
             varied = (x.is_text and not _has_few_values(x, meanings) for x in self.lines)
@@ -170,6 +173,7 @@ def _remark_odds(line: Line, others: Sequence[Line], place: Place) -> float:
     else:
         odds -= 3 * (line.share(Shape.PHONETIC) > 0.2 and line.phrases < 0.2)
         odds += 1.4 * (place != "within" and line.fill < 0.15 * median(x.fill for x in others))
+        odds += 1.2 * (place == "last" and len(line) == 1 and line.fill <= 0.125)
         odds += 0.5 + 7 * excess(lambda x: x.phrases) + 6 * is_english
         odds += 4 * (excess(lambda x: x.share(*NAMES, *NO_TEXT)) > 0.7)
     return odds

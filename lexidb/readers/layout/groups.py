@@ -68,12 +68,13 @@ def find_header(rows: Sequence[Row]) -> tuple[int, int] | None:
     """Which row names the languages, and how many rows below it their fields are."""
     wide = [at for at, row in enumerate(rows) if row.filled() > 1][:_HEADER_ROWS]
     for at in wide:
-        cells = list(map(clean, rows[at].cells))
         above = {i: _under_names(list(map(clean, rows[i].cells)), rows[at]) for i in wide if i < at}
         counts = {i: len(_by_language(fields)) for i, fields in above.items() if fields}
         if counts:
             best = max(counts, key=lambda i: (counts[i], Line(rows[i].cells).shapes[Shape.CAPITAL]))
             return best, at - best
+    for at in wide:
+        cells = list(map(clean, rows[at].cells))
         fields = _with_names(cells) or _in_turns(cells)
         is_header = at == wide[0] or len(_by_language(fields)) > 1
         if is_header and 4 * len(fields) >= min(rows[at].filled(), 8):
@@ -160,7 +161,7 @@ def _with_names(names: Sequence[str]) -> Fields:
     languages = {field.language for field in fields.values()}
     halves = {i: x for i, name in enumerate(names) if (x := _in_two(name, languages))}
     uses = Counter(header for _, header in set(halves.values()))
-    sizes = Counter(language for language, _ in halves.values())
+    sizes = Counter(language for language, _ in set(halves.values()))
     languages = languages or {x for x, size in sizes.items() if size > 1 and shape(x) in NAMES}
     for column, name in enumerate(names):
         whose, half = labelled_language(name), halves.get(column)

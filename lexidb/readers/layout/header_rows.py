@@ -10,7 +10,7 @@ from lexidb.readers.delimited import Row
 from lexidb.readers.layout.blocks import is_label_row
 from lexidb.readers.layout.evidence import DOUBT, Languages, heading_odds
 from lexidb.readers.layout.headers import is_detail, usual_role
-from lexidb.readers.layout.lines import NAMES, Line, Shape, shape, spread
+from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
 from lexidb.readers.layout.model import Rows
 from lexidb.readers.layout.weighing import weigh_languages, weigh_meanings
 
@@ -152,8 +152,8 @@ class HeaderRows:
         """Whether it has none of the labels and codes that stand beside the words further down."""
         marks = [i for i, line in enumerate(self._columns) if not line.is_text and line.fill > 0.6]
         shapes = [shape(row.cells[i]) for i in marks if i != self._heading]
-        has_headers = any(own in NAMES for own in shapes)
-        return (has_headers or len(shapes) > 2) and all(x in (Shape.BLANK, *NAMES) for x in shapes)
+        has_marks = any(own in (*LABELS, Shape.CODE) for own in shapes)
+        return not has_marks and (len(shapes) > 2 or any(x is not Shape.BLANK for x in shapes))
 
     def _is_header_next(self, rows: Sequence[Row]) -> bool:
         """Whether a row that might be words is followed by one of the languages' names."""
@@ -162,6 +162,9 @@ class HeaderRows:
         return are_names and names.share(Shape.CAPITAL) == 1 and self._odds(rows[-1]) > 4
 
     def _name_row(self, first: int, last: int) -> int:
+        lines = (Line(self._cells(row)) for row in self._rows[first : last + 1])
+        most = max((len(x) for x in lines if _may_be_meanings(x)), default=0)
+
         def promise(at: int) -> float:
             row = self._rows[at]
             names, corner = Line(self._cells(row)), clean(row.cells[self._heading])
@@ -175,6 +178,7 @@ class HeaderRows:
                 - 4 * (not names.is_text)
                 + (1 if is_usual else -2 * is_detail(corner))
                 + 0.3 * bool(corner)
+                - 6 * (self._kind == "languages" and len(names) < most)
                 + 2 * row.filled() / len(row.cells)
             )
 

@@ -57,6 +57,10 @@ def is_detail(header: str) -> bool:
     return _DETAIL.fullmatch(" ".join(re.findall(r"[^\W\d_]+", outside))) is not None
 
 
+def is_remark(header: str) -> bool:
+    return re.fullmatch(_REMARK, header.casefold()) is not None
+
+
 def labelled_language(header: str) -> str | None:
     """Whose labels a header such as `Ana #` is over: empty for a bare `#`, None for no labels."""
     found = _LABELS.fullmatch(header)

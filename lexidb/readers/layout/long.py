@@ -21,6 +21,7 @@ from lexidb.readers.layout.headers import (
     count_known,
     find_roles,
     is_detail,
+    is_remark,
     usual_role,
 )
 from lexidb.readers.layout.lines import LABELS, Line, Shape
@@ -118,8 +119,9 @@ class LongTable:
         free = [i for i in range(self._width) if i not in taken][:_MOST_COLUMNS]
         free += [_TITLES] * (len(self._titles[0]) > 1)
         free = [i for i in free if sum(map(bool, self._columns.names(i))) >= 0.8 * len(self._body)]
+        names = [i for i in free if i < 0 or not is_remark(self._header[i])]
         languages = (
-            [usual["language"]] if "language" in usual else [_GIVEN] if asked.language else free
+            [usual["language"]] if "language" in usual else [_GIVEN] if asked.language else names
         )
         meanings = (
             [usual["meaning"]] if "meaning" in usual else [_GIVEN] if asked.no_meanings else free

@@ -11,7 +11,7 @@ from lexidb.readers.layout import long, refusal, wide
 from lexidb.readers.layout.asked import Asked, NoSuchColumn
 from lexidb.readers.layout.folding import folded
 from lexidb.readers.layout.header_rows import HEADER_WITHIN
-from lexidb.readers.layout.model import KEPT, Table
+from lexidb.readers.layout.model import HEADING_ROLE, KEPT, Table
 from lexidb.readers.layout.weighing import CLEAR, Candidate, rivals
 from lexidb.readers.options import ReadOptions
 
@@ -49,7 +49,10 @@ class Sheet:
         whole = folded(top) if self.asked.allows("meanings") else top
         if self.asked.allows("words"):
             proposed += (table if whole is top else long.LongTable([whole], self.asked)).propose()
-        return plausible([*proposed, *wide.propose(whole, self.asked)])
+        proposed += wide.propose(whole, self.asked)
+        # No row that others were folded into is a header.
+        lines = {0, *(row.line for row in whole.rows[:HEADER_WITHIN] if row in top.rows)}
+        return plausible([x for x in proposed if whole is top or x.table.header in lines])
 
     def read_like(self, model: Table) -> None:
         """Learn from another sheet's layout what this one's content does not show."""
@@ -63,6 +66,9 @@ class Sheet:
         elif labels and "labels" not in own.columns.values() and not self.candidates[1:]:
             read = {name: role for name, role in own.columns.items() if role != KEPT}
             table = replace(own, columns=labels | read)
+        elif (heading := _heading(model)) != _heading(own) and own.columns.get(heading) == KEPT:
+            swapped = {heading: HEADING_ROLE[own.rows], _heading(own): KEPT}
+            table = replace(own, columns={**own.columns, **swapped})
         else:
             return
         found = [replace(x, prior=0) for x in self._completed(table) if x.slots]
@@ -101,6 +107,10 @@ class Sheet:
         if table.rows == "words":
             return long.complete(self.grid, table, at, self.asked)
         return rivals(wide.complete(self.grid, table, at, self.asked))
+
+
+def _heading(table: Table) -> str:
+    return next((name for name, x in table.columns.items() if x == HEADING_ROLE[table.rows]), "")
 
 
 def plausible(candidates: list[Candidate]) -> list[Candidate]:

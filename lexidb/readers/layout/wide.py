@@ -22,7 +22,7 @@ from lexidb.readers.layout.groups import (
 )
 from lexidb.readers.layout.header_rows import HEADER_WITHIN, Header, HeaderRows, deep_rows
 from lexidb.readers.layout.headers import WORD_ROLES, column_keys, usual_role
-from lexidb.readers.layout.judgements import find_sets
+from lexidb.readers.layout.judgements import count_classes, find_sets
 from lexidb.readers.layout.likeness import by_meaning, labels_fit
 from lexidb.readers.layout.lines import NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.model import HEADING_ROLE, Rows, Table
@@ -156,6 +156,7 @@ def _headings(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> 
     if HEADING_ROLE[kind] in asked.columns:
         return {asked.columns[HEADING_ROLE[kind]]: 30}
     filled = [i for i, line in enumerate(columns) if line.fill > 0.2 and i not in asked.ignored]
+    filled = [i for i in filled if not (columns[i].is_text and count_classes(columns[i]))]
     text = [i for i in filled if columns[i].is_text]
     varied = [i for i in text if 2 * len(columns[i].values) > len(columns[i])]
     priors = dict.fromkeys([*filled[:1], *text[:1], *varied[:2]], 0.0)
@@ -164,7 +165,7 @@ def _headings(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> 
         # Words follow the names of their languages.
         last = next((i for i in names if i in varied and columns[i].values[1:]), len(columns))
         counts = {i: len({row.cells[i] for row in grid.rows[1:200]} - {""}) for i in names}
-        groups = {i for i in names if 1.2 * counts[i] < max(counts.values())}
+        groups = {i for i in names if 1.2 * (counts[i] + 1) < max(counts.values())}
         priors = {i: 0.0 for i in (*priors, *names) if (i < last or i in names) and i not in groups}
     elif text:
         priors[max([*text[:12], *text[-3:]], key=lambda i: weigh_meanings(columns[i]))] = 0.0
@@ -315,7 +316,7 @@ class _Proposal:
                 if cells and heading and (heading in down or len(down) < SAMPLED):
                     down[heading] = None
                     slots += [self._slot(heading, names[i], _words(row, i, own)) for i in cells]
-        read = [(i, role) for i, role in sorted(roles[0].items()) if role in ("words", "synonyms")]
+        read = [x for own in roles for x in sorted(own.items()) if x[1] in ("words", "synonyms")]
         is_down = self._table.rows == "meanings"
         return Candidate(
             replace(self._table, columns=by_key),
@@ -342,4 +343,8 @@ def _label_rows(block: Block, names: Sequence[str], heading: int) -> list[tuple[
     rows = block.body
     named = [i for i, name in enumerate(names) if name and i > heading]
     full = [i for i in named if 4 * sum(bool(row.cells[i]) for row in rows[:40]) > len(rows[:40])]
-    return [(a, b) for a, b in pairwise(rows) if is_label_row(b, spread(full, 30))]
+    found: list[tuple[Row, Row]] = []
+    for a, b in pairwise(rows):
+        if not (found and found[-1][1] is a) and is_label_row(b, spread(full, 30)):
+            found.append((a, b))
+    return found

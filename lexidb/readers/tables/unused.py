@@ -99,7 +99,7 @@ def _counts_sets(column: int, entries: Sequence[Entry]) -> bool:
     groups = [{label for _, label in own} - {""} for own in meanings]
     if len(set().union(*groups)) < 3:  # Close dialects may have one set for each meaning.
         same, different = by_label(meanings, with_zero=True)
-        return len(same) > 4 and fmean(same) > max(0.6, fmean(different or [0]) + 0.3)
+        return len(same) > 4 and fmean(same) > max(0.45, fmean(different or [0]) + 0.2)
     return are_counted(meanings) and 2 * sum(len(x) > 1 for x in groups) > len(groups)
 
 

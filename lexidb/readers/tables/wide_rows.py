@@ -45,9 +45,9 @@ class SortedRows:
                 last = 0
             elif block.is_header_again(row, heading):
                 self._skip(row, "title", "the header again")
-            elif table.label_rows and is_label_row(row, positions) and (last or not name):
-                self.labels[last] = self._unmerged(row)
-            elif row.line in marked:
+            elif table.label_rows and (last or not name) and is_label_row(row, positions):
+                self.labels[last], last = self._unmerged(row), 0  # The next may be words like `a`.
+            elif row.line in marked and not table.label_rows:
                 skipped.append(row)
                 self._skip(row, "no words", "the row has marks, and no words")
             elif name in table.skip or _describes(row, name, positions):
