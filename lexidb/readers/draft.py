@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from lexidb.errors import LexidbError
 from lexidb.lexicon.names import last_number, name_key
-from lexidb.lexicon.records import BOUNDARIES, Gold, Language, Meaning, Note, Word, WordList
+from lexidb.lexicon.records import Gold, Language, Meaning, Note, Word, WordList
 from lexidb.readers import hints, labels, limits
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import REPEATED_ID, Fault, are_few, refuse, set_aside
 from lexidb.readers.garbled import mended
 from lexidb.readers.layout.model import Layout
+from lexidb.readers.mismatches import alignment_mismatch, morpheme_mismatch
 from lexidb.readers.source import Source
 from lexidb.readers.transcribe import Transcriber
-from lexidb.sounds.classes import is_tone
 
 
 class LabelColumn(NamedTuple):
@@ -62,7 +62,7 @@ class Draft:
         kept = [(entry, word) for entry in self.entries if (word := transcriber.word(entry))]
         entries, words = [entry for entry, _ in kept], [word for _, word in kept]
         for entry, word in kept:
-            _check_morphemes(entry, word, transcriber)
+            _check_word(entry, word, transcriber)
         self.layout = transcriber.with_writing(self.layout or Layout())
         self.assumptions += transcriber.assumptions
         self.notes += transcriber.notes
@@ -239,16 +239,17 @@ def _case_variants(company: dict[str, set[str]]) -> dict[str, str]:
     return renamed
 
 
-def _check_morphemes(entry: Entry, word: Word, transcriber: Transcriber) -> None:
+def _check_word(entry: Entry, word: Word, transcriber: Transcriber) -> None:
     if "+" in entry.tokens:
         tokens = entry.tokens.split()
         edges = zip(["+", *tokens], [*tokens, "+"], strict=True)
         if any(pair == ("+", "+") for pair in edges):
             message = f"{entry.tokens.strip()!r} has an empty morpheme, which is not counted."
             transcriber.note(entry, "empty morpheme", message)
-    if entry.morpheme_claims and entry.morphemes and (sounds := word.phonetic or word.spelling):
-        marked = 1 + sum(segment in BOUNDARIES for segment in sounds.segments)
-        syllables = sum(map(is_tone, sounds.segments)) if marked == 1 else 0
-        if entry.morphemes not in (marked, syllables):
-            message = f"{word.form!r} has {marked} morpheme(s) but {entry.morphemes} label(s)."
+    sounds = word.written("spelling" if entry.tokens_are_spelling else "phonetic").segments
+    if entry.morpheme_claims:
+        for message in morpheme_mismatch(word.form, sounds, entry.morphemes):
             transcriber.note(entry, "morpheme count", message)
+    if entry.extra and not any(claim.segment_slice for claim in entry.claims):
+        for message in alignment_mismatch(word.form, sounds, entry.extra):
+            transcriber.note(entry, "alignment", message)

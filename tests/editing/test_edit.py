@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from edited_tables import pairs, word
+from lists import case
 
 import lexidb as api
 from benchmarks.kills import snapshot
@@ -295,3 +296,16 @@ def test_agreement_with_an_earlier_runs_sets_is_not_passed_off_as_accuracy(lite,
     lite("edit", "list", "accept", 1)
     assert "3 words were accepted" in lite("run", "list", "--scorer", "lcsr").stdout
     assert "were accepted" not in lite("run", "list", "--scorer", "lcsr", "--keep-gold").stdout
+
+
+def test_labels_and_alignments_that_no_longer_fit_a_word_are_reported(lite):
+    lite("import", case(97), "--name", "d")
+    said = lite("edit", "d", "set", "Orvi:knee", "form=ʔawoto").text
+    assert "Orvi: 'ʔawoto' has 1 morpheme(s) but 2 label(s)." in said
+    assert "label(s)" not in lite("edit", "d", "set", "Orvi:knee", "note=heard once").text
+    said = lite("edit", "d", "set", "Pelu:knee", "alignment=ʔ a w o - d a").text
+    assert "does not have the sounds of 'ʔawoto'" in said
+    assert (
+        "The alignment"
+        not in lite("edit", "d", "set", "Pelu:knee", "alignment=( ʔ a ) w o t o").text
+    )

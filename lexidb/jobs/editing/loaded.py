@@ -8,7 +8,7 @@ from lexidb.db.load_state import load_state, set_names, words_in_sets
 from lexidb.db.revisions import find_dataset, revision_of
 from lexidb.db.sources import add_source
 from lexidb.db.store_revision import NewRevision
-from lexidb.jobs.editing.revising import Revised, checked_differences
+from lexidb.jobs.editing.revising import Revised, checked_differences, mismatches
 from lexidb.jobs.editing.targets import find_word
 from lexidb.lexicon.names import Names, choose_names
 from lexidb.lexicon.records import WordList
@@ -66,7 +66,9 @@ class Loaded:
                 file = add_source(self.connection, head.dataset_id, revision.number, *self.file)
             revision.store(old, new, file)
             head = revision.finish(message, author)
-        return Revised(head.dataset, head.number, found, dry_run, self.remarks)
+        return Revised(
+            head.dataset, head.number, found, dry_run, self.remarks + mismatches(old, new)
+        )
 
     @cached_property
     def set_names(self) -> list[SetName]:

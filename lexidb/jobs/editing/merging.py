@@ -9,7 +9,7 @@ from lexidb.db.load_state import words_at
 from lexidb.db.revisions import Revision
 from lexidb.jobs.editing.missing_rows import Spared, spare
 from lexidb.jobs.editing.returned import Edited, Outcome
-from lexidb.jobs.editing.revising import checked_differences
+from lexidb.jobs.editing.revising import checked_differences, mismatches
 from lexidb.jobs.editing.sets.correcting import Corrected, correct
 from lexidb.jobs.editing.sets.labels import Past
 from lexidb.lexicon.lines import MergedFile, latest
@@ -70,6 +70,7 @@ class Merging:
             *file.remarks,
             *self._corrected.remarks,
             *filter(None, [self.spared.remark]),
+            *mismatches(dataset, self.merged),
         ]
 
     def held(self, outcome: Outcome) -> dict[str, Any]:

@@ -10,8 +10,10 @@ from lexidb.lexicon.changes import Difference, describe, differences
 from lexidb.lexicon.lines import MergedFile
 from lexidb.lexicon.merge import Clash
 from lexidb.lexicon.records import Note
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import Lexeme, Lexicon
 from lexidb.readers import limits
+from lexidb.readers.mismatches import alignment_mismatch, morpheme_mismatch
+from lexidb.sounds.morphemes import split
 
 _CLASHES_SHOWN, _CHANGES_SHOWN = 50, 8
 
@@ -80,6 +82,33 @@ def checked_differences(old: Lexicon, new: Lexicon, is_whole: bool) -> list[Diff
                 del new.named(kind)[key]
     _check_limits(old, new)
     return differences(old, new)
+
+
+def mismatches(old: Lexicon, new: Lexicon) -> list[str]:
+    """Where an edit leaves a word's morpheme labels or alignment at odds with its sounds."""
+
+    def found(word: Lexeme) -> list[str]:
+        sounds = (word.phonetic if new.notation == "phonetic" else word.spelling) or word.phonetic
+        if (sounds := sounds or word.spelling) is None:
+            return []
+        labels = max((member.morpheme for member in word.sets), default=0)
+        # Fewer labels than morphemes only leave the last ones unjudged.
+        labels *= labels > len(split(sounds.segments))
+        return [
+            *morpheme_mismatch(word.form, sounds.segments, labels),
+            *alignment_mismatch(word.form, sounds.segments, word.extra),
+        ]
+
+    edited = ((old.words.get(key), word) for key, word in new.words.items())
+    remarks = [
+        f"{new.languages[word.language].name}: {message}"
+        for before, word in edited
+        if word is not before and word != before
+        for message in found(word)
+        if not before or message not in found(before)
+    ]
+    more = len(remarks) - _CHANGES_SHOWN
+    return remarks[:_CHANGES_SHOWN] + [f"So it is with {more:,} more words."] * (more > 0)
 
 
 def _check_limits(old: Lexicon, new: Lexicon) -> None:
