@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+import pytest
+
 from benchmarks.layouts import outcome
 from benchmarks.random_sheets import UsualSheet
 from lexidb.resources import SEEDS
@@ -17,6 +19,28 @@ def test_nearly_all_are_read_rightly_and_none_is_misread(data, tmp_path):
         stories[result].append(story)
     assert not stories["misread"]
     assert len(stories["right"]) >= 0.95 * SHEETS, stories["refused"]
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(20040, id="labels headed by their meaning and `set`"),
+        pytest.param(20154, id="first words that look like ISO codes"),
+        pytest.param(20269, id="header again at the foot"),
+        pytest.param(20705, id="a lone label above the next block"),
+        pytest.param(20912, id="meanings in two languages"),
+        pytest.param(21182, id="sources before the languages"),
+        pytest.param(21844, id="ISO codes under an unknown header"),
+        pytest.param(22493, id="glosses above three words with tones"),
+        pytest.param(23521, id="class strings for two languages"),
+        pytest.param(25069, id="fields, and first words that look like headers"),
+        pytest.param(25277, id="a first language with one word"),
+        pytest.param(25809, id="labels of two digits"),
+    ],
+)
+def test_a_hard_sheet_is_read_rightly(data, tmp_path, seed):
+    result, story = outcome(sorted(data.glob("train/*.tsv")), seed, tmp_path)
+    assert result == "right", story
 
 
 def test_a_clean_sheet_with_a_usual_header_is_never_misread_and_seldom_refused(data, tmp_path):

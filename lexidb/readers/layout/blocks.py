@@ -113,7 +113,9 @@ def _top(rows: Sequence[Row], headings: Sequence[str], header: int, start: int) 
         is_wordlike = is_wordlike and set(rows[model].cells) & set(rows[row].cells) <= {""}
         is_wordlike = is_wordlike and Line(rows[row].cells).phrases < 1
         more = rows[row].filled() - rows[model].filled()
-        is_labels = kinds[1] is None and more > (2 if kinds[0] is None else 0)
+        pairs = zip(rows[model].cells, rows[row].cells, strict=True)
+        is_elsewhere = any(own.strip() and not other.strip() for other, own in pairs)
+        is_labels = kinds[1] is None and (more > 2 if kinds[0] is None else is_elsewhere)
         if headings[model] != headings[row] or is_wordlike or is_labels:
             break
         count += 1

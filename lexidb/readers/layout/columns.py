@@ -15,7 +15,7 @@ from lexidb.readers.layout.blocks import Block
 from lexidb.readers.layout.evidence import DOUBT, Languages, Place, heading_odds
 from lexidb.readers.layout.groups import Fields, field_roles
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
-from lexidb.readers.layout.judgements import count_classes, names_roots
+from lexidb.readers.layout.judgements import count_classes, names_roots, names_sets
 from lexidb.readers.layout.likeness import likeness, resemblance
 from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.model import HEADING_ROLE, KEPT, NOTE, Rows
@@ -113,8 +113,11 @@ class Columns:
         name, line = self._names[column], self.lines[column]
         if usual_role(name) == _CODE_ROLE[self._rows]:
             return _CODE_ROLE[self._rows]
+        # Beside a word, `12` is one label, and `1 2` are those of its synonyms or morphemes.
+        is_own = column in self._attached or bool(labelled_language(name))
+        has_strings = count_classes(line) > 2 * is_own
         if name and labelled_language(name) is not None:
-            return "label strings" if self._rows == "meanings" and count_classes(line) else None
+            return "label strings" if self._rows == "meanings" and has_strings else None
         if not line.sample:
             is_named = name and column not in self._attached and not is_detail(name)
             return "words" if is_named and column > self._heading else KEPT
@@ -123,7 +126,7 @@ class Columns:
         if self._rows == "languages":
             is_stamp = line.values == [name] and not concepts_of(name)
             return KEPT if column < self._heading or is_stamp else None
-        if count_classes(line):
+        if has_strings:
             return "label strings"
         return KEPT if name and (is_detail(name) or names_roots(name)) else None
 
@@ -229,8 +232,10 @@ class Columns:
                 odds += 3 * (
                     self._meanings.shapes[shape(name)] == 1 and shape(name) is Shape.CAPITAL
                 )
-        is_odd = line.fill < 0.3 or (place == "first" and column < self._heading)
-        odds += 3 * (at_edge and is_odd and self._is_undescribed(column))
+        is_early = place == "first" and (column < self._heading or self._rows == "languages")
+        is_odd = line.fill < 0.3 or is_early
+        if at_edge and is_odd and self._is_undescribed(column):
+            odds += 6 if is_early and len(self._text) > 10 else 3
         self.roles[column] = KEPT if odds > 0 else "words"
         if abs(odds) < DOUBT:
             self.doubts[f"whether {name!r} holds words"][column] = "words" if odds > 0 else KEPT
@@ -329,10 +334,14 @@ class Columns:
             elif owner is None:
                 is_sets = usual_role(name) == "cognates" and self._rows == "meanings"
                 self.roles[column] = "row labels" if is_sets else KEPT
-            elif whose is not None:
+            elif whose is not None or self._is_headed_set(column, owner):
                 self.roles[column] = label_role(column - owner)
             else:
                 self.unproven[column - owner, self._stem(column, owner)].append(column)
+
+    def _is_headed_set(self, column: int, owner: int) -> bool:
+        """As `leaf set` is, beside `leaf`."""
+        return column in self._attached and names_sets(self._stem(column, owner).strip(" _"))
 
     def _is_mirrored(self, column: int, words: Sequence[int]) -> bool:
         """Whether the labels are a second table beside that of the words, under the same names."""

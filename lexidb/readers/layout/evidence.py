@@ -61,7 +61,8 @@ class Languages:
         for cell, line in zip(cells, self.lines, strict=True):
             if (own := shape(cell)) is not Shape.BLANK and line.sample:
                 usual = (line.shapes[own] + 0.5 * self._pooled[own] + 0.02) / (len(line) + 0.7)
-                if own is Shape.LOWER:  # Many a transcribed word needs no special letter.
+                if own is Shape.LOWER and " " not in cell.strip():
+                    # Many a transcribed word needs no special letter.
                     usual = max(usual, 0.15 * line.share(Shape.PHONETIC))
                 odds.append(log(_ABOUT_A_LANGUAGE[own] / usual))
         return fmean(odds) * min(len(odds), 5) if odds else 0.0
@@ -78,7 +79,8 @@ class Languages:
         odds += 8 * (own.phrases > 0.7 and own.length > 1.5 * usual and own.fill < 0.7)
         if len(own) > 2 and all(map(_ISO_CODE.fullmatch, own.values)):
             pairs = list(zip(own.values, own.values[1:], strict=False))
-            is_varied = len(own.values) > 0.7 * len(own) and self._alike(pairs) < 0.2
+            limit = 0.35 if len(own.values) == len(own) > 3 and usual > 4.5 else 0.2
+            is_varied = len(own.values) > 0.7 * len(own) and self._alike(pairs) < limit
             unsayable = sum(not set(code.lower()) & set("aeiouy") for code in own.values)
             odds += (is_varied or unsayable > 1) * (3.2 * min(len(own), 5) + 2 * min(unsayable, 3))
         return odds
@@ -183,6 +185,8 @@ def _gloss_odds(line: Line, meanings: Line, place: Place, stands_out: bool) -> f
     """Of a translation of the meanings. Beside others, it may be one language of several."""
     if not stands_out or len(line) < 3:
         return 0.0
+    if place == "first" and meanings.glosses[1] > 0.5:
+        return 5.5
     return 1.0 if place == "within" and line.glosses[0] != meanings.glosses[0] else 3.0
 
 
@@ -217,6 +221,9 @@ def _other_writing(line: Line, others: Sequence[Line], place: Place) -> float:
     """Glosses come in their own script or spelling, beside words that are all transcribed."""
     if line.share(Shape.SCRIPT) > 0.7 and median(x.share(Shape.SCRIPT) for x in others) < 0.2:
         return 5.0
-    expected = len(line) * sorted(x.share(Shape.PHONETIC) for x in others)[len(others) // 4]
-    is_plain = expected > 6 and line.share(Shape.PHONETIC) < 0.02
+    usual = sorted(x.share(Shape.PHONETIC) for x in others)[len(others) // 4]
+    surprise = -len(line) * log(1 - min(usual, 0.9))
+    is_plain = surprise > 6.5 and line.share(Shape.PHONETIC) < 0.02
+    # These are letters of some alphabets, and so no proof of a transcription in a single word.
+    is_plain = is_plain and 8 * sum(not set("æøðœ").isdisjoint(x) for x in line.values) < len(line)
     return is_plain * (3.5 if place == "first" else 0.2)

@@ -67,12 +67,21 @@ Fields = dict[int, Field]
 def find_header(rows: Sequence[Row]) -> tuple[int, int] | None:
     """Which row names the languages, and how many rows below it their fields are."""
     wide = [at for at, row in enumerate(rows) if row.filled() > 1][:_HEADER_ROWS]
+    found = filter(None, (_in_two_rows(rows, wide), _in_one_row(rows, wide)))
+    return min(found, key=lambda header: header[0], default=None)
+
+
+def _in_two_rows(rows: Sequence[Row], wide: Sequence[int]) -> tuple[int, int] | None:
     for at in wide:
         above = {i: _under_names(list(map(clean, rows[i].cells)), rows[at]) for i in wide if i < at}
         counts = {i: len(_by_language(fields)) for i, fields in above.items() if fields}
         if counts:
             best = max(counts, key=lambda i: (counts[i], Line(rows[i].cells).shapes[Shape.CAPITAL]))
             return best, at - best
+    return None
+
+
+def _in_one_row(rows: Sequence[Row], wide: Sequence[int]) -> tuple[int, int] | None:
     for at in wide:
         cells = list(map(clean, rows[at].cells))
         fields = _with_names(cells) or _in_turns(cells)

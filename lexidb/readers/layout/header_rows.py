@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
-from lexidb.readers.layout.blocks import is_label_row
+from lexidb.readers.layout.blocks import is_label_row, repeats
 from lexidb.readers.layout.evidence import DOUBT, Languages, heading_odds
 from lexidb.readers.layout.headers import is_detail, usual_role
 from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
@@ -29,6 +29,9 @@ def deep_rows(rows: Sequence[Row]) -> Sequence[Row]:
     widest = max(row.filled() for row in spread(rows, 200))
     full = [row for row in rows if row.filled() > max(widest / 4, 1)] or rows
     deep = full[min(len(full) // 2, HEADER_WITHIN) :]
+    # The header may stand at the foot again.
+    if deep[1:] and any(repeats(deep[-1], top) for top in full[: min(len(full) // 2, 5)]):
+        deep = deep[:-1]
     columns = range(len(rows[0].cells))
     if sum(is_label_row(row, columns) for row in deep[:20]) not in range(1, min(len(deep), 15)):
         return deep
@@ -67,12 +70,16 @@ class HeaderRows:
         first = next((at for at, row in enumerate(rows) if self._covers(row)), None)
         if first is None:
             return []
-        last, unsure = first, []
+        last, unsure, has_begun = first, [], False
         for at in range(first + 1, len(rows)):
+            is_headed = bool(rows[at].cells[self._heading].strip())
+            if has_begun and not is_headed:
+                break  # It goes with a first row of few words.
             self._names = Line(self._cells(rows[self._name_row(first, last)]))
             odds = self._header_odds(rows[at], rows[last])
             if abs(odds) < DOUBT and self._covers(rows[at]):
                 unsure.append(at)
+            has_begun = is_headed and odds < -DOUBT
             if odds > 0:
                 last = at
             elif self._covers(rows[at]) and not self._is_header_next(rows[at : at + 2]):
@@ -145,6 +152,7 @@ class HeaderRows:
             self._odds(row)
             + 8 * is_usual
             + 4 * self._is_unlabelled(row)
+            - 6 * self._is_numbered(row)
             - 1.5 * (self._kind == "languages" and is_named_alike)
         )
 
@@ -154,6 +162,14 @@ class HeaderRows:
         shapes = [shape(row.cells[i]) for i in marks if i != self._heading]
         has_marks = any(own in (*LABELS, Shape.CODE) for own in shapes)
         return not has_marks and (len(shapes) > 2 or any(x is not Shape.BLANK for x in shapes))
+
+    def _is_numbered(self, row: Row) -> bool:
+        """Whether it has a number in a column that numbers the rows of words."""
+        return self._kind == "meanings" and any(
+            shape(row.cells[i]) is Shape.NUMBER and i < self._text[0]
+            for i, line in enumerate(self._columns)
+            if line.share(Shape.NUMBER) > 0.9 and line.fill > 0.9 and len(line.values) == len(line)
+        )
 
     def _is_header_next(self, rows: Sequence[Row]) -> bool:
         """Whether a row that might be words is followed by one of the languages' names."""

@@ -126,7 +126,8 @@ def count_classes(line: Line) -> int:
     strings = [classes_in(cell) for cell in spread([x for x in line.cells if x.strip()], 60)]
     counted = [len(own) for own in strings if _are_counted(own)]
     size, count = Counter(counted).most_common(1)[0] if counted else (0, 0)
-    size *= size > 2 or line.length < 2.5  # A cell such as `1, 2` has the labels of two synonyms.
+    # A cell such as `1, 2` has the labels of two synonyms.
+    size *= size > 2 or not any("," in cell or ";" in cell for cell in line.values)
     return size if size > 1 and count >= max(2, 0.7 * len(strings)) else 0
 
 

@@ -1,5 +1,6 @@
 """Candidates for a sheet's layout, weighed by what they make of its content."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ CERTAIN = 100
 """The prior of a reading that needs no weighing."""
 SAMPLED = 60
 """Of how many headings the words are weighed."""
+_YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 
 
 class Slot(NamedTuple):
@@ -102,6 +104,8 @@ def weigh_languages(languages: Line) -> float:
     likely = 0.7 * languages.share(*NAMES) - (2 - languages.share(*NAMES)) * _glossiness(languages)
     likely -= 0.2 * languages.share(Shape.UPPER) + 0.5 * (languages.length < 3.5)  # As codes are.
     unlikely = languages.share(Shape.PHONETIC) + 0.3 * languages.share(Shape.NUMBER, Shape.PROSE)
+    # A name with a year may be a doculect's, but is more often a source.
+    unlikely += 0.3 * sum(map(bool, map(_YEAR.search, languages.values))) / max(1, len(languages))
     return min(len(languages), 6) * (likely - unlikely)
 
 
