@@ -48,9 +48,13 @@ def by_meaning(words: Iterable[tuple[str, str, str]]) -> Sequence[Labelled]:
     """A sample of the meanings, from each word's meaning, form and label."""
     meanings = defaultdict(list)
     for meaning, form, label in words:
-        if shape(form) is not Shape.BLANK:
-            meanings[meaning].append((form, label.strip() if shape(label) in LABELS else ""))
-    return spread(list(meanings.values()), 80)
+        if form.strip():
+            meanings[meaning].append((form, label))
+    sample = (
+        [(a, b.strip() * (shape(b) in LABELS)) for a, b in own if shape(a) is not Shape.BLANK]
+        for own in spread(list(meanings.values()), 80)
+    )
+    return list(filter(None, sample))
 
 
 def labels_fit(meanings: Sequence[Labelled]) -> bool:
