@@ -36,6 +36,8 @@ def test_nearly_all_are_read_rightly_and_none_is_misread(data, tmp_path):
         pytest.param(25069, id="fields, and first words that look like headers"),
         pytest.param(25277, id="a first language with one word"),
         pytest.param(25809, id="labels of two digits"),
+        pytest.param(28696, id="class strings beside meanings in an unknown language"),
+        pytest.param(30049, id="a long table with two glosses"),
     ],
 )
 def test_a_hard_sheet_is_read_rightly(data, tmp_path, seed):

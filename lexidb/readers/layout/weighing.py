@@ -74,12 +74,18 @@ class Candidate:
         return (
             self.prior
             - 2.5 * min(self.unread, 4)
+            - self._repetition()
             + weigh_meanings(meanings)
             + weigh_languages(Line(self.languages))
             + _weigh_words(words, meanings)
             + _resemblance(self.slots)
             + weigh_grid([slot[:2] for slot in self.slots])
         )
+
+    def _repetition(self) -> float:
+        """A column that says the same in every row of a meaning is a gloss in a long table."""
+        repeated = 1 - len(set(self.slots)) / len(self.slots)
+        return min(12, 40 * repeated) * (self.table.rows == "meanings" and len(self.languages) < 4)
 
 
 def rivals(candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -233,6 +233,8 @@ class _Proposal:
         names = columns.lines[self._heading]
         if self._table.rows == "languages" and names.filled > 100 and names.share(*NAMES) < 0.2:
             return -6  # So many names without capitals are the words of a long table.
+        if self._table.rows == "languages" and any(map(count_classes, columns.lines[:12])):
+            return -12  # Strings such as aaba show that the columns are languages.
         before = [i for i in range(self._heading) if columns.lines[i].is_text]
         if any(columns.roles[i] == "words" for i in before):
             return 0
