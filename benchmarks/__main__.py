@@ -9,6 +9,7 @@ PARTS = (
     "overlap",
     "morphemes",
     "loans",
+    "kinship",
     "alignments",
     "predictions",
     "trees",

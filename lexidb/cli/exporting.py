@@ -35,6 +35,7 @@ def command(
             "put -7 into 7. Default: those in their sources' sets are missing.",
         ),
     ] = None,
+    witnesses: options.Witnesses = None,
     force: Force = False,
     db: DbOption = None,
 ) -> None:
@@ -57,6 +58,7 @@ def command(
         outgroup=outgroup,
         reference=reference,
         loans=loans,
+        witnesses=witnesses,
         force=force,
     )
     size = f"{some(done.languages, 'language')}, {some(done.words, 'word')}"

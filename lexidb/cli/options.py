@@ -42,6 +42,9 @@ Meanings = Annotated[
 MinCoverage = Annotated[
     float | None, option("SHARE", "Only languages with words for this share of the meanings.")
 ]
+Witnesses = Annotated[
+    str | None, option("A,B", "Count these although they seem to be proto-languages or copies.")
+]
 Outgroup = Annotated[str | None, option("A,B", "Root the tree between these and the rest.")]
 Reference = Annotated[str | None, option("FILE", "Compare the tree with this one, in Newick.")]
 Notation = Annotated[str | None, choice("spelling|phonetic", "Which form of the words to score.")]
@@ -52,7 +55,9 @@ Measure = Annotated[
 ]
 GapOpen = Annotated[float | None, option("SCORE", "Affine gaps for PAM: a gap's first symbol.")]
 GapExtend = Annotated[float | None, option("SCORE", "Affine gaps for PAM: each further symbol.")]
-Effort = Annotated[float, option("X", "Multiplies the work that may go into a proof.")]
+Effort = Annotated[
+    float, option("X", "How long the solver may search for the best sets. 2 allows twice as long.")
+]
 Jobs = Annotated[int | None, option("N", "Threads. Default: one a core. Results are the same.")]
 Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask cluster.")]
 Judgements = Annotated[

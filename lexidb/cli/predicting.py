@@ -19,6 +19,7 @@ Source = Annotated[
 def predict(
     source: Source,
     language: Annotated[str | None, o.option("A,B", "Predict only these. Default: all.")] = None,
+    witnesses: o.Witnesses = None,
     jobs: o.Jobs = None,
     db: DbOption = None,
     form: FormatOption = Format.table,
@@ -33,7 +34,9 @@ def predict(
     database = common.open_database(db)
     source = source if is_run(source) else stored_dataset(database, source)
     with common.progress_bars(database) as progress:
-        run = predicting.predict(database, source, language=language, jobs=jobs, progress=progress)
+        run = predicting.predict(
+            database, source, language=language, witnesses=witnesses, jobs=jobs, progress=progress
+        )
     print_summary(database, run, form)
 
 
@@ -42,6 +45,7 @@ def reconstruct(
     proto: Annotated[
         str | None, o.option("NAME", "The language that has your proto-forms so far.")
     ] = None,
+    witnesses: o.Witnesses = None,
     db: DbOption = None,
     form: FormatOption = Format.table,
 ) -> None:
@@ -55,5 +59,7 @@ def reconstruct(
     database = common.open_database(db)
     source = source if is_run(source) else stored_dataset(database, source)
     with common.progress_bars(database) as progress:
-        run = predicting.reconstruct(database, source, proto=proto, progress=progress)
+        run = predicting.reconstruct(
+            database, source, proto=proto, witnesses=witnesses, progress=progress
+        )
     print_summary(database, run, form)

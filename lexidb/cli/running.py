@@ -29,6 +29,7 @@ def run(
     donors: Annotated[
         str | None, o.option("A,B", "The languages that the others may have borrowed from.")
     ] = None,
+    witnesses: o.Witnesses = None,
     judgements: o.Judgements = None,
     power: o.Power = None,
     align: o.Align = None,
@@ -67,6 +68,7 @@ def run(
             keep_gold=keep_gold,
             keep_every=keep_every,
             donors=donors,
+            witnesses=witnesses,
             effort=effort,
             jobs=jobs,
             scheduler=scheduler,

@@ -44,7 +44,7 @@ def print_summary(
     meaning: str | None = None,
 ) -> None:
     """As text; or, as csv or json, one row for each setting with its metrics."""
-    from lexidb.jobs.reviewing.summary import kinship_of, summarise
+    from lexidb.jobs.reviewing.summary import relations_of, summarise
 
     summary = summarise(db, run)
     if "predicted" in summary.run.parameters and summary.run.status == "finished":
@@ -59,8 +59,8 @@ def print_summary(
     if summary.run.status != "finished":
         return
     examples = _print_examples(db, summary) if summary.sets else []
-    if (kinship := kinship_of(db, summary.run)).pairs:
-        print_kinship(kinship)
+    if relations := relations_of(db, summary.run):
+        print_kinship(relations)
     if summary.run.kind == "sweep" and len(summary.settings) > 1:
         _print_best_cells(summary, metric)
     else:
@@ -110,6 +110,9 @@ def _heading(summary: "Summary") -> Iterator[str]:
     if summary.loans or (parameters.get("donors") and summary.sets):
         donors = f" from {' or '.join(parameters['donors'])}" if parameters.get("donors") else ""
         yield f"Taken for loans{donors}, and so not inherited: {some(summary.loans, 'word')}."
+    if summary.marked_loans:
+        marked = some(summary.marked_loans, "word")
+        yield f"Marked as loans in the list, and so left out of the correspondences: {marked}."
     if summary.sets and setting.method != "components":
         proven = f"{summary.proven:,} of {some(summary.partitions, 'meaning')}"
         proven = proven if run.kind == "run" else "yes" if summary.proven else "no"

@@ -56,6 +56,11 @@ def morpheme_counts(connection: Connection, run_id: int | None) -> MorphemeCount
     return MorphemeCounts._make(connection.execute(query.where(own.run_id == run_id)).one())
 
 
+def marked_loan_count(connection: Connection, run_id: int | None) -> int:
+    query = select(func.count()).where(t.run_marked_loan.c.run_id == run_id)
+    return connection.execute(query).scalar_one()
+
+
 def loan_count(connection: Connection, run_id: int | None, least: float) -> int:
     own = t.run_loan.c
     query = select(func.count()).where(own.run_id == run_id, own.probability >= least)

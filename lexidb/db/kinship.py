@@ -1,6 +1,7 @@
-"""Reading back which languages a run found related."""
+"""Which languages a run found related."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, select
 
@@ -17,6 +18,17 @@ class Relatives(NamedTuple):
     p_value: float
 
 
+class Membership(NamedTuple):
+    """Of a language in its family."""
+
+    family_id: int
+    """From 1, the largest family first."""
+    family: str
+    p_value: float | None
+    role: str
+    copy_of: str | None = None
+
+
 def tested_pairs(connection: Connection, run: Row) -> list[Relatives]:
     """Each pair of languages once. Runs that were stored in format 0001 tested none."""
     pair, (languages, _) = t.distance.c, load_names(connection, as_run_saw(connection, run))
@@ -27,3 +39,20 @@ def tested_pairs(connection: Connection, run: Row) -> list[Relatives]:
         Relatives(languages[a].name, languages[b].name, cognate / n if n else None, p)
         for a, b, n, cognate, p in rows
     ]
+
+
+def family_rows(
+    families: Mapping[str, Membership], language_ids: Mapping[str, int]
+) -> Iterator[tuple[Any, ...]]:
+    for name, own in families.items():
+        yield language_ids[name], *own[:-1], own.copy_of and language_ids[own.copy_of]
+
+
+def run_families(connection: Connection, run: Row) -> dict[str, Membership]:
+    """By the languages' names. It is empty if the run stored none."""
+    languages, _ = load_names(connection, as_run_saw(connection, run))
+    query = select(*t.run_language.c[1:]).filter_by(run_id=run.id).order_by("language_id")
+    return {
+        languages[key].name: Membership._make([*row, original and languages[original].name])
+        for key, *row, original in connection.execute(query)
+    }

@@ -392,6 +392,17 @@ run_loan = _of_a_run(
     Column("evidence", Text),
 )
 
+run_marked_loan = _of_a_run("run_marked_loan", _key("word_id"))
+
+run_language = _of_a_run(
+    "run_language",
+    _key("language_id"),
+    _required("family_id", Integer),
+    _required("family"),
+    Column("p_value", Double),  # Of the weakest test that joined it to its family.
+    _required("role"),
+    Column("copy_of_id", Integer),
+)
 
 run_pattern = _of_a_run(
     "run_pattern",

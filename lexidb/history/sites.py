@@ -7,8 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Indices, Words, best_of_each, ranks, spread_ranges, sums
+from lexidb.lexicon.arrays import Indices, Words, best_of_each, spread_ranges, sums
 from lexidb.lexicon.models import GAP
+from lexidb.partition.connected import linked
 from lexidb.sounds.features import Sound, basic_sound
 
 NOTHING = 0
@@ -17,7 +18,7 @@ NOTHING = 0
 
 @dataclass(frozen=True)
 class Cells:
-    """Sets, their words and the languages are in orders that the rows of the file do not sway."""
+    """Sets, their words and the languages are in orders that neither names nor rows sway."""
 
     symbols: list[str]
     languages: list[str]
@@ -44,11 +45,9 @@ class Cells:
         symbols = [GAP, *sorted(set(chain.from_iterable(sounds)) - {GAP})]
         code = {symbol: number for number, symbol in enumerate(symbols)}
         length = np.array(list(map(len, sounds)))
-        language = ranks(words.languages)[words.language[chosen]]
-        meaning = ranks(words.meanings)[words.meaning[chosen]]
-        rank = np.argsort(np.lexsort((ranks(sounds), language, meaning)))
+        language, rank = words.language_rank[words.language[chosen]], words.rank[chosen]
         _, sets = np.unique(sets, return_inverse=True)
-        least = np.full(sets.max() + 1, len(rank))
+        least = np.full(sets.max() + 1, len(words))
         np.minimum.at(least, sets, rank)
         sets = np.argsort(np.argsort(least))[sets]
         order = np.lexsort((rank, loans[chosen], language, sets))
@@ -63,7 +62,7 @@ class Cells:
         sets, language = sets[order], language[order]
         counts = (np.diff([sets, language], prepend=-1) != 0).any(axis=0) & ~loans[chosen[order]]
         row, column = np.repeat(np.arange(len(order)), sizes), spread_ranges(first[sets], sizes)
-        names = sorted(words.languages)
+        names = list(words.by_rank().languages)
         return cls(
             symbols, names, chosen[order], sets, language, counts, first, row, column, symbol
         )
@@ -81,6 +80,13 @@ class Cells:
     def first_row(self) -> Indices:
         """Of each set."""
         return np.flatnonzero(np.diff(self.sets, prepend=-1))
+
+    @cached_property
+    def kin(self) -> Indices:
+        """A number for each language, the same for those that the sets connect."""
+        sets, language = self.sets[self.counts], self.language[self.counts]
+        first = language[sets.searchsorted(sets)]
+        return linked(language, first, np.ones(len(self.languages), np.int64))
 
     @cached_property
     def sounds(self) -> list[Sound]:

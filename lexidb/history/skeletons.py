@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Indices, Words, ranks
+from lexidb.lexicon.arrays import Indices, Words
 from lexidb.sounds.features import basic_sound
 
 DEPTH = 3
@@ -25,7 +25,7 @@ _NO_ONSET, _FIRST_VOWEL = _DIGIT["H"], _DIGIT["I"]
 
 @dataclass(frozen=True)
 class Skeletons:
-    """Which skeletons some languages, or groups of them, have for each meaning."""
+    """Which skeletons some languages have for each meaning. Meanings go by their ranks."""
 
     count: int
     language: Indices
@@ -35,7 +35,7 @@ class Skeletons:
     @classmethod
     def of(cls, words: Words) -> "Skeletons":
         """A word with several meanings is one piece of evidence, and counts for the first."""
-        order = ranks(words.meanings)[words.meaning]
+        order = words.meaning_rank[words.meaning]
         first: dict[tuple[int, tuple[str, ...]], int] = {}
         keys = list(zip(words.language.tolist(), words.sounds, strict=True))
         for word in np.argsort(order, kind="stable").tolist():
@@ -43,6 +43,9 @@ class Skeletons:
         kept = np.array(list(first.values()), np.int64)
         found = np.array([skeleton_of(sounds) for _, sounds in first], np.int64)
         return cls(len(words.languages), words.language[kept], order[kept], found)
+
+    def at(self, rows: Indices) -> "Skeletons":
+        return Skeletons(self.count, self.language[rows], self.meaning[rows], self.skeleton[rows])
 
     def shortened(self, depth: int) -> "Skeletons":
         """With only the first so many digits. None then stands twice in a language's meaning."""

@@ -1,4 +1,4 @@
-"""Words as one long row of sounds, in an order that does not depend on the rows of the file."""
+"""Words as one long row of sounds, in an order that does not depend on names or rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,13 +9,13 @@ import numpy as np
 
 from lexidb.align.traceback import Columns, Rules, trace
 from lexidb.history.skeletons import skeleton_of
-from lexidb.lexicon.arrays import Codes, Floats, Indices, Words, ranks, spread_ranges
+from lexidb.lexicon.arrays import Codes, Floats, Indices, Words, spread_ranges
 from lexidb.sounds.features import basic_sound
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Words sorted by meaning, language and segments. Languages and meanings go by the alphabet."""
+    """Words sorted by meaning, language and segments. Languages and meanings go by their ranks."""
 
     words: Words
     position: Indices
@@ -36,13 +36,8 @@ class Tokens:
         scores: np.ndarray,
         encoded: Sequence[Sequence[int]],
     ) -> "Tokens":
-        language = ranks(words.languages)[words.language]
-        meaning = ranks(words.meanings)[words.meaning]
-        position = np.lexsort((ranks(words.segments), language, meaning))
-        order = position.tolist()
-        names = sorted(words.languages), sorted(words.meanings)
-        segments = [words.segments[word] for word in order]
-        own = Words(*names, language[position], meaning[position], segments, words.notation)
+        position = np.argsort(words.rank)
+        order, own = position.tolist(), words.by_rank().at(position)
         codes = [encoded[word] for word in order]
         symbol = np.array([*chain.from_iterable(codes), len(symbols)], np.int32)
         start = np.cumsum([0, *map(len, codes)])

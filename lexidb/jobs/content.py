@@ -70,7 +70,7 @@ def with_run(stored: StoredList, run: RunSets) -> Content:
         if rows[1:]:
             divided = [tuple(row.segments.split(" ")) for row in rows]
             segments[position] = marked(segments[position], divided)
-    theirs = labels.morpheme_sets(records.gold)
+    theirs, marks = labels.morpheme_sets(records.gold), records.loans()
     sites = defaultdict[int | None, dict[int, int]](dict)
     for set_id, position, pattern, *_ in patterns.sites:
         sites[set_id][position] = pattern
@@ -85,6 +85,7 @@ def with_run(stored: StoredList, run: RunSets) -> Content:
         list(map({key: value for key, value, _ in patterns.regularity}.get, by_id)),
         list(map({key: place for key, _, place in patterns.regularity}.get, by_id)),
         [sites[word.set_id] for word in placed],
+        [word in marks for word in range(len(placed))],
     )
     sets = _sets(records, [(Member(at), w.set_id, w.label) for at, w in enumerate(placed)], None)
     if evidence.has_morphemes:
@@ -163,7 +164,7 @@ def limited(content: Content, languages: Collection[str], meanings: Collection[s
     gone = {language.name for language in records.languages} - languages
     proposals = [x for x in content.proposals if x.language not in gone and x.meaning in meanings]
     records, evidence = only_words(records, kept), evidence and evidence.only(kept)
-    return Content(content.title, records, evidence, content.patterns, proposals)
+    return replace(content, records=records, evidence=evidence, proposals=proposals)
 
 
 def loans_of(content: Content, loans: str | None) -> set[int]:

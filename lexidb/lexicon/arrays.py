@@ -1,6 +1,7 @@
 """Words and judgements as the computing packages take them: by position, in arrays."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Container, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -98,6 +99,40 @@ class Words:
         """How many pairs of words share a meaning."""
         return int(pair_count(np.bincount(self.meaning)).sum())
 
+    @cached_property
+    def language_rank(self) -> Indices:
+        """Each language's place in an order that follows from its words.
+
+        Ties are broken in this order, so that neither the names of the languages nor the order of
+        the rows sway a result. Only two that have the very same words go by their names.
+        """
+        hashes = (zlib.crc32(" ".join(own).encode()) >> 8 for own in self.segments)
+        form = np.fromiter(hashes, np.int64)
+        keys = (form, form * (self.meaning_rank[self.meaning] + 1) % (1 << 24))
+        totals = (sums(self.language, own, len(self.languages)).tolist() for own in keys)
+        return ranks(list(zip(*totals, self.languages, strict=True)))
+
+    @cached_property
+    def meaning_rank(self) -> Indices:
+        """Each meaning's place in the alphabet."""
+        return ranks(self.meanings)
+
+    def by_rank(self) -> "Words":
+        """The same words in the same places, with languages and meanings numbered by rank."""
+        return replace(
+            self,
+            languages=[self.languages[i] for i in np.argsort(self.language_rank).tolist()],
+            meanings=sorted(self.meanings),
+            language=self.language_rank[self.language],
+            meaning=self.meaning_rank[self.meaning],
+        )
+
+    @cached_property
+    def rank(self) -> Indices:
+        """Each word's place in an order by the ranks of its meaning and language, and its form."""
+        keys = self.language_rank[self.language], self.meaning_rank[self.meaning]
+        return np.argsort(np.lexsort((ranks(self.segments), *keys)))
+
     def at(self, positions: Indices) -> "Words":
         """Some of the words, with just their languages and meanings."""
         languages, language = np.unique(self.language[positions], return_inverse=True)
@@ -110,6 +145,10 @@ class Words:
             [self.segments[i] for i in positions.tolist()],
             self.notation,
         )
+
+    def is_of(self, languages: Container[str]) -> np.ndarray:
+        """For each word, whether its language is one of these."""
+        return np.array([name in languages for name in self.languages])[self.language]
 
     def only(self, kept: np.ndarray) -> "Words":
         """The words that are flagged, among the same languages and meanings."""
@@ -240,6 +279,10 @@ class Corpus:
     judgements: Judgements
     positions: Sequence[int]
     """Where each word is in the word list that it came from."""
+
+    def at(self, words: Indices) -> "Corpus":
+        positions = [self.positions[word] for word in words.tolist()]
+        return Corpus(self.name, self.words.at(words), self.judgements.at(words), positions)
 
 
 def corpus(

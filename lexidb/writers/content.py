@@ -103,6 +103,8 @@ class Evidence:
     metathesis: list[int | None]
     patterns: list[dict[int, int]]
     """By the columns of the word's alignment, from 1."""
+    marked: list[bool]
+    """Whether the dataset marks it as a loan."""
 
     def only(self, positions: Sequence[int]) -> "Evidence":
         return replace(
@@ -115,6 +117,7 @@ class Evidence:
             regularity=[self.regularity[i] for i in positions],
             metathesis=[self.metathesis[i] for i in positions],
             patterns=[self.patterns[i] for i in positions],
+            marked=[self.marked[i] for i in positions],
         )
 
 

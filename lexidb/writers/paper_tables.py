@@ -50,8 +50,9 @@ def comparative_table(content: Content, languages: Sequence[str]) -> Table:
             proposed[own.meaning, own.label].append(own)
     ancestors = sorted({own.language for own in content.proposals} - set(languages))
     names, rows = [*ancestors, *languages], []
-    found = content.evidence.loans if content.evidence else None
-    loans = {word for word, loan in enumerate(found) if loan} if found else records.loans()
+    loans = records.loans()
+    if evidence := content.evidence:
+        loans = {word for word, loan in enumerate(evidence.loans) if loan or evidence.marked[word]}
     for gold_set in labels.word_sets(records.gold):
         cells: dict[str, list[str]] = defaultdict(list)
         meanings = list(dict.fromkeys(records.words[m.word].meaning for m in gold_set.members))

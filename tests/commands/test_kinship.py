@@ -2,13 +2,23 @@
 
 from unittest.mock import Mock
 
+import numpy as np
 import pytest
+from exports import export
 
 import lexidb as api
-from benchmarks.detection import write_rows
+from benchmarks.detection import part, write_rows
 from benchmarks.evolved import evolved_family
 from benchmarks.kills import snapshot
-from lexidb.jobs.detecting import meaning_task, result_rows, running
+from benchmarks.kinship import top_branches
+from benchmarks.mixtures import by_concepticon
+from benchmarks.tables import table, write_table
+from lexidb.history import trees
+from lexidb.history.kinship.families import find_kinship
+from lexidb.history.kinship.pairs import PairTests
+from lexidb.history.skeletons import Skeletons
+from lexidb.jobs.detecting import kinship, meaning_task, result_rows, running
+from lexidb.readers import read
 from lexidb.scorers.adaptive import scores
 
 
@@ -75,3 +85,57 @@ def test_a_large_list_compares_no_two_families_and_has_the_same_sets_and_metrics
         lite.fails("run", mixed)
     lite("resume")
     assert snapshot(api.Database(lite.db), 3) == large
+
+
+def test_the_families_are_stored_once_and_never_found_again(lexidb, tmp_path, monkeypatch):
+    lexidb("run", "sample")
+    rows = lexidb.sql("SELECT language, family_id, p_value FROM families")
+    assert {name for name, family, _ in rows if family == 2} == {"Finnish"}
+    assert all(p is None if name == "Finnish" else p < 0.05 for name, _, p in rows)
+    related = lexidb.sql("SELECT language_a, language_b, related FROM kinship")
+    assert all(flag == ("Finnish" not in pair) for *pair, flag in related)
+    monkeypatch.setattr(kinship, "find_kinship", Mock(side_effect=AssertionError))
+    monkeypatch.setattr(trees, "RESAMPLINGS", 20)
+    lexidb("show", 1)
+    lexidb("reconstruct", 1)
+    lexidb("report", 1, "-o", tmp_path / "report.html")
+    assert "Czech with 8 more, Finnish" in export(lexidb, tmp_path, 1, "newick")[1]
+
+
+@pytest.mark.parametrize("name", ["huon", "sino-tibetan"])
+def test_branches_named_as_families_give_what_the_list_gives_without(lite, data, tmp_path, name):
+    path = data / f"test/{name}.tsv"
+    branches = top_branches(read(path), data / f"trees/{name}.nwk")
+    rows = [row | {"FAMILY": branches.get(row["DOCULECT"], "")} for row in table(path)]
+    lite("run", path)
+    summary = " ".join(lite("run", write_table(tmp_path / "named.tsv", rows)).stdout.split())
+    assert "All the languages are one family" in summary and "were joined" in summary
+    for query in (
+        "SELECT source_id, label FROM cognate_sets",
+        "SELECT source_id, probability FROM loans",
+        "SELECT language_a, language_b, shared, p_value, related FROM kinship",
+    ):
+        without, named = (sorted(lite.sql(f"{query} WHERE run_id = {run}")) for run in (1, 2))
+        assert named == without
+
+
+def test_ie_cor_is_one_family_though_no_pair_shows_it_for_armenian(data):
+    words = part("", read(data / "cldf/iecor")).words
+    nobody = np.zeros((len(words.languages),) * 2, np.bool_)
+    found = find_kinship(words, [""] * len(nobody), np.zeros(170, np.bool_), nobody, nobody[0])
+    assert not found.family.any()
+    armenian = np.char.startswith(words.languages, "Armenian")
+    assert PairTests.of(Skeletons.of(words)).corrected()[np.ix_(armenian, ~armenian)].min() > 0.05
+
+
+def test_germanic_and_uralic_have_two_ancestors_and_two_trees(lite, data, tmp_path):
+    lists = {name: read(data / f"{name}.tsv") for name in ("train/indo-european", "test/uralic")}
+    ours, theirs = by_concepticon(lists).values()
+    germanic = ("Danish", "Swedish", "English", "German", "Dutch_List")
+    rows = [row for row in ours if row.language.endswith(germanic)] + theirs
+    lite("run", write_rows(tmp_path / "a.tsv", rows))
+    sizes = "SELECT count(*), count(DISTINCT substr(language, 1, 4)) FROM families"
+    assert lite.sql(f"{sizes} GROUP BY family_id ORDER BY family_id") == [(7, 1), (5, 1)]
+    lite("reconstruct", 1)
+    assert lite.value("SELECT count(DISTINCT language) FROM predictions") == 2
+    assert "no_evidence_of_kinship" in export(lite, tmp_path, 1, "newick")[0].read_text("utf-8")

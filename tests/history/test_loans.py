@@ -120,6 +120,21 @@ def test_a_word_too_like_a_distant_relatives_is_a_loan(lite, tmp_path):
     assert len(taken(lite)) >= 9 and set(taken(lite)) <= set(borrowed)
 
 
+@pytest.mark.parametrize("header", ["NOTE", "FAMILY"])
+def test_a_very_short_list_shows_plain_kinship_and_has_no_loans(lite, tmp_path, header):
+    words = {"Ana": "limana matak wair", "Bek": "limana matak wair", "Cor": "kotu sipe nu"}
+    words |= {"Dun": "ruga bo tesi", "Eko": "ha gul dana"}
+    lines = [
+        f"{language} | {meaning} | {word} | {language}ic"
+        for language, own in words.items()
+        for meaning, word in zip(("hand", "eye", "water"), own.split(), strict=True)
+    ]
+    header = f"DOCULECT | CONCEPT | FORM | {header}"
+    lite("run", write_table(tmp_path / "a.tsv", "\n".join([header, *lines])))
+    related = lite.sql("SELECT language_a FROM kinship WHERE related = 1 ORDER BY language_a")
+    assert related == [("Ana",), ("Bek",)] and taken(lite) == []
+
+
 def test_phonotactics_count_every_form_but_the_words_own():
     forms = ["pat", "tap", "pat", "apu", "tu"]
     words = corpus_of([("L", str(i), form, None) for i, form in enumerate(forms)]).words

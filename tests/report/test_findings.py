@@ -1,21 +1,12 @@
 """The figures that a report is drawn from."""
 
-import json
-import re
-
 import numpy as np
 import pytest
 from lists import write_table
+from report.pages import data_of
 
 from lexidb.jobs.detecting import running
 from lexidb.jobs.publishing.report_accuracy import precision_recall
-
-
-def data_of(lexidb, tmp_path, run="latest"):
-    lexidb("report", run, "-o", tmp_path / "report.html")
-    page = (tmp_path / "report.html").read_text("utf-8")
-    parts = {x: json.loads(text) for x, text in re.findall(r'id="data-(\w+)">(.*?)</script>', page)}
-    return parts | parts["run"]
 
 
 def metric(lexidb, name):

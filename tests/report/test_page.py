@@ -6,6 +6,7 @@ import re
 from functools import cache
 
 import pytest
+from adaptive.invented import family
 from command_line import CommandLine
 from lists import case, write_table
 from pypdf import PdfReader
@@ -203,6 +204,24 @@ def test_an_example_of_a_correspondence_leads_to_its_set(page, sample):
     row = lexidb.value(f"SELECT alignment FROM alignments {which}")
     assert page.texts(".card:has(tr) h3 > a") == [f"Set {label}"]
     assert page.texts(".sought .sound") == row.replace("-", "–").split()
+
+
+def test_marked_loans_are_shown_and_are_in_no_correspondence(page, lite, tmp_path):
+    lines = ["DOCULECT | CONCEPT | TOKENS | LOAN"]
+    for language, meaning, word, _ in family(2, kept=1):
+        is_loan = int(meaning[1:]) < 3
+        lines.append(f"{language} | {meaning} | {' '.join(word)} {'ʃ' * is_loan} | {int(is_loan)}")
+    lite("run", write_table(tmp_path / "list.tsv", "\n".join(lines)))
+    lite("report", 1, "-o", tmp_path / "report.html")
+    page.open(tmp_path / "report.html")
+    assert page.texts("tr .tag")[:2] == ["marked loan"] * 2
+    stored = lite.sql("SELECT sound_a, sound_b, count FROM correspondences WHERE language_a = 'L0'")
+    shown = sorted(
+        zip(page.view("correspondences").texts(".pair"), page.texts(".figure"), strict=True)
+    )
+    assert shown == sorted((f"{a} : {b}", str(n)) for a, b, n in stored)
+    assert "p : f" in dict(shown) and "ʃ : ʃ" not in dict(shown)
+    assert page.view("loans").text().count("marked as a loan in the list") == 6
 
 
 def test_a_disagreement_shows_both_groupings(page, reported, tmp_path):

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lexidb.history.kinship import p_values
-from lexidb.history.loans.across import across_families
+from lexidb.history.kinship.pairs import PairTests
+from lexidb.history.loans.across import Lineage, across_families
 from lexidb.history.loans.claims import Loans, Reason
 from lexidb.history.loans.donors import from_donors
 from lexidb.history.loans.phonotactics import Expectation
@@ -26,37 +26,49 @@ def find_loans(
     tokens: Tokens,
     sets: Indices,
     scores: Callable[[Indices], Scores],
-    found: Indices,
-    given: Indices | None,
-    donors: Indices | None,
+    compared: Indices,
+    lineage: Lineage,
 ) -> Loans:
-    """All is by the words' first positions. `scores` are the chances that words are of one origin.
-
-    `found` has each word's family by the scorer, `given` by the file, and `donors` are words.
+    """All is by the words' first positions. `scores` are the chances that words are of one origin,
+    and `compared` has the group in which the scorer compared each word.
     """
-    position, language = tokens.position, tokens.words.language
-    sets, found = sets[position], found[position]
-    family = found if given is None else given[position]
-    if donors is None:
-        native = Expectation.of(tokens, np.ones(len(tokens)))
-        loans = _by_sounds(tokens, native).or_else(
-            between_relatives(tokens, native, sets, family, None)
+    position, native = tokens.position, Expectation.of(tokens, np.ones(len(tokens)))
+    sets, family, compared = sets[position], lineage.family[position], compared[position]
+    # Families that the file does not part may yet be related, so a loan needs as much evidence.
+    near = between_relatives(
+        tokens, native, sets, family if lineage.unrelated.any() else compared, None
+    )
+    near.reason[family[near.source] != family] = Reason.NO_KNOWN_RELATIVE
+    loans = _by_sounds(tokens, native).or_else(near)
+    if lineage.unrelated.any() or (np.ptp(family) and np.ptp(compared)):
+        lineage = lineage._replace(family=family)
+        across = across_families(
+            tokens, native, sets, lineage, compared, lambda x: scores(position[x])
         )
-        if family.any():
-            across = across_families(
-                tokens, native, sets, family, found, lambda x: scores(position[x])
-            )
-            loans = loans.or_else(across)
+        loans = loans.or_else(across)
+    return _as_they_were(tokens, loans)
+
+
+def loans_from(
+    tokens: Tokens, sets: Indices, compared: Indices, lineage: Lineage | None, donors: np.ndarray
+) -> Loans:
+    """The same, from the languages of the flagged words alone. The lineage may be unknown yet."""
+    position, language = tokens.position, tokens.words.language
+    named = np.unique(language[donors[position]])
+    loans = from_donors(tokens, named)
+    if lineage is None:
+        related = _still_related(tokens, loans)
     else:
-        named = np.unique(language[np.isin(position, donors)])
-        loans = from_donors(tokens, named)
-        related = _related(tokens, loans, named, None if given is None else family)
-        if related.any():
-            loans.probability[related] = 0
-            native = Expectation.of(tokens, np.ones(len(tokens)))
-            kindred = between_relatives(tokens, native, sets, family, named)
-            kindred.probability[~related] = 0
-            loans = loans.or_else(kindred)
+        family = lineage.family[position[np.unique(language, return_index=True)[1]]]
+        related = ~lineage.unrelated[np.ix_(family, family)]
+    # The likeness of a donor that is a relative proves nothing.
+    related = related[language, loans.donor] & ~donors[position]
+    if related.any():
+        loans.probability[related] = 0
+        native = Expectation.of(tokens, np.ones(len(tokens)))
+        kindred = between_relatives(tokens, native, sets[position], compared[position], named)
+        kindred.probability[~related] = 0
+        loans = loans.or_else(kindred)
     return _as_they_were(tokens, loans)
 
 
@@ -66,18 +78,14 @@ def _by_sounds(tokens: Tokens, native: Expectation) -> Loans:
     return Loans.none(len(tokens))._replace(probability=sigmoid(logits))
 
 
-def _related(tokens: Tokens, loans: Loans, donors: Indices, family: Indices | None) -> np.ndarray:
-    """For each word, whether its likeliest donor is a relative, whose likeness proves nothing."""
+def _still_related(tokens: Tokens, loans: Loans) -> np.ndarray:
+    """For each two languages, whether they seem related beyond what may be the first's loans."""
     words = tokens.words
-    if family is not None:
-        own = family[np.unique(words.language, return_index=True)[1]]
-        related = own[:, None] == own
-    else:
-        rest = words.only(loans.probability < WORTH_A_REASON)
-        related = p_values(Skeletons.of(rest)) < STILL_RELATED
-        share = np.bincount(words.language, loans.taken) / np.bincount(words.language)
-        related[share > MOST_LOANS] = True
-    return related[words.language, loans.donor] & ~np.isin(words.language, donors)
+    rest = Skeletons.of(words.only(loans.probability < WORTH_A_REASON))
+    related = PairTests.of(rest, STILL_RELATED, lookalikes=0).p_value < STILL_RELATED
+    share = np.bincount(words.language, loans.taken) / np.bincount(words.language)
+    related[share > MOST_LOANS] = True
+    return related
 
 
 def _as_they_were(tokens: Tokens, loans: Loans) -> Loans:

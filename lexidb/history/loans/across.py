@@ -22,6 +22,13 @@ _FAINT = 0.1
 _ROUNDS = 5
 
 
+class Lineage(NamedTuple):
+    family: Indices
+    """Each word's."""
+    unrelated: np.ndarray
+    """For each two families, whether they are known to be unrelated."""
+
+
 class Links(NamedTuple):
     """Words, each with a word of another family, and the chance that they have one origin."""
 
@@ -34,20 +41,21 @@ def across_families(
     tokens: Tokens,
     native: Expectation,
     sets: Indices,
-    family: Indices,
+    lineage: Lineage,
     found: Indices,
     scores: Callable[[Indices], Scores],
 ) -> Loans:
-    """`family` has each word's, and `found` the group in which the scorer compared it.
+    """`found` has the group in which the scorer compared each word.
 
     A word's kin are the words of its own family in its set. Kin are borrowed, or lent, together.
     """
+    family, unrelated = lineage
     kin, meaning = numbered(sets * (family.max() + 1) + family), tokens.words.meaning
     groups = (own for own in members(numbered(meaning * (found.max() + 1) + found), at_least=2))
     parts = [
-        _scored(own, kin[own], family[own], scores(own))
+        _scored(own, kin[own], family[own], unrelated, scores(own))
         for own in groups
-        if (family[own] != family[own[0]]).any()
+        if unrelated[np.ix_(*[np.unique(family[own])] * 2)].any()
     ]
     parts += (_strays(tokens, native, own, kin, family, found) for own in tokens.words.by_meaning)
     word, other, chance = map(np.concatenate, zip(*parts, strict=True))
@@ -80,7 +88,9 @@ def _by_contact(chance: Scores, meaning: Indices, a: Indices, b: Indices, meanin
     return odds / (odds + 1 - chance)
 
 
-def _scored(words: Indices, kin: Indices, family: Indices, scores: Scores) -> Links:
+def _scored(
+    words: Indices, kin: Indices, family: Indices, unrelated: np.ndarray, scores: Scores
+) -> Links:
     """Half by a word's own best match among another's kin, and half by all of theirs."""
     order = np.argsort(kin, kind="stable")
     words = words[order]
@@ -90,7 +100,7 @@ def _scored(words: Indices, kin: Indices, family: Indices, scores: Scores) -> Li
     first, size = np.flatnonzero(np.diff(kin, prepend=-1)), np.bincount(kin)
     best = np.maximum.reduceat(scores, first, axis=1)
     mean = np.add.reduceat(best, first) / size[:, None]
-    chance = (best + ((mean + mean.T) / 2)[kin]) / 2 * (family[:, None] != family[first])
+    chance = (best + ((mean + mean.T) / 2)[kin]) / 2 * unrelated[np.ix_(family, family[first])]
     row, column = np.nonzero(chance > _FAINT)
     pair, other = matches(column, kin)
     other = other[best_of_each(pair, scores[row[pair], other])]

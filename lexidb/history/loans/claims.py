@@ -20,6 +20,7 @@ class Reason(IntEnum):
     DISTANT_RELATIVE = 5
     MARKED = 6
     CLEARED = 7
+    NO_KNOWN_RELATIVE = 8
 
 
 REASONS = {
@@ -29,6 +30,7 @@ REASONS = {
     Reason.DONORS_SOUNDS: "sounds more like the donor's words than its own language's",
     Reason.OTHER_FAMILY: "shared with another family, in which it is more at home",
     Reason.DISTANT_RELATIVE: "too like a distant relative's word, and lacking in nearer ones",
+    Reason.NO_KNOWN_RELATIVE: "too like a word of another family, and lacking in its relatives",
     Reason.MARKED: "marked as a loan",
     Reason.CLEARED: "judged to be no loan",
 }
@@ -62,6 +64,16 @@ class Loans(NamedTuple):
     @property
     def taken(self) -> np.ndarray:
         return self.probability >= TAKEN
+
+    def spread(self, rows: Indices, position: Indices) -> "Loans":
+        """For a list that has these words at those positions, and whose own words are like these
+        rows. A row that is NOWHERE is no loan. Donors must be given as words.
+        """
+        probability, source, donor, reason = (
+            np.append(own, none)[rows] for own, none in zip(self, Loans.none(1), strict=True)
+        )
+        position = np.append(position, NOWHERE)
+        return Loans(probability, position[source], position[donor], reason)
 
     def or_else(self, other: "Loans") -> "Loans":
         """For each word, the stronger claim."""

@@ -12,7 +12,6 @@ from lexidb.history.patterns.contexts import LEAST_SITES, conditions, surroundin
 from lexidb.history.patterns.cover import Sites, cover
 from lexidb.history.sites import NOTHING, Cells, commonest
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, sums
-from lexidb.partition.connected import linked
 from lexidb.partition.result import members, numbered
 
 SHORTEST_MORPHEME = 3
@@ -61,13 +60,8 @@ def find_patterns(cells: Cells, is_compound: np.ndarray) -> Patterns:
             nowhere[: cells.width], Reflexes(none, none, none, none), [], nowhere, unjudged
         )
     pattern, around = np.full(cells.width, NOWHERE), surroundings(cells, counted)
-    family = linked(
-        language[counted],
-        commonest(column[counted], language[counted], cells.width)[column[counted]],
-        np.ones(count, np.int64),
-    )
     found: list[tuple[str, int] | None] = []
-    for own in (counted[rows] for rows in members(family[language[counted]])):
+    for own in (counted[rows] for rows in members(cells.kin[language[counted]])):
         columns, numbers, explained = _of_family(cells, own, around)
         pattern[columns] = len(found) + numbers
         found += [x and (x[0], len(found) + x[1]) for x in explained]

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.evaluate.ranking import Flags
-from lexidb.history.families import shown_relatives
 from lexidb.history.trees.characters import Characters
 from lexidb.history.trees.consensus import consensus
 from lexidb.history.trees.evidence import Evidence
@@ -20,7 +19,7 @@ from lexidb.history.trees.rooting import Node
 from lexidb.history.trees.search import climb
 from lexidb.lexicon.arrays import NOWHERE, Indices
 from lexidb.parallel.order import Pool
-from lexidb.partition.result import members
+from lexidb.partition.result import members, numbered
 
 MAX_LANGUAGES = 3000
 """The work grows with the cube of their number."""
@@ -32,8 +31,6 @@ _CLIMBING_WORK = 6e7
 """Resamplings times languages times characters."""
 _MOST_LANGUAGES_TO_CLIMB, _MOST_CELLS_TO_CLIMB = 250, 1.2e7
 """A climb takes 10 bytes for each character of each language."""
-_VOUCHED_SHARE = 0.1
-"""Two languages with so many cognates, by a linguist's judgement, are related."""
 
 
 class Family(NamedTuple):
@@ -55,15 +52,11 @@ class Family(NamedTuple):
         return self._replace(nodes=nodes)
 
 
-def related_groups(evidence: Evidence) -> list[Indices]:
-    """The languages of each group that shows kinship, the largest first."""
-    vouched = evidence.distances(evidence.vouched).values <= 1 - _VOUCHED_SHARE
-    return sorted(members(shown_relatives(evidence.words, vouched)), key=lambda own: -len(own))
-
-
-def family_trees(evidence: Evidence, outgroup: Flags, pool: Pool = map) -> list[Family]:
-    """One for each group that shows kinship. `outgroup` flags some languages, or none."""
-    found, groups = [], related_groups(evidence)
+def family_trees(
+    evidence: Evidence, family: Indices, outgroup: Flags, pool: Pool = map
+) -> list[Family]:
+    """One for each family, the largest first. `outgroup` flags some languages, or none."""
+    found, groups = [], sorted(members(numbered(family)), key=lambda own: -len(own))
     for languages in groups:
         words = np.flatnonzero(np.isin(evidence.words.language, languages))
         own = _family(evidence.at(words) if groups[1:] else evidence, outgroup[languages], pool)

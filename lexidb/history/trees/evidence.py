@@ -6,16 +6,7 @@ import numpy as np
 
 from lexidb.evaluate.distances import Distances, language_distances
 from lexidb.evaluate.ranking import Flags
-from lexidb.lexicon.arrays import (
-    CERTAIN,
-    NOWHERE,
-    Corpus,
-    Indices,
-    Judgements,
-    Scores,
-    Words,
-    ranks,
-)
+from lexidb.lexicon.arrays import CERTAIN, NOWHERE, Corpus, Indices, Judgements, Scores, Words
 
 Chances = tuple[Indices, Indices, Scores]
 """Pairs of words, and the probability that they are cognate. One that is not here has none."""
@@ -42,19 +33,9 @@ class Evidence:
 
     @classmethod
     def of(cls, listed: Corpus, vouched: Flags, chances: Chances | None = None) -> "Evidence":
-        """From the judged words. In alphabetical order, no order of rows sways the tree."""
-        words = listed.words
-        language, meaning = ranks(words.languages), ranks(words.meanings)
-        words = Words(
-            sorted(words.languages),
-            sorted(words.meanings),
-            language[words.language],
-            meaning[words.meaning],
-            words.segments,
-            words.notation,
-        )
-        kept = np.flatnonzero(listed.judgements.judged)
-        kept = kept[np.lexsort((words.language[kept], words.meaning[kept]))]
+        """From the judged words. In the order of their ranks, no names or rows sway the tree."""
+        words, order = listed.words.by_rank(), np.argsort(listed.words.rank)
+        kept = order[listed.judgements.judged[order]]
         return cls(words, listed.judgements, vouched, chances).at(kept)
 
     def at(self, words: Indices) -> "Evidence":

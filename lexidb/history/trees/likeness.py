@@ -4,7 +4,7 @@ import numpy as np
 
 from lexidb.align.aligners import Global
 from lexidb.align.encoding import encode
-from lexidb.history.kinship import table_of_counts
+from lexidb.history.kinship.pairs import table_of_counts
 from lexidb.history.trees.evidence import Evidence
 from lexidb.lexicon.arrays import Indices, Scores, sums
 from lexidb.sounds.classes import sound_class

@@ -1,7 +1,7 @@
 """Aligned cognate sets and their patterns: those of a run, or of a dataset's judgements."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isnan
 from typing import Any
@@ -17,17 +17,26 @@ from lexidb.errors import LexidbError
 from lexidb.history.loans.claims import TAKEN
 from lexidb.history.patterns import Patterns, find_patterns
 from lexidb.history.patterns.metathesis import metatheses
+from lexidb.history.roles import Roles
 from lexidb.history.sites import Cells
 from lexidb.jobs.detecting.aligning import with_users_rows
+from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.kinship import Families, families_of_run
 from lexidb.jobs.detecting.loans import marked_loans
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import NOWHERE, Indices, sums
+from lexidb.jobs.detecting.witnesses import only_witnesses, roles_in
+from lexidb.lexicon.arrays import NOWHERE, Indices, best_of_each, sums
 from lexidb.lexicon.models import GAP
 
 
 @dataclass(frozen=True)
 class Comparison:
+    whole: Selection
+    roles: Roles
+    families: Families | None
+    """None for a dataset's judgements."""
     selection: Selection
+    """The words of the witnesses."""
     cells: Cells
     set_ids: list[int]
     labels: list[str]
@@ -38,22 +47,30 @@ class Comparison:
     @classmethod
     def of_placed(
         cls,
-        selection: Selection,
+        whole: Selection,
         placed: Sequence[RunWord],
         loans: np.ndarray,
         is_compound: np.ndarray,
+        roles: Roles,
+        families: Families,
+        with_protos: bool = False,
     ) -> "Comparison":
-        """From each word's set and alignment."""
-        sets = np.array([word.set_id for word in placed])
+        """From each word's set and alignment. A set is compared within each family on its own."""
+        selection = only_witnesses(whole, roles, None, with_protos)
+        kept = np.searchsorted(whole.word_ids, selection.word_ids)
+        placed, words = [placed[word] for word in kept.tolist()], selection.corpus.words
+        family = np.array([families[name].family_id for name in words.languages])[words.language]
+        given = np.array([word.given for word in placed]) & ~loans[kept]
+        sets = _within_families(np.array([word.set_id for word in placed]), family, given)
         rows = ((word.alignment or "").split(" ") for word in placed)
         columns = np.array([i for row in rows for i, cell in enumerate(row) if cell != GAP])
-        cells = Cells.of(selection.corpus.words, np.arange(len(placed)), sets, columns, loans)
+        cells = Cells.of(words, np.arange(len(placed)), sets, columns, loans[kept])
         first = [placed[word] for word in cells.words[cells.first_row].tolist()]
         ids, labels = [word.set_id or 0 for word in first], [word.label or "" for word in first]
-        return cls(selection, cells, ids, labels, is_compound)
+        return cls(whole, roles, families, selection, cells, ids, labels, is_compound[kept])
 
     @classmethod
-    def of_run(cls, db: Database, run: Row) -> "Comparison":
+    def of_run(cls, db: Database, run: Row, asked: Asked) -> "Comparison":
         with db.read() as connection:
             placed = list(run_words(connection, run.id).values())
             loans, parts = run_loans(connection, run.id), run_morphemes(connection, run.id)
@@ -65,11 +82,24 @@ class Comparison:
             word.word_id in loans and loans[word.word_id].probability >= TAKEN for word in placed
         ]
         divided = [len(parts.get(word.word_id, ())) > 1 for word in placed]
-        return cls.of_placed(Selection.of_run(db, run), placed, np.array(taken), np.array(divided))
+        if run.kind != "run":  # An induction is given meanings, and no judgements.
+            placed = [word._replace(given=False) for word in placed]
+        whole = Selection.of_run(db, run)
+        roles = asked.roles(roles_in(whole, run.parameters))
+        sets = np.array([word.set_id for word in placed])
+        families = asked.families(families_of_run(db, run), whole.corpus.words, sets)
+        return cls.of_placed(
+            whole, placed, np.array(taken), np.array(divided), roles, families, asked.with_protos
+        )
 
     @classmethod
-    def of_judgements(cls, selection: Selection) -> "Comparison":
-        """A word is in its first certain set. Words judged by morphemes must share them all."""
+    def of_judgements(cls, whole: Selection, asked: Asked) -> "Comparison":
+        """A word is in its first certain set. Words judged by morphemes must share them all.
+
+        The sets are a linguist's, so they stand whatever the tests of kinship say.
+        """
+        roles = asked.roles(roles_in(whole))
+        selection = only_witnesses(whole, roles, whole.corpus.judgements, asked.with_protos)
         words, gold = selection.corpus.words, selection.corpus.judgements
         keys: dict[int, tuple[int, ...]] = {}
         for word in np.flatnonzero(gold.judged).tolist():
@@ -95,11 +125,19 @@ class Comparison:
             np.repeat(np.arange(len(words)), aligner.length), aligner.is_tone[aligner.symbol]
         )
         is_compound = (tones > 1) | (aligner.length < list(map(len, words.segments)))
-        return cls(selection, cells, [number[keys[x]] + 1 for x in first], labels, is_compound)
+        ids = [number[keys[x]] + 1 for x in first]
+        return cls(whole, roles, None, selection, cells, ids, labels, is_compound)
 
     @cached_property
     def patterns(self) -> Patterns:
-        return find_patterns(self.cells, self.is_compound[self.cells.words])
+        """A column has one pattern. So of a set in several families, the largest part counts."""
+        cells, is_proto = self.cells, self.selection.corpus.words.is_of(self.roles.protos)
+        counts = cells.counts & ~is_proto[cells.words]
+        largest = best_of_each(np.array(self.set_ids), sums(cells.sets, counts))
+        cells = replace(cells, counts=counts & np.isin(cells.sets, largest))
+        found = find_patterns(cells, self.is_compound[cells.words])
+        found.regularity[is_proto[cells.words]] = np.nan
+        return found
 
     @cached_property
     def word_ids(self) -> Indices:
@@ -153,6 +191,13 @@ class Comparison:
                 if not isnan(x)
             ),
         )
+
+
+def _within_families(sets: Indices, family: Indices, given: np.ndarray) -> Indices:
+    """The words' sets, divided by families. Those that the user has put in a set stay together."""
+    base = int(family.max()) + 1
+    parts = sets * base + family
+    return np.where(np.isin(parts, parts[given]), sets * base, parts)
 
 
 def _sorted_rows(*columns: np.ndarray) -> list[Any]:

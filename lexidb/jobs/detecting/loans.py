@@ -10,18 +10,19 @@ from lexidb.errors import LexidbError
 from lexidb.evaluate.etymologies import loan_metrics
 from lexidb.evaluate.ranking import Flags
 from lexidb.evaluate.scoreboard import Metric
-from lexidb.history.loans import find_loans
+from lexidb.history.kinship.families import Kinship
+from lexidb.history.loans import find_loans, loans_from
+from lexidb.history.loans.across import Lineage
 from lexidb.history.loans.claims import REASONS, TAKEN, Loans, Reason
-from lexidb.history.loans.lineages import family_names, given_families
 from lexidb.history.tokens import Tokens
 from lexidb.jobs.detecting.kept_gold import in_kept_meanings
 from lexidb.jobs.detecting.meaning_task import MeaningTask
 from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.detecting.witnesses import stored_roles
 from lexidb.lexicon.arrays import NOWHERE, Indices
 from lexidb.lexicon.names import Names, choose_languages, listed
-from lexidb.partition.result import members, numbered
+from lexidb.partition.result import numbered
 from lexidb.readers.cells import denies_loan
-from lexidb.readers.meaning_lists import basic_meanings
 from lexidb.scorers.protocol import Etymologist
 
 
@@ -41,53 +42,58 @@ def choose_donors(selection: Selection, donors: Names, kind: str, partition: str
 
 class RunLoans:
     def __init__(
-        self, selection: Selection, task: MeaningTask, sets: Indices, parameters: dict[str, Any]
+        self,
+        selection: Selection,
+        task: MeaningTask,
+        stand_in: Indices,
+        sets: Indices,
+        kinship: Kinship | None,
+        parameters: dict[str, Any],
     ) -> None:
+        """`stand_in` and `sets` are for each word. The kinship is of the task's languages."""
         self._selection, self._words = selection, selection.corpus.words
         self._donors = parameters.get("donors") or []
-        self.notes: list[tuple[str, str]] = []
         self._sought = isinstance(task.scorer, Etymologist)
-        self._loans = self._found(task, numbered(sets))
+        self.sought_across = self._sought and not self._donors
+        """Whether the words that two families share are taken for loans."""
+        kept = np.searchsorted(selection.corpus.positions, task.corpus.positions)
+        heard = np.flatnonzero(~task.corpus.words.is_of(stored_roles(parameters).protos))
+        found = self._found(task, heard, numbered(sets[kept[heard]]), kinship)
+        place = np.full(len(kept), NOWHERE)
+        place[heard] = np.arange(len(heard))
+        self._loans = found.spread(place[stand_in], kept[heard])
         self._given = np.zeros(len(sets), np.bool_)
         if task.known:
-            self._respect(in_kept_meanings(selection, parameters["keep_every"]), task.known.judged)
+            judged = task.known.judged[stand_in]
+            self._respect(in_kept_meanings(selection, parameters["keep_every"]), judged)
         self.taken = self._loans.taken
 
-    def _found(self, task: MeaningTask, sets: Indices) -> Loans:
-        words, scorer = self._words, task.scorer
+    def _found(
+        self, task: MeaningTask, heard: Indices, sets: Indices, kinship: Kinship | None
+    ) -> Loans:
+        """Among the task's words that are `heard`."""
+        scorer, table = task.scorer, task.table
         if not isinstance(scorer, Etymologist):
-            return Loans.none(len(words))
-        tokens = Tokens.of(words, task.table.symbols, task.table.scores, task.table.encoded)
-        donors = np.flatnonzero(_is_of(self._selection, self._donors)) if self._donors else None
-        found = scorer.families[words.language]
-        return find_loans(tokens, sets, scorer.within, found, self._families(sets), donors)
-
-    def _families(self, sets: Indices) -> Indices | None:
-        """Each word's, by the file."""
-        words = self._words
-        names = family_names(self._selection.stored.records, words.languages)
-        if not any(names):
-            return None
-        basic = basic_meanings(self._selection.stored.records.meanings) if len({*names}) > 1 else []
-        family = given_families(names, words, sets, np.isin(words.meanings, basic))
-        if family is not None and family.any() and not self._donors:
-            groups = (
-                next((names[i] for i in own if names[i]), words.languages[own[0]])
-                for own in members(family)
-            )
-            message = (
-                f"The file's families ({listed(sorted(groups))}) are taken to be unrelated, so "
-                "words that two of them share are loans. Give branches of one family its name."
-            )
-            self.notes.append(("loans", message))
-        return None if family is None else family[words.language]
+            return Loans.none(len(heard))
+        words, language = task.corpus.words, task.corpus.words.language[heard]
+        words = words.at(heard) if len(heard) < len(words) else words
+        encoded = [table.encoded[word] for word in heard.tolist()]
+        tokens = Tokens.of(words, table.symbols, table.scores, encoded)
+        compared = scorer.families[language]
+        if self._donors or kinship is None:
+            # With donors named, the user has said twice that there was contact.
+            said = kinship and Lineage(kinship.family[language], kinship.named_apart)
+            return loans_from(tokens, sets, compared, said, words.is_of(self._donors))
+        lineage = Lineage(kinship.family[language], kinship.unrelated)
+        return find_loans(tokens, sets, lambda own: scorer.within(heard[own]), compared, lineage)
 
     def _respect(self, kept: Flags, judged: Flags) -> None:
         """Within a family, a word that the user has put in a set and not marked is inherited."""
         loans, selection = self._loans, self._selection
         marked = kept & marked_loans(selection)
         denied = np.array([denies_loan(selection.word(i).extra) for i in range(len(kept))])
-        inherited = judged & (loans.reason == Reason.DISTANT_RELATIVE) & (not self._donors)
+        by_likeness = np.isin(loans.reason, (Reason.DISTANT_RELATIVE, Reason.NO_KNOWN_RELATIVE))
+        inherited = judged & by_likeness & (not self._donors)
         cleared = kept & ~marked & (denied | inherited)
         loans.probability[marked], loans.reason[marked] = 1, Reason.MARKED
         loans.probability[cleared], loans.reason[cleared] = 0, Reason.CLEARED
@@ -127,10 +133,5 @@ def marked_loans(selection: Selection) -> Flags:
 
 
 def _metrics(selection: Selection, taken: Flags, given: Flags, donors: list[str]) -> list[Metric]:
-    counted = ~given & ~_is_of(selection, donors)
+    counted = ~given & ~selection.corpus.words.is_of(donors)
     return loan_metrics(taken[counted], marked_loans(selection)[counted])
-
-
-def _is_of(selection: Selection, languages: list[str]) -> Flags:
-    words = selection.corpus.words
-    return np.array([name in languages for name in words.languages])[words.language]

@@ -1,14 +1,16 @@
 """The work on one meaning. It needs no database, so it runs on any thread or machine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from lexidb.align.sets import SetAligner
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.confidence import likeness, support
-from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Levels, Scores, sums
+from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Levels, Scores, spread_ranges, sums
 from lexidb.partition.components import partition_components
 from lexidb.partition.connected import linked
 from lexidb.partition.constraints import consistent
@@ -31,8 +33,7 @@ class FoundSets:
     """Where each sound of the words stands in the alignment of its set, if they are aligned."""
 
 
-@dataclass(frozen=True)
-class MeaningResult:
+class MeaningResult(NamedTuple):
     meaning: int
     scores: list[Scores]
     """A square for each of the meaning's blocks."""
@@ -63,6 +64,10 @@ class Division:
         a, b = family[words.language[corpus.judgements.cognate_chain(words.meaning)]]
         return cls(family, False, linked(a, b, np.ones(family.max() + 1, np.int64))[family])
 
+    def among(self, languages: Indices) -> "Division":
+        """For some languages, which may recur."""
+        return Division(self.family[languages], self.across_families, self.block[languages])
+
     def blocks(self, language: Indices) -> list[Indices]:
         """Positions among words of these languages."""
         return members(self.block[language])
@@ -84,6 +89,8 @@ class MeaningTask:
     known: Judgements | None
     known_morphemes: Judgements | None
     aligner: SetAligner
+    wanted: Sequence[Indices]
+    """For each meaning, the words that its result is given for. A word may recur."""
 
     @classmethod
     def of(
@@ -102,12 +109,41 @@ class MeaningTask:
             theirs = np.zeros(len(aligner.symbols), np.int64)
             np.maximum.at(theirs, aligner.symbol, list(chain.from_iterable(table.encoded)))
             aligner = replace(aligner, learned=table.scores[np.ix_(theirs, theirs)])
-        return cls(
-            corpus, scorer, table, division, threshold, method, effort, known, parts, aligner
-        )
+        settings, wanted = (threshold, method, effort), corpus.words.by_meaning
+        return cls(corpus, scorer, table, division, *settings, known, parts, aligner, wanted)
 
     def __call__(self, meaning: int) -> MeaningResult:
-        words = self.corpus.words.by_meaning[meaning]
+        """The words are taken by their ranks, so that no order of rows breaks a tie."""
+        ascending = self.corpus.words.by_meaning[meaning]
+        order = np.argsort(self.corpus.words.rank[ascending])
+        words, rows = (
+            ascending[order],
+            np.argsort(order)[ascending.searchsorted(self.wanted[meaning])],
+        )
+        return self._at(self._result(meaning, words), words, rows)
+
+    def _at(self, found: MeaningResult, words: Indices, rows: Indices) -> MeaningResult:
+        """What was found for some words, for these rows of theirs."""
+        language, (_, scores, sets, morphemes) = self.corpus.words.language[words], found
+        blocks = zip(*map(self.division.blocks, (language, language[rows])), strict=True)
+        inner = (own.searchsorted(rows[wanted]) for own, wanted in blocks)
+        scores = [square[np.ix_(own, own)] for square, own in zip(scores, inner, strict=True)]
+
+        def runs(values: Indices, length: Indices) -> Indices:
+            return values[spread_ranges((np.cumsum(length) - length)[rows], length[rows])]
+
+        if sets is not None and sets.columns is not None:
+            sets = FoundSets(
+                replace(sets.partition, labels=numbered(sets.partition.labels[rows])),
+                sets.confidence[rows],
+                sets.gold_support[rows],
+                runs(sets.columns, self.aligner.length[words]),
+            )
+        if morphemes is not None and isinstance(self.scorer, Etymologist):
+            morphemes = numbered(runs(morphemes, self.scorer.morphemes.count[words]))
+        return MeaningResult(found.meaning, scores, sets, morphemes)
+
+    def _result(self, meaning: int, words: Indices) -> MeaningResult:
         blocks = self.division.blocks(self.corpus.words.language[words])
         scores = [np.asarray(self.scorer.within(words[rows]), np.float64) for rows in blocks]
         if self.method == "none":
@@ -135,8 +171,8 @@ class MeaningTask:
         if not isinstance(self.scorer, Etymologist):
             return None
         morphemes, known = self.scorer.morphemes, self.known_morphemes
-        every = morphemes.of_words(words)
-        labels = np.repeat(sets, morphemes.count[words])
+        every, count = morphemes.of_words(words), morphemes.count[words]
+        labels, first = np.repeat(sets, count), np.cumsum(count) - count
         if len(every) == len(words) and not (known and known.judged[every].any()):
             return labels
         for rows in members(self.division.family[self.corpus.words.language[words]]):
@@ -147,7 +183,7 @@ class MeaningTask:
             whole = len(own) == len(rows)
             scores = self.scorer.within(words[rows]) if whole else self.scorer.within_morphemes(own)
             found = partition_by(self.method, scores, self.threshold, levels, self.effort)
-            labels[np.searchsorted(every, own)] = labels.max() + 1 + found.labels
+            labels[spread_ranges(first[rows], count[rows])] = labels.max() + 1 + found.labels
         return numbered(labels)
 
     def _sets(self, words: Indices, blocks: list[Indices], scores: list[Scores]) -> FoundSets:

@@ -8,11 +8,10 @@ from lexidb.db.etymologies import RunMorpheme
 from lexidb.evaluate.etymologies import morpheme_metrics
 from lexidb.evaluate.scoreboard import Metric
 from lexidb.history.word_families import word_families
-from lexidb.jobs.detecting.meaning_task import MeaningTask
 from lexidb.jobs.detecting.result_rows import set_ids
 from lexidb.jobs.detecting.set_labels import Labeller
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.lexicon.arrays import NOWHERE, Indices, Judgements
 from lexidb.sounds.morphemes import Morphemes
 
 
@@ -21,11 +20,12 @@ class MorphemeRows:
         self,
         selection: Selection,
         morphemes: Morphemes,
-        task: MeaningTask,
+        known: Judgements | None,
         stored: dict[int, list[RunMorpheme]],
     ) -> None:
         """`stored` is what an interrupted run has found already."""
-        self._selection, self._morphemes, self._known = selection, morphemes, task.known_morphemes
+        self._selection, self._morphemes = selection, morphemes
+        self._known = known and morphemes.judgements(selection.corpus.words, known)
         self._given = self._known.judged if self._known else np.zeros(len(morphemes), np.bool_)
         self._families = word_families(morphemes)
         self._sets = np.zeros(len(morphemes), np.int64)

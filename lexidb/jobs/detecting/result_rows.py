@@ -11,7 +11,8 @@ from lexidb.db.results import Batch, RunWord
 from lexidb.db.runs import ActiveRun
 from lexidb.evaluate.distances import distances_by_sets
 from lexidb.evaluate.ranking import Flags
-from lexidb.history.kinship import SIGNIFICANT, kinship_p_values
+from lexidb.history.kinship.pairs import SIGNIFICANT, PairTests
+from lexidb.history.skeletons import Skeletons
 from lexidb.jobs.detecting.meaning_task import Division, FoundSets
 from lexidb.jobs.detecting.set_labels import Labeller
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
@@ -101,10 +102,11 @@ class ResultRows(Batch):
         texts = cells.tolist()
         return [" ".join(texts[a:b]) for a, b in zip(first.tolist(), ends.tolist(), strict=True)]
 
-    def add_kinship(self, sets: Indices, loans: Flags, division: Division) -> None:
+    def add_distances(self, sets: Indices, loans: Flags, division: Division) -> None:
         """`sets` has the set of each word of the run. Its `loans` count as missing."""
         words, ids = self._words.only(~loans), self._language_ids
-        distances, p = distances_by_sets(words, sets[~loans]), kinship_p_values(words)
+        distances = distances_by_sets(words, sets[~loans])
+        p = PairTests.of(Skeletons.of(words)).corrected()
         kept = ids[:, None] < ids
         if len(ids) > MOST_LANGUAGES_IN_ALL_PAIRS:
             kept &= (distances.cognate > 0) | (p < SIGNIFICANT)
@@ -117,7 +119,7 @@ class ResultRows(Batch):
         columns = (ids[a], ids[b], distances.meanings[a, b], distances.cognate[a, b], p[a, b])
         self.add(t.distance, zip(*(column.tolist() for column in columns), strict=True))
         if division.family.any():
-            self.note("families", _families_note(words.languages, division))
+            self.note("groups", _division_note(words.languages, division))
 
     def note(self, kind: str, message: str) -> None:
         self.add(t.run_note, [(next(self._notes), kind, message)])
@@ -149,13 +151,13 @@ def set_ids(words: Indices, labels: Indices) -> Indices:
     return words[np.unique(labels, return_index=True)[1]][labels] + 1
 
 
-def _families_note(languages: Sequence[str], division: Division) -> str:
+def _division_note(languages: Sequence[str], division: Division) -> str:
     families = sorted(members(division.family), key=lambda own: -len(own))
     names = [f"{min(languages[i] for i in own)} with {len(own) - 1:,} more" for own in families]
     across = "score at most 0.1" if division.across_families else "were not compared"
     return (
-        f"The languages fall into {len(families):,} groups that show no sign of kinship with each "
-        f"other: {listed(names)}. Each was learned from on its own. Words of two groups {across}."
+        f"The languages fall into {len(families):,} groups that are so unlike that the detector "
+        f"learned from each on its own: {listed(names)}. Words of two groups {across}."
     )
 
 

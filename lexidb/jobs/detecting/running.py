@@ -19,13 +19,21 @@ from lexidb.errors import LexidbError, suggestion
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
 from lexidb.jobs.detecting.aligning import with_users_rows
-from lexidb.jobs.detecting.comparison import Comparison
+from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.history import RunHistory
 from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
-from lexidb.jobs.detecting.loans import RunLoans, choose_donors
+from lexidb.jobs.detecting.loans import choose_donors
 from lexidb.jobs.detecting.meaning_task import METHODS, MeaningResult, MeaningTask
 from lexidb.jobs.detecting.morpheme_rows import MorphemeRows
 from lexidb.jobs.detecting.result_rows import ResultRows, set_ids
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
+from lexidb.jobs.detecting.witnesses import (
+    role_notes,
+    role_parameters,
+    roles_in,
+    stored_roles,
+    without_copies,
+)
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_part
@@ -61,6 +69,7 @@ def run(
     keep_gold: bool = False,
     keep_every: int | None = None,
     donors: Names = None,
+    witnesses: Names = None,
     effort: float = 1.0,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -90,6 +99,8 @@ def run(
     parameters |= {"effort": check_effort(effort)}
     parameters |= {"keep_every": keep_every or (1 if keep_gold else None)}
     parameters |= {"donors": choose_donors(selection, donors, chosen.kind, partition)}
+    asked = Asked.of(stored.records.languages, parameters["donors"] or None, witnesses)
+    parameters |= role_parameters(asked.roles(roles_in(selection)))
     parameters |= {"left_out": part.notes} if part.notes else {}
     with (
         start_workers(jobs, scheduler) as workers,
@@ -129,14 +140,21 @@ def carry_out(
     progress: Progress,
 ) -> None:
     """Do the meanings that the run has not stored yet, and finish it."""
-    corpus = selection.corpus
-    known = kept_judgements(selection, parameters["keep_every"])
+    every = parameters["keep_every"]
+    distinct, stand_in = without_copies(
+        selection, stored_roles(parameters), kept_judgements(selection, every)
+    )
+    corpus, known = distinct.corpus, kept_judgements(distinct, every)
     progress("Learning the sounds", 0, None)
     bound = _learn(active, chosen, corpus.words, known, workers)
     threshold, method = parameters["threshold"], parameters["partition"]
     task = MeaningTask.of(corpus, bound, threshold, method, parameters["effort"], known)
-    task = replace(task, aligner=with_users_rows(task.aligner, selection, known))
-    recorder = _Recorder(active, selection, task)
+    task = replace(
+        task,
+        aligner=with_users_rows(task.aligner, distinct, known),
+        wanted=[stand_in[own] for own in selection.corpus.words.by_meaning],
+    )
+    recorder = _Recorder(active, selection, task, stand_in, kept_judgements(selection, every))
     meanings = range(len(corpus.words.meanings))
     pool = workers.for_tasks(slight=len(corpus.words) < _FEW_WORDS_A_MEANING * len(meanings))
     results = iter(pool(task, [m for m in meanings if m not in recorder.stored]))
@@ -172,14 +190,25 @@ def _learn(
 class _Recorder:
     """Evaluates the meanings in their order, and stores them a few at a time."""
 
-    def __init__(self, active: ActiveRun, selection: Selection, task: MeaningTask) -> None:
+    def __init__(
+        self,
+        active: ActiveRun,
+        selection: Selection,
+        task: MeaningTask,
+        stand_in: Indices,
+        known: Judgements | None,
+    ) -> None:
+        """`stand_in` has, for each word, the one that stands for it among the task's."""
         self._active, self._selection, self._task = active, selection, task
         self._words = words = selection.corpus.words
-        self._rows = ResultRows(active, selection, task.known)
+        self._stand_in, self._known = stand_in, known
+        self._rows = ResultRows(active, selection, known)
+        a_word = stand_in[[own[0] for own in words.by_language]]
+        self._division = task.division.among(task.corpus.words.language[a_word])
         self._scoreboard = Scoreboard(words)
         self._evaluated = bool((selection.corpus.judgements.judged & ~self._rows.given).any())
         self._keeps_all = words.pairs <= MAX_STORED_PAIRS
-        family = task.division.family[words.language] * (not task.division.across_families)
+        family = self._division.family[words.language] * (not task.division.across_families)
         self._pair_count = int(
             pair_count(np.bincount(family * len(words.meanings) + words.meaning)).sum()
         )
@@ -189,7 +218,12 @@ class _Recorder:
         self._rows.placed |= earlier
         self._morphemes = None
         if isinstance(task.scorer, Etymologist) and task.method != "none":
-            self._morphemes = MorphemeRows(selection, task.scorer.morphemes, task, parts)
+            found = task.scorer.morphemes.at(stand_in)
+            language = np.repeat(words.language, found.count)
+            found = replace(
+                found, parts=replace(found.parts, languages=words.languages, language=language)
+            )
+            self._morphemes = MorphemeRows(selection, found, known, parts)
         positions = np.searchsorted(selection.word_ids, list(earlier))
         self._sets = np.zeros(len(words), np.int64)
         self._sets[positions] = [word.set_id or 0 for word in earlier.values()]
@@ -233,19 +267,17 @@ class _Recorder:
             rows.note("left out", message)
         rows.note_scorer(chosen, bound, self._evaluated)
         self._note_accepted()
-        for kind, message in contradictions(selection, self._task.known):
+        for kind, message in (
+            *role_notes(stored_roles(parameters)),
+            *contradictions(selection, self._known),
+        ):
             rows.note(kind, message)
         metrics = self._scoreboard.metrics() + (
             self._morphemes.metrics() if self._morphemes else []
         )
         if self._task.method != "none":
-            loans = RunLoans(selection, self._task, self._sets, parameters)
-            rows.add(t.run_loan, loans.rows())
-            rows.add_kinship(self._sets, loans.taken, self._task.division)
-            self._comparison(loans.taken).pattern_rows().add_to(rows)
-            metrics += loans.metrics()
-            for note in loans.notes:
-                rows.note(*note)
+            history = RunHistory(self._active.db, selection, self._task, self._stand_in, parameters)
+            metrics += history.add_to(rows, self._sets, self._division)
         rows.add(t.metric, metric_rows(0, metrics, chosen.seen(selection)))
         learned = bound.learned()
         with self._active.write(last=True) as connection:
@@ -268,20 +300,12 @@ class _Recorder:
                     "agreeing with them is no independent test of this one.",
                 )
 
-    def _comparison(self, loans: np.ndarray) -> Comparison:
-        scorer, selection = self._task.scorer, self._selection
-        divided = (
-            scorer.morphemes.count > 1 if isinstance(scorer, Etymologist) else np.zeros_like(loans)
-        )
-        placed = [self._rows.placed[key] for key in selection.word_ids.tolist()]
-        return Comparison.of_placed(selection, placed, loans, divided)
-
     def _blocks(self, meaning: int) -> list[Indices]:
         words = self._words.by_meaning[meaning]
-        return [words[rows] for rows in self._task.division.blocks(self._words.language[words])]
+        return [words[rows] for rows in self._division.blocks(self._words.language[words])]
 
     def _add_pairs(self, words: Indices, scores: Scores) -> None:
-        kept = self._task.division.compared(self._words.language[words])
+        kept = self._division.compared(self._words.language[words])
         a, b = np.nonzero(
             np.triu(kept if self._keeps_all else kept & (scores > self._task.threshold), 1)
         )

@@ -17,12 +17,21 @@ from lexidb.jobs.content import (
     stamped,
     with_loans,
 )
+from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.editing.exports.records import record_export
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.patterns import described_patterns, described_predictions
-from lexidb.jobs.publishing.trees import Source, kinship_notes, phylogeny, with_outgroup
+from lexidb.jobs.publishing.trees import (
+    Source,
+    check_size,
+    kinship_notes,
+    need_sets,
+    phylogeny,
+    with_outgroup,
+    without_protos,
+)
 from lexidb.jobs.selection import choose_part
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.stamps import Origin
@@ -59,6 +68,7 @@ def export(
     outgroup: Names = None,
     reference: str | Path | None = None,
     loans: str | None = None,
+    witnesses: Names = None,
     force: bool = False,
 ) -> Exported:
     """Write the sets of a run (a number or `latest`), or a dataset with its judgements.
@@ -67,7 +77,7 @@ def export(
     """
     _check_options(to, loans, outgroup, reference)
     target = check_destination(db, path)
-    whole, stored, origin, run = _content(db, str(source), judgements, to)
+    whole, stored, origin, run = _content(db, str(source), judgements, to, witnesses)
     part = choose_part(whole.records, languages, without, meanings, min_coverage)
     content, notes = limited(whole, part.languages, part.meanings), part.notes
     if content is not whole:
@@ -90,8 +100,14 @@ def export(
             fate = LOANS[loans or "missing"]
             how = "taken for" if content.evidence else "marked as"
             notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
+        if to == "newick":
+            check_size(content)
+        sets, known = Source.of(db, stored.revision, run, content), whole.records.languages
+        named = [name for own in (languages, outgroup) for name in Asked.of(known, own).named]
+        content, left_out = without_protos(sets, content, Asked.of(known, named or None, witnesses))
         content = with_outgroup(with_loans(content, loans), outgroup)
-        sets = Source(db, stored.revision, run)
+        records, notes = content.records, notes + left_out
+        need_sets(content)
         if to == "newick":
             content = replace(content, phylogeny=phylogeny(sets, content, reference))
         else:
@@ -125,7 +141,7 @@ def _check_options(to: str, loans: str | None, outgroup: object, reference: obje
 
 
 def _content(
-    db: Database, source: str, judgements: str | None, to: str
+    db: Database, source: str, judgements: str | None, to: str, witnesses: Names
 ) -> tuple[Content, StoredList, Origin, Row | None]:
     if is_run(source) and judgements is not None:
         raise LexidbError("--judgements is for exporting a dataset. A run has its own sets.")
@@ -146,7 +162,7 @@ def _content(
         if gold and judgements is not None:
             origin = origin._replace(gold_id=gold.id, gold_revision=gold.revision)
         content = replace(gold_content(stored), proposals=proposed)
-        content = _with_patterns(content, stored) if FORMATS[to].compares else content
+        content = _with_patterns(content, stored, witnesses) if FORMATS[to].compares else content
         return content, stored, origin, None
     if run.parameters.get("partition") == "none":
         raise LexidbError(
@@ -157,6 +173,7 @@ def _content(
     return content, stored, origin._replace(run=run.id), run
 
 
-def _with_patterns(content: Content, stored: StoredList) -> Content:
-    comparison = Comparison.of_judgements(Selection.of(stored, preferred="phonetic"))
+def _with_patterns(content: Content, stored: StoredList, witnesses: Names) -> Content:
+    asked = Asked.of(stored.records.languages, None, witnesses)
+    comparison = Comparison.of_judgements(Selection.of(stored, preferred="phonetic"), asked)
     return replace(content, patterns=described_patterns(stored, comparison.pattern_rows()))

@@ -14,18 +14,20 @@ from lexidb.db.runs import finished_run
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.evaluate.answers import Answers
 from lexidb.jobs.content import run_content, with_loans
+from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.kinship import families_of_run
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.publishing.report_accuracy import curves, evaluation, given_words
 from lexidb.jobs.publishing.report_settings import explained_settings
-from lexidb.jobs.publishing.trees import Source, phylogeny, with_outgroup
+from lexidb.jobs.publishing.trees import Source, phylogeny, with_outgroup, without_protos
 from lexidb.jobs.reviewing.evidence import bound_as_in_run
-from lexidb.jobs.reviewing.summary import summarise
+from lexidb.jobs.reviewing.summary import summarise, verdict_on_families
 from lexidb.lexicon.arrays import APART, Corpus, Indices
 from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import Names
 from lexidb.writers import labels
-from lexidb.writers.content import Content
+from lexidb.writers.content import Content, Phylogeny
 from lexidb.writers.report import write_report
 from lexidb.writers.report.findings import Findings, SoundScores, Verdict
 
@@ -50,10 +52,10 @@ def report(
     selection, summary = Selection.of_run(db, row), summarise(db, row.id)
     content, given = run_content(db, row, selection.stored), given_words(db, row)
     content = with_outgroup(content, outgroup)
-    inherited = with_loans(content)
-    if not (no_tree := _why_no_tree(inherited)):
-        source = Source(db, selection.stored.revision, row)
-        content = replace(content, phylogeny=phylogeny(source, inherited, reference))
+    families = families_of_run(db, row) if content.records.gold.judged else {}
+    if not (no_tree := _why_no_tree(with_loans(content))):
+        source = Source(db, selection.stored.revision, row, families)
+        content = replace(content, phylogeny=_tree(source, content, reference))
     elif outgroup is not None or reference is not None:
         raise LexidbError(f"--outgroup and --reference are for the tree. {no_tree}")
     gold = next(own.judgements for own in history if own.id == row.id)
@@ -67,6 +69,8 @@ def report(
         notes=[message for _, message in summary.notes],
         content=content,
         no_tree=no_tree,
+        kinship=verdict_on_families(families) if families else "",
+        family=[families[own.name].family_id for own in content.records.languages if families],
         families=_word_families(db, row),
         given=given.tolist(),
         verdicts=verdicts,
@@ -78,6 +82,16 @@ def report(
     with guarded_output(db, target, force) as draft:
         write_report(findings, draft)
     return target
+
+
+def _tree(source: Source, content: Content, reference: str | Path | None) -> Phylogeny:
+    """With languages numbered as the content has them, though some may be no tips."""
+    tips, notes = without_protos(source, with_loans(content), Asked(content.outgroup))
+    found = phylogeny(source, tips, reference)
+    number = {language.name: i for i, language in enumerate(content.records.languages)}
+    numbers = [number[language.name] for language in tips.records.languages]
+    families = [own.numbered(numbers) for own in found.families]
+    return found._replace(families=families, notes=found.notes + notes)
 
 
 def _why_no_tree(inherited: Content) -> str:
@@ -145,7 +159,7 @@ def _sound_scores(db: Database, run: Row, selection: Selection) -> SoundScores |
         values = [[scores.get((a, b), 0.0) for b in shown] for a in shown]
         return SoundScores(origin, shown, np.array(values), len(uses))
     try:
-        table = bound_as_in_run(db, run, selection, map).table()
+        table = bound_as_in_run(db, run, selection, map)[0].table()
     except OtherModel:
         return None
     codes = Counter(code for word in table.encoded for code in word)

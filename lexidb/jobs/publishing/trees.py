@@ -8,15 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.db.engine import Database, Row
-from lexidb.db.load_lexicon import accepted_words
 from lexidb.db.results import run_words, stored_pairs
 from lexidb.db.revisions import Revision
 from lexidb.errors import LexidbError
 from lexidb.evaluate.trees import Agreement, Shape, agreement
-from lexidb.history.trees import MAX_LANGUAGES, Family, family_trees, related_groups
+from lexidb.history.roles import Roles
+from lexidb.history.trees import MAX_LANGUAGES, Family, family_trees
 from lexidb.history.trees.evidence import Evidence, chances_among
 from lexidb.history.trees.rooting import Node
-from lexidb.lexicon.arrays import NOWHERE, corpus
+from lexidb.jobs.content import limited, loans_of
+from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.kinship import Families, families_of_run, families_of_words, not_accepted
+from lexidb.lexicon.arrays import NOWHERE, Indices, corpus
 from lexidb.lexicon.names import Names, choose_languages, listed
 from lexidb.parallel import threads
 from lexidb.readers.reference_tree import read_reference
@@ -35,6 +38,32 @@ class Source(NamedTuple):
     db: Database
     revision: Revision
     run: Row | None
+    families: Families
+
+    @classmethod
+    def of(cls, db: Database, revision: Revision, run: Row | None, content: Content) -> "Source":
+        """A run has its families. Those of a dataset follow from the words that are exported."""
+        if run is not None:
+            return cls(db, revision, run, families_of_run(db, run))
+        records = content.records
+        words = corpus(content.title, records, records.notation)
+        vouched = not_accepted(db, revision, _word_ids(content))
+        loans = np.isin(words.positions, list(loans_of(content, None)))
+        families = families_of_words(records, words, Roles.of(records, words), vouched, loans)
+        return cls(db, revision, None, families)
+
+
+def without_protos(source: Source, content: Content, asked: Asked) -> tuple[Content, list[str]]:
+    """A proto-language is no tip of a tree, unless the user has named it. Also gives a note."""
+    records, named = content.records, {*asked.named, *asked.witnesses}
+    names = [language.name for language in records.languages]
+    roles = {name: own.role for name, own in source.families.items() if name not in named}
+    protos = [name for name in names if roles.get(name) == "proto-language"]
+    if not protos or len(protos) == len(names):
+        return content, []
+    note = f"Left out as reconstructions, which are no tips of a tree: {listed(protos)}."
+    meanings = [meaning.name for meaning in records.meanings]
+    return limited(content, set(names) - set(protos), meanings), [note]
 
 
 def with_outgroup(content: Content, outgroup: Names) -> Content:
@@ -46,19 +75,25 @@ def with_outgroup(content: Content, outgroup: Names) -> Content:
     return replace(content, outgroup=chosen)
 
 
-def phylogeny(source: Source, content: Content, reference: str | Path | None = None) -> Phylogeny:
-    languages = content.records.languages
-    names = [language.name for language in languages]
-    if not 2 <= len(names) <= MAX_LANGUAGES:
+def check_size(content: Content) -> None:
+    if not 2 <= (count := len(content.records.languages)) <= MAX_LANGUAGES:
         raise LexidbError(
-            f"A tree takes from 2 to {MAX_LANGUAGES:,} languages, not {len(names):,}. "
+            f"A tree takes from 2 to {MAX_LANGUAGES:,} languages, not {count:,}. "
             "Choose them with --languages."
         )
+
+
+def phylogeny(source: Source, content: Content, reference: str | Path | None = None) -> Phylogeny:
+    check_size(content)
+    languages = content.records.languages
+    names = [language.name for language in languages]
     path = None if reference is None else Path(reference).expanduser()
     given = path and read_reference(path, languages, taxon_names(names))
-    evidence = _evidence(source, content, with_chances=True)
+    evidence = _evidence(source, content)
+    family = np.array([source.families[name].family_id for name in evidence.words.languages])
     with threads(None) as pool:
-        families = family_trees(evidence, np.isin(evidence.words.languages, content.outgroup), pool)
+        outgroup = np.isin(evidence.words.languages, content.outgroup)
+        families = family_trees(evidence, family, outgroup, pool)
     families = _among(names, evidence.words.languages, families)
     groups = [[names[language] for language in own.languages] for own in families]
     found = Phylogeny(families, [*_unrelated(groups, "are not joined"), *_doubts(content)])
@@ -76,29 +111,32 @@ def phylogeny(source: Source, content: Content, reference: str | Path | None = N
 
 def kinship_notes(source: Source, content: Content) -> list[str]:
     """For a matrix, from which another program will make one tree of everything."""
-    if len(content.records.languages) > MAX_LANGUAGES:
-        return [f"Of over {MAX_LANGUAGES:,} languages, it is not checked that all are related."]
-    evidence = _evidence(source, content, with_chances=False)
-    names = evidence.words.languages
-    groups = [[names[language] for language in own] for own in related_groups(evidence)]
+    found: dict[int, list[str]] = {}
+    for name in dict.fromkeys(word.language for word in content.records.words):
+        found.setdefault(source.families[name].family_id, []).append(name)
+    groups = sorted(found.values(), key=lambda own: -len(own))
     return _unrelated(groups, "a program for trees will join all the same (see --without)")
 
 
-def _evidence(source: Source, content: Content, with_chances: bool) -> Evidence:
-    records = content.records
-    words = corpus(content.title, records, records.notation)
-    if not records.gold.judged:
+def need_sets(content: Content) -> None:
+    if not content.records.gold.judged:
         raise LexidbError("Every word with a set is a loan, so there is no tree (see --loans).")
-    (db, revision, run), chances = source, None
-    ids = np.array([int(word.stamp) for word in records.words])
-    with db.read() as connection:
-        vouched = ~np.isin(ids, list(accepted_words(connection, revision)))
-        if run is not None:
+
+
+def _word_ids(content: Content) -> Indices:
+    return np.array([int(word.stamp) for word in content.records.words])
+
+
+def _evidence(source: Source, content: Content) -> Evidence:
+    records, ids, run, chances = content.records, _word_ids(content), source.run, None
+    vouched = not_accepted(source.db, source.revision, ids)
+    if run is not None:
+        with source.db.read() as connection:
             given = [key for key, word in run_words(connection, run.id).items() if word.given]
             vouched &= np.isin(ids, given) & (run.kind == "run")
-        if run is not None and with_chances and _scores_are_chances(run):
-            chances = chances_among(ids, stored_pairs(connection, run.id))
-    return Evidence.of(words, vouched, chances)
+            if _scores_are_chances(run):
+                chances = chances_among(ids, stored_pairs(connection, run.id))
+    return Evidence.of(corpus(content.title, records, records.notation), vouched, chances)
 
 
 def _scores_are_chances(run: Row) -> bool:

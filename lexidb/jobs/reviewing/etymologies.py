@@ -37,13 +37,14 @@ class Etymologies:
 
     def loans(self) -> Table:
         """The words that are taken for loans, the least certain last."""
-        ids = list(self._loans)
+        ids, stored = list(self._loans), self._stored
+        marked = {stored.word_ids[word] for word in stored.records.loans()}
         rows = [
-            (key, word.language, word.meaning, word.form, *loan[:4])
+            (key, word.language, word.meaning, word.form, *loan[:4], int(key in marked))
             for key, loan in zip(ids, described_loans(self._stored, ids, self._loans), strict=True)
             if loan and (word := self._words[key]).meaning in self._meanings
         ]
-        names = ["word_id", "language", "meaning", "form", *Loan._fields[:4]]
+        names = ["word_id", "language", "meaning", "form", *Loan._fields[:4], "marked"]
         return names, sorted(rows, key=lambda row: -row[4])
 
     def morpheme_sets(self) -> Table:

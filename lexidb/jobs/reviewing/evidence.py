@@ -15,6 +15,8 @@ from lexidb.db.summaries import AlignedWord, aligned_words
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.jobs.detecting.kept_gold import kept_judgements
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
+from lexidb.jobs.detecting.witnesses import stored_roles, without_copies
+from lexidb.lexicon.arrays import Indices
 from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import choose_names
 from lexidb.lexicon.records import Segments, Word
@@ -56,12 +58,18 @@ def aligned_sets(db: Database, run: int | str, meaning: str) -> list[list[Aligne
     return sorted(sets.values(), key=lambda words: -len(words))
 
 
-def bound_as_in_run(db: Database, run: Row, selection: Selection, pool: Pool) -> BoundScorer:
-    """The run's scorer, shown again the meanings and judgements that the run was shown."""
+def bound_as_in_run(
+    db: Database, run: Row, selection: Selection, pool: Pool
+) -> tuple[BoundScorer, Indices]:
+    """The run's scorer, shown again the meanings and judgements that the run was shown; and for
+    each word, the one that stands for it among the scorer's.
+    """
     scorer, words = ChosenScorer.of_run(db, run).scorer, selection.corpus.words
     if run.kind == "induce":
-        return scorer.bind(words.without_meanings(), None, pool)
-    return scorer.bind(words, kept_judgements(selection, run.parameters["keep_every"]), pool)
+        return scorer.bind(words.without_meanings(), None, pool), np.arange(len(words))
+    every, roles = run.parameters["keep_every"], stored_roles(run.parameters)
+    distinct, stand_in = without_copies(selection, roles, kept_judgements(selection, every))
+    return scorer.bind(distinct.corpus.words, kept_judgements(distinct, every), pool), stand_in
 
 
 def explain_pair(
@@ -100,13 +108,13 @@ def _computed_again(
     db: Database, run: Row, selection: Selection, pair: tuple[int, int], stored: float | None
 ) -> tuple[Explanation, float]:
     with threads(None) as pool:
-        bound = bound_as_in_run(db, run, selection, pool)
-    both = np.array(pair)
+        bound, stand_in = bound_as_in_run(db, run, selection, pool)
+    both = stand_in[list(pair)]
     scores = bound.between(both, both) if run.kind == "induce" else bound.within(both)
     score = float(scores[0, 1])
     if stored is not None and abs(score - stored) > _ROUNDING * max(abs(stored), 1):
         raise OtherModel(f"This release does not give the score that run {run.id} stored.")
-    return bound.explain(*pair), score if stored is None else stored
+    return bound.explain(*both.tolist()), score if stored is None else stored
 
 
 def _from_stored_rows(db: Database, run: Row, a: Segments, b: Segments, reason: str) -> Explanation:

@@ -2,21 +2,18 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from lexidb.db import summaries
 from lexidb.db.engine import Database, Row
-from lexidb.db.etymologies import MorphemeCounts, loan_count, morpheme_counts
-from lexidb.db.kinship import Relatives, tested_pairs
+from lexidb.db.etymologies import MorphemeCounts, loan_count, marked_loan_count, morpheme_counts
+from lexidb.db.kinship import Relatives, run_families, tested_pairs
 from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.models import model_versions
 from lexidb.db.patterns import recurring_patterns
 from lexidb.db.revisions import as_run_saw
 from lexidb.db.runs import FINISHED, Setting, find_run, settings_of
-from lexidb.history.kinship import SIGNIFICANT
 from lexidb.history.loans.claims import TAKEN
-from lexidb.partition.connected import linked
-from lexidb.partition.result import members
+from lexidb.jobs.detecting.kinship import Families, families_of_run
+from lexidb.lexicon.names import listed
 
 
 @dataclass(frozen=True)
@@ -37,35 +34,46 @@ class Summary:
     notes: list[tuple[str, str]]
     morphemes: MorphemeCounts
     loans: int
+    marked_loans: int
     patterns: int
     """That recur."""
 
 
 @dataclass(frozen=True)
-class Kinship:
+class Relations:
     pairs: list[Relatives]
     possible: int
     """How many pairs of languages there are. A very large run does not store them all."""
-    groups: list[list[str]]
-    """The languages that chains of related pairs connect, the largest group first."""
-    isolated: list[str]
+    families: Families
 
 
-def kinship_of(db: Database, run: Row) -> Kinship:
+def verdict_on_families(families: Families) -> str:
+    """In a sentence or two."""
+    found: dict[int, list[str]] = {}
+    for name, own in sorted(families.items(), key=lambda item: item[1].family_id):
+        if own.role == "witness":
+            found.setdefault(own.family_id, []).append(name)
+    groups = [own for own in found.values() if own[1:]]
+    if not groups:
+        return "No two languages are shown to be related."
+    if len(found) == 1:
+        return "All the languages are one family."
+    text = f"{len(groups[0]):,} of the languages are one family."
+    if groups[1:]:
+        names = [f"{families[own[0]].family} ({len(own):,})" for own in groups]
+        text = f"The languages make {len(groups):,} families: {listed(names)}."
+    alone = sorted(own[0] for own in found.values() if not own[1:])
+    return text + f" No relative is shown for {listed(alone)}." * bool(alone)
+
+
+def relations_of(db: Database, run: Row) -> Relations | None:
+    """None if the run tested no languages."""
     with db.read() as connection:
-        pairs = tested_pairs(connection, run)
-    names = sorted(run.parameters["languages"])
-    number = {name: i for i, name in enumerate(names)}
-    related = [(number[a], number[b]) for a, b, _, p in pairs if p < SIGNIFICANT]
-    a, b = np.array(related, np.int32).reshape(-1, 2).T
-    found = members(linked(a, b, np.ones(len(names), np.int64)))
-    groups = sorted(([names[i] for i in own] for own in found), key=lambda own: -len(own))
-    return Kinship(
-        pairs,
-        len(names) * (len(names) - 1) // 2,
-        [own for own in groups if len(own) > 1],
-        [own[0] for own in groups if len(own) == 1],
-    )
+        pairs, families = tested_pairs(connection, run), run_families(connection, run)
+    if not (pairs or families):
+        return None
+    count = len(run.parameters["languages"])
+    return Relations(pairs, count * (count - 1) // 2, families or families_of_run(db, run))
 
 
 def summarise(db: Database, run: int | str) -> Summary:
@@ -96,5 +104,6 @@ def summarise(db: Database, run: int | str) -> Summary:
             summaries.notes(connection, key),
             morpheme_counts(connection, key),
             loan_count(connection, key, TAKEN),
+            marked_loan_count(connection, key),
             recurring_patterns(connection, key),
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.families import find_families
+from lexidb.history.kinship.division import divide
 from lexidb.lexicon.arrays import Indices, Judgements, Words
 from lexidb.parallel import Pool
 from lexidb.partition.result import members
@@ -57,7 +57,7 @@ def find_cognates(
     parameters: Parameters, words: Words, known: Judgements | None, pool: Pool
 ) -> tuple[Findings, Morphemes, Verdict | None]:
     """For a list of one family, this also gives the verdict, by which pairs are explained."""
-    family = find_families(words, known)
+    family = divide(words, known)
     families, morphemes = members(family[words.language]), Morphemes.of(words, family, known)
     whole, verdict, parts = Divided(words, morphemes, known), None, []
     if len(families) == 1:

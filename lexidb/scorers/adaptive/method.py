@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.families import find_neighbourhoods
+from lexidb.history.kinship.division import find_neighbourhoods
 from lexidb.lexicon.arrays import Indices, Judgements, Levels, Words
 from lexidb.network import Network
 from lexidb.parallel import Pool
@@ -36,7 +36,7 @@ def verdict_on(
     parameters: Parameters, words: Words, known: Judgements | None, pool: Pool
 ) -> Verdict:
     """The words are those of one family."""
-    neighbourhood = find_neighbourhoods(words, NEIGHBOURHOOD)[np.argsort(words.languages)]
+    neighbourhood = find_neighbourhoods(words, NEIGHBOURHOOD)[np.argsort(words.language_rank)]
     family = Family(parameters.likeness(encode(words)), neighbourhood)
 
     def judged(meanings: list[Indices]) -> Levels | None:

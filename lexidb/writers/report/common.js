@@ -50,6 +50,8 @@ const isBoundary = (cell) => cell === "+" || cell === "_";
 const hasGold = words.goldSet.some((set) => set >= 0);
 const soundClasses = new Map(data.sounds.map(([sound, name, colour]) => [sound, { name, colour }]));
 const loans = new Map(data.loans.map((loan) => [loan.word, loan]));
+/** The words that the list itself marks as loans. */
+const marked = new Set(data.marked);
 
 function positionsOf(count, keys) {
   const found = Array.from({ length: count }, () => []);

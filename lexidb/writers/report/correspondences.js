@@ -4,8 +4,8 @@
 function correspondences(one, other) {
   const found = new Map();
   sets.forEach((members, set) => {
-    const of = (language) =>
-      members.filter((word) => words.language[word] === language && !loans.has(word));
+    const inherited = members.filter((word) => !loans.has(word) && !marked.has(word));
+    const of = (language) => inherited.filter((word) => words.language[word] === language);
     for (const a of of(one)) {
       for (const b of of(other)) {
         const [upper, lower] = [a, b].map(cellsOf);
@@ -46,7 +46,10 @@ function correspondenceTable({ language, other, differing }) {
     figure(examples.size / found[0].examples.size, examples.size),
     firstFew(el("div", { class: "uses examples" }), [...examples.values()], 3, example),
   ];
+  const [ours, theirs] = [language, other].map((x) => data.family[data.languages.indexOf(x)]);
   return [
+    ours !== theirs &&
+      notice("These two are not shown to be related, so what recurs may be due to loans or chance."),
     caption(
       "On the left ",
       languageLink(language),
@@ -63,7 +66,8 @@ VIEWS.set("correspondences", {
   intro: () =>
     lead(
       "Sounds of two languages that stand in one column of an alignment, and in how many sets they do. ",
-      "Loans do not count, nor does a pair that only one set shows. – is no sound.",
+      "Loans do not count, whether the run found them or the list marks them. Nor does a pair that ",
+      "only one set shows. – is no sound.",
     ),
   defaults: once(() => {
     const [language, other] = firstPair().map((own) => data.languages[own]);

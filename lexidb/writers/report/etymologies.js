@@ -4,10 +4,12 @@ const etymologies = part("etymologies");
 
 function loanMark(word) {
   const loan = loans.get(word);
-  if (!loan) return null;
-  const title = `Taken for a loan${loan.donor ? ` from ${loan.donor}` : ""}: ${loan.evidence}`;
+  if (!loan && !marked.has(word)) return null;
+  const title = loan
+    ? `Taken for a loan${loan.donor ? ` from ${loan.donor}` : ""}: ${loan.evidence}`
+    : "The list marks it as a loan";
   const href = address("loans", { language: languageOf(word), word: words.id[word] });
-  return [" ", el("a", { class: "tag", title, href }, "loan")];
+  return [" ", el("a", { class: "tag", title, href }, loan ? "loan" : "marked loan")];
 }
 
 /** The sounds of each morpheme of a word. */
@@ -94,19 +96,23 @@ VIEWS.set("families", {
 
 VIEWS.set("loans", {
   title: "Loans",
-  shown: loans.size > 0,
+  shown: loans.size + marked.size > 0,
   intro: () =>
     lead(
       "Words that are likelier borrowed than not, with the run's probability of that, from 0.5 to 1. ",
       "They stay in the sets of their sources, but do not count in the tree, the distances or the ",
       "correspondences.",
+      marked.size > 0 && [
+        " After them come the other words that the list marks as loans. Those do not count in the ",
+        "correspondences either, but the run was not told of them.",
+      ],
     ),
-  controls: () => languageMenu([...loans.keys()]),
+  controls: () => languageMenu([...loans.keys(), ...marked]),
   draw(state, area) {
     const cells = ({ word, probability, donor, source, sourceWord, evidence }) => [
       languageLink(languageOf(word)),
       [wordLink(word), gloss(word)],
-      figure(probability, probability.toFixed(2)),
+      probability ? figure(probability, probability.toFixed(2)) : "",
       [
         donor && languageLink(donor),
         " ",
@@ -115,7 +121,10 @@ VIEWS.set("loans", {
       evidence,
     ];
     const picked = ({ word }) => String(words.id[word]) === state.word;
-    const own = data.loans.filter(({ word }) => isOfLanguage(word, state));
+    const onlyMarked = data.marked
+      .filter((word) => !loans.has(word))
+      .map((word) => ({ word, evidence: "marked as a loan in the list" }));
+    const own = [...data.loans, ...onlyMarked].filter(({ word }) => isOfLanguage(word, state));
     own.sort((a, b) => picked(b) - picked(a));
     area.append(
       listing(["Language", "Word", "Probability", "From", "Evidence"], own, cells, { picked }),

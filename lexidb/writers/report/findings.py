@@ -69,6 +69,10 @@ class Findings:
     content: Content
     no_tree: str
     """Why the content has no phylogeny, if it has none."""
+    kinship: str
+    """Which languages are related, in a sentence or two."""
+    family: list[int]
+    """Each language's, if the run made sets."""
     families: list[tuple[int | None, list[tuple[int, int]]]]
     """For each word family, the word that is its morpheme alone, and each word and place of it."""
     given: list[bool]

@@ -144,7 +144,7 @@ function relativesOf(language, own, chosen) {
     !trees().absent && link("tree", { language }, "in the tree"),
     data.hasMap && link("map", { language }, "on the map"),
     data.patterns && link("patterns", { language }, "patterns"),
-    data.loans.some(({ word }) => words.language[word] === own) &&
+    [...loans.keys(), ...marked].some((word) => words.language[word] === own) &&
       link("loans", { language }, "loans"),
   ];
   return [
@@ -162,7 +162,9 @@ VIEWS.set("languages", {
   title: "Distances",
   intro: () =>
     lead(
-      "The distance of two languages is the share of their common meanings in which they have no cognate. Loans do not count.",
+      "The distance of two languages is the share of their common meanings in which they have no cognate. ",
+      "Words that the run takes for loans do not count. ",
+      data.kinship,
     ),
   controls: () => [
     menu("language", "Language", data.languages, "Find a language"),

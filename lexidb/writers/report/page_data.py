@@ -67,6 +67,9 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "hasFamilies": bool(findings.families and etymologies["morphemes"]),
         "withCompounds": sorted({meaning for meaning, parts in divided if parts[1:]}),
         "loans": _loans(content),
+        "marked": _marked(content),
+        "kinship": findings.kinship,
+        "family": findings.family,
         "curves": [
             asdict(replace(curve, points=np.round(curve.points, 4).tolist()))
             for curve in findings.curves
@@ -168,6 +171,11 @@ def _loans(content: Content) -> list[dict[str, Any]]:
         if own
     ]
     return sorted(loans, key=lambda own: -own["probability"])
+
+
+def _marked(content: Content) -> list[int]:
+    assert content.evidence
+    return np.flatnonzero(content.evidence.marked).tolist()
 
 
 def _matrix(found: SoundScores) -> dict[str, Any]:

@@ -149,6 +149,10 @@ function setsKey() {
       el("span", { class: "tag" }, "loan"),
       "It is likelier borrowed than inherited.",
     ],
+    data.marked.some((word) => !loans.has(word)) && [
+      el("span", { class: "tag" }, "marked loan"),
+      "The list marks it as a loan, and the run did not find that.",
+    ],
     words.metathesis.some(Boolean) && ["⇄", "Two of its sounds have changed places."],
     [
       "✎",

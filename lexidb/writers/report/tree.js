@@ -81,7 +81,8 @@ function treeKey({ families, outgroup, compared }) {
     ],
     [
       "Length",
-      "How many words a meaning were replaced along the branch. The ruler gives the scale. Loans do not count.",
+      "A branch's length is the expected number of word replacements per meaning. The ruler gives the ",
+      "scale. Words that the run takes for loans do not count.",
     ],
     [
       "Root",

@@ -114,8 +114,8 @@ class Encoded:
 
 
 def encode(words: Words) -> Encoded:
-    language = ranks(words.languages)[words.language]
-    meaning = ranks(words.meanings)[words.meaning]
+    words = words.by_rank()
+    language, meaning = words.language, words.meaning
     precedence = ranks(list(zip(language.tolist(), words.segments, strict=True)))
     position = np.lexsort((precedence, meaning))
     language, meaning = language[position], meaning[position]
@@ -132,7 +132,7 @@ def encode(words: Words) -> Encoded:
         position,
         np.argsort(position),
         precedence[position],
-        sorted(words.languages),
+        list(words.languages),
         language,
         meaning,
         alphabet.spelled,

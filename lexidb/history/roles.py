@@ -1,0 +1,89 @@
+"""Which languages of a list are no witnesses of their own: copies, and proto-languages."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from lexidb.evaluate.distances import distances_by_sets
+from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Words, best_of_each, sums
+from lexidb.lexicon.records import WordList
+from lexidb.partition.connected import connected
+
+SAME_WORDS, FEWEST_MEANINGS = 0.95, 20
+"""Two entries are one language if they have the very same word for this share of their common
+meanings, and have so many of those."""
+_PROTO = re.compile(r"(?<![^\W_])(proto|прото)", re.IGNORECASE)
+_SHORT_FOR_PROTO = re.compile(r"[Pp][A-Z][A-Za-z]{0,3}")
+
+
+@dataclass(frozen=True)
+class Roles:
+    copies: Mapping[str, str] = field(default_factory=dict)
+    """The language that each repeats."""
+    protos: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, records: WordList, corpus: Corpus) -> "Roles":
+        """A proto-language has *proto* in its name, or a star before most of its words."""
+        words, cells = corpus.words, map(records.words.__getitem__, corpus.positions)
+        starred = np.array(
+            [word.raw.startswith("*") or word.form.startswith("*") for word in cells]
+        )
+        mostly = 2 * sums(words.language, starred) > np.bincount(words.language)
+        named = _named_proto(words.languages)
+        protos = [words.languages[own] for own in np.flatnonzero(mostly | named).tolist()]
+        # With fewer than two others, the proto-languages are what is being compared.
+        if len(words.languages) - len(protos) < 2:
+            return cls(_copies(words, np.ones(len(named), np.bool_)))
+        return cls(_copies(words, ~(mostly | named)), protos)
+
+    def but(self, witnesses: Collection[str]) -> "Roles":
+        """With these languages as witnesses in their own right."""
+        copies = {copy: own for copy, own in self.copies.items() if copy not in witnesses}
+        return Roles(copies, [name for name in self.protos if name not in witnesses])
+
+    def distinct(self, corpus: Corpus, known: Judgements | None) -> tuple[Corpus, Indices]:
+        """The list with each language once; and for each word, the one there that stands for it.
+
+        A copy's words become its original's, unless that has them already and `known` agrees.
+        """
+        words, every = corpus.words, np.arange(len(corpus.words))
+        if not self.copies:
+            return corpus, every
+        number = {name: i for i, name in enumerate(words.languages)}
+        original = np.array([number[self.copies.get(name, name)] for name in words.languages])
+        language, same = original[words.language], every.copy()
+        is_copy, first = language != words.language, dict[object, int]()
+        both = np.flatnonzero(np.isin(language, language[is_copy]))
+        for word in both[np.argsort(is_copy[both], kind="stable")].tolist():
+            judged = tuple(known.sets(word)) if known else ()
+            key = language[word], words.meaning[word], words.segments[word], judged
+            earlier = first.setdefault(key, word)
+            same[word] = earlier if is_copy[word] else word
+        kept = np.flatnonzero(same == every)
+        merged = replace(corpus, words=replace(words, language=language))
+        return merged.at(kept), kept.searchsorted(same)
+
+
+def _named_proto(names: Sequence[str]) -> np.ndarray:
+    """A name such as PIE or POc counts too, unless the list writes its names in capitals."""
+    short = np.array([bool(_SHORT_FOR_PROTO.fullmatch(name)) for name in names])
+    capitals = np.array([name[1:2].isupper() for name in names])[~short]
+    short &= 4 * np.count_nonzero(capitals) <= len(capitals)
+    return np.array([bool(_PROTO.search(name)) for name in names]) | short
+
+
+def _copies(words: Words, attested: np.ndarray) -> dict[str, str]:
+    """Of the entries for one language, the fullest is the original, or else the first."""
+    number = dict[object, int]()
+    form = np.array([number.setdefault(sounds, len(number)) for sounds in words.sounds])
+    counts = distances_by_sets(words, form)
+    same = (counts.meanings >= FEWEST_MEANINGS) & (counts.cognate >= SAME_WORDS * counts.meanings)
+    language = connected(same & np.outer(attested, attested))
+    original = best_of_each(language, sums(words.language, np.ones(len(words))))[language]
+    if len(np.unique(language[attested])) < 2:
+        return {}  # Nothing would be left to compare.
+    names = words.languages
+    return {names[i]: names[own] for i, own in enumerate(original.tolist()) if own != i}

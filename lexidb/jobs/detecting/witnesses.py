@@ -1,0 +1,62 @@
+"""The words that count as evidence: those of each language once, and none of a proto-language."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from lexidb.history.roles import Roles
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.lexicon.arrays import Indices, Judgements
+from lexidb.lexicon.names import listed
+
+
+def role_parameters(roles: Roles) -> dict[str, Any]:
+    return {"copies": dict(roles.copies), "proto_languages": list(roles.protos)}
+
+
+def stored_roles(parameters: Mapping[str, Any]) -> Roles:
+    """Those that a run went by. One of an earlier format had none."""
+    return Roles(parameters.get("copies", {}), parameters.get("proto_languages", []))
+
+
+def roles_in(selection: Selection, parameters: Mapping[str, Any] = {}) -> Roles:
+    """Those that a run has stored, or else those that the words show."""
+    if "copies" in parameters:
+        return stored_roles(parameters)
+    return Roles.of(selection.stored.records, selection.corpus)
+
+
+def without_copies(
+    selection: Selection, roles: Roles, known: Judgements | None
+) -> tuple[Selection, Indices]:
+    """With each language once; and for each word of the whole, the one that stands for it."""
+    corpus, stand_in = roles.distinct(selection.corpus, known)
+    return Selection(selection.stored, corpus), stand_in
+
+
+def only_witnesses(
+    selection: Selection, roles: Roles, known: Judgements | None, with_protos: bool
+) -> Selection:
+    corpus = roles.distinct(selection.corpus, known)[0]
+    if roles.protos and not with_protos:
+        corpus = corpus.at(np.flatnonzero(~corpus.words.is_of(roles.protos)))
+    return Selection(selection.stored, corpus)
+
+
+def role_notes(roles: Roles) -> Iterator[tuple[str, str]]:
+    """The kind and text of each."""
+    for copy, original in roles.copies.items():
+        yield (
+            "entered twice",
+            f"{copy} has the same words as {original} for nearly all their common "
+            "meanings, so it seems to be one language entered twice. The two count as one "
+            f"witness, under the name {original}. To count both, name {copy} with --witnesses.",
+        )
+    if roles.protos:
+        yield (
+            "proto-language",
+            f"Taken for reconstructions, by name or by starred forms: {listed(roles.protos)}. A "
+            "proto-language is no witness for patterns and proto-forms, and no tip of the tree. "
+            "To count it as an attested language, name it with --witnesses.",
+        )
