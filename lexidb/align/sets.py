@@ -1,9 +1,11 @@
 """The alignments of cognate sets: by experts' conventions, and by what the list itself shows."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +13,8 @@ from lexidb.align.conventions import Conventions, basic_codes, places_of, shippe
 from lexidb.align.multiple import Sets, align_sets
 from lexidb.align.posteriors import Factors, Sounds
 from lexidb.lexicon.arrays import Indices, Scores, Words, matches, ranks, spread_ranges, sums
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.records import BOUNDARIES
+from lexidb.sounds.aligned import AlignedRow
 from lexidb.sounds.classes import is_tone
 from lexidb.sounds.features import basic_sound
 
@@ -20,6 +22,15 @@ MOST_SYMBOLS = 400
 """A rarer segment is aligned as its basic sound."""
 PRIOR = 3.0
 """The odds of any family count as so many sightings of two sounds."""
+
+
+class Aligned(NamedTuple):
+    """Of each sound of some words, end to end."""
+
+    columns: Indices
+    """Where it stands in the alignment of its set."""
+    aside: np.ndarray
+    """Whether that column is in brackets."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,8 @@ class SetAligner:
     """The log-odds that two symbols correspond in this list."""
     given: Mapping[int, Sequence[int]] = field(default_factory=dict)
     """The columns of the words that the user has aligned, and last the width of the row."""
+    bracketed: np.ndarray | None = None
+    """For each sound, whether the user has put it in brackets."""
 
     @classmethod
     def of(cls, words: Words, conventions: Conventions | None = None) -> "SetAligner":
@@ -106,6 +119,44 @@ class SetAligner:
         columns = np.concatenate([given[word][:-1] for word in words.tolist()])
         return own.taught(words, sets[words], columns)
 
+    def with_rows(
+        self, rows: Mapping[int, AlignedRow], words: Words, sets: Indices
+    ) -> "SetAligner":
+        """As `keeping`, from the rows as they are typed. One of other sounds is passed over."""
+        places = {x: own for x, row in rows.items() if (own := row.places(words.sounds[x]))}
+        alike = defaultdict(list)
+        for word in places:
+            alike[sets[word], len(rows[word].cells)].append(word)
+        given: dict[int, list[int]] = {}
+        for (_, width), own in alike.items():
+            given |= zip(own, _spread([places[word] for word in own], width), strict=True)
+        return self.keeping(given, sets)
+
+    def with_brackets(self, rows: Mapping[int, AlignedRow], words: Words) -> "SetAligner":
+        flags = np.zeros(len(self.symbol), np.bool_)
+        for word, row in rows.items():
+            if row.aside and (places := row.places(words.sounds[word])):
+                flags[self.start[word] : self.start[word + 1]] = [x in row.aside for x in places]
+        return replace(self, bracketed=flags) if flags.any() else self
+
+    def aligned(self, words: Indices, sets: Indices, morpheme: Indices | None = None) -> Aligned:
+        """A column is in brackets if the user's sound in it is, or if it has only lone affixes."""
+        if self.bracketed is None and morpheme is None:
+            return Aligned(columns := self.align(words, sets), np.zeros(len(columns), np.bool_))
+        length = self.length[words]
+        none = np.zeros(length.sum(), np.bool_)
+        theirs = none if self.bracketed is None else self.bracketed[self.of_words(words)]
+        parts = none.astype(np.int64) if morpheme is None else morpheme
+        is_lone = (parts < 0) & ~np.repeat(self._fixed(words, sets), length)
+        columns = self.align(words, sets, np.where(theirs, parts.min() - 1, parts))
+        site = np.repeat(sets, length) * (columns.max() + 1) + columns
+        return Aligned(columns, np.isin(site, site[theirs]) | ~np.isin(site, site[~is_lone]))
+
+    def overruled(self, sets: Indices) -> Indices:
+        """The words whose given rows are not as wide as most in their set."""
+        words = np.array(list(self.given), np.int64)
+        return words[~self._fixed(words, sets[words])]
+
     def align(self, words: Indices, sets: Indices, morpheme: Indices | None = None) -> Indices:
         """The column of each sound of the words in its set. `morpheme` is as `Sounds` has it.
 
@@ -148,15 +199,16 @@ class SetAligner:
         return (width > 0) & (votes == best[sets])
 
 
-def given_columns(row: str, sounds: Sequence[str]) -> list[int] | None:
-    """As `SetAligner.given` has them, from a row as EDICTOR writes it, if it is of these sounds."""
-    cells = [cell for cell in row.split() if cell not in "()"]
-    columns = [i for i, cell in enumerate(cells) if cell != GAP and cell not in BOUNDARIES]
-    theirs = (basic_sound(cells[i].rpartition("/")[2]) for i in columns)
-    fits = len(columns) == len(sounds) and all(
-        a == basic_sound(b) for a, b in zip(theirs, sounds, strict=True)
-    )
-    return [*columns, len(cells)] if fits else None
+def _spread(places: Sequence[Sequence[int]], width: int) -> list[list[int]]:
+    """Rows as `SetAligner.given` has them. A cell such as `a.i` takes a column for each sound."""
+    if all(len(set(own)) == len(own) for own in places):
+        return [[*own, width] for own in places]
+    room = np.max([np.bincount(own, minlength=width) for own in places], axis=0).clip(1)
+    first = np.append(0, np.cumsum(room)).tolist()
+    return [
+        [*(first[cell] + at - own.index(cell) for at, cell in enumerate(own)), first[-1]]
+        for own in places
+    ]
 
 
 def _without_empty(columns: Indices, sets: Indices) -> Indices:

@@ -78,6 +78,7 @@ def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> N
     from lexidb.db.summaries import AlignedWord
     from lexidb.jobs.reviewing.etymologies import Etymologies
     from lexidb.jobs.reviewing.evidence import aligned_sets
+    from lexidb.sounds.aligned import AlignedRow
 
     sets = aligned_sets(database, run, meaning)
     if not sets:
@@ -87,7 +88,9 @@ def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> N
         return
     rows: list[tuple[object, ...]] = []
     for words in sets:
-        lines = _in_columns([(word.alignment or "").split() for word in words])
+        lines = _in_columns(
+            [AlignedRow.stored(x.alignment, x.set_aside).bracketed() for x in words]
+        )
         lines = [
             x + "  (metathesis)" * bool(w.metathesis) for x, w in zip(lines, words, strict=True)
         ]

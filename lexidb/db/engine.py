@@ -24,6 +24,8 @@ from lexidb.files import takes_new_files
 
 __all__ = ["Connection", "Database", "DatabaseError", "Row", "now", "reserve"]
 
+OLDEST_SQLITE = (3, 32)
+"""Earlier ones take no more than 999 values in a statement."""
 _WAIT_SECONDS = 600
 """How long an SQLite writer waits for another."""
 _WRITER_LOCK = int.from_bytes(b"lexidb")
@@ -153,6 +155,14 @@ def now() -> datetime:
 def _engine(url: URL) -> Engine:
     serializer = partial(json.dumps, ensure_ascii=False)
     if url.drivername == "sqlite":
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            found, needed = (
+                ".".join(map(str, x)) for x in (sqlite3.sqlite_version_info, OLDEST_SQLITE)
+            )
+            raise DatabaseError(
+                f"lexidb needs SQLite {needed} or later, and this Python has {found}. Install "
+                "Python from python.org or conda-forge, which bring a newer one."
+            )
         engine = create_engine(
             url,
             poolclass=NullPool if url.database else StaticPool,

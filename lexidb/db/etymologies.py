@@ -36,6 +36,12 @@ def run_morphemes(connection: Connection, run_id: int) -> dict[int, list[RunMorp
     return found
 
 
+def aligned_morphemes(connection: Connection, run_id: int) -> list[tuple[int, int, str]]:
+    """The word's ID, the morpheme's position in it, and its row."""
+    query = select(*t.aligned_morpheme.c["word_id", "position", "alignment"])
+    return [(a, b, c) for a, b, c in connection.execute(query.filter_by(run_id=run_id))]
+
+
 def run_loans(connection: Connection, run_id: int) -> dict[int, RunLoan]:
     """By the word's ID, ascending. It is empty if the run sought none."""
     query = select(*t.run_loan.c[RunLoan._fields]).filter_by(run_id=run_id).order_by("word_id")

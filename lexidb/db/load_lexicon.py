@@ -79,6 +79,7 @@ def load_revision(
         list(words),
         _load_gold(connection, revision.gold, word_ids, scopes, evaluated_run),
         citation,
+        licence=_licence(connection, revision),
     )
     language_ids = {language.name: key for key, language in languages.items()}
     meaning_ids = {name: key for key, name in scopes.items()}
@@ -194,3 +195,11 @@ def _load_gold(
 
 def _transcription(text: str | None, segments: str | None) -> Transcription | None:
     return None if segments is None else Transcription(text or "", tuple(segments.split(" ")))
+
+
+def _licence(connection: Connection, revision: Revision) -> str | None:
+    """Those of all the files that it has come from."""
+    query = select(t.source.c.licence).filter_by(dataset_id=revision.dataset_id)
+    query = query.where(t.source.c.since <= revision.number).order_by(t.source.c.id)
+    stated = (one for own in connection.scalars(query) if own for one in own.split(" AND "))
+    return " AND ".join(dict.fromkeys(stated)) or None

@@ -23,6 +23,7 @@ class RunWord(NamedTuple):
     confidence: float | None = None
     gold_support: float | None = None
     alignment: str | None = None
+    set_aside: str | None = None
 
 
 class Batch:

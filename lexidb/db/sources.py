@@ -112,6 +112,7 @@ def add_source(
         "imported_at": now(),
         "reading": records.reading,
         "since": revision,
+        "licence": records.licence,
     }
     connection.execute(t.source.insert().values(row | details))
     notes = ((source_id, i, n.line, n.kind, n.message, n.raw) for i, n in enumerate(records.notes))

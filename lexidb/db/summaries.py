@@ -22,6 +22,7 @@ class AlignedWord(NamedTuple):
     confidence: float | None
     regularity: float | None
     metathesis: int | None
+    set_aside: str | None
 
 
 def overall_metrics(connection: Connection, run_id: int | None) -> Sequence[Row]:
@@ -78,6 +79,7 @@ def aligned_words(connection: Connection, run: Row, meaning_id: int) -> list[Ali
             x.confidence,
             x.regularity,
             x.metathesis,
+            x.set_aside,
         )
         for x in rows
         for meaning, language, form in [seen[x.word_id]]

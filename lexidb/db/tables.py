@@ -93,6 +93,7 @@ source = Table(
     _since(),
     Column("sheet_id", Integer),  # The first source of the sheet that this is a later state of,
     Column("changed_rows", JSON),  # and how that sheet's rows differ from its last state.
+    Column("licence", Text),
 )
 
 source_note = Table(
@@ -360,6 +361,7 @@ run_word = Table(
     Column("confidence", Double),
     Column("gold_support", Double),
     Column("alignment", Text),
+    Column("set_aside", Text),  # The columns of the alignment that are in brackets, from 1.
     Index(None, "run_id", "set_id"),
     sqlite_with_rowid=False,
 )
@@ -380,6 +382,13 @@ run_morpheme = _of_a_run(
     _required("given", Boolean),
     Column("family_id", Integer),  # The same for a form that its language has in several meanings,
     Column("head_word_id", Integer),  # and a word that is this form alone.
+)
+
+aligned_morpheme = _of_a_run(
+    "aligned_morpheme",  # None for a morpheme whose set is just that of its word.
+    _key("word_id"),
+    _key("position"),
+    _required("alignment"),
 )
 
 run_loan = _of_a_run(
@@ -459,7 +468,7 @@ run_prediction = _of_a_run(
 )
 
 aligned_sound = Table(
-    "aligned_sound",  # The alignments of the sets of two or more words. No foreign key, for speed.
+    "aligned_sound",  # Sets of two or more words, less their brackets. No foreign key, for speed.
     metadata,
     _key("run_id"),
     _key("set_id"),

@@ -1,7 +1,7 @@
 """Aligned cognate sets as cells: one for each word in each column of its set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -28,9 +28,11 @@ class Cells:
     """Each row's, from 0."""
     language: Indices
     counts: np.ndarray
-    """Whether a row speaks for its language: it is no loan, and the first such in its set."""
+    """Whether a row speaks for its language: of its words that are no loans, the most regular."""
     first: Indices
     """Set i has the columns from first[i] up to first[i + 1]."""
+    position: Indices
+    """Each column's place in its set's alignment, from 0. There, some may be in brackets."""
     row: Indices
     column: Indices
     symbol: Indices
@@ -38,9 +40,18 @@ class Cells:
 
     @classmethod
     def of(
-        cls, words: Words, chosen: Indices, sets: Indices, columns: Indices, loans: np.ndarray
+        cls,
+        words: Words,
+        chosen: Indices,
+        sets: Indices,
+        columns: Indices,
+        loans: np.ndarray,
+        aside: np.ndarray | None = None,
     ) -> "Cells":
-        """The `chosen` words have these sets, and their sounds, end to end, these columns."""
+        """The `chosen` words have these sets, and their sounds, end to end, these columns.
+
+        The columns of the sounds that are set `aside` are left out.
+        """
         sounds = [words.sounds[word] for word in chosen.tolist()]
         symbols = [GAP, *sorted(set(chain.from_iterable(sounds)) - {GAP})]
         code = {symbol: number for number, symbol in enumerate(symbols)}
@@ -59,13 +70,68 @@ class Cells:
         symbol[np.repeat(start, length) + columns] = list(
             map(code.__getitem__, chain.from_iterable(sounds))
         )
-        sets, language = sets[order], language[order]
-        counts = (np.diff([sets, language], prepend=-1) != 0).any(axis=0) & ~loans[chosen[order]]
+        unwanted = np.zeros(first[-1], np.bool_)
+        if aside is not None:
+            unwanted[(np.repeat(first[sets], length) + columns)[aside]] = True
+        sets, language, counts = sets[order], language[order], ~loans[chosen[order]]
         row, column = np.repeat(np.arange(len(order)), sizes), spread_ranges(first[sets], sizes)
         names = list(words.by_rank().languages)
-        return cls(
-            symbols, names, chosen[order], sets, language, counts, first, row, column, symbol
+        position = np.arange(first[-1]) - np.repeat(first[:-1], width)
+        cells = cls(
+            symbols,
+            names,
+            chosen[order],
+            sets,
+            language,
+            counts,
+            first,
+            position,
+            row,
+            column,
+            symbol,
         )
+        return (cells._without(unwanted) if unwanted.any() else cells)._with_one_speaker()
+
+    def _without(self, unwanted: np.ndarray) -> "Cells":
+        """Without some columns. A word that has no sound left does not count."""
+        sounds = sums(self.row, (self.symbol != NOTHING) & ~unwanted[self.column])
+        kept = ~unwanted | (sums(self.set_of_column, ~unwanted) == 0)[self.set_of_column]
+        number, own = np.append(0, np.cumsum(kept)), kept[self.column]
+        return replace(
+            self,
+            counts=self.counts & (sounds > 0),
+            first=number[self.first],
+            position=self.position[kept],
+            row=self.row[own],
+            column=number[self.column[own]],
+            symbol=self.symbol[own],
+        )
+
+    def _with_one_speaker(self) -> "Cells":
+        """Of a language's words in a set, only the one whose sounds are its usual ones counts.
+
+        What is usual is told by the sets in which it has one word, from each column's main sound.
+        """
+        group = np.cumsum((np.diff([self.sets, self.language], prepend=-1) != 0).any(axis=0)) - 1
+        rivals = sums(group, self.counts)[group] * self.counts
+        if rivals.max() < 2:
+            return self
+        size, share = len(self.symbols), self.counts / np.maximum(rivals, 1) ** 1.5
+        main = commonest(self.column, self.symbol, self.width, share[self.row])[self.column]
+        given = self.language[self.row] * size + main
+        is_example = (rivals == 1)[self.row] & (sums(self.sets, self.counts) > 1)[
+            self.sets[self.row]
+        ]
+
+        def seen(keys: Indices) -> np.ndarray:
+            which = np.unique(keys, return_inverse=True)[1]
+            return sums(which, is_example)[which]
+
+        is_gap = self.symbol == NOTHING
+        prior = np.where(self.symbol == main, 0.5, np.where(is_gap == (main == NOTHING), 0.1, 0.05))
+        fit = sums(self.row, np.log((seen(given * size + self.symbol) + prior) / (seen(given) + 1)))
+        best = best_of_each(group, np.where(self.counts, fit.round(6), -np.inf))
+        return replace(self, counts=self.counts & np.isin(np.arange(len(group)), best))
 
     @property
     def width(self) -> int:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lexidb.db.engine import Connection, Database, Row
-from lexidb.db.etymologies import RunLoan, RunMorpheme, run_loans, run_morphemes
+from lexidb.db.etymologies import RunLoan, RunMorpheme, aligned_morphemes, run_loans, run_morphemes
 from lexidb.db.load_lexicon import StoredList
 from lexidb.db.patterns import PatternRows, run_patterns
 from lexidb.db.results import RunWord, run_words
@@ -15,6 +15,7 @@ from lexidb.jobs.patterns import described_patterns
 from lexidb.lexicon.records import Gold, GoldSet, Member, Notation, WordList
 from lexidb.lexicon.stamps import Origin
 from lexidb.readers.labels import names_loans
+from lexidb.sounds.aligned import AlignedRow
 from lexidb.sounds.morphemes import marked
 from lexidb.writers import labels
 from lexidb.writers.content import Content, Evidence, Loan, only_words
@@ -34,6 +35,8 @@ class RunSets(NamedTuple):
     method: str
     words: dict[int, RunWord]
     morphemes: list[list[RunMorpheme]]
+    morpheme_rows: Sequence[Sequence[Any]] = ()
+    """As `aligned_morphemes` gives them."""
     loans: Mapping[int, RunLoan] = {}
     patterns: PatternRows = PatternRows([], [], [], [], [])
 
@@ -48,6 +51,7 @@ def load_run_sets(
         f"lexidb {run.program_version}, {run.scorer}, threshold {threshold:g}",
         run_words(connection, run.id),
         list(run_morphemes(connection, run.id).values()) if morphemes else [],
+        aligned_morphemes(connection, run.id) if morphemes else [],
         run_loans(connection, run.id),
     )
     return found._replace(patterns=run_patterns(connection, run.id)) if patterns else found
@@ -61,7 +65,8 @@ def run_content(db: Database, run: Row, stored: StoredList, only_sets: bool = Fa
 
 def with_run(stored: StoredList, run: RunSets) -> Content:
     """The words that the run saw. If it made no sets, they are all unjudged."""
-    by_id, parts, loans, patterns = run[3:]
+    by_id, parts, aligned, loans, patterns = run[3:]
+    of_parts = {(key, position): row for key, position, row in aligned}
     placed = list(by_id.values())
     positions = [at for at, key in enumerate(stored.word_ids) if key in by_id]
     records = only_words(_numbered(stored), positions)
@@ -76,7 +81,8 @@ def with_run(stored: StoredList, run: RunSets) -> Content:
         sites[set_id][position] = pattern
     evidence = Evidence(
         run.method,
-        [(word.alignment or "").split() for word in placed],
+        [AlignedRow.stored(word.alignment, word.set_aside) for word in placed],
+        [[of_parts.get(row[:2]) for row in rows] for rows in parts] or [[]] * len(placed),
         [word.confidence for word in placed],
         records.gold,
         segments,

@@ -142,6 +142,7 @@ class WordList:
     notes: list[Note] = field(default_factory=list)
     sha256: str = ""
     """Of the file that was read or, for several files, of their hashes."""
+    licence: str | None = field(default=None, kw_only=True)
     reading: dict[str, Any] = field(default_factory=dict)
     """The options, layout and profile that it was read with, as JSON."""
 

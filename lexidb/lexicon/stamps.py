@@ -6,6 +6,7 @@ from typing import NamedTuple
 HEADER = "LEXIDB_ROW"
 OF_A_RUN = (
     *("confidence", "goldlabel", "goldcogids", "regularity", "patterns"),
+    *("wordalignment", "morphemealignment"),
     *("loanprobability", "borrowedfrom", "loanevidence"),
     *("cognateconfidence", "cognatedetectionmethod", "cognatepatterns", "cognatedecidescognacy"),
 )

@@ -49,7 +49,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> WordList:
-    components, citation, hashes = find_components(source.path, source.options)
+    components, credit, hashes = find_components(source.path, source.options)
     for role, header in source.options.columns.items():
         if role not in _TERMS:
             raise LexidbError(
@@ -61,7 +61,8 @@ def read(source: Source) -> WordList:
     if "cognates" in source.options.columns:
         components.pop("CognateTable", None)
     forms = Source(components["FormTable"].path, source.options, source.layout, source.profile)
-    draft = Draft(forms, "cldf", morpheme_labels=LabelColumn("COGIDS", None), citation=citation)
+    draft = Draft(forms, "cldf", morpheme_labels=LabelColumn("COGIDS", None))
+    draft.citation, draft.licence = credit
     for name in [
         name for name, own in components.items() if name != "FormTable" and not own.exists
     ]:
@@ -83,11 +84,11 @@ def read(source: Source) -> WordList:
 
 def find_components(
     path: Path, options: ReadOptions
-) -> tuple[dict[str, Component], str | None, list[str]]:
-    """The tables, the citation and, if there is metadata, its hash."""
+) -> tuple[dict[str, Component], cldf_tables.Credit, list[str]]:
+    """The tables, the citation and licence and, if there is metadata, its hash."""
     start = _starting_point(path)
     if start.suffix.lower() != ".json":
-        return cldf_tables.bare_components(start), None, []
+        return cldf_tables.bare_components(start), cldf_tables.Credit(), []
     metadata = Source(start, replace(options, encoding="utf-8"))
     return *cldf_tables.described_components(metadata), [metadata.sha256]
 

@@ -186,8 +186,13 @@ def bare_components(forms: Path) -> dict[str, Component]:
     return found | {"FormTable": Component(forms)}
 
 
-def described_components(metadata: Source) -> tuple[dict[str, Component], str | None]:
-    """The tables that a metadata file describes, and the dataset's citation."""
+class Credit(NamedTuple):
+    citation: str | None = None
+    licence: str | None = None
+
+
+def described_components(metadata: Source) -> tuple[dict[str, Component], Credit]:
+    """The tables that a metadata file describes, and the dataset's citation and licence."""
     from csvw import Dialect, TableGroup
 
     try:
@@ -215,8 +220,17 @@ def described_components(metadata: Source) -> tuple[dict[str, Component], str | 
         raise LexidbError(f"{metadata.name} is not usable CLDF metadata: {error}.") from None
     if "FormTable" not in components:
         raise LexidbError(f"{metadata.name} describes no FormTable, so it is not a word list.")
-    citation = dataset.common_props.get("dc:bibliographicCitation")
-    return components, citation.replace("\0", "") if isinstance(citation, str) else None
+    properties = map(dataset.common_props.get, ("dc:bibliographicCitation", "dc:license"))
+    return components, Credit(*(_text(own) or None for own in properties))
+
+
+def _text(value: object) -> str:
+    """A property in JSON-LD may also be an object, or several values."""
+    if isinstance(value, list):
+        return " AND ".join(filter(None, map(_text, value)))
+    if isinstance(value, dict):
+        return _text(next(filter(None, map(value.get, ("@id", "url", "@value", "name"))), None))
+    return value.replace("\0", "") if isinstance(value, str) else ""
 
 
 def _component(metadata: Source, table: Any, dialect: Any) -> Component:

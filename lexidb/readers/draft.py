@@ -43,6 +43,7 @@ class Draft:
     word_labels: LabelColumn = _NO_COLUMN
     morpheme_labels: LabelColumn = _NO_COLUMN
     citation: str | None = None
+    licence: str | None = None
     assumptions: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
@@ -55,7 +56,9 @@ class Draft:
         self.entries, notes, faults = mended(self.entries, is_utf8)
         self.notes += notes
         self.faults += faults
-        self.citation = hints.restore_words(self.entries) or self.citation
+        hints.restore_words(self.entries)
+        self.citation = hints.of_the_list(self.entries, "LEXIDB_CITATION") or self.citation
+        self.licence = hints.of_the_list(self.entries, "LEXIDB_LICENCE") or self.licence
         if (restarts := hints.restore_labels(self.entries)) is not None:
             self.word_labels = LabelColumn(self.word_labels.name, restarts)
         transcriber = Transcriber(self.entries, self.source, asjp=self.format == "asjp")
@@ -95,6 +98,7 @@ class Draft:
             sorted(self.notes, key=lambda note: note.line or 0),
             self.source.sha256,
             {"layout": (self.layout or Layout()).as_data()},
+            licence=self.licence,
         )
 
     def unify_names(self) -> None:

@@ -8,9 +8,8 @@ from lexidb.readers.entry import Entry
 from lexidb.readers.labels import Claim, word_claims
 
 
-def restore_words(entries: Sequence[Entry]) -> str | None:
-    """Give entries their source IDs and notation again. Returns the citation, if there is one."""
-    citation = None
+def restore_words(entries: Sequence[Entry]) -> None:
+    """Give entries their source IDs and notation again."""
     for entry in entries:
         entry.source_id = entry.extra.pop("LEXIDB_SOURCE_ID", "").strip() or entry.source_id
         entry.tokens_are_spelling = entry.extra.pop("LEXIDB_NOTATION", "").strip() == "spelling"
@@ -18,8 +17,11 @@ def restore_words(entries: Sequence[Entry]) -> str | None:
             entry.ipa = ""  # The spelling again, for LingPy's sake.
             entry.extra.pop("IPA", None)
         entry.stamp = entry.extra.pop(HEADER, "").strip()
-        citation = entry.extra.pop("LEXIDB_CITATION", citation)
-    return citation
+
+
+def of_the_list(entries: Sequence[Entry], header: str) -> str | None:
+    """Take out a column that says something of the whole list, in whichever row."""
+    return max((entry.extra.pop(header, "") for entry in entries), default="", key=len) or None
 
 
 def restore_labels(entries: Sequence[Entry]) -> bool | None:

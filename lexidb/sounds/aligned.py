@@ -32,12 +32,20 @@ class AlignedRow(NamedTuple):
                 cells.append(cell)
         return AlignedRow(cells, frozenset(aside))
 
+    @staticmethod
+    def stored(alignment: str | None, set_aside: str | None) -> "AlignedRow":
+        """From a run's two cells for a word. Its columns count from 1."""
+        aside = frozenset(int(column) - 1 for column in (set_aside or "").split())
+        return AlignedRow((alignment or "").split(), aside)
+
     def __str__(self) -> str:
         return " ".join(self.bracketed())
 
     def bracketed(self) -> list[str]:
         """The cells, with a bracket before and after each stretch that is set aside."""
-        found, aside = [], self.aside
+        if not (aside := self.aside):
+            return list(self.cells)
+        found = []
         for at, cell in enumerate(self.cells):
             found += ["("] * (at in aside and at - 1 not in aside)
             found += [cell, *[")"] * (at in aside and at + 1 not in aside)]

@@ -12,6 +12,7 @@ from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.records import BOUNDARIES, GoldSet, Language, Meaning, Member
 from lexidb.spreadsheets import looks_like_formula
 from lexidb.writers import columns, labels
+from lexidb.writers.alignments import Alignments
 from lexidb.writers.columns import extra_columns, filled, joined
 from lexidb.writers.content import Content, lost_links, write_lines
 from lexidb.writers.names import Distinct, slug
@@ -193,15 +194,28 @@ def _cognates(
         "Morpheme_Index": [str(m.morpheme - 1) if m.morpheme else "" for m in members],
     }
     if content.evidence:
-        alignments, confidence = columns.alignment_cells(content), columns.confidence_cells(content)
-        optional["Alignment"] = [alignments[m.word] * (not m.morpheme) for m in members]
-        patterns = columns.pattern_cells(content, alignments)
-        optional["Patterns"] = [patterns[m.word] * (not m.morpheme) for m in members]
+        optional |= _aligned(Alignments(content), members)
+        confidence = columns.confidence_cells(content)
         optional["Confidence"] = [confidence[m.word] * (not m.morpheme) for m in members]
         optional["Cognate_Detection_Method"] = [content.evidence.method] * len(members)
     if _slices_morphemes(content):
         optional["Decides_Cognacy"] = [str(not m.morpheme).lower() for m in members]
     return table | filled(optional)
+
+
+def _aligned(alignments: Alignments, members: Sequence[Member]) -> Columns:
+    def cells(words: Sequence[object], morphemes: Sequence[Sequence[object]]) -> list[str]:
+        return [
+            str(morphemes[m.word][m.morpheme - 1] if morphemes else "")
+            if m.morpheme
+            else str(words[m.word])
+            for m in members
+        ]
+
+    return {
+        "Alignment": cells(alignments.words, alignments.morphemes),
+        "Patterns": cells(alignments.word_patterns(), alignments.morpheme_patterns()),
+    }
 
 
 def _patterns(content: Content, languages: Mapping[str, str]) -> Columns:
@@ -234,12 +248,13 @@ def _slice(member: Member, tokens: str, fewest: int) -> str:
 
 
 def _metadata(content: Content, tables: Mapping[str, Columns]) -> dict[str, Any]:
-    citation = content.records.citation
+    citation, licence = content.records.citation, content.records.licence
     return {
         "@context": ["http://www.w3.org/ns/csvw", {"@language": "en"}],
         "dc:conformsTo": f"{_TERMS}Wordlist",
         "dc:title": content.title,
         **({"dc:bibliographicCitation": citation} if citation else {}),
+        **({"dc:license": licence} if licence else {}),
         "dialect": {"commentPrefix": None, "trim": "start"},
         "tables": [_table(component, table) for component, table in tables.items()],
     }

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from lexidb.lexicon.export_cells import Columns
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import BOUNDARIES, Gold, Segments, Transcription, Word
+from lexidb.lexicon.records import BOUNDARIES, Gold, Transcription, Word
 from lexidb.lexicon.stamps import HEADER
 from lexidb.sounds.segmenter import from_tokens
 from lexidb.writers import labels
@@ -34,55 +33,6 @@ def token_cells(content: Content) -> list[str]:
         return list(map(" ".join, content.evidence.segments))
     found = map(content.transcription, content.records.words)
     return [" ".join(t.text.split() if _is_given(t) else t.segments) for t in found]
-
-
-def alignment_cells(content: Content) -> list[str]:
-    """Each word's row in the alignment of its set, which without its gaps is the word's tokens."""
-    cells = [""] * len(content.records.words)
-    for gold_set in content.records.gold.sets:
-        rows = [member.word for member in gold_set.members]
-        if content.evidence and gold_set.makes_pairs and content.evidence.alignments[rows[0]]:
-            aligned = with_boundaries(
-                [content.evidence.alignments[row] for row in rows],
-                [content.evidence.segments[row] for row in rows],
-            )
-            for row, own in zip(rows, aligned, strict=True):
-                cells[row] = " ".join(own)
-    return cells
-
-
-def pattern_cells(content: Content, alignments: Sequence[str]) -> list[str]:
-    """For each column of those alignments, its pattern, or 0; or + where it has boundaries."""
-    cells, evidence = [""] * len(alignments), content.evidence
-    for gold_set in content.records.gold.sets if evidence and content.patterns else ():
-        rows = [member.word for member in gold_set.members]
-        if evidence and gold_set.makes_pairs and alignments[rows[0]]:
-            found, position = [], 0
-            for column in zip(*(alignments[row].split(" ") for row in rows), strict=False):
-                position += (is_sound := BOUNDARIES.isdisjoint(column))
-                found.append(str(evidence.patterns[rows[0]].get(position, 0)) if is_sound else "+")
-            for row in rows:
-                cells[row] = " ".join(found)
-    return cells
-
-
-def with_boundaries(rows: Sequence[list[str]], words: Sequence[Segments]) -> list[list[str]]:
-    """Put each boundary back, in a column of its own before the sound that follows it."""
-    before: list[dict[int, str]] = []
-    for row, segments in zip(rows, words, strict=True):
-        columns = (column for column, cell in enumerate(row) if cell != GAP)
-        pairs = zip(("", *segments), segments, strict=False)
-        previous = [left for left, segment in pairs if segment not in BOUNDARIES]
-        before.append({c: s for c, s in zip(columns, previous, strict=True) if s in BOUNDARIES})
-    widened, width = set().union(*before), max(map(len, rows))
-    return [
-        [
-            part
-            for column, cell in enumerate(row + [GAP] * (width - len(row)))
-            for part in ((own.get(column, GAP), cell) if column in widened else (cell,))
-        ]
-        for row, own in zip(rows, before, strict=True)
-    ]
 
 
 def morpheme_cells(content: Content, gold: Gold | None = None) -> list[str]:

@@ -9,6 +9,7 @@ from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.distances import Distances, language_distances
 from lexidb.lexicon.arrays import corpus
 from lexidb.lexicon.records import Gold, GoldSet, Segments, Transcription, Word, WordList
+from lexidb.sounds.aligned import AlignedRow
 
 if TYPE_CHECKING:
     from lexidb.history.trees import Family
@@ -88,8 +89,10 @@ class Evidence:
     """What a run adds to its sets. The lists have an item for each word."""
 
     method: str
-    alignments: list[list[str]]
+    alignments: list[AlignedRow]
     """Sounds and gaps, without boundaries. Empty where the run aligned nothing."""
+    morpheme_rows: list[list[str | None]]
+    """Each morpheme's row in the alignment of its set. None where that is the word's."""
     confidence: list[float | None]
     gold: Gold
     """The dataset's own judgements, for comparison."""
@@ -110,6 +113,7 @@ class Evidence:
         return replace(
             self,
             alignments=[self.alignments[i] for i in positions],
+            morpheme_rows=[self.morpheme_rows[i] for i in positions],
             confidence=[self.confidence[i] for i in positions],
             gold=only_judgements(self.gold, positions),
             segments=[self.segments[i] for i in positions],

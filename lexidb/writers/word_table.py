@@ -4,6 +4,7 @@ from collections import Counter
 
 from lexidb.lexicon.records import GoldSet
 from lexidb.writers import columns, labels
+from lexidb.writers.alignments import Alignments
 from lexidb.writers.columns import Columns, filled
 from lexidb.writers.content import Content, lost_links
 
@@ -39,8 +40,7 @@ def word_table(content: Content, label_columns: Columns) -> Columns:
     found_loans = columns.found_loan_columns(content)
     optional = {
         "COGIDS": columns.morpheme_cells(content),
-        "ALIGNMENT": (alignments := columns.alignment_cells(content)),
-        "PATTERNS": columns.pattern_cells(content, alignments),
+        **Alignments(content).columns(),
         "CONFIDENCE": columns.confidence_cells(content),
         "REGULARITY": columns.regularity_cells(content),
         "GOLD_LABEL": columns.gold_cells(content),
@@ -54,7 +54,11 @@ def word_table(content: Content, label_columns: Columns) -> Columns:
     source = columns.source_columns(content, tokens)
     last = dict(hints) | columns.import_hints(content, ids)
     # Not on a line above the header, which many programs expect first and EDICTOR does not save.
-    last["LEXIDB_CITATION"] = [records.citation or "", *[""] * (len(words) - 1)]
+    for header, text in (
+        ("LEXIDB_CITATION", records.citation),
+        ("LEXIDB_LICENCE", records.licence),
+    ):
+        last[header] = [text or "", *[""] * (len(words) - 1)]
     to_overrule = ["LOAN"] * bool(filled(found_loans))
     shown = {
         header: cells for header, cells in optional.items() if any(cells) or header in to_overrule
@@ -79,4 +83,9 @@ def table_notes(content: Content, label_header: str) -> list[str]:
     is_the_users = not (content.evidence and content.evidence.has_morphemes)
     if is_the_users and labels.integers(parts) != [gold_set.label for gold_set in parts]:
         notes.append("COGIDS takes only distinct integers, so some sets have new numbers there.")
+    if Alignments(content).is_partial:
+        notes.append(
+            "ALIGNMENT and PATTERNS go morpheme by morpheme, for EDICTOR's partial cognates. The "
+            "alignments of whole words are in WORD_ALIGNMENT."
+        )
     return notes

@@ -1,4 +1,4 @@
-"""The family of each language of a run, and the words that were marked as loans when it ran."""
+"""A run's families, marked loans, brackets and aligned morphemes; and each source's licence."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -73,27 +73,32 @@ VIEWS = {
 def upgrade() -> None:
     _create(
         "run_language",
-        "language_id",
+        ["language_id"],
         sa.Column("family_id", sa.Integer, nullable=False),
         sa.Column("family", sa.Text, nullable=False),
         sa.Column("p_value", sa.Double),
         sa.Column("role", sa.Text, nullable=False),
         sa.Column("copy_of_id", sa.Integer),
     )
-    _create("run_marked_loan", "word_id")
+    _create("run_marked_loan", ["word_id"])
+    op.add_column("run_word", sa.Column("set_aside", sa.Text))
+    _create(
+        "aligned_morpheme", ["word_id", "position"], sa.Column("alignment", sa.Text, nullable=False)
+    )
+    op.add_column("source", sa.Column("licence", sa.Text))
     for name, query in VIEWS.items():
         op.execute(f"DROP VIEW IF EXISTS {name}")
         op.execute(f"CREATE VIEW {name} AS {query}")
 
 
-def _create(name: str, key: str, *columns: sa.Column) -> None:
+def _create(name: str, key: list[str], *columns: sa.Column) -> None:
     op.create_table(
         name,
         *(
             sa.Column(own, sa.Integer, nullable=False, autoincrement=False)
-            for own in ("run_id", key)
+            for own in ("run_id", *key)
         ),
         *columns,
-        sa.PrimaryKeyConstraint("run_id", key, name=f"pk_{name}"),
+        sa.PrimaryKeyConstraint("run_id", *key, name=f"pk_{name}"),
         sqlite_with_rowid=False,
     )

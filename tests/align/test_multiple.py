@@ -7,7 +7,8 @@ from word_lists import made_up
 from benchmarks.alignments import share_right
 from lexidb.align import multiple
 from lexidb.align.posteriors import Sounds, posteriors
-from lexidb.align.sets import SetAligner, given_columns
+from lexidb.align.sets import SetAligner
+from lexidb.sounds.aligned import AlignedRow
 
 
 def words_of(forms):
@@ -16,8 +17,8 @@ def words_of(forms):
 
 def aligned(forms, sets=None, given=()):
     words, sets = words_of(forms), np.array(sets or [0] * len(forms))
-    rows = {i: given_columns(" ".join(row), forms[i]) for i, row in enumerate(given)}
-    aligner = SetAligner.of(words).keeping(rows, sets)
+    rows = dict(enumerate(map(AlignedRow, given)))
+    aligner = SetAligner.of(words).with_rows(rows, words, sets)
     columns = np.split(aligner.align(np.arange(len(forms)), sets), aligner.start[1:-1])
     rows = []
     for sounds, own, number in zip(words.sounds, columns, sets, strict=True):
@@ -44,7 +45,12 @@ def test_the_longest_words_are_aligned_too():
 
 def test_the_users_rows_stay_and_others_join_them():
     assert aligned(["pata", "ta", "pada"], given=["pata-", "t--a-"]) == ["pata", "t--a", "pada"]
-    assert given_columns("p a - t", "pak") is None
+    assert aligned(["pak", "pa"], given=["p-at"]) == ["pak", "pa-"]
+
+
+def test_a_cell_of_several_sounds_takes_a_column_for_each():
+    given = [["k", "a.i", "t", "-"], ["k", "e", "-", "t"]]
+    assert aligned(["kait", "ket"], given=given) == ["kait-", "ke--t"]
 
 
 @pytest.mark.parametrize("size", [2, 3, 5, 12, 40, multiple.MOST_CONSULTED + 80])

@@ -4,7 +4,7 @@ import pytest
 from adaptive.invented import family
 from docx import Document
 from exports import export
-from lists import judged
+from lists import case, judged
 from openpyxl import load_workbook
 
 from benchmarks import predictions
@@ -101,3 +101,21 @@ def test_real_proto_forms_are_predicted(data, tmp_path):
     path = data / "proto/purus.tsv"
     found = predictions.ours("proto", path, tmp_path)
     assert predictions.mean_distance(found, predictions.hidden("proto", path)) < 0.11
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_regular_one_of_two_words_speaks_for_its_language(lite, tmp_path, order):
+    header, *rows = case(96).read_text("utf-8").splitlines()
+    (path := tmp_path / "list.tsv").write_text("\n".join([header, *rows[::order]]), "utf-8")
+    lite("reconstruct", path)
+    forms = dict(lite.sql("SELECT meaning, segments FROM predictions WHERE rank = 1"))
+    assert forms["hair"] == "t " + forms["tree"].split()[1]
+
+
+@pytest.mark.parametrize("odd", ["t a", "t e", "t u"])
+def test_of_two_words_of_one_length_the_one_with_the_usual_reflex_speaks(lite, tmp_path, odd):
+    text = case(96).read_text("utf-8").replace("t e b u ʃ o", odd)
+    (path := tmp_path / "list.tsv").write_text(text, "utf-8")
+    lite("run", path, "--keep-gold")
+    query = "SELECT segment, attested FROM patterns WHERE language = 'Orvi' AND sites = 3"
+    assert lite.sql(query) == [("iː", 3)]

@@ -10,7 +10,8 @@ from lists import case, write_table
 from pycldf import Dataset
 
 from lexidb.readers import read
-from lexidb.writers.columns import with_boundaries
+from lexidb.sounds.aligned import AlignedRow
+from lexidb.writers.alignments import with_boundaries
 
 AWKWARD = """
     ID | DOCULECT | CONCEPT | FORM | TOKENS | COGNACY | Gloss | Note | NOTE | Source | a b/c
@@ -71,9 +72,9 @@ def test_lingpy_can_work_on_a_list_in_spelling(lingpy, lite, tmp_path):
 
 
 def test_boundaries_get_columns_of_their_own():
-    rows = [row.split() for row in ("n i m a -", "- i m a k", "n i - a -")]
+    rows = [AlignedRow.parse(row) for row in ("n i m a -", "- i m a k", "n i - a -")]
     words = [tuple(word.split()) for word in ("n i + m a", "i m a _ k", "n i + a")]
-    assert [" ".join(row) for row in with_boundaries(rows, words)] == [
+    assert [str(row) for row in with_boundaries(rows, words)] == [
         "n i + m - a - -",
         "- i - m - a _ k",
         "n i - - + a - -",

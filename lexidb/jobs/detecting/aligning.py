@@ -1,26 +1,68 @@
 """The alignments that the user has made, which a job keeps and learns from."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
-from lexidb.align.sets import SetAligner, given_columns
+from lexidb.align.sets import SetAligner
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import Judgements
-from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import ALIGNMENTS, BOUNDARIES
+from lexidb.lexicon.arrays import Indices, Judgements
+from lexidb.lexicon.names import listed
+from lexidb.sounds.aligned import AlignedRow, users_row
+from lexidb.sounds.morphemes import Morphemes
 
 
-def with_users_rows(
-    aligner: SetAligner, selection: Selection, known: Judgements | None
-) -> SetAligner:
-    """Those of the judged words. A compound that is judged by morphemes is aligned by those."""
-    if known is None:
-        return aligner
-    words, given, sets = selection.corpus.words, {}, np.zeros(len(known.judged), np.int64)
-    cells = [selection.word(word).extra for word in range(len(words))]
-    for header in sorted(x for x in set().union(*cells) if header_key(x) in ALIGNMENTS):
-        for word in np.flatnonzero(known.judged).tolist():
-            row, own = cells[word].get(header, ""), [number for number, _ in known.sets(word)]
-            by_parts = known.parts(word)[1:] and own[1:] and not BOUNDARIES.isdisjoint(row.split())
-            if row and own and not by_parts and (columns := given_columns(row, words.sounds[word])):
-                given[word], sets[word] = columns, own[0]
-    return aligner.keeping(given, sets)
+class UsersRows:
+    """Those of the judged words."""
+
+    def __init__(self, selection: Selection, known: Judgements | None) -> None:
+        self._selection, self._words = selection, selection.corpus.words
+        self._rows: dict[int, AlignedRow] = {}
+        self._whole: dict[int, AlignedRow] = {}
+        """A compound that is judged by its morphemes has a row for each, and none as a whole."""
+        self._sets = np.zeros(len(self._words), np.int64)
+        for word in np.flatnonzero(known.judged).tolist() if known else ():
+            if known and (text := users_row(selection.word(word).extra)).strip():
+                row = self._rows[word] = AlignedRow.parse(text)
+                own = known.sets(word)
+                if own and not (known.parts(word)[1:] and own[1:] and row.morphemes()[1:]):
+                    self._whole[word], self._sets[word] = row, own[0][0]
+
+    def given_to(self, aligner: SetAligner) -> SetAligner:
+        bracketed = aligner.with_brackets(self._rows, self._words)
+        return bracketed.with_rows(self._whole, self._words, self._sets)
+
+    def of_morphemes(
+        self, like: SetAligner, morphemes: Morphemes, known: Judgements | None
+    ) -> SetAligner:
+        """An aligner of the morphemes, which knows what `like` has learned of their sounds."""
+        aligner = replace(SetAligner.of(morphemes.parts), learned=like.learned)
+        rows: dict[int, AlignedRow] = {}
+        sets = -1 - np.arange(len(morphemes))
+        for word, row in self._rows.items():
+            if len(pieces := row.morphemes()) == morphemes.count[word]:
+                rows |= enumerate(pieces, int(morphemes.start[word]))
+        for part in rows:
+            if known and (own := known.sets(part)):
+                sets[part] = own[0][0]
+        sets = np.unique(sets, return_inverse=True)[1]
+        return replace(aligner.with_rows(rows, morphemes.parts, sets), bracketed=like.bracketed)
+
+    def notes(self, aligner: SetAligner) -> Iterator[tuple[str, str]]:
+        """The kind and text of a note on the rows that `given_to` could not keep."""
+        stale = [x for x, row in self._rows.items() if not row.places(self._words.sounds[x])]
+        for words, fault in (
+            (np.array(stale, np.int64), "have other sounds than their words"),
+            (aligner.overruled(self._sets), "are not as wide as most rows of their set"),
+        ):
+            if len(words):
+                yield (
+                    "alignments",
+                    f"{len(words):,} of your aligned rows {fault}, so those words were aligned "
+                    f"anew: {self._named(words)}.",
+                )
+
+    def _named(self, words: Indices) -> str:
+        records = map(self._selection.word, words.tolist())
+        return listed([f"{word.language} {word.form} (ID {word.source_id})" for word in records])

@@ -19,7 +19,7 @@ from lexidb.history.patterns import Patterns, find_patterns
 from lexidb.history.patterns.metathesis import metatheses
 from lexidb.history.roles import Roles
 from lexidb.history.sites import Cells
-from lexidb.jobs.detecting.aligning import with_users_rows
+from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.kinship import Families, families_of_run
 from lexidb.jobs.detecting.loans import marked_loans
@@ -27,6 +27,7 @@ from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import only_witnesses, roles_in
 from lexidb.lexicon.arrays import NOWHERE, Indices, best_of_each, sums
 from lexidb.lexicon.models import GAP
+from lexidb.sounds.aligned import AlignedRow
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,13 @@ class Comparison:
         sets = _within_families(np.array([word.set_id for word in placed]), family, given)
         rows = ((word.alignment or "").split(" ") for word in placed)
         columns = np.array([i for row in rows for i, cell in enumerate(row) if cell != GAP])
-        cells = Cells.of(words, np.arange(len(placed)), sets, columns, loans[kept])
+        aside, start = np.zeros(len(columns), np.bool_), np.cumsum([0, *map(len, words.sounds)])
+        for at, word in enumerate(placed):
+            if word.set_aside:
+                own = slice(start[at], start[at + 1])
+                bracketed = AlignedRow.stored("", word.set_aside).aside
+                aside[own] = [column in bracketed for column in columns[own].tolist()]
+        cells = Cells.of(words, np.arange(len(placed)), sets, columns, loans[kept], aside)
         first = [placed[word] for word in cells.words[cells.first_row].tolist()]
         ids, labels = [word.set_id or 0 for word in first], [word.label or "" for word in first]
         return cls(whole, roles, families, selection, cells, ids, labels, is_compound[kept])
@@ -116,9 +123,10 @@ class Comparison:
         chosen, sets = np.array(
             [(x, number.setdefault(key, len(number))) for x, key in keys.items()]
         ).T
-        aligner = with_users_rows(SetAligner.of(words), selection, gold)
-        columns = aligner.taught(chosen, sets, aligner.align(chosen, sets)).align(chosen, sets)
-        cells = Cells.of(words, chosen, sets, columns, marked_loans(selection))
+        aligner = UsersRows(selection, gold).given_to(SetAligner.of(words))
+        taught = aligner.taught(chosen, sets, aligner.aligned(chosen, sets).columns)
+        columns, aside = taught.aligned(chosen, sets)
+        cells = Cells.of(words, chosen, sets, columns, marked_loans(selection), aside)
         first = cells.words[cells.first_row].tolist()
         labels = ["+".join(map(gold.label, keys[word])) for word in first]
         tones = sums(
@@ -149,7 +157,7 @@ class Comparison:
         cells, found, ids = self.cells, self.patterns, self.word_ids
         symbols = np.array(cells.symbols, object)
         languages = np.array([self.selection.stored.language_ids[name] for name in cells.languages])
-        position = np.arange(cells.width) - cells.first[cells.set_of_column] + 1
+        position = cells.position + 1
         patterns: list[Any] = [
             (number, sites, *((own[0], own[1] + 1) if own else (None, None)))
             for number, (sites, own) in enumerate(

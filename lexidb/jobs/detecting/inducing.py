@@ -178,5 +178,5 @@ def _as_sets(found: Induction, words: Words, threshold: float, aligned: bool) ->
         Partition(found.labels, found.status, found.objective, found.bound),
         np.round(confidence, 4),
         np.full(size, np.nan),
-        SetAligner.of(words).align(np.arange(size), found.labels) if aligned else None,
+        SetAligner.of(words).aligned(np.arange(size), found.labels) if aligned else None,
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.align.sets import SetAligner
+from lexidb.align.sets import Aligned, SetAligner
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.confidence import likeness, support
 from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Levels, Scores, spread_ranges, sums
@@ -29,8 +29,7 @@ class FoundSets:
     partition: Partition
     confidence: Scores
     gold_support: Scores
-    columns: Indices | None
-    """Where each sound of the words stands in the alignment of its set, if they are aligned."""
+    aligned: Aligned | None
 
 
 class MeaningResult(NamedTuple):
@@ -132,12 +131,12 @@ class MeaningTask:
         def runs(values: Indices, length: Indices) -> Indices:
             return values[spread_ranges((np.cumsum(length) - length)[rows], length[rows])]
 
-        if sets is not None and sets.columns is not None:
+        if sets is not None and sets.aligned is not None:
             sets = FoundSets(
                 replace(sets.partition, labels=numbered(sets.partition.labels[rows])),
                 sets.confidence[rows],
                 sets.gold_support[rows],
-                runs(sets.columns, self.aligner.length[words]),
+                Aligned(*(runs(own, self.aligner.length[words]) for own in sets.aligned)),
             )
         if morphemes is not None and isinstance(self.scorer, Etymologist):
             morphemes = numbered(runs(morphemes, self.scorer.morphemes.count[words]))
@@ -151,8 +150,8 @@ class MeaningTask:
         sets = self._sets(words, blocks, scores)
         labels = sets.partition.labels
         morphemes = self._morphemes(words, labels)
-        columns = self.aligner.align(words, labels, self._of_sounds(words, labels, morphemes))
-        return MeaningResult(meaning, scores, replace(sets, columns=columns), morphemes)
+        aligned = self.aligner.aligned(words, labels, self._of_sounds(words, labels, morphemes))
+        return MeaningResult(meaning, scores, replace(sets, aligned=aligned), morphemes)
 
     def _of_sounds(self, words: Indices, sets: Indices, found: Indices | None) -> Indices | None:
         """Each sound's set of morphemes. One that is alone beside a shared one is set aside."""

@@ -1,9 +1,11 @@
 """A run's morphemes, as they are found and stored meaning by meaning."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from lexidb.align.rows import Rows
+from lexidb.align.sets import SetAligner
 from lexidb.db.etymologies import RunMorpheme
 from lexidb.evaluate.etymologies import morpheme_metrics
 from lexidb.evaluate.scoreboard import Metric
@@ -12,6 +14,7 @@ from lexidb.jobs.detecting.result_rows import set_ids
 from lexidb.jobs.detecting.set_labels import Labeller
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.lexicon.arrays import NOWHERE, Indices, Judgements
+from lexidb.partition.result import numbered
 from lexidb.sounds.morphemes import Morphemes
 
 
@@ -31,6 +34,8 @@ class MorphemeRows:
         self._sets = np.zeros(len(morphemes), np.int64)
         done = morphemes.of_words(np.searchsorted(selection.word_ids, list(stored)))
         self._sets[done] = [row.set_id for rows in stored.values() for row in rows]
+        self._labels = np.full(len(morphemes), "", object)
+        self._labels[done] = [row.label for rows in stored.values() for row in rows]
 
     def rows(self, words: Indices, sets: Indices, labeller: Labeller) -> Iterator[RunMorpheme]:
         """`sets` has that of each morpheme of the words."""
@@ -39,18 +44,47 @@ class MorphemeRows:
         own = self._morphemes.of_words(words)
         self._sets[own] = set_ids(own, sets)
         labels = labeller.morpheme_labels(morphemes, own, sets, self._known)
+        self._labels[own] = list(map(labels.__getitem__, sets.tolist()))
         family, head = self._families.family[own].tolist(), self._families.head[own].tolist()
         return map(
             RunMorpheme,
             ids[morphemes.word[own]].tolist(),
             (morphemes.place[own] + 1).tolist(),
             self._sets[own].tolist(),
-            map(labels.__getitem__, sets.tolist()),
+            self._labels[own].tolist(),
             (" ".join(morphemes.parts.segments[part]) for part in own.tolist()),
             self._given[own].tolist(),
             (None if first == NOWHERE else first + 1 for first in family),
             (None if word == NOWHERE else int(ids[word]) for word in head),
         )
+
+    def aligned(
+        self, aligner: Callable[[], SetAligner], theirs: Indices, word_sets: Indices
+    ) -> Iterator[tuple[int, int, str]]:
+        """The rows of the sets that are not just sets of whole words, once all sets are known.
+
+        `theirs` has each morpheme's place among the aligner's.
+        """
+        morphemes, sets = self._morphemes, self._whole_sets()
+        of_word = word_sets[morphemes.word]
+        both = numbered(of_word * len(sets) + sets)
+        size = np.bincount(both)[both]
+        differs = (size < np.bincount(of_word)[of_word]) | (size < np.bincount(sets)[sets])
+        own = np.flatnonzero(differs | np.isin(of_word, word_sets[morphemes.count > 1]))
+        if len(own):
+            sets, sounds = numbered(sets[own]), [morphemes.parts.segments[x] for x in own.tolist()]
+            rows = Rows.of(sounds, sets, aligner().aligned(theirs[own], sets)).each()
+            ids, places = self._selection.word_ids[morphemes.word[own]], morphemes.place[own] + 1
+            yield from zip(ids.tolist(), places.tolist(), map(str, rows), strict=True)
+
+    def _whole_sets(self) -> Indices:
+        """A label of the user's may join sets of several meanings, unless her labels restart."""
+        sets = self._selection.stored.records.gold.sets
+        restart = any(own.meaning and any(m.morpheme for m in own.members) for own in sets)
+        scopes = (self._morphemes.parts.meaning * restart).tolist()
+        number = dict[tuple[str, int], int]()
+        keys = zip(self._labels.tolist(), scopes, strict=True)
+        return np.array([number.setdefault(key, len(number)) for key in keys])
 
     def metrics(self) -> list[Metric]:
         return morpheme_metrics(self._selection.corpus, self._morphemes, self._sets, self._given)

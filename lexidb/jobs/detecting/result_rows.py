@@ -1,11 +1,13 @@
 """From what was computed, by position, to rows with the database's IDs."""
 
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import count
 from math import isnan
 
 import numpy as np
 
+from lexidb.align.rows import Rows
+from lexidb.align.sets import Aligned
 from lexidb.db import tables as t
 from lexidb.db.results import Batch, RunWord
 from lexidb.db.runs import ActiveRun
@@ -17,10 +19,10 @@ from lexidb.jobs.detecting.meaning_task import Division, FoundSets
 from lexidb.jobs.detecting.set_labels import Labeller
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.lexicon.arrays import Indices, Judgements, Scores
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import listed
 from lexidb.partition.result import members, numbered
 from lexidb.scorers.protocol import BoundScorer
+from lexidb.sounds.aligned import AlignedRow
 
 MOST_LANGUAGES_IN_ALL_PAIRS = 1000
 
@@ -62,9 +64,8 @@ class ResultRows(Batch):
         self.add(t.run_partition, [(position, meaning_id, *outcome)])
         ids = set_ids(words, partition.labels)
         labels = self.labeller.labels(words, partition.labels)
-        aligned = (
-            [None] * len(words) if found.columns is None else self._align(words, ids, found.columns)
-        )
+        aligned = self._align(words, ids, found.aligned) if found.aligned else []
+        aligned = aligned or [AlignedRow(())] * len(words)
         rows = map(
             RunWord,
             self._selection.word_ids[words].tolist(),
@@ -73,34 +74,27 @@ class ResultRows(Batch):
             self.given[words].tolist(),
             _or_null(found.confidence),
             _or_null(found.gold_support),
-            aligned,
+            (" ".join(row.cells) or None for row in aligned),
+            (" ".join([str(x + 1) for x in sorted(row.aside)]) or None for row in aligned),
         )
         self.add(t.run_word, placed := list(rows))
         self.placed |= {row.word_id: row for row in placed}
 
-    def _align(self, words: Indices, sets: Indices, columns: Indices) -> list[str]:
-        """The words' rows. The cells of the sets of two or more words are also added."""
-        sounds = [self._words.sounds[word] for word in words.tolist()]
-        length, own = np.array(list(map(len, sounds))), numbered(sets)
-        width = np.zeros(len(words), np.int64)
-        np.maximum.at(width, own, columns[np.cumsum(length) - 1] + 1)
-        ends, row = np.cumsum(width[own]), np.repeat(np.arange(len(words)), width[own])
-        first, cells = ends - width[own], np.full(len(row), GAP, object)
-        cells[np.repeat(first, length) + columns] = list(chain.from_iterable(sounds))
-        position = np.arange(len(row)) - first[row] + 1
-        kept = np.lexsort((position, sets[row]))
-        kept = kept[np.bincount(own)[own[row[kept]]] > 1]
-        word = words[row[kept]]
+    def _align(self, words: Indices, sets: Indices, aligned: Aligned) -> list[AlignedRow]:
+        """The words' rows. The cells that are evidence of correspondences are also added."""
+        rows = Rows.of([self._words.sounds[word] for word in words.tolist()], sets, aligned)
+        own, kept = numbered(sets), np.lexsort((rows.column, sets[rows.row]))
+        kept = kept[(np.bincount(own)[own[rows.row[kept]]] > 1) & ~rows.aside[kept]]
+        word = words[rows.row[kept]]
         self.add_columns(
             t.aligned_sound,
-            sets[row[kept]],
-            position[kept],
+            sets[rows.row[kept]],
+            rows.column[kept] + 1,
             self._selection.word_ids[word],
             self._language_ids[self._words.language[word]],
-            cells[kept],
+            rows.cells[kept],
         )
-        texts = cells.tolist()
-        return [" ".join(texts[a:b]) for a, b in zip(first.tolist(), ends.tolist(), strict=True)]
+        return rows.each()
 
     def add_distances(self, sets: Indices, loans: Flags, division: Division) -> None:
         """`sets` has the set of each word of the run. Its `loans` count as missing."""

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from lexidb.db.runs import ActiveRun
 from lexidb.errors import LexidbError, suggestion
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
-from lexidb.jobs.detecting.aligning import with_users_rows
+from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.history import RunHistory
 from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
@@ -149,10 +150,9 @@ def carry_out(
     bound = _learn(active, chosen, corpus.words, known, workers)
     threshold, method = parameters["threshold"], parameters["partition"]
     task = MeaningTask.of(corpus, bound, threshold, method, parameters["effort"], known)
+    users_rows, wanted = UsersRows(distinct, known), selection.corpus.words.by_meaning
     task = replace(
-        task,
-        aligner=with_users_rows(task.aligner, distinct, known),
-        wanted=[stand_in[own] for own in selection.corpus.words.by_meaning],
+        task, aligner=users_rows.given_to(task.aligner), wanted=[stand_in[own] for own in wanted]
     )
     recorder = _Recorder(active, selection, task, stand_in, kept_judgements(selection, every))
     meanings = range(len(corpus.words.meanings))
@@ -165,7 +165,7 @@ def carry_out(
         else:
             recorder.record(next(results))
     progress("Evaluating and storing", 0, None)
-    recorder.finish(chosen, parameters)
+    recorder.finish(chosen, parameters, users_rows)
 
 
 def _learn(
@@ -261,7 +261,9 @@ class _Recorder:
                 scores = checkpoint_scores(connection, self._active.id, key, map(len, blocks))
             self._evaluate(blocks, scores)
 
-    def finish(self, chosen: ChosenScorer, parameters: dict[str, Any]) -> None:
+    def finish(
+        self, chosen: ChosenScorer, parameters: dict[str, Any], users_rows: UsersRows
+    ) -> None:
         rows, selection, bound = self._rows, self._selection, self._task.scorer
         for message in parameters.get("left_out", ()):
             rows.note("left out", message)
@@ -270,8 +272,18 @@ class _Recorder:
         for kind, message in (
             *role_notes(stored_roles(parameters)),
             *contradictions(selection, self._known),
+            *users_rows.notes(self._task.aligner),
         ):
             rows.note(kind, message)
+        if self._morphemes and isinstance(bound, Etymologist):
+            aligner = partial(
+                users_rows.of_morphemes,
+                self._task.aligner,
+                bound.morphemes,
+                self._task.known_morphemes,
+            )
+            theirs = bound.morphemes.of_words(self._stand_in)
+            rows.add(t.aligned_morpheme, self._morphemes.aligned(aligner, theirs, self._sets))
         metrics = self._scoreboard.metrics() + (
             self._morphemes.metrics() if self._morphemes else []
         )

@@ -43,12 +43,14 @@ def import_file(
     labels: Labels | None = None,
     dry_run: bool = False,
     options: ReadOptions = DEFAULTS,
+    licence: str | None = None,
 ) -> ImportReport:
     """Import a file, whole or not at all. Nothing that is stored is ever overwritten.
 
     With no `name` the dataset is named after the file, and numbered (`list-2`) if another has that
     name. `append` adds the file's words to the dataset `name`; `judgements` stores its labels as
-    the version of that name. `dry_run` makes the same report and stores nothing.
+    the version of that name. `dry_run` makes the same report and stores nothing. `licence` is for
+    a file that states none.
     """
     if append and judgements is not None:
         raise LexidbError("Give --append to add words or --judgements to relabel them, not both.")
@@ -61,6 +63,7 @@ def import_file(
         return replace(known, dry_run=dry_run)
     with collector_paused():
         records = read_as_before(db, source.path, options)
+        records.licence = records.licence or licence
         if not creates and not db.exists():
             raise LexidbError(f"Nothing is stored in {db.name} yet. Import the dataset first.")
         with db.read() if dry_run else db.write(f"{source.name} is imported.") as connection:

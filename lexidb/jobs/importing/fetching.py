@@ -40,8 +40,8 @@ def download(name: str) -> Path:
 
 def fetch(db: Database, name: str) -> ImportReport:
     """Download a catalogue dataset and import it under its name."""
-    report = import_file(db, download(name), name=name)
     dataset = entry(name)
+    report = import_file(db, download(name), name=name, licence=dataset.licence)
     report.remarks.append(f"Licence: {dataset.licence}. Cite: {dataset.citation}")
     return report
 

@@ -50,6 +50,8 @@ def explained_settings(
     yield Setting("Program", f"lexidb {run.program_version}", again)
     if citation := selection.stored.records.citation:
         yield Setting("Source", citation, "Cite it if you use these words.")
+    if licence := selection.stored.records.licence:
+        yield Setting("Licence", licence, "The terms on which these words may be passed on.")
 
 
 def _method(summary: Summary) -> Iterator[Setting]:

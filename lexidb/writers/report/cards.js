@@ -39,11 +39,16 @@ function soundRows(members, aligned) {
   const widest = (_, column) =>
     rows.reduce((most, { [column]: x }) => Math.max(most, x === GAP ? 0 : widthOf(x, "sound")), 0);
   const widths = rows[0].map(widest).map((width) => width && Math.max(22, width + 6));
-  return rows.map((row) => row.map((sound, i) => [sound, widths[i]]).filter(([, width]) => width));
+  const cell = (sound, i) => [sound, widths[i], isAside(members[0], i)];
+  return rows.map((row) => row.map(cell).filter(([, width]) => width));
 }
 
 function wordRow(word, sounds, { meaning, sought, byRegularity }, picked) {
-  const cell = ([sound, width]) => soundCell(sound, width && { style: `width:${width}px` });
+  const cell = ([sound, width, aside]) =>
+    soundCell(sound, {
+      ...(width && { style: `width:${width}px` }),
+      ...(aside && { class: "sound aside", title: "Set aside: no evidence of a correspondence" }),
+    });
   return el(
     "tr",
     { class: [picked && "picked", word === sought && "sought"].filter(Boolean).join(" ") || null },

@@ -67,6 +67,7 @@ const languageOf = (word) => data.languages[words.language[word]];
 const meaningOf = (word) => data.meanings[words.meaning[word]];
 const goldLabel = (word) => data.gold[words.gold[word]];
 const cellsOf = (word) => words.cells[word].split(" ");
+const isAside = (word, column) => (words.aside[word] || []).includes(column);
 
 /** The items under each key, in their order. */
 function grouped(items, keyOf) {

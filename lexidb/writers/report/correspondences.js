@@ -11,6 +11,7 @@ function correspondences(one, other) {
         const [upper, lower] = [a, b].map(cellsOf);
         upper.forEach((_, column) => {
           const pair = [upper[column], lower[column]];
+          if (isAside(a, column)) return;
           if (pair.every((cell) => cell === GAP || isBoundary(cell))) return;
           const key = pair.join(" ");
           if (!found.has(key)) found.set(key, { pair, examples: new Map() });
@@ -67,7 +68,7 @@ VIEWS.set("correspondences", {
     lead(
       "Sounds of two languages that stand in one column of an alignment, and in how many sets they do. ",
       "Loans do not count, whether the run found them or the list marks them. Nor does a pair that ",
-      "only one set shows. – is no sound.",
+      "only one set shows, or a column that is set aside. – is no sound.",
     ),
   defaults: once(() => {
     const [language, other] = firstPair().map((own) => data.languages[own]);

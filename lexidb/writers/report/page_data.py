@@ -10,6 +10,7 @@ import numpy as np
 from lexidb.lexicon.records import BOUNDARIES
 from lexidb.sounds.classes import CLASSES, TONES, sound_class
 from lexidb.writers import columns, labels
+from lexidb.writers.alignments import Alignments
 from lexidb.writers.content import Content, Pattern, SetKey
 from lexidb.writers.report.findings import Findings, SoundScores
 from lexidb.writers.report.places import map_data
@@ -61,7 +62,7 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "notes": findings.notes,
         **names,
         "sounds": [[s, name, _COLOUR_OF.get(name, "other")] for s, name in classes.items()],
-        "aligned": bool(content.evidence and any(content.evidence.alignments)),
+        "aligned": bool(content.evidence and any(x.cells for x in content.evidence.alignments)),
         "patterns": bool(content.patterns),
         "hasMap": bool(places),
         "hasFamilies": bool(findings.families and etymologies["morphemes"]),
@@ -101,8 +102,9 @@ def _words(findings: Findings) -> dict[str, list[Any]]:
     language = {x.name: i for i, x in enumerate(records.languages)}
     meaning = {x.name: i for i, x in enumerate(records.meanings)}
     places = labels.places(labels.word_sets(records.gold), len(records.words))
-    rows = zip(columns.alignment_cells(content), columns.token_cells(content), strict=True)
-    cells = [aligned or tokens for aligned, tokens in rows]
+    aligned = Alignments(content).words
+    rows = zip(aligned, columns.token_cells(content), strict=True)
+    cells = [" ".join(row.cells) or tokens for row, tokens in rows]
     sounds = (own.replace("-", "").replace(" ", "") for own in cells)
     return {
         "id": np.diff([int(word.stamp) for word in records.words], prepend=0).tolist(),
@@ -111,6 +113,7 @@ def _words(findings: Findings) -> dict[str, list[Any]]:
         "form": [x.form * (x.form != own) for x, own in zip(records.words, sounds, strict=True)],
         "set": [own[0].number if own else -1 for own in places],
         "cells": cells,
+        "aside": [sorted(row.aside) or 0 for row in aligned],
         "confidence": [-1 if x is None else round(x * 1e4) for x in content.evidence.confidence],
         "regularity": [-1 if x is None else round(x * 100) for x in content.evidence.regularity],
         "metathesis": [place or 0 for place in content.evidence.metathesis],

@@ -46,7 +46,8 @@ class ExportColumns:
             return self._roles[header]
         key, is_own = header_key(header), header in self._export.words.columns
         if is_own and (
-            key in ("lexidbcitation", "sourcetokens") or (self._run and key in OF_A_RUN)
+            key in ("lexidbcitation", "lexidblicence", "sourcetokens")
+            or (self._run and key in OF_A_RUN)
         ):
             return FIXED
         if key in ("glottocode", "concepticonid") and not self._export.is_cldf:

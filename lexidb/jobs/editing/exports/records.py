@@ -50,12 +50,13 @@ def keep_run(connection: Connection, run: Row) -> None:
         return
     sets = load_run_sets(connection, run, patterns=False)
     if any(word.label for word in sets.words.values()):
-        words = [(x.word_id, x.set_id, x.label, x.alignment) for x in sets.words.values()]
+        words = [(*x[:3], x.alignment, x.set_aside) for x in sets.words.values()]
         data = {
             "gold": [run.gold_id, run.gold_revision],
             "notation": sets.notation,
             "words": list(zip(*words, strict=True)),
             "morphemes": list(zip(*(x[:5] for own in sets.morphemes for x in own), strict=True)),
+            "morpheme_rows": sets.morpheme_rows,
         }
         circulation.add_deleted_run(connection, run.dataset_id, run.id, data)
 
@@ -81,12 +82,23 @@ def recorded_exports(
 def export_anew(
     connection: Connection, head: Revision, origin: Origin, run_id: int
 ) -> Export | None:
-    """One that was never recorded, with the sets of `run_id`. None if that run left nothing."""
+    """One that was never recorded, with the sets of `run_id`. None if that run left nothing.
+
+    A run that stands in for the origin's own gives only what every release finds alike.
+    """
     sets, gold = None, [origin.gold_id, origin.gold_revision] if origin.gold_id else None
+    is_whole = True
     if run := next((x for x in finished_runs(connection, head.dataset_id) if x.id == run_id), None):
-        sets, gold = load_run_sets(connection, run), [run.gold_id, run.gold_revision]
+        is_whole = run_id == origin.run
+        sets, gold = (
+            load_run_sets(connection, run, patterns=is_whole),
+            [run.gold_id, run.gold_revision],
+        )
+        if not is_whole:
+            words = {key: word._replace(set_aside=None) for key, word in sets.words.items()}
+            sets = sets._replace(words=words, morpheme_rows=(), loans={})
     elif kept := circulation.deleted_runs(connection, head.dataset_id, id=run_id).get(run_id):
-        sets, gold = _kept_sets(run_id, kept), kept["gold"]
+        sets, gold, is_whole = _kept_sets(run_id, kept), kept["gold"], False
     elif run_id:
         return None
     revision = _revision(connection, head, origin.revision, gold)
@@ -94,7 +106,7 @@ def export_anew(
     content = with_run(stored, sets) if sets else gold_content(stored)
     held = _held(stored.language_ids, origin.languages), _held(stored.meaning_ids, origin.meanings)
     cells = as_written(FORMATS[origin.format].tables(stamped(limited(content, *held), origin)))
-    record = _record(stored, cells) | {"is_whole": bool(run or not sets)}
+    record = _record(stored, cells) | {"is_whole": is_whole}
     return Export(origin, cells, load_state(connection, revision), record)
 
 
@@ -113,14 +125,15 @@ def _revision(
 
 
 def _kept_sets(run_id: int, kept: dict[str, Any]) -> RunSets:
-    words = {
-        key: RunWord(key, set_id, label, alignment=alignment)
-        for key, set_id, label, alignment in zip(*kept["words"], strict=True)
-    }
+    """Format 0005 kept no brackets, and no alignments of morphemes."""
+    fields = ("word_id", "set_id", "label", "alignment", "set_aside")
+    rows = (dict(zip(fields, row, strict=False)) for row in zip(*kept["words"], strict=True))
+    words = {row["word_id"]: RunWord(**row) for row in rows}
     morphemes: dict[int, list[RunMorpheme]] = {}
     for row in zip(*kept["morphemes"], strict=True):
         morphemes.setdefault(row[0], []).append(RunMorpheme._make((*row, False, None, None)))
-    return RunSets(run_id, kept["notation"], "", words, list(morphemes.values()))
+    parts = list(morphemes.values()), kept.get("morpheme_rows", ())
+    return RunSets(run_id, kept["notation"], "", words, *parts)
 
 
 def _held(names: Iterable[str], bits: int) -> list[str]:

@@ -137,16 +137,24 @@ class ExportStates:
         if not (self._export.origin.run and header in written and edited):
             return found
 
-        def set_of(key: int) -> tuple[str, ...]:
-            cells, at = found.get(key, {}), self._places[key]
-            own = (cells.get(h, written[h][at]) for h in (headers["meaning"], headers["cognates"]))
-            return tuple(map(first_claim, own))
+        by_morphemes = "WORD_ALIGNMENT" in written
 
-        sets = {set_of(key) for key in edited if key in self._places}
+        def sets_of(key: int) -> set[tuple[str, str]]:
+            cells, at = found.get(key, {}), self._places[key]
+            meaning, label, parts = (
+                cells.get(h, written[h][at] if h in written else "")
+                for h in (headers["meaning"], headers["cognates"], headers.get("partial", ""))
+            )
+            if by_morphemes:
+                return {("", one) for one in parts.split()}
+            return {(first_claim(meaning), first_claim(label))}
+
+        sets = set().union(*(sets_of(key) for key in edited if key in self._places))
         outdating = {headers.get(role) for role in ("form", "ipa", "segments", "cognates")}
+        outdating |= {headers.get("partial")} if by_morphemes else set()
         for key, at in self._places.items():
             cells = held.words.get(key, {})
-            if cells is not None and outdating.isdisjoint(cells) and set_of(key) in sets:
+            if cells is not None and outdating.isdisjoint(cells) and sets & sets_of(key):
                 found[key] = {header: written[header][at]} | cells
         return found
 

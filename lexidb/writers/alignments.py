@@ -1,0 +1,143 @@
+"""A run's alignments and their patterns, as EDICTOR reads them.
+
+For whole words it takes a cell as one row. For partial cognates it cuts the cell at each ` + `,
+and takes each piece as a row of that morpheme's set. Either way, columns in round brackets have
+no entry among the patterns.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from lexidb.lexicon.models import GAP
+from lexidb.lexicon.records import BOUNDARIES, Segments
+from lexidb.sounds.aligned import AlignedRow, users_row
+from lexidb.writers import labels
+from lexidb.writers.content import Content
+
+MANY_COMPOUNDS = 0.25
+"""A list with no judgements is one of partial cognates if this share of its words is divided."""
+
+
+class Alignments:
+    """The lists have an item for each word."""
+
+    def __init__(self, content: Content) -> None:
+        self._content, self._evidence = content, content.evidence
+        self._size = len(content.records.words)
+
+    @cached_property
+    def words(self) -> list[AlignedRow]:
+        """Each word's row in its set, which without gaps and brackets is the word's tokens."""
+        found, evidence = [AlignedRow(())] * self._size, self._evidence
+        for rows in self._sets() if evidence else ():
+            assert evidence
+            own = [evidence.alignments[row] for row in rows]
+            widened = with_boundaries(own, [evidence.segments[row] for row in rows])
+            for row, aligned in zip(rows, widened, strict=True):
+                found[row] = aligned
+        return found
+
+    def word_patterns(self) -> list[str]:
+        """For each column, its pattern, or 0; or + where it has boundaries."""
+        cells, evidence = [""] * self._size, self._evidence
+        for rows in self._sets() if self._content.patterns else ():
+            assert evidence
+            found, position, aside = [], 0, self.words[rows[0]].aside
+            for at, column in enumerate(
+                zip(*(self.words[row].cells for row in rows), strict=False)
+            ):
+                position += (is_sound := BOUNDARIES.isdisjoint(column))
+                if at not in aside:
+                    found.append(
+                        str(evidence.patterns[rows[0]].get(position, 0)) if is_sound else "+"
+                    )
+            for row in rows:
+                cells[row] = " ".join(found)
+        return cells
+
+    @cached_property
+    def morphemes(self) -> list[list[AlignedRow]]:
+        """Each morpheme's row in its own set. Empty if these are just the rows of the words."""
+        evidence = self._evidence
+        if not (evidence and evidence.has_morphemes and any(map(any, evidence.morpheme_rows))):
+            return []
+        return [
+            [AlignedRow.parse(text) if text else whole for text in own]
+            for own, whole in zip(evidence.morpheme_rows, evidence.alignments, strict=True)
+        ]
+
+    def morpheme_patterns(self) -> list[list[str]]:
+        """A column has the pattern that most of its sounds have in the rows of their words."""
+        evidence, rows = self._evidence, self.morphemes
+        found = [[""] * len(own) for own in rows]
+        if not (evidence and rows and self._content.patterns):
+            return found
+        votes = defaultdict[tuple[int, int], Counter[int]](Counter)
+        sets = labels.morpheme_sets(self._content.records.gold)
+        number = {(m.word, m.morpheme): i for i, own in enumerate(sets) for m in own.members}
+        for word, own in enumerate(rows):
+            sites = (at for at, x in enumerate(evidence.alignments[word].cells, 1) if x != GAP)
+            for place, row in enumerate(own, 1):
+                for column in (at for at, cell in enumerate(row.cells) if cell != GAP):
+                    if pattern := evidence.patterns[word].get(next(sites)):
+                        votes[number[word, place], column][pattern] += 1
+        for key, members in enumerate(one.members for one in sets):
+            row = rows[members[0].word][(members[0].morpheme or 1) - 1]
+            columns = (votes[key, at] for at in range(len(row.cells)) if at not in row.aside)
+            text = " ".join(str(min(x, key=lambda p: (-x[p], p), default=0)) for x in columns)
+            for member in members:
+                found[member.word][(member.morpheme or 1) - 1] = text
+        return found
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether the user will work with the sets of morphemes rather than those of words."""
+        if not (self._evidence and self.morphemes):
+            return False
+        gold, words = self._evidence.gold, self._content.records.words
+        if labels.morpheme_sets(gold):
+            return True
+        if gold.sets or any(users_row(word.extra) for word in words):
+            return False
+        return sum(len(own) > 1 for own in self.morphemes) >= MANY_COMPOUNDS * self._size
+
+    def columns(self) -> dict[str, list[str]]:
+        """For a table of words. The alignments that EDICTOR does not read come last."""
+        words = list(map(str, self.words))
+        morphemes = [" + ".join(map(str, own)) for own in self.morphemes]
+        if not self.is_partial:
+            patterns = self.word_patterns()
+            return {"ALIGNMENT": words, "PATTERNS": patterns, "MORPHEME_ALIGNMENT": morphemes}
+        patterns = [" + ".join(own) * any(own) for own in self.morpheme_patterns()]
+        return {"ALIGNMENT": morphemes, "PATTERNS": patterns, "WORD_ALIGNMENT": words}
+
+    def _sets(self) -> Iterator[list[int]]:
+        """The words of each set that is aligned."""
+        for own in self._content.records.gold.sets:
+            rows = [member.word for member in own.members]
+            if self._evidence and own.makes_pairs and self._evidence.alignments[rows[0]].cells:
+                yield rows
+
+
+def with_boundaries(rows: Sequence[AlignedRow], words: Sequence[Segments]) -> list[AlignedRow]:
+    """Put each boundary back, in a column of its own before the sound that follows it."""
+    before: list[dict[int, str]] = []
+    for row, segments in zip(rows, words, strict=True):
+        columns = (column for column, cell in enumerate(row.cells) if cell != GAP)
+        pairs = zip(("", *segments), segments, strict=False)
+        previous = [left for left, segment in pairs if segment not in BOUNDARIES]
+        before.append({c: s for c, s in zip(columns, previous, strict=True) if s in BOUNDARIES})
+    widened, width = set().union(*before), max(len(row.cells) for row in rows)
+    aside = frozenset(at + sum(column <= at for column in widened) for at in rows[0].aside)
+    return [
+        AlignedRow(
+            [
+                part
+                for column, cell in enumerate([*row.cells, *[GAP] * (width - len(row.cells))])
+                for part in ((own.get(column, GAP), cell) if column in widened else (cell,))
+            ],
+            aside,
+        )
+        for row, own in zip(rows, before, strict=True)
+    ]
