@@ -38,6 +38,8 @@ def test_nearly_all_are_read_rightly_and_none_is_misread(data, tmp_path):
         pytest.param(25809, id="labels of two digits"),
         pytest.param(28696, id="class strings beside meanings in an unknown language"),
         pytest.param(30049, id="a long table with two glosses"),
+        pytest.param(40220, id="a cover sheet that might pass for a language's list"),
+        pytest.param(40355, id="a language that might pass for the meanings"),
     ],
 )
 def test_a_hard_sheet_is_read_rightly(data, tmp_path, seed):

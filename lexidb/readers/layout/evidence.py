@@ -17,8 +17,8 @@ from lexidb.readers.glosses import ENGLISH, concepts_of, translation_share
 from lexidb.readers.layout.likeness import likeness, resemblance
 from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line, Shape, shape, spread
 
-Place = Literal["first", "within", "last"]
-"""Where a line lies among the words, seen from the headings."""
+Place = Literal["above", "first", "within", "last"]
+"""Where a line lies among the words, seen from the headings. Rows of a header are above."""
 
 DOUBT = 1.0
 """Odds closer to even than this settle nothing."""
@@ -185,7 +185,7 @@ def _gloss_odds(line: Line, meanings: Line, place: Place, stands_out: bool) -> f
     """Of a translation of the meanings. Beside others, it may be one language of several."""
     if not stands_out or len(line) < 3:
         return 0.0
-    if place == "first" and meanings.glosses[1] > 0.5:
+    if place == "above" and meanings.glosses[1] > 0.5:
         return 5.5
     return 1.0 if place == "within" and line.glosses[0] != meanings.glosses[0] else 3.0
 
@@ -213,7 +213,7 @@ def _has_few_values(line: Line, meanings: Line) -> bool:
     uses = Counter(text for meaning, text in pairs if meaning)
     once = sum(count == 1 for count in uses.values())
     if uses.total() < 12:
-        return uses.total() > 3 and len(uses) <= 0.6 * uses.total() and once <= 2
+        return uses.total() > 4 and len(uses) <= 0.6 * uses.total() and once <= 2
     return uses.total() >= 3 * len(uses) and 8 * once < uses.total()
 
 
@@ -222,8 +222,8 @@ def _other_writing(line: Line, others: Sequence[Line], place: Place) -> float:
     if line.share(Shape.SCRIPT) > 0.7 and median(x.share(Shape.SCRIPT) for x in others) < 0.2:
         return 5.0
     usual = sorted(x.share(Shape.PHONETIC) for x in others)[len(others) // 4]
-    surprise = -len(line) * log(1 - min(usual, 0.9))
-    is_plain = surprise > 6.5 and line.share(Shape.PHONETIC) < 0.02
+    is_expected = len(line) * usual > 6 or (usual > 0.95 and len(line) > 2)
+    is_plain = is_expected and line.share(Shape.PHONETIC) < 0.02
     # These are letters of some alphabets, and so no proof of a transcription in a single word.
     is_plain = is_plain and 8 * sum(not set("æøðœ").isdisjoint(x) for x in line.values) < len(line)
-    return is_plain * (3.5 if place == "first" else 0.2)
+    return is_plain * (3.5 if place in ("above", "first") else 0.2)

@@ -133,7 +133,7 @@ class HeaderRows:
 
     def _odds(self, row: Row) -> float:
         if self._kind == "languages":
-            return self._languages.describes_meanings(Line(self._cells(row)), self._names, "first")
+            return self._languages.describes_meanings(Line(self._cells(row)), self._names, "above")
         odds = self._languages.describes_languages([row.cells[i] for i in self._others])
         return odds + heading_odds(row.cells[self._heading].strip(), self._columns[self._heading])
 

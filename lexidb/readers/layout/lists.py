@@ -93,5 +93,7 @@ def _beats(as_list: Candidate, sheet: Sheet) -> bool:
     own = sheet.candidates[0]
     if own.table.rows == "words":
         return as_list.weight > own.weight
+    if own.weight > 25 + as_list.weight:
+        return False
     across = own.languages if own.table.rows == "meanings" else own.meanings
     return not as_list.unread and (len(across) < 4 or own.weight < as_list.weight / 2)

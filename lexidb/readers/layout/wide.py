@@ -24,7 +24,7 @@ from lexidb.readers.layout.header_rows import HEADER_WITHIN, Header, HeaderRows,
 from lexidb.readers.layout.headers import WORD_ROLES, column_keys, usual_role
 from lexidb.readers.layout.judgements import count_classes, find_sets
 from lexidb.readers.layout.likeness import by_meaning, labels_fit
-from lexidb.readers.layout.lines import NAMES, Line, Shape, shape, spread
+from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.model import HEADING_ROLE, Rows, Table
 from lexidb.readers.layout.weighing import CERTAIN, SAMPLED, Candidate, Slot, weigh_meanings
 
@@ -237,7 +237,11 @@ class _Proposal:
             return -12  # Strings such as aaba show that the columns are languages.
         before = [i for i in range(self._heading) if columns.lines[i].is_text]
         if any(columns.roles[i] == "words" for i in before):
-            return 0
+            # Amid the words, a column with labels after it is one of them.
+            after = columns.lines[self._heading + 1 :][:1]
+            return -6 * any(
+                x.share(*LABELS) > 0.8 and "labels" in columns.roles.values() for x in after
+            )
         passed = [i for i in before if columns.lines[i].share(Shape.LOWER, Shape.PHONETIC) > 0.5]
         is_wordy = self._table.rows == "languages" and any(
             columns.lines[i].length > 4 for i in passed
