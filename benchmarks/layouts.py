@@ -12,7 +12,7 @@ from lexidb.errors import LexidbError
 from lexidb.lexicon.records import UNUSED, WordList
 from lexidb.readers import read
 
-SEEDS = range(50_000, 50_500)
+SEEDS = range(60_000, 60_500)
 """For measuring only. Lower seeds serve the tests and the setting of weights."""
 RESULTS = ("right", "warned", "refused", "misread")
 

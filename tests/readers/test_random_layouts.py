@@ -52,3 +52,12 @@ def test_a_clean_sheet_with_a_usual_header_is_never_misread_and_seldom_refused(d
     results = [outcome(lists, seed, tmp_path, UsualSheet)[0] for seed in range(100)]
     assert "misread" not in results
     assert results.count("refused") <= 1
+
+
+def test_words_of_one_letter_are_no_labels(data, tmp_path):
+    assert outcome(sorted(data.glob("train/*.tsv")), 50376, tmp_path, UsualSheet)[0] == "right"
+
+
+def test_a_spelt_column_that_may_be_a_gloss_or_a_language_is_asked_about(data, tmp_path):
+    result, story = outcome(sorted(data.glob("train/*.tsv")), 31942, tmp_path, UsualSheet)
+    assert result == "refused" and "whether 'Merina_Malagasy' holds words" in story

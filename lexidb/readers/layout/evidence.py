@@ -122,6 +122,9 @@ class Languages:
         )
         if is_gloss and (writing > 1 or is_spelt):
             return 6.0
+        # Spelling alone does not tell a second gloss from a language, so the user is asked.
+        is_open = odds < 0 and place == "first" and meanings.glosses[1] > 0.5 and not is_gloss
+        is_open = is_open and line.share(Shape.SCRIPT) < 0.5
         odds += writing
         if odds > -3 or is_gloss:
             alike = resemblance(
@@ -133,7 +136,7 @@ class Languages:
             # Remarks often quote the word that they are on.
             odds -= 5 * (alike > 0.13 and line.phrases + line.share(Shape.PROSE) < 0.1)
             odds += 1.7 * is_apart
-        return odds
+        return min(odds, DOUBT / 2) if is_open else odds
 
     @cached_property
     def _gloss_share(self) -> float:

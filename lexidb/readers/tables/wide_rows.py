@@ -1,5 +1,6 @@
 """Which rows of a wide sheet hold words, and what the others are."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from lexidb.lexicon.records import Note
@@ -85,6 +86,16 @@ def _rows_of_marks(rows: Sequence[Row], columns: Sequence[int], heading: int) ->
     """Those that look like labels, if they are many or have no heading."""
     some = spread(columns, 30)
     found = [row for row in rows if is_label_row(row, some)]
+    # Under a heading of its own, a letter or two may well be words.
+    headings = Counter(row.cells[heading].strip() for row in rows)
+    found = [
+        row
+        for row in found
+        if some[2:]
+        or not (name := row.cells[heading].strip())
+        or headings[name] > 1
+        or not Line([row.cells[i] for i in some]).share(Shape.LETTER)
+    ]
     if len(found) > max(1, 0.3 * len(rows)):
         return found
     full = (x for x in found if Line([x.cells[i] for i in some]).fill > 0.5 and some[2:])
