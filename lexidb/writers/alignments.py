@@ -13,8 +13,9 @@ from lexidb.lexicon.models import GAP
 from lexidb.lexicon.records import BOUNDARIES, Segments
 from lexidb.sounds.aligned import AlignedRow, users_row
 from lexidb.writers import labels
-from lexidb.writers.content import Content
+from lexidb.writers.content import Content, Evidence
 
+ALIGNMENT_HEADERS = ("ALIGNMENT", "WORD_ALIGNMENT", "MORPHEME_ALIGNMENT")
 MANY_COMPOUNDS = 0.25
 """A list with no judgements is one of partial cognates if this share of its words is divided."""
 
@@ -59,8 +60,7 @@ class Alignments:
     @cached_property
     def morphemes(self) -> list[list[AlignedRow]]:
         """Each morpheme's row in its own set. Empty if these are just the rows of the words."""
-        evidence = self._evidence
-        if not (evidence and evidence.has_morphemes and any(map(any, evidence.morpheme_rows))):
+        if not ((evidence := self._evidence) and _aligns_morphemes(evidence)):
             return []
         return [
             [AlignedRow.parse(text) if text else whole for text in own]
@@ -93,14 +93,15 @@ class Alignments:
     @cached_property
     def is_partial(self) -> bool:
         """Whether the user will work with the sets of morphemes rather than those of words."""
-        if not (self._evidence and self.morphemes):
+        if not (self._evidence and _aligns_morphemes(self._evidence)):
             return False
         gold, words = self._evidence.gold, self._content.records.words
         if labels.morpheme_sets(gold):
             return True
         if gold.sets or any(users_row(word.extra) for word in words):
             return False
-        return sum(len(own) > 1 for own in self.morphemes) >= MANY_COMPOUNDS * self._size
+        divided = sum(len(own) > 1 for own in self._evidence.morpheme_rows)
+        return divided >= MANY_COMPOUNDS * self._size
 
     def columns(self) -> dict[str, list[str]]:
         """For a table of words. The alignments that EDICTOR does not read come last."""
@@ -120,16 +121,27 @@ class Alignments:
                 yield rows
 
 
+def _aligns_morphemes(evidence: Evidence) -> bool:
+    return evidence.has_morphemes and any(map(any, evidence.morpheme_rows))
+
+
 def with_boundaries(rows: Sequence[AlignedRow], words: Sequence[Segments]) -> list[AlignedRow]:
     """Put each boundary back, in a column of its own before the sound that follows it."""
+    width = max(len(row.cells) for row in rows)
+    if all(map(BOUNDARIES.isdisjoint, words)) and all(len(row.cells) == width for row in rows):
+        return list(rows)
     before: list[dict[int, str]] = []
     for row, segments in zip(rows, words, strict=True):
         columns = (column for column, cell in enumerate(row.cells) if cell != GAP)
         pairs = zip(("", *segments), segments, strict=False)
         previous = [left for left, segment in pairs if segment not in BOUNDARIES]
         before.append({c: s for c, s in zip(columns, previous, strict=True) if s in BOUNDARIES})
-    widened, width = set().union(*before), max(len(row.cells) for row in rows)
-    aside = frozenset(at + sum(column <= at for column in widened) for at in rows[0].aside)
+    widened = set().union(*before)
+    place = [at + sum(column <= at for column in widened) for at in range(width)]
+    theirs = rows[0].aside  # The boundary of what is set aside goes into its brackets.
+    aside = frozenset(
+        [place[at] for at in theirs] + [place[at] - 1 for at in widened if theirs & {at - 1, at}]
+    )
     return [
         AlignedRow(
             [

@@ -7,11 +7,12 @@ from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.names import listed
 from lexidb.spreadsheets import guarded, looks_like_formula
 from lexidb.writers import labels
+from lexidb.writers.alignments import ALIGNMENT_HEADERS
 from lexidb.writers.columns import extra_columns
 from lexidb.writers.content import Content, write_lines
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
-_SOUND_COLUMNS = ("TOKENS", "ALIGNMENT", "WORD_ALIGNMENT", "MORPHEME_ALIGNMENT")
+_SOUND_COLUMNS = ("TOKENS", *ALIGNMENT_HEADERS)
 """EDICTOR cuts these at each space, so that any guard would become a sound."""
 _BREAK = re.compile(r"[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]+")
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from lexidb.lexicon.records import GoldSet
 from lexidb.writers import columns, labels
-from lexidb.writers.alignments import Alignments
+from lexidb.writers.alignments import ALIGNMENT_HEADERS, Alignments
 from lexidb.writers.columns import Columns, filled
 from lexidb.writers.content import Content, lost_links
 
@@ -50,7 +50,7 @@ def word_table(content: Content, label_columns: Columns) -> Columns:
         "GLOTTOCODE": [glottocodes[word.language] for word in words],
         "CONCEPTICON_ID": [concepts[word.meaning] for word in words],
     }
-    reserved = (*_RESERVED, *["ALIGNMENT"] * bool(content.evidence))
+    reserved = (*_RESERVED, *ALIGNMENT_HEADERS * bool(content.evidence))
     source = columns.source_columns(content, tokens)
     last = dict(hints) | columns.import_hints(content, ids)
     # Not on a line above the header, which many programs expect first and EDICTOR does not save.

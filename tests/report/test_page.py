@@ -224,6 +224,14 @@ def test_marked_loans_are_shown_and_are_in_no_correspondence(page, lite, tmp_pat
     assert page.view("loans").text().count("marked as a loan in the list") == 6
 
 
+def test_bracketed_columns_are_shown_apart_and_are_in_no_correspondence(page, lite, tmp_path):
+    lite("run", case(95), "--keep-gold")
+    lite("report", 1, "-o", tmp_path / "report.html")
+    page.open(tmp_path / "report.html")
+    assert sorted(page.texts(".card .sound.aside")[:6]) == sorted("tamu––")
+    assert page.view("correspondences").texts(".pair") == ["a : a", "r : l"]
+
+
 def test_a_disagreement_shows_both_groupings(page, reported, tmp_path):
     source = """DOCULECT | CONCEPT | TOKENS | COGID
         Ana | hand | l i m a | 1

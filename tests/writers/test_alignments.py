@@ -88,7 +88,7 @@ def test_an_affix_that_lexidb_sets_aside_is_in_brackets(lite, tmp_path):
         rows += [f"Cor | {meaning} | 1 | {stem}{' + s o' * (meaning == 'eye')}"]
     lite("run", write_table(tmp_path / "affix.tsv", "\n".join(rows)), "--keep-gold")
     rows = rows_of(export(lite, tmp_path, 1, "tsv")[0])
-    assert [row["ALIGNMENT"] for row in rows[1:3]] == ["m a t a k - ( - - )", "m a t a k + ( s o )"]
+    assert [row["ALIGNMENT"] for row in rows[1:3]] == ["m a t a k ( - - - )", "m a t a k ( + s o )"]
     assert len(rows[2]["PATTERNS"].split()) == len(sites(rows[2]["ALIGNMENT"]))
 
 
@@ -128,6 +128,15 @@ def test_each_burmish_morpheme_set_has_rows_of_one_width(data, lite, tmp_path, o
             assert len(own.split()) == len(sites(aligned))
             patterns[label].add(own)
     assert all(len(own) == 1 for own in patterns.values())
+
+
+def test_an_export_by_morphemes_is_read_back_with_its_rows(lite, tmp_path):
+    lite("run", write_table(tmp_path / "compounds.tsv", COMPOUNDS), "--keep-gold")
+    first = export(lite, tmp_path, 1, "tsv")[0]
+    lite("import", first, "--name", "again")
+    lite("run", "again", "--keep-gold")
+    assert not lite.sql("SELECT message FROM run_notes WHERE kind = 'alignments'")
+    assert column(export(lite, tmp_path, 2, "tsv")[0], "ALIGNMENT") == column(first, "ALIGNMENT")
 
 
 def test_with_judgements_of_whole_words_the_morphemes_have_a_column_of_their_own(lite, tmp_path):

@@ -1,5 +1,6 @@
 """The alignments that the user has made, which a job keeps and learns from."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from lexidb.align.sets import SetAligner
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import Indices, Judgements
+from lexidb.lexicon.arrays import NOWHERE, Indices, Judgements
 from lexidb.lexicon.names import listed
 from lexidb.sounds.aligned import AlignedRow, users_row
 from lexidb.sounds.morphemes import Morphemes
@@ -19,15 +20,24 @@ class UsersRows:
     def __init__(self, selection: Selection, known: Judgements | None) -> None:
         self._selection, self._words = selection, selection.corpus.words
         self._rows: dict[int, AlignedRow] = {}
-        self._whole: dict[int, AlignedRow] = {}
-        """A compound that is judged by its morphemes has a row for each, and none as a whole."""
         self._sets = np.zeros(len(self._words), np.int64)
         for word in np.flatnonzero(known.judged).tolist() if known else ():
             if known and (text := users_row(selection.word(word).extra)).strip():
-                row = self._rows[word] = AlignedRow.parse(text)
-                own = known.sets(word)
-                if own and not (known.parts(word)[1:] and own[1:] and row.morphemes()[1:]):
-                    self._whole[word], self._sets[word] = row, own[0][0]
+                self._rows[word] = AlignedRow.parse(text)
+                self._sets[word] = next((own for own, _ in known.sets(word)), NOWHERE)
+        self._whole = self._of_whole_words(known) if known else {}
+
+    def _of_whole_words(self, known: Judgements) -> dict[int, AlignedRow]:
+        """Without the rows of compounds that go morpheme by morpheme, as uneven widths show."""
+        rows = {word: row for word, row in self._rows.items() if self._sets[word] != NOWHERE}
+        widths = Counter(own for own, _ in {(self._sets[x], len(rows[x].cells)) for x in rows})
+        compounds = [word for word, row in rows.items() if row.morphemes()[1:]]
+        uneven = {word for word in compounds if widths[self._sets[word]] > 1}
+        in_parts = {word for word in compounds if known.parts(word)[1:]}
+        if not uneven & in_parts:
+            in_parts = {word for word in in_parts if known.sets(word)[1:]}
+        by_morphemes = uneven | in_parts
+        return {word: row for word, row in rows.items() if word not in by_morphemes}
 
     def given_to(self, aligner: SetAligner) -> SetAligner:
         bracketed = aligner.with_brackets(self._rows, self._words)

@@ -153,6 +153,10 @@ function setsKey() {
       el("span", { class: "tag" }, "marked loan"),
       "The list marks it as a loan, and the run did not find that.",
     ],
+    words.aside.some(Boolean) && [
+      el("span", { class: "sound aside" }, "t"),
+      "The column is set aside, as an affix is. It is no evidence of a correspondence.",
+    ],
     words.metathesis.some(Boolean) && ["⇄", "Two of its sounds have changed places."],
     [
       "✎",
