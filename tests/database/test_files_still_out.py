@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -48,6 +50,30 @@ def test_an_export_of_a_run_that_was_deleted_earlier_is_merged_in_the_end(cli, n
         cli("run", "list@1", "--scorer", "lcsr", "--threshold", 0.6)
         first = cli("update", "list", name)
     assert ": 1 change." in first.stdout
+
+
+@pytest.mark.parametrize("name", ["deleted.tsv", "deleted.xlsx"])
+def test_the_sets_of_a_run_that_is_only_like_the_deleted_one_are_no_corrections(cli, name):
+    if not cli.attempt("update", "list", name, "--dry-run").code:
+        assert cli.value("SELECT count(*) FROM deleted_run") == 1  # This format keeps its sets.
+        return
+    with Table(Path(name)) as table:
+        table.of("Bek", "mother")["COGID"] = "77"
+    cli("run", "list@1", "--scorer", "lcsr", "--threshold", 0.6)
+    with closing(sqlite3.connect("lexidb.sqlite")) as connection, connection:
+        # As a later release might have found it: Ana's word for the moon is alone.
+        connection.execute(
+            "UPDATE run_word SET set_id = 99, label = 'moon-9', confidence = 0.11 "
+            "WHERE run_id = (SELECT max(id) FROM run) AND word_id = "
+            "(SELECT word_id FROM lexicon WHERE language = 'Ana' AND meaning = 'moon')"
+        )
+    said = cli.attempt("update", "list", name)
+    assert said.code and "would pass for your corrections" in said.stderr
+    said = cli.attempt("update", "list", name, "--ignore", "CONFIDENCE", "--dry-run")
+    if name.endswith("tsv"):  # It says what its sets were.
+        assert ": 1 change." in said.stdout and "'mother'" in said.stdout
+    else:
+        assert "'moon'" in said.text
 
 
 def test_a_file_that_was_merged_earlier_goes_on(cli):

@@ -1,21 +1,16 @@
 """Which export a returning file comes from."""
 
-from collections.abc import Iterator
-
 from lexidb.db.engine import Connection
-from lexidb.db.history import finished_runs
 from lexidb.db.revisions import Revision
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.exports.records import export_anew, recorded_exports
 from lexidb.jobs.editing.exports.returned import ReturnedExport
+from lexidb.jobs.editing.exports.stand_ins import by_stand_in
 from lexidb.jobs.editing.returned import check_dataset
 from lexidb.lexicon.export_cells import ExportCells
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.stamps import HEADER, OF_A_RUN, Origin, read_stamp
 from lexidb.readers.options import ReadOptions
-
-_AS_EXPORTED = 0.9
-"""The share of a file's rows that must have a run's figures, for that run to stand in."""
 
 
 def origin_of(name: str, file: ExportCells) -> Origin | None:
@@ -54,7 +49,7 @@ def stamped_export(
     ):
         found = (ReturnedExport(name, head, export, file, options) for export in exports)
         return min(found, key=lambda own: own.comparison.size)
-    for own in _of_like_runs(connection, name, head, file, origin, options):
+    if own := by_stand_in(connection, name, head, file, origin, options):
         return own
     raise LexidbError(
         f"{name} shows the sets of run {origin.run}, which an earlier release deleted. Without "
@@ -86,25 +81,3 @@ def unstamped_export(
             "this command."
         )
     return None
-
-
-def _of_like_runs(
-    connection: Connection,
-    name: str,
-    head: Revision,
-    file: ExportCells,
-    origin: Origin,
-    options: ReadOptions,
-) -> Iterator[ReturnedExport]:
-    """The same words and settings give the same run, so one may stand in for another."""
-    for run in reversed(finished_runs(connection, head.dataset_id)):
-        if run.revision == origin.revision and run.kind in ("run", "induce"):
-            export = export_anew(connection, head, origin, run.id)
-            assert export
-            own = ReturnedExport(name, head, export, file, options)
-            figures = {h for h in own.comparison.headers if header_key(h) in OF_A_RUN} - {
-                "GOLD_LABEL"
-            }
-            others = sum(not figures.isdisjoint(x) for x in own.comparison.changed.values())
-            if figures and others + len(own.comparison.new) <= (1 - _AS_EXPORTED) * file.words.size:
-                yield own

@@ -1,6 +1,6 @@
 """Recording what an export holds, and finding that again when the file comes back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -80,11 +80,16 @@ def recorded_exports(
 
 
 def export_anew(
-    connection: Connection, head: Revision, origin: Origin, run_id: int
+    connection: Connection,
+    head: Revision,
+    origin: Origin,
+    run_id: int,
+    labels: Mapping[int, str] = {},
 ) -> Export | None:
     """One that was never recorded, with the sets of `run_id`. None if that run left nothing.
 
-    A run that stands in for the origin's own gives only what every release finds alike.
+    A run that stands in for the origin's own gives only what every release finds alike, and
+    has the `labels` that some words are known to have had.
     """
     sets, gold = None, [origin.gold_id, origin.gold_revision] if origin.gold_id else None
     is_whole = True
@@ -95,8 +100,11 @@ def export_anew(
             [run.gold_id, run.gold_revision],
         )
         if not is_whole:
+            ids = {label: -number for number, label in enumerate(labels.values(), 1)}
             words = {key: word._replace(set_aside=None) for key, word in sets.words.items()}
-            sets = sets._replace(words=words, morpheme_rows=(), loans={})
+            for key in words.keys() & labels.keys():
+                words[key] = words[key]._replace(set_id=ids[labels[key]], label=labels[key])
+            sets = sets._replace(method="", words=words, morpheme_rows=(), loans={})
     elif kept := circulation.deleted_runs(connection, head.dataset_id, id=run_id).get(run_id):
         sets, gold, is_whole = _kept_sets(run_id, kept), kept["gold"], False
     elif run_id:
