@@ -76,6 +76,18 @@ def test_the_sets_of_a_run_that_is_only_like_the_deleted_one_are_no_corrections(
         assert "'moon'" in said.text
 
 
+def test_a_cleared_column_of_confidence_lets_no_other_run_stand_in(cli):
+    with Table(Path("deleted.tsv")) as table:
+        for row in table.rows:
+            row["CONFIDENCE"] = ""
+    said = cli.attempt("update", "list", "deleted.tsv")
+    if cli.value("SELECT count(*) FROM deleted_run"):
+        assert "no difference" in said.stdout
+    else:
+        assert said.code and "lexidb run list@1" in said.stderr
+    assert cli.value("SELECT max(revision) FROM revisions") == 3
+
+
 def test_a_file_that_was_merged_earlier_goes_on(cli):
     assert (17, 19) not in pairs(cli)
     with Table(Path("merged.tsv")) as table:

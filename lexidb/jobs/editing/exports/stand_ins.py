@@ -17,6 +17,8 @@ from lexidb.lexicon.names import header_key, unused_name
 from lexidb.lexicon.stamps import HEADER, Origin, read_stamp
 from lexidb.readers.options import ReadOptions
 
+_AS_EXPORTED = 0.9
+"""The share of a file's rows that must show a run's confidence, for it to be the same run."""
 _SAME_FIGURES = 0.2
 """The least share of a file's rows that have a run's confidence, if it had the same settings."""
 _FIGURES = ("confidence", "cognateconfidence")
@@ -40,8 +42,9 @@ def by_stand_in(
         if run.revision == origin.revision and run.kind in ("run", "induce"):
             changes = (own := beside(run.id, {})).comparison
             for header in (x for x in changes.headers if header_key(x) in _FIGURES):
-                others = sum(bool(x.get(header, "").strip()) for x in changes.changed.values())
-                if not others:
+                cells = [row[header].strip() for row in changes.changed.values() if header in row]
+                others = len(cells) + len(changes.new)
+                if not any(cells) and others <= (1 - _AS_EXPORTED) * file.words.size:
                     return own
                 found.append((others, run.id, header))
     if not found or min(found)[0] > (1 - _SAME_FIGURES) * file.words.size:
