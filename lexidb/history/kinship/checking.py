@@ -84,17 +84,19 @@ class Check:
         has[families.group[named], self._said[named]] = 1
         return np.asarray((has @ has.T == 0) & ~np.eye(len(has), dtype=np.bool_))
 
-    def unrelated(self, families: Groups) -> np.ndarray:
+    def unrelated(
+        self, families: Groups, named_apart: np.ndarray, in_contact: list[tuple[int, int]]
+    ) -> np.ndarray:
         """For each two families, whether the file may be believed that they are unrelated."""
         own = families.members
         wider = self._joiner.joined(families, POSSIBLE, refuses=self._refuses).group
         wider = wider[[group[0] for group in own]]
-        found: np.ndarray = (wider[:, None] != wider) & self.named_apart(families)
+        found: np.ndarray = (wider[:, None] != wider) & named_apart
         if 2 * max(len(self._names(group)) for group in own) > max(len(self._given.names), 2):
             # Most of its names are those of branches, so another is no sign of another family.
             known = np.array(list(map(self._is_known, own)))
             found &= np.outer(known, known)
-        for a, b in self.in_contact(families):
+        for a, b in in_contact:
             found[a, b] = found[b, a] = True
         return found
 

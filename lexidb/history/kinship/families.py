@@ -58,13 +58,15 @@ def find_kinship(
     found = _with_protos(joiner, found, is_proto)
     place = np.argsort(np.argsort(-np.bincount(found.group), kind="stable"))
     found, unknown = found._replace(group=place[found.group]), np.zeros((len(place),) * 2, np.bool_)
+    named_apart = check.named_apart(found) if check else unknown
+    in_contact = check.in_contact(found) if check else []
     return Kinship(
         found.group[rank],
         found.p_value[rank],
         _names(words, found.group[rank], given._replace(family=given.family[rank])),
-        check.named_apart(found) if check else unknown,
-        check.unrelated(found) if check else unknown,
-        check.in_contact(found) if check else [],
+        named_apart,
+        check.unrelated(found, named_apart, in_contact) if check else unknown,
+        in_contact,
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lexidb.align.sets import SetAligner
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import NOWHERE, Indices, Judgements
+from lexidb.lexicon.arrays import NOWHERE, Judgements
 from lexidb.lexicon.names import listed
 from lexidb.sounds.aligned import AlignedRow, users_row
 from lexidb.sounds.morphemes import Morphemes
@@ -67,12 +67,9 @@ class UsersRows:
             (aligner.overruled(self._sets), "are not as wide as most rows of their set"),
         ):
             if len(words):
+                titles = list(map(self._selection.title, words.tolist()))
                 yield (
                     "alignments",
                     f"{len(words):,} of your aligned rows {fault}, so those words were aligned "
-                    f"anew: {self._named(words)}.",
+                    f"anew: {listed(titles)}.",
                 )
-
-    def _named(self, words: Indices) -> str:
-        records = map(self._selection.word, words.tolist())
-        return listed([f"{word.language} {word.form} (ID {word.source_id})" for word in records])

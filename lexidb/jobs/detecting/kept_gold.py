@@ -42,11 +42,11 @@ def contradictions(selection: Selection, known: Judgements | None) -> Iterator[t
             )
         simple = words[~is_compound]
         for chain in contradictory_chains(levels[np.ix_(~is_compound, ~is_compound)]):
-            records = [selection.word(int(simple[row])) for row in chain]
-            names = [f"{word.language} {word.form} (ID {word.source_id})" for word in records]
+            names = [selection.title(int(simple[row])) for row in chain]
+            meaning = selection.word(int(simple[chain[0]])).meaning
             yield (
                 "contradiction",
-                f"Judgements of {records[0].meaning!r} contradict each other: {names[0]} is "
+                f"Judgements of {meaning!r} contradict each other: {names[0]} is "
                 f"cognate with {', which is cognate with '.join(names[1:])}, but the first and the "
                 "last are judged apart. The sets keep as many of the judgements as they can.",
             )

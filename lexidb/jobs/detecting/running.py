@@ -142,9 +142,8 @@ def carry_out(
 ) -> None:
     """Do the meanings that the run has not stored yet, and finish it."""
     every = parameters["keep_every"]
-    distinct, stand_in = without_copies(
-        selection, stored_roles(parameters), kept_judgements(selection, every)
-    )
+    given = kept_judgements(selection, every)
+    distinct, stand_in = without_copies(selection, stored_roles(parameters), given)
     corpus, known = distinct.corpus, kept_judgements(distinct, every)
     progress("Learning the sounds", 0, None)
     bound = _learn(active, chosen, corpus.words, known, workers)
@@ -154,7 +153,7 @@ def carry_out(
     task = replace(
         task, aligner=users_rows.given_to(task.aligner), wanted=[stand_in[own] for own in wanted]
     )
-    recorder = _Recorder(active, selection, task, stand_in, kept_judgements(selection, every))
+    recorder = _Recorder(active, selection, task, stand_in, given)
     meanings = range(len(corpus.words.meanings))
     pool = workers.for_tasks(slight=len(corpus.words) < _FEW_WORDS_A_MEANING * len(meanings))
     results = iter(pool(task, [m for m in meanings if m not in recorder.stored]))

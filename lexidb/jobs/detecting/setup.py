@@ -89,6 +89,11 @@ class Selection:
     def word(self, position: int) -> Word:
         return self.stored.records.words[self.corpus.positions[position]]
 
+    def title(self, position: int) -> str:
+        """How a note names a word."""
+        word = self.word(position)
+        return f"{word.language} {word.form} (ID {word.source_id})"
+
     def need_two_languages(self) -> None:
         if len(self.corpus.words.languages) < 2:
             raise LexidbError(

@@ -5,12 +5,14 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from lexidb.db.engine import Row
+from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Notation, Segments, Transcription
 from lexidb.lexicon.state import Lexeme, Lexicon
 from lexidb.readers.cells import denies_loan, is_loan, scored_part
 from lexidb.readers.profiles import read_profile
 from lexidb.sounds import segmenter
+from lexidb.sounds.aligned import AlignedRow
 from lexidb.sounds.marks import Marks
 
 PROFILE = "profile"
@@ -119,7 +121,7 @@ def without_stale_cells(before: Lexeme, after: Lexeme) -> Lexeme:
 
 
 def _aligned(cell: str) -> Segments:
-    return tuple(sound for sound in cell.split() if sound not in "-()")
+    return tuple(sound for sound in AlignedRow.parse(cell).cells if sound != GAP)
 
 
 def _are_alike(a: Segments, b: Segments) -> bool:

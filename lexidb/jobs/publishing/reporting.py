@@ -53,9 +53,10 @@ def report(
     content, given = run_content(db, row, selection.stored), given_words(db, row)
     content = with_outgroup(content, outgroup)
     families = families_of_run(db, row) if content.records.gold.judged else {}
-    if not (no_tree := _why_no_tree(with_loans(content))):
+    inherited = with_loans(content)
+    if not (no_tree := _why_no_tree(inherited)):
         source = Source(db, selection.stored.revision, row, families)
-        content = replace(content, phylogeny=_tree(source, content, reference))
+        content = replace(content, phylogeny=_tree(source, inherited, reference))
     elif outgroup is not None or reference is not None:
         raise LexidbError(f"--outgroup and --reference are for the tree. {no_tree}")
     gold = next(own.judgements for own in history if own.id == row.id)
@@ -86,7 +87,7 @@ def report(
 
 def _tree(source: Source, content: Content, reference: str | Path | None) -> Phylogeny:
     """With languages numbered as the content has them, though some may be no tips."""
-    tips, notes = without_protos(source, with_loans(content), Asked(content.outgroup))
+    tips, notes = without_protos(source, content, Asked(content.outgroup))
     found = phylogeny(source, tips, reference)
     number = {language.name: i for i, language in enumerate(content.records.languages)}
     numbers = [number[language.name] for language in tips.records.languages]

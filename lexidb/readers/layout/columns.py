@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
-from statistics import fmean
 
 from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
@@ -16,7 +15,7 @@ from lexidb.readers.layout.evidence import DOUBT, Languages, Place, heading_odds
 from lexidb.readers.layout.groups import Fields, field_roles
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
 from lexidb.readers.layout.judgements import count_classes, names_roots, names_sets
-from lexidb.readers.layout.likeness import likeness, resemblance
+from lexidb.readers.layout.likeness import has_same_words, resemblance
 from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.model import HEADING_ROLE, KEPT, NOTE, Rows
 
@@ -300,8 +299,7 @@ class Columns:
         if line.fill < 0.7 * words.fill and not is_ipa:
             self.roles[column] = "synonyms"
             return
-        pairs = [(text, words.cells[i]) for i, text in line.sample.items() if words.cells[i]]
-        is_same = bool(pairs) and fmean(likeness(a, b) for a, b in pairs) > 0.45
+        is_same = has_same_words(line, words)
         gain = line.share(Shape.PHONETIC) - words.share(Shape.PHONETIC)
         if is_ipa or (is_same and gain > 0.15 and words.share(Shape.PHONETIC) < 0.05):
             self.roles[column] = "ipa"

@@ -7,7 +7,6 @@ by a name that the same headers follow, as in `Orvi, Gloss, Pelu, Gloss`.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from lexidb.lexicon.names import header_key
@@ -15,7 +14,7 @@ from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.layout.blocks import Block
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
-from lexidb.readers.layout.likeness import likeness
+from lexidb.readers.layout.likeness import has_same_words
 from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape
 from lexidb.readers.layout.model import NOTE
 
@@ -252,6 +251,5 @@ def _has_words(line: Line) -> bool:
 
 
 def _transcribes(line: Line, words: Line) -> bool:
-    pairs = [(text, words.cells[i]) for i, text in line.sample.items() if words.cells[i]]
     is_phonetic = words.share(Shape.PHONETIC) < 0.05 < 0.2 < line.share(Shape.PHONETIC)
-    return is_phonetic and bool(pairs) and fmean(likeness(a, b) for a, b in pairs) > 0.45
+    return is_phonetic and has_same_words(line, words)

@@ -44,6 +44,12 @@ def resemblance(line: Line, others: Iterable[Line]) -> float:
     return best
 
 
+def has_same_words(line: Line, words: Line) -> bool:
+    """Whether a column gives the words beside it again, in another writing."""
+    pairs = [(text, words.cells[i]) for i, text in line.sample.items() if words.cells[i]]
+    return bool(pairs) and fmean(likeness(a, b) for a, b in pairs) > 0.45
+
+
 def by_meaning(words: Iterable[tuple[str, str, str]]) -> Sequence[Labelled]:
     """A sample of the meanings, from each word's meaning, form and label."""
     meanings = defaultdict(list)

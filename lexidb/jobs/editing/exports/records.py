@@ -86,25 +86,13 @@ def export_anew(
     run_id: int,
     labels: Mapping[int, str] = {},
 ) -> Export | None:
-    """One that was never recorded, with the sets of `run_id`. None if that run left nothing.
-
-    A run that stands in for the origin's own gives only what every release finds alike, and
-    has the `labels` that some words are known to have had.
-    """
+    """One that was never recorded, with the sets of `run_id`. None if that run left nothing."""
     sets, gold = None, [origin.gold_id, origin.gold_revision] if origin.gold_id else None
     is_whole = True
     if run := next((x for x in finished_runs(connection, head.dataset_id) if x.id == run_id), None):
         is_whole = run_id == origin.run
-        sets, gold = (
-            load_run_sets(connection, run, patterns=is_whole),
-            [run.gold_id, run.gold_revision],
-        )
-        if not is_whole:
-            ids = {label: -number for number, label in enumerate(labels.values(), 1)}
-            words = {key: word._replace(set_aside=None) for key, word in sets.words.items()}
-            for key in words.keys() & labels.keys():
-                words[key] = words[key]._replace(set_id=ids[labels[key]], label=labels[key])
-            sets = sets._replace(method="", words=words, morpheme_rows=(), loans={})
+        gold = [run.gold_id, run.gold_revision]
+        sets = load_run_sets(connection, run) if is_whole else _standing_in(connection, run, labels)
     elif kept := circulation.deleted_runs(connection, head.dataset_id, id=run_id).get(run_id):
         sets, gold, is_whole = _kept_sets(run_id, kept), kept["gold"], False
     elif run_id:
@@ -130,6 +118,16 @@ def _revision(
 ) -> Revision:
     revision = revision_of(connection, head.dataset_id, number)
     return revision._replace(gold=gold_version(connection, *gold)) if gold else revision
+
+
+def _standing_in(connection: Connection, run: Row, labels: Mapping[int, str]) -> RunSets:
+    """Only what every release finds alike, with the labels that words are known to have had."""
+    sets = load_run_sets(connection, run, patterns=False)
+    ids = {label: -number for number, label in enumerate(labels.values(), 1)}
+    words = {key: word._replace(set_aside=None) for key, word in sets.words.items()}
+    for key in words.keys() & labels.keys():
+        words[key] = words[key]._replace(set_id=ids[labels[key]], label=labels[key])
+    return sets._replace(method="", words=words, morpheme_rows=(), loans={})
 
 
 def _kept_sets(run_id: int, kept: dict[str, Any]) -> RunSets:

@@ -37,7 +37,7 @@ def correct(
         return Corrected(merged)
     changes, clashes = LabelChanges(labels, past, dataset, merged), dict[int, Clash]()
     while True:
-        result = _Correcting(changes, merged, set(clashes), file_wins).carry_out()
+        result = _Correcting(changes, merged, set(clashes)).carry_out()
         if file_wins or result.clashes.keys() <= clashes.keys():
             result.clashes |= clashes
             return result
@@ -45,12 +45,10 @@ def correct(
 
 
 class _Correcting:
-    def __init__(
-        self, changes: LabelChanges, start: Lexicon, held_back: set[int], file_wins: bool
-    ) -> None:
+    def __init__(self, changes: LabelChanges, start: Lexicon, held_back: set[int]) -> None:
         self._changes, self._labels, self._start = changes, changes.labels, start
         self._standing = changes.standing
-        self._held_back, self._file_wins = held_back, file_wins
+        self._held_back = held_back
         self._result = Corrected(start.copy())
         self._words, self._members = self._result.lexicon.words, changes.members
         linked = (name for link in start.links for name in link[:2])
