@@ -15,14 +15,14 @@ from scoring_matrices import ScoringMatrix
 from benchmarks.harness import DATA, report
 from lexidb.align.aligners import Global, Local
 from lexidb.align.encoding import encode
-from lexidb.jobs.detecting.training import PAPER_LANGUAGES, PRESETS
 from lexidb.jobs.selection import choose_words
+from lexidb.jobs.training import PAPER_LANGUAGES, PRESETS
 from lexidb.lexicon.arrays import Words
-from lexidb.parallel import threads
 from lexidb.partition.candidates import BLOCK
 from lexidb.readers import read
 from lexidb.scorers import build_scorer, pam
 from lexidb.scorers.protocol import BoundScorer, ScorerOptions
+from lexidb.system.parallel import threads
 
 
 def main() -> None:

@@ -13,8 +13,8 @@ from benchmarks.mixtures import by_concepticon
 from benchmarks.tables import table, write_table
 from lexidb.lexicon.records import WordList
 from lexidb.readers import read
+from lexidb.readers.formats.reference_tree import read_reference
 from lexidb.readers.glosses import concepts_of
-from lexidb.readers.reference_tree import read_reference
 from lexidb.writers.names import taxon_names
 
 UNRELATED = (

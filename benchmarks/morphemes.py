@@ -9,7 +9,7 @@ import lexidb
 from benchmarks.detection import LEFT_OUT, bcubed_f, part, training_lists
 from benchmarks.harness import DATA, command, peer, report, start_up
 from benchmarks.tables import table, write_table
-from lexidb.lexicon.models import Model, save_model
+from lexidb.lexicon.trained import Model, save_model
 from lexidb.scorers import adaptive
 
 

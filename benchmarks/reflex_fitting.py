@@ -18,7 +18,7 @@ from lexidb.history.predictions.target import Target
 from lexidb.history.predictions.witnesses import CANDIDATES, Witnesses
 from lexidb.history.sites import Cells
 from lexidb.lexicon.arrays import Floats, corpus
-from lexidb.network import Network
+from lexidb.numeric.network import Network
 from lexidb.readers import read
 from lexidb.scorers.adaptive.training.adam import Adam
 from lexidb.sounds.morphemes import Morphemes

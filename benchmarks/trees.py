@@ -15,7 +15,7 @@ from benchmarks.harness import DATA, ROOT, report
 from benchmarks.phylogenies import Family
 from lexidb.evaluate.trees import Shape, agreement
 from lexidb.lexicon.records import Language
-from lexidb.readers.reference_tree import read_reference
+from lexidb.readers.formats.reference_tree import read_reference
 from lexidb.writers.names import taxon_names
 
 LARGE = ("austro-asiatic", "austronesian", "indo-european", "pama-nyungan", "sino-tibetan")

@@ -13,16 +13,14 @@ if TYPE_CHECKING:
     from lexidb.api import open as open
     from lexidb.db.engine import Database as Database
     from lexidb.errors import LexidbError as LexidbError
+    from lexidb.jobs.comparing.predicting import predict as predict
+    from lexidb.jobs.comparing.predicting import reconstruct as reconstruct
     from lexidb.jobs.detecting.evaluating import evaluate_run as evaluate_run
     from lexidb.jobs.detecting.inducing import induce as induce
-    from lexidb.jobs.detecting.predicting import predict as predict
-    from lexidb.jobs.detecting.predicting import reconstruct as reconstruct
-    from lexidb.jobs.detecting.resuming import resume as resume
     from lexidb.jobs.detecting.running import run as run
     from lexidb.jobs.detecting.sweeping import Grid as Grid
     from lexidb.jobs.detecting.sweeping import pick_and_report as pick_and_report
     from lexidb.jobs.detecting.sweeping import sweep as sweep
-    from lexidb.jobs.detecting.training import train as train
     from lexidb.jobs.editing.edits import edit as edit
     from lexidb.jobs.editing.history import diff_revisions as diff_revisions
     from lexidb.jobs.editing.history import log as log
@@ -35,9 +33,11 @@ if TYPE_CHECKING:
     from lexidb.jobs.managing.deleting import delete_model as delete_model
     from lexidb.jobs.managing.deleting import delete_run as delete_run
     from lexidb.jobs.managing.querying import sql as sql
+    from lexidb.jobs.managing.resuming import resume as resume
     from lexidb.jobs.publishing.exporting import export as export
     from lexidb.jobs.publishing.reporting import report as report
     from lexidb.jobs.reviewing.diffing import diff as diff
+    from lexidb.jobs.training import train as train
     from lexidb.papers import reproduce as reproduce
     from lexidb.readers.options import ReadOptions as ReadOptions
     from lexidb.scorers.protocol import ScorerOptions as ScorerOptions
@@ -66,16 +66,16 @@ _MODULES = {
     "log": "jobs.editing.history",
     "open": "api",
     "pick_and_report": "jobs.detecting.sweeping",
-    "predict": "jobs.detecting.predicting",
-    "reconstruct": "jobs.detecting.predicting",
+    "predict": "jobs.comparing.predicting",
+    "reconstruct": "jobs.comparing.predicting",
     "report": "jobs.publishing.reporting",
     "reproduce": "papers",
-    "resume": "jobs.detecting.resuming",
+    "resume": "jobs.managing.resuming",
     "revert": "jobs.editing.history",
     "run": "jobs.detecting.running",
     "sql": "jobs.managing.querying",
     "sweep": "jobs.detecting.sweeping",
-    "train": "jobs.detecting.training",
+    "train": "jobs.training",
     "update": "jobs.editing.updating",
 }
 

@@ -15,7 +15,8 @@ from lexidb.db.load_state import load_state
 from lexidb.db.revisions import Revision, find_revision
 from lexidb.db.runs import FINISHED, find_run
 from lexidb.db.user_sql import view_of_run
-from lexidb.jobs.detecting import evaluating, inducing, predicting, running
+from lexidb.jobs.comparing import predicting
+from lexidb.jobs.detecting import evaluating, inducing, running
 from lexidb.jobs.editing import edits, history, updating
 from lexidb.jobs.editing.revising import Revised
 from lexidb.jobs.importing import import_file
@@ -25,7 +26,7 @@ from lexidb.jobs.publishing import exporting, reporting
 from lexidb.jobs.reviewing import diffing
 from lexidb.lexicon.changes import Difference, WordRow, word_rows
 from lexidb.lexicon.names import distinct_columns
-from lexidb.spreadsheets import unguarded
+from lexidb.system.spreadsheets import unguarded
 
 Words: TypeAlias = str | Path | pd.DataFrame
 """A file, or a table laid out in any way that a sheet may be."""

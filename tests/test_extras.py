@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from lexidb.extras import EXTRAS
+from lexidb.system.extras import EXTRAS
 from lexidb.version import VERSION
 
 ROOT = Path(__file__).parent.parent

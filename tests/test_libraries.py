@@ -9,7 +9,7 @@ from matplotlib.image import imread
 
 from lexidb.cli import common
 from lexidb.db.engine import Database
-from lexidb.parallel import start_workers
+from lexidb.system.parallel import start_workers
 from lexidb.writers.figures import Panel, draw_curves, draw_heat_map
 
 

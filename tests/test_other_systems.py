@@ -20,8 +20,8 @@ import psutil
 import pytest
 import typer.core
 
-from lexidb import files, parallel
 from lexidb.db.location import sqlite_uri
+from lexidb.system import files, parallel
 
 CASES = Path(__file__).parent / "cases"
 ROWS = "Ana hand lima 1", "Bel hand rima 1", "Čam hand ŋaʔ 2"

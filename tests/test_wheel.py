@@ -26,7 +26,7 @@ def test_the_wheel_runs_the_sample_away_from_the_checkout_and_compiles_once(tmp_
             command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
         )
 
-    seeds = python("-c", "from lexidb.resources import SEEDS; print(SEEDS)").stdout
+    seeds = python("-c", "from lexidb.system.resources import SEEDS; print(SEEDS)").stdout
     assert Path(seeds.strip()) == tmp_path / "site/lexidb/seeds"
     first, second = (python("-m", "lexidb", "run", "sample", "--scorer", "lcsr") for _ in range(2))
     assert "Proven optimal: 60 of 60" in first.stdout

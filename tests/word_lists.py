@@ -3,9 +3,9 @@
 from lexidb.lexicon.arrays import corpus
 from lexidb.lexicon.records import Gold, Transcription, Word, WordList
 from lexidb.readers import read
-from lexidb.resources import SEEDS
 from lexidb.scorers import build_scorer
 from lexidb.scorers.protocol import ScorerOptions
+from lexidb.system.resources import SEEDS
 
 SAMPLE = corpus("sample", read(SEEDS / "sample.tsv"), "spelling")
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from lexidb.align import kernels
 from lexidb.align.encoding import Encoded
 from lexidb.align.kernels import Batch, Ints
-from lexidb.align.vectors import LANES
 from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.numeric.vectors import LANES
 
 _INT16 = np.iinfo(np.int16)
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from lexidb.align.posteriors import Factors
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.resources import SEEDS
 from lexidb.sounds.features import SOUNDS, basic_sound
+from lexidb.system.resources import SEEDS
 
 PATH = SEEDS / "alignment.json"
 CONSONANT, VOWEL, BREAK, EDGE = range(4)

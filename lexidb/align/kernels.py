@@ -11,7 +11,9 @@ Lanes past the end of their word are padded so that every cell repeats the one t
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.align.vectors import (
+from lexidb.jit import kernel, release, scratch
+from lexidb.lexicon.arrays import Scores
+from lexidb.numeric.vectors import (
     LANES,
     add,
     bit_and,
@@ -23,8 +25,6 @@ from lexidb.align.vectors import (
     store,
     subtract,
 )
-from lexidb.jit import kernel, release, scratch
-from lexidb.lexicon.arrays import Scores
 
 Ints = NDArray[np.signedinteger]
 Batch = tuple[Ints, Ints, tuple[Ints, ...], int, Ints]

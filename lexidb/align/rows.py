@@ -8,7 +8,7 @@ import numpy as np
 
 from lexidb.align.sets import Aligned
 from lexidb.lexicon.arrays import Indices
-from lexidb.lexicon.models import GAP
+from lexidb.lexicon.trained import GAP
 from lexidb.sounds.aligned import AlignedRow
 
 

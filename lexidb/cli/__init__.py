@@ -13,6 +13,7 @@ from importlib import import_module
 import typer
 
 from lexidb.cli import common
+from lexidb.cli.wording import with_flags
 from lexidb.errors import LexidbError
 
 COMMANDS = {
@@ -86,6 +87,7 @@ def main() -> None:
         # variable. It leaves alone the arguments that it is handed.
         application(sys.argv[1:])(sys.argv[1:], prog_name="lexidb")
     except (LexidbError, OSError, MemoryError) as error:
-        cause = "There is not enough memory." if isinstance(error, MemoryError) else str(error)
-        common.say("\n".join([f"Error: {cause}", *getattr(error, "__notes__", [])]))
+        cause = "There is not enough memory." if isinstance(error, MemoryError) else error
+        lines = map(with_flags, [cause, *getattr(error, "__notes__", [])])
+        common.say("Error: " + "\n".join(lines))
         sys.exit(1)

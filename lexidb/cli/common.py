@@ -18,7 +18,7 @@ import typer
 
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.names import distinct_columns
-from lexidb.spreadsheets import guarded
+from lexidb.system.spreadsheets import guarded
 from lexidb.version import VERSION
 
 if TYPE_CHECKING:

@@ -29,7 +29,7 @@ def predict(
     Example: lexidb predict sample --language Dutch
     """
     from lexidb.db.runs import is_run
-    from lexidb.jobs.detecting import predicting
+    from lexidb.jobs.comparing import predicting
 
     database = common.open_database(db)
     source = source if is_run(source) else stored_dataset(database, source)
@@ -54,7 +54,7 @@ def reconstruct(
     Example: lexidb reconstruct latest --proto Proto-Polynesian
     """
     from lexidb.db.runs import is_run
-    from lexidb.jobs.detecting import predicting
+    from lexidb.jobs.comparing import predicting
 
     database = common.open_database(db)
     source = source if is_run(source) else stored_dataset(database, source)

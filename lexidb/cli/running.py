@@ -146,7 +146,7 @@ def resume(
 
     Example: lexidb resume latest
     """
-    from lexidb.jobs.detecting import resuming
+    from lexidb.jobs.managing import resuming
 
     database = common.open_for_reading(db)
     with common.progress_bars(database) as progress:

@@ -32,7 +32,7 @@ def command(
 
     Example: lexidb train dyen --name day6b --preset day6b
     """
-    from lexidb.jobs.detecting.training import train
+    from lexidb.jobs.training import train
 
     database = common.open_database(db)
     with common.progress_bars(database) as progress:

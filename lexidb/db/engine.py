@@ -18,9 +18,9 @@ from sqlalchemy.exc import DBAPIError
 
 from lexidb.db import migrate, tables
 from lexidb.db.location import database_url, display_name, sqlite_uri
-from lexidb.errors import LexidbError
-from lexidb.extras import require
-from lexidb.files import takes_new_files
+from lexidb.errors import DatabaseError
+from lexidb.system.extras import require
+from lexidb.system.files import takes_new_files
 
 __all__ = ["Connection", "Database", "DatabaseError", "Row", "now", "reserve"]
 
@@ -29,10 +29,6 @@ OLDEST_SQLITE = (3, 32)
 _WAIT_SECONDS = 600
 """How long an SQLite writer waits for another."""
 _WRITER_LOCK = int.from_bytes(b"lexidb")
-
-
-class DatabaseError(LexidbError):
-    """The database failed: it is out of reach, full, damaged or not ours to write."""
 
 
 class Database:

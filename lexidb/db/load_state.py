@@ -9,14 +9,14 @@ from lexidb.db import tables as t
 from lexidb.db.load_lexicon import gold_rows, load_names, word_columns
 from lexidb.db.revisions import Revision, Version, as_of, revision_of
 from lexidb.lexicon.names import last_number
-from lexidb.lexicon.state import GLOBAL, Lexeme, Lexicon, Membership, SetLink, SetName
+from lexidb.lexicon.state import GLOBAL, Lexeme, Membership, SetLink, SetName, State
 
 MOST_NAMED = 5_000
 """More values than this are not spelt out in one statement."""
 _COLUMNS = ("language_id", "meaning_id", "source_key", "form", "raw", "spelling", "phonetic")
 
 
-def load_state(connection: Connection, revision: Revision, **only: Collection[int]) -> Lexicon:
+def load_state(connection: Connection, revision: Revision, **only: Collection[int]) -> State:
     """All words or, by the keyword `id`, `language_id` or `meaning_id`, just some."""
     ((column, values),) = only.items() or [("", ())]
     is_few = bool(only) and len(values) <= MOST_NAMED
@@ -29,15 +29,15 @@ def load_state(connection: Connection, revision: Revision, **only: Collection[in
         wanted = set(values)
         keys = zip(word["id"], word[column], strict=True)
         words = {key: words[key] for key, value in keys if value in wanted}
-    state = Lexicon(revision.notation, *load_names(connection, revision), words)
+    state = State(revision.notation, *load_names(connection, revision), words)
     if revision.gold and words:
         _add_judgements(connection, revision.gold, state, bool(only))
     return state
 
 
-def words_at(connection: Connection, dataset_id: int, revisions: Mapping[int, int]) -> Lexicon:
+def words_at(connection: Connection, dataset_id: int, revisions: Mapping[int, int]) -> State:
     """Some words, each as it was at a revision of its own."""
-    found, keys = Lexicon("phonetic"), defaultdict(list)
+    found, keys = State("phonetic"), defaultdict(list)
     for key, number in revisions.items():
         keys[number].append(key)
     for number in sorted(keys):
@@ -78,7 +78,7 @@ def last_source_id(connection: Connection, dataset_id: int) -> int:
     return last_number(connection.scalars(query))
 
 
-def _add_judgements(connection: Connection, gold: Version, state: Lexicon, is_part: bool) -> None:
+def _add_judgements(connection: Connection, gold: Version, state: State, is_part: bool) -> None:
     words = state.words
     few: Sequence[int] | None = list(words) if is_part and len(words) <= MOST_NAMED else None
     members = gold_rows(connection, t.gold_member, gold, few)

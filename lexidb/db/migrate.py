@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import Connection, create_engine, inspect
 
-from lexidb import resources
-from lexidb.cache import cached
 from lexidb.db.tables import metadata
 from lexidb.errors import LexidbError
+from lexidb.system import resources
+from lexidb.system.cache import cached
 
 
 def formats() -> list[str]:

@@ -11,7 +11,7 @@ from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import now, reserve
 from lexidb.db.load_lexicon import StoredList
 from lexidb.errors import LexidbError, suggestion
-from lexidb.lexicon.models import Cell, Model
+from lexidb.lexicon.trained import Cell, Model
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from lexidb.db.store_lexicon import add_version, name_row, word_row
 from lexidb.errors import LexidbError
 from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.records import Notation
-from lexidb.lexicon.state import Lexeme, Lexicon, SetName
+from lexidb.lexicon.state import Lexeme, SetName, State
 
 WORKING = "working"
 """The name of the version of the judgements that edits go to."""
@@ -40,7 +40,7 @@ class NewRevision:
         self._digest.update(repr(facts).encode())
 
     def store(
-        self, old: Lexicon, new: Lexicon, file: int = 0, version: str | int = ""
+        self, old: State, new: State, file: int = 0, version: str | int = ""
     ) -> dict[int, int]:
         """Every difference. Gives the IDs of the new words, which come from the source `file`.
 
@@ -90,7 +90,7 @@ class NewRevision:
         )
         return revision_of(connection, key, self.number)
 
-    def _store_names(self, kind: str, old: Lexicon, new: Lexicon) -> dict[int, int]:
+    def _store_names(self, kind: str, old: State, new: State) -> dict[int, int]:
         """Rows for those that are new, changed or back again, under passing names.
 
         Names must be distinct at every moment, and two may be exchanging theirs.
@@ -115,7 +115,7 @@ class NewRevision:
                 insert_rows(self._connection, table, [row])
         return ids
 
-    def _name(self, kind: str, new: Lexicon, ids: Mapping[int, int]) -> None:
+    def _name(self, kind: str, new: State, ids: Mapping[int, int]) -> None:
         table = _NAMED[kind]
         for key, stored in ids.items():
             name = new.named(kind)[key].name
@@ -141,8 +141,8 @@ class NewRevision:
         self,
         before: dict[int, Lexeme],
         after: dict[int, Lexeme],
-        old: Lexicon,
-        new: Lexicon,
+        old: State,
+        new: State,
         meanings: Mapping[int, int],
         version: str | int,
     ) -> None:

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from lexidb.lexicon.arrays import Indices, Words, best_of_each, spread_ranges, sums
-from lexidb.lexicon.models import GAP
+from lexidb.lexicon.trained import GAP
 from lexidb.partition.connected import linked
 from lexidb.sounds.features import Sound, basic_sound
 

@@ -15,8 +15,8 @@ import llvmlite
 import numpy as np
 from llvmlite import binding as llvm
 
-from lexidb.cache import cached
 from lexidb.jit.calling import Kernel, Operation, Shape, before_compiling
+from lexidb.system.cache import cached
 
 ENTRY = "lexidb_entry"
 _engines: list[Any] = []

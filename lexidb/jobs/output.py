@@ -9,10 +9,10 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from lexidb import files
 from lexidb.db.engine import Database
 from lexidb.db.sources import imported_files
 from lexidb.errors import LexidbError
+from lexidb.system import files
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\.|$)', re.I)
 """A name with a colon is no error there: it writes a hidden part of another, empty file."""

@@ -36,7 +36,7 @@ def choose_part(
     if meanings is None and not min_coverage:
         return Part(names, chosen, notes)
     if meanings is not None:
-        from lexidb.readers.meaning_lists import choose_meanings
+        from lexidb.readers.formats.meaning_lists import choose_meanings
 
         chosen, notes = choose_meanings(meanings, source.meanings)
     wanted = set(chosen)

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexidb.lexicon.columns import Indices as Indices
 from lexidb.lexicon.records import BOUNDARIES, Gold, Member, Notation, Segments, WordList
 
-Indices = NDArray[np.int64]
 Codes = NDArray[np.int32]
 Scores = NDArray[np.float64]
 Floats = NDArray[np.float32]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lexidb.lexicon.records import Language, Meaning, Transcription
-from lexidb.lexicon.state import Lexeme, Lexicon, Membership
+from lexidb.lexicon.state import Lexeme, Membership, State
 
 Fields = dict[str, Any]
 
@@ -39,7 +39,7 @@ class WordRow(NamedTuple):
     extra: dict[str, str]
 
 
-def word_rows(lexicon: Lexicon) -> list[WordRow]:
+def word_rows(lexicon: State) -> list[WordRow]:
     rows = []
     for key, word in lexicon.words.items():
         own = fields(word)
@@ -75,7 +75,7 @@ def field_title(name: str) -> str:
     return _SHOWN_AS.get(name, name.removeprefix(_COLUMN))
 
 
-def as_text(lexicon: Lexicon, name: str, value: Any) -> str:
+def as_text(lexicon: State, name: str, value: Any) -> str:
     if name in ("language", "meaning"):
         return lexicon.named(name)[value].name
     if isinstance(value, Transcription):
@@ -85,7 +85,7 @@ def as_text(lexicon: Lexicon, name: str, value: Any) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else value or ""
 
 
-def differences(old: Lexicon, new: Lexicon) -> list[Difference]:
+def differences(old: State, new: State) -> list[Difference]:
     found = [*_of_names(old, new, "language"), *_of_names(old, new, "meaning")]
     for key in sorted(old.words.keys() | new.words.keys(), key=lambda key: (key < 0, abs(key))):
         before, after = old.words.get(key), new.words.get(key)
@@ -113,7 +113,7 @@ def describe(difference: Difference) -> str:
     return f"{change} {what}" + (f", {field} {after}" if field else "")
 
 
-def _of_names(old: Lexicon, new: Lexicon, kind: str) -> Iterator[Difference]:
+def _of_names(old: State, new: State, kind: str) -> Iterator[Difference]:
     earlier: Mapping[int, Language | Meaning] = old.named(kind)
     later: Mapping[int, Language | Meaning] = new.named(kind)
     for key, item in {**later, **earlier}.items():
@@ -127,7 +127,7 @@ def _of_names(old: Lexicon, new: Lexicon, kind: str) -> Iterator[Difference]:
                 )
 
 
-def _of_word(key: int, old: Lexicon, new: Lexicon) -> list[Difference]:
+def _of_word(key: int, old: State, new: State) -> list[Difference]:
     before, after = old.words[key], new.words[key]
     rows = []
     for name, a, b in _changed(fields(before), fields(after)):

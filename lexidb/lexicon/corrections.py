@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from lexidb.lexicon.sets import NewSets
-from lexidb.lexicon.state import Lexeme, Lexicon, Membership, SetLink, SetName
+from lexidb.lexicon.state import Lexeme, Membership, SetLink, SetName, State
 
 
 class Part(NamedTuple):
@@ -41,7 +41,7 @@ def is_judged(word: Lexeme, morpheme: int = 0) -> bool:
 class Corrections:
     """Changes the sets of a lexicon, in place."""
 
-    def __init__(self, lexicon: Lexicon, new_sets: NewSets, morphemes_decide: bool = False) -> None:
+    def __init__(self, lexicon: State, new_sets: NewSets, morphemes_decide: bool = False) -> None:
         """`morphemes_decide`: whether words that share a new set of morphemes are cognate."""
         self.words, self._lexicon, self._new_sets = lexicon.words, lexicon, new_sets
         self._morphemes_decide = morphemes_decide

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from lexidb.lexicon.changes import Fields, as_text, attributes, field_title, fields
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
 
 Side = Literal["file", "dataset"]
 
@@ -20,12 +20,12 @@ class Clash(NamedTuple):
 
 
 def merge(
-    base: Lexicon,
-    dataset: Lexicon,
-    file: Lexicon,
+    base: State,
+    dataset: State,
+    file: State,
     prefer: Side = "dataset",
     relabelled: Container[int] = (),
-) -> tuple[Lexicon, list[Clash]]:
+) -> tuple[State, list[Clash]]:
     """Both sides' changes together. Where they clash, the result has those of `prefer`.
 
     `file` is `base` as edited. A word that neither of those has is left as the dataset has it.
@@ -43,7 +43,7 @@ def merge(
 
 
 class _Merger:
-    def __init__(self, base: Lexicon, dataset: Lexicon, file: Lexicon, file_wins: bool) -> None:
+    def __init__(self, base: State, dataset: State, file: State, file_wins: bool) -> None:
         self._base, self._dataset, self._file, self._file_wins = base, dataset, file, file_wins
         self.merged = dataset.copy()
         self.clashes: list[Clash] = []

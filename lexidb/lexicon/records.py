@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Notation = Literal["spelling", "phonetic"]
 Segments = tuple[str, ...]
@@ -21,6 +21,10 @@ class Language:
     glottocode: str | None = None
     extra: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def code(self) -> str | None:
+        return self.glottocode
+
 
 @dataclass(slots=True)
 class Meaning:
@@ -28,9 +32,12 @@ class Meaning:
     concepticon_id: str | None = None
     extra: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def code(self) -> str | None:
+        return self.concepticon_id
 
-@dataclass(slots=True)
-class Transcription:
+
+class Transcription(NamedTuple):
     """A word in one notation: its text, and the segments that are scored (no spaces in any)."""
 
     text: str

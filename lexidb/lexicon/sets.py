@@ -7,7 +7,7 @@ from itertools import count
 from typing import TypeVar
 
 from lexidb.lexicon.names import unused_name
-from lexidb.lexicon.state import GLOBAL, Lexicon, SetLink, SetName
+from lexidb.lexicon.state import GLOBAL, SetLink, SetName, State
 
 A = TypeVar("A", bound=Hashable)
 B = TypeVar("B", bound=Hashable)
@@ -47,7 +47,7 @@ def _stem(text: str) -> str:
 class NewSets:
     """Names for new sets, in the manner of those that a dataset has, and unlike any of them."""
 
-    def __init__(self, known: Iterable[SetName], lexicon: Lexicon, restart: bool = False) -> None:
+    def __init__(self, known: Iterable[SetName], lexicon: State, restart: bool = False) -> None:
         """`restart` says whether labels restart for each meaning, if there are none yet."""
         names = list(known)
         deciding = [name for name in names if name.makes_pairs]
@@ -81,7 +81,7 @@ class NewSets:
         return SetName(scope, label)
 
 
-def move_words(lexicon: Lexicon, words: Iterable[int], meaning: int, new: NewSets) -> None:
+def move_words(lexicon: State, words: Iterable[int], meaning: int, new: NewSets) -> None:
     """Put words under another meaning, where a label of their old one would name another set."""
     names: dict[tuple[int, str], str] = {}
 
@@ -99,7 +99,7 @@ def move_words(lexicon: Lexicon, words: Iterable[int], meaning: int, new: NewSet
         lexicon.words[key] = word._replace(meaning=meaning, sets=sets)
 
 
-def relabelled(old: Lexicon, new: Lexicon) -> dict[SetName, SetName]:
+def relabelled(old: State, new: State) -> dict[SetName, SetName]:
     """For each set that has the same words under another name, that name."""
     before, after = old.members(), new.members()
     common = old.words.keys() & new.words.keys()
@@ -116,7 +116,7 @@ def relabelled(old: Lexicon, new: Lexicon) -> dict[SetName, SetName]:
     return {name: other for name, other in found.items() if other}
 
 
-def rename_sets(lexicon: Lexicon, names: Mapping[SetName, SetName]) -> None:
+def rename_sets(lexicon: State, names: Mapping[SetName, SetName]) -> None:
     """In the words that have them. Links follow by `carry_links`."""
     for key, word in lexicon.words.items() if names else ():
         if any(m.set in names for m in word.sets):
@@ -124,7 +124,7 @@ def rename_sets(lexicon: Lexicon, names: Mapping[SetName, SetName]) -> None:
             lexicon.words[key] = word._replace(sets=sets)
 
 
-def carry_links(old: Lexicon, new: Lexicon) -> None:
+def carry_links(old: State, new: State) -> None:
     """A set that has only got another name keeps its links."""
     if new.links:
         names = relabelled(old, new)

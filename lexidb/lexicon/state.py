@@ -77,7 +77,7 @@ class Lexeme(NamedTuple):
 
 
 @dataclass
-class Lexicon:
+class State:
     """It has all languages and meanings, but may have just some words. New IDs are negative."""
 
     notation: Notation
@@ -86,7 +86,7 @@ class Lexicon:
     words: dict[int, Lexeme] = field(default_factory=dict)
     links: frozenset[SetLink] = frozenset()
 
-    def copy(self) -> "Lexicon":
+    def copy(self) -> "State":
         return replace(
             self,
             languages=dict(self.languages),
@@ -111,7 +111,7 @@ class Lexicon:
 
     def with_gold(
         self, gold: Gold, word_ids: Sequence[int], meaning_ids: Mapping[str, int]
-    ) -> "Lexicon":
+    ) -> "State":
         """With these judgements in place of its own."""
         names, sets = [], defaultdict(set)
         twins: Counter[SetName] = Counter()

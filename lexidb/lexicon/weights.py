@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 PATH = SEEDS / "weights.toml"
 BIAS = "bias"

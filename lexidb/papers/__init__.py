@@ -5,7 +5,6 @@ from pathlib import Path
 
 from lexidb.db.engine import Database
 from lexidb.errors import LexidbError
-from lexidb.extras import require
 from lexidb.jobs.importing import import_file
 from lexidb.jobs.importing.catalogue import entry
 from lexidb.jobs.importing.fetching import download
@@ -13,6 +12,7 @@ from lexidb.jobs.progress import Progress, silent
 from lexidb.papers import bergsma_kondrak, delmestri_cristianini
 from lexidb.papers.bench import Bench, Comparison
 from lexidb.papers.stems import import_stems
+from lexidb.system.extras import require
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from lexidb.db.engine import Database
 from lexidb.db.user_sql import view_of_run
 from lexidb.jobs.detecting.sweeping import Grid, sweep
-from lexidb.jobs.detecting.training import train
 from lexidb.jobs.managing.querying import sql
 from lexidb.jobs.progress import Progress
-from lexidb.resources import SEEDS
+from lexidb.jobs.training import train
+from lexidb.system.resources import SEEDS
 
 Row = dict[str, Any]
 PUBLISHED = tomllib.loads((SEEDS / "published.toml").read_text(encoding="utf-8"))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexidb.errors import LexidbError
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.parallel import Pool
+from lexidb.system.parallel import Pool
 
 Between = Callable[[Indices, Indices], Scores]
 """The scores of some words against others, by position. They are finite and symmetric."""

@@ -7,8 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexidb.errors import LexidbError, suggestion
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.records import WordList
-from lexidb.readers import (
+from lexidb.readers.bridge import as_read_file, as_word_list
+from lexidb.readers.formats import (
     asjp,
     asjp_table,
     cldf,
@@ -23,7 +25,7 @@ from lexidb.readers import (
 from lexidb.readers.options import DEFAULTS, ReadOptions, flag
 from lexidb.readers.reading import Reading
 
-__all__ = ["DEFAULTS", "FORMATS", "ReadOptions", "Reading", "read"]
+__all__ = ["DEFAULTS", "FORMATS", "ReadOptions", "Reading", "read", "read_file"]
 
 FORMATS = {
     "cldf": cldf,
@@ -41,9 +43,9 @@ FORMATS = {
 """The first that recognises a file reads it."""
 
 
-def read(
+def read_file(
     path: str | Path, options: ReadOptions = DEFAULTS, earlier: Reading | None = None
-) -> WordList:
+) -> ReadFile:
     """Read a word list in any format. A bad file raises an error that names its bad lines.
 
     What the options leave open is as in the `earlier` reading of the file, if there was one.
@@ -58,4 +60,10 @@ def read(
             raise LexidbError(f"{flag(option)} does not apply to {source.name}, which is {name}.")
     records: WordList = FORMATS[name].read(source)
     layout = records.reading["layout"]
-    return replace(records, reading=reading.as_data() | {"layout": layout})
+    return as_read_file(replace(records, reading=reading.as_data() | {"layout": layout}))
+
+
+def read(
+    path: str | Path, options: ReadOptions = DEFAULTS, earlier: Reading | None = None
+) -> WordList:
+    return as_word_list(read_file(path, options, earlier))

@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from lexidb.cache import cached
+from lexidb.system.cache import cached
 
 ENGLISH = "en"
 _LANGUAGES = (ENGLISH, "es", "fr", "pt", "de", "ru", "zh", "it", "nl", "ja", "ar", "fa", "tr", "vi")

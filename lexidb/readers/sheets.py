@@ -6,7 +6,7 @@ from lexidb.readers.grid import Grid
 from lexidb.readers.layout.headers import count_known
 from lexidb.readers.source import Source
 from lexidb.readers.workbook import read_sheets
-from lexidb.spreadsheets import unguarded
+from lexidb.system.spreadsheets import unguarded
 
 
 def read_grids(source: Source) -> list[Grid]:

@@ -13,12 +13,12 @@ from pathlib import Path
 import webencodings
 
 from lexidb.errors import LexidbError, NeedsOption
-from lexidb.files import failure
 from lexidb.lexicon.records import Note
 from lexidb.readers import limits
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.model import Layout
 from lexidb.readers.options import DEFAULTS, ReadOptions
+from lexidb.system.files import failure
 
 
 class Source:

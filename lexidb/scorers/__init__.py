@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from lexidb.align.measures import MEASURES
 from lexidb.errors import LexidbError, suggestion
-from lexidb.lexicon.models import Model
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.protocol import Scorer, ScorerOptions
 
 

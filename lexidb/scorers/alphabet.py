@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.lexicon.models import GAP, Cell, Model
+from lexidb.lexicon.trained import GAP, Cell, Model
 from lexidb.scorers.seed import latin_letter
 from lexidb.sounds.classes import UNKNOWN, plain, sound_class
 

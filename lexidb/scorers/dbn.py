@@ -14,14 +14,14 @@ import numpy as np
 
 from lexidb.align.encoding import Encoded, encode
 from lexidb.lexicon.arrays import Corpus, Indices, Scores
-from lexidb.lexicon.models import GAP, Cell, Model
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import GAP, Cell, Model
 from lexidb.scorers.alphabet import cells_of, matrix_from, scores_for, stand_ins
 from lexidb.scorers.pairwise import Pairwise, trained_scorer
 from lexidb.scorers.paths import DECIBANS, path_scores
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
 from lexidb.scorers.training import best_threshold, training_set
 from lexidb.scorers.transducer import FREE_MOVES, ROUNDS, edit_counts
+from lexidb.system.parallel import Pool
 
 CONTEXTS = 40
 """So many of the commonest symbols have a table of their own. The others share one."""

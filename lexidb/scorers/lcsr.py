@@ -5,7 +5,7 @@ import numpy as np
 from lexidb.align.aligners import CommonSubsequence
 from lexidb.align.encoding import Encoded
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.lexicon.models import Model
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
 from lexidb.scorers.seed import seed_scores

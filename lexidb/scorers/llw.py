@@ -12,13 +12,13 @@ import numpy as np
 from lexidb.align.aligners import Global
 from lexidb.align.encoding import Encoded, encode
 from lexidb.lexicon.arrays import Corpus, Indices, Scores
-from lexidb.lexicon.models import GAP, Model
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import GAP, Model
 from lexidb.scorers.alphabet import cells_of, matrix_from, scores_for
 from lexidb.scorers.pairwise import Pairwise, trained_scorer
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
 from lexidb.scorers.training import best_threshold, training_set
 from lexidb.scorers.transducer import edit_counts
+from lexidb.system.parallel import Pool
 
 COSTS = np.array([0.5, 0.75, 1.0])
 SHARES = (0.6, 0.9)

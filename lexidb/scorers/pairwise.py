@@ -10,10 +10,10 @@ import numpy as np
 from lexidb.align.encoding import Encoded, encode
 from lexidb.align.explain import Column, best_alignment
 from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words
-from lexidb.lexicon.models import Model
 from lexidb.lexicon.records import Notation
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.protocol import Arrays, BoundScorer, Explanation, ScoreTable
+from lexidb.system.parallel import Pool
 
 
 class Pairwise(ABC):

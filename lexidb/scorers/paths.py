@@ -15,7 +15,7 @@ import numpy as np
 
 from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.parallel import Pool
+from lexidb.system.parallel import Pool
 
 MATCH, FIRST, SECOND, END = 0, 1, 2, 3
 DECIBANS = 10 / np.log(10)

@@ -12,10 +12,10 @@ import numpy as np
 
 from lexidb.align.explain import Column
 from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words
-from lexidb.lexicon.models import Model
 from lexidb.lexicon.records import Notation
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import Model
 from lexidb.sounds.morphemes import Morphemes
+from lexidb.system.parallel import Pool
 
 Arrays = dict[str, np.ndarray]
 MOST_PAIRS_ACROSS_FAMILIES = 2_000_000

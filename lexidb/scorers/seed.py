@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from lexidb.lexicon.arrays import Scores
-from lexidb.resources import SEEDS
 from lexidb.sounds.classes import UNKNOWN, is_tone, plain, sound_class
+from lexidb.system.resources import SEEDS
 
 _ROWS = (*ascii_lowercase, "tone", UNKNOWN)
 

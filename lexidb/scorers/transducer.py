@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexidb.lexicon.arrays import Scores
-from lexidb.parallel import Pool
 from lexidb.scorers.paths import WeightedPairs
 from lexidb.scorers.seed import seed_scores
+from lexidb.system.parallel import Pool
 
 ROUNDS = 3
 FREE_MOVES = np.zeros((3, 4))

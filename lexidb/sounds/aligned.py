@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import ALIGNMENTS, BOUNDARIES
+from lexidb.lexicon.trained import GAP
 from lexidb.sounds.features import Sound, basic_sound
 from lexidb.sounds.segmenter import from_tokens
 

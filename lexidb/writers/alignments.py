@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.records import BOUNDARIES, Segments
+from lexidb.lexicon.trained import GAP
 from lexidb.sounds.aligned import AlignedRow, users_row
 from lexidb.writers import labels
 from lexidb.writers.content import Content, Evidence

@@ -10,7 +10,7 @@ from typing import Any
 
 from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.records import BOUNDARIES, GoldSet, Language, Meaning, Member
-from lexidb.spreadsheets import looks_like_formula
+from lexidb.system.spreadsheets import looks_like_formula
 from lexidb.writers import columns, labels
 from lexidb.writers.alignments import Alignments
 from lexidb.writers.columns import extra_columns, filled, joined

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from lexidb.files import whole_file
 from lexidb.lexicon.arrays import Scores
+from lexidb.system.files import whole_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from lexidb.spreadsheets import guarded
+from lexidb.system.spreadsheets import guarded
 from lexidb.writers.content import write_lines
 
 _LONGEST = 90

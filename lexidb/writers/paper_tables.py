@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lexidb.lexicon.models import GAP
+from lexidb.lexicon.trained import GAP
 from lexidb.writers import labels
 from lexidb.writers.content import Content, Pattern
 

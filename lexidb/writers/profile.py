@@ -10,7 +10,7 @@ from lexidb.sounds.classes import is_vowel
 from lexidb.sounds.letters import TIE_BARS, is_letter, unify
 from lexidb.sounds.marks import find_marks
 from lexidb.sounds.segmenter import from_ipa, is_modifier
-from lexidb.spreadsheets import guarded
+from lexidb.system.spreadsheets import guarded
 from lexidb.writers.content import write_lines
 
 _DIGRAPH = re.compile(r"[bcdgkpstz]h|ng|n[yj]|l[yj]|[kg]w|qu|(\w)\1")

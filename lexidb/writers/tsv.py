@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.names import listed
-from lexidb.spreadsheets import guarded, looks_like_formula
+from lexidb.system.spreadsheets import guarded, looks_like_formula
 from lexidb.writers import labels
 from lexidb.writers.alignments import ALIGNMENT_HEADERS
 from lexidb.writers.columns import extra_columns

@@ -9,7 +9,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lexidb.errors import LexidbError
-from lexidb.extras import require
+from lexidb.system.extras import require
 from lexidb.writers.content import Content
 from lexidb.writers.paper_tables import LEGEND, Table, tables
 

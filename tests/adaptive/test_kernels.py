@@ -8,7 +8,7 @@ import pytest
 from adaptive.invented import corpus_of, family
 
 from lexidb.align.traceback import NONE
-from lexidb.network import Network, probability, product
+from lexidb.numeric.network import Network, probability, product
 from lexidb.scorers import adaptive
 from lexidb.scorers.adaptive.features import aligners, correspondences, graph, recurrences
 from lexidb.scorers.adaptive.features.counterparts import NO_RIVAL, rivals

@@ -11,7 +11,7 @@ from lists import case
 from benchmarks.evolved import evolved_family
 from lexidb.errors import LexidbError
 from lexidb.lexicon.arrays import CERTAIN, corpus
-from lexidb.lexicon.models import GAP
+from lexidb.lexicon.trained import GAP
 from lexidb.readers import read
 from lexidb.scorers import adaptive
 from lexidb.scorers.adaptive import findings

@@ -7,8 +7,8 @@ from exports import column, export, rows_of, save_rows
 
 from lexidb.lexicon.records import Meaning
 from lexidb.readers import glosses, read
-from lexidb.readers.meaning_lists import choose_meanings
-from lexidb.resources import SEEDS
+from lexidb.readers.formats.meaning_lists import choose_meanings
+from lexidb.system.resources import SEEDS
 from lexidb.writers import FORMATS
 
 KNOWN = [Meaning(name) for name in ("hand", "to eat", "leg, foot", "fly (insect)", "plough")]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lexidb.lexicon.models import load_model
+from lexidb.lexicon.trained import load_model
 
 NORTH, SOUTH = "English,German,Dutch,Swedish", "French,Spanish,Italian"
 

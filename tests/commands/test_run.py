@@ -12,7 +12,7 @@ from benchmarks.generated import family
 from benchmarks.kills import snapshot
 from lexidb import Database
 from lexidb.jobs.detecting import running
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 CASES = Path(__file__).parent.parent / "cases"
 HANDS = ("Ana hand lima 1", "Bek hand rima 1", "Cor hand kox 2", "Ana eye mata 3", "Bek eye mata 3")

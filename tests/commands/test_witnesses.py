@@ -12,7 +12,7 @@ from benchmarks.detection import write_rows
 from benchmarks.evolved import evolved_family
 from benchmarks.tables import table, write_table
 from lexidb.history import trees
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 PATTERNS = "SELECT pattern_id, language, segment, sites, attested FROM patterns"
 FORMS = "SELECT language, meaning, rank, segments, probability FROM predictions"

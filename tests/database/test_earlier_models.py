@@ -8,7 +8,7 @@ import pytest
 
 from lexidb import Database
 from lexidb.db import tables
-from lexidb.lexicon.models import load_model, save_model
+from lexidb.lexicon.trained import load_model, save_model
 from lexidb.scorers import adaptive
 
 PAIR = ("--meaning", "night", "--pair", "English", "French")

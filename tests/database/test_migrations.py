@@ -10,9 +10,10 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, NullPool, create_engine
 
-from lexidb import Database, resources
+from lexidb import Database
 from lexidb.db import tables
 from lexidb.db.location import database_url
+from lexidb.system import resources
 
 FROZEN = Path(__file__).parent / "frozen"
 INTERFACE = {

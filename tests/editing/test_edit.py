@@ -269,7 +269,7 @@ def test_ctrl_c_during_the_last_commit_says_that_the_run_is_stored(words, monkey
 
 
 def test_the_folder_of_a_killed_export_is_removed(export, tmp_path):
-    killed = f"""import os, pathlib; from lexidb.files import drafts_for
+    killed = f"""import os, pathlib; from lexidb.system.files import drafts_for
 with drafts_for(pathlib.Path({str(tmp_path / "a")!r})): os._exit(0)"""
     subprocess.run([sys.executable, "-c", killed], check=True)
     assert len(list(tmp_path.glob(".lexidb-*"))) == 1

@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 
 from benchmarks import predictions
 from lexidb.history.predictions.forms import likeliest_forms
-from lexidb.jobs.detecting import predicting
+from lexidb.jobs.comparing import predicting
 
 ROWS = family(4, 80, kept=1)
 BEST = "SELECT label, segments FROM predictions WHERE rank = 1 AND attested IS NULL AND run_id = {}"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from lists import case, write_table
 
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 UNCLEAR = "Gloss|Ana||Bek|\nhand|lima|lima|rima|rimo\neye|mata|mato|maka|maka\nfire|api|afi|ahi|ahe"
 

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.layouts import outcome
 from benchmarks.random_sheets import UsualSheet
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 SHEETS = 80
 

@@ -95,7 +95,7 @@ def test_a_simulated_family_is_found_in_any_order_of_rows_and_on_any_threads(
     reference.write_text(family.root.newick() + ";")
     rows = family.rows()
     for cores in (1, 3):
-        monkeypatch.setattr("lexidb.parallel.cores", lambda cores=cores: cores)
+        monkeypatch.setattr("lexidb.system.parallel.cores", lambda cores=cores: cores)
         lite("import", write_rows(tmp_path / f"{cores}.tsv", rows, True), "--name", f"on-{cores}")
         found.append(export(lite, tmp_path, f"on-{cores}", "newick", "--reference", reference))
         random.Random(0).shuffle(rows)

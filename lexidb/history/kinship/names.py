@@ -10,7 +10,7 @@ import numpy as np
 from lexidb.lexicon.arrays import NOWHERE, Indices
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import WordList
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 HEADERS = ("family", "languagefamily", "langfamily", "toplevelfamily", "glottologfamily", "stock")
 _NO_FAMILY = ("isolate", "isolated", "languageisolate", "unclassified", "unknown", "none", "na", "")

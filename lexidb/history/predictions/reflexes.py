@@ -18,8 +18,8 @@ from lexidb.history.predictions.target import Target
 from lexidb.history.predictions.witnesses import Witnesses
 from lexidb.history.sites import Cells
 from lexidb.lexicon.arrays import NOWHERE, Floats
-from lexidb.network import Network
-from lexidb.resources import SEEDS
+from lexidb.numeric.network import Network
+from lexidb.system.resources import SEEDS
 
 PATH = SEEDS / "reflexes.json"
 COVERED = 0.97

@@ -18,8 +18,8 @@ from lexidb.history.trees.likeness import Likeness, completed
 from lexidb.history.trees.rooting import Node
 from lexidb.history.trees.search import climb
 from lexidb.lexicon.arrays import NOWHERE, Indices
-from lexidb.parallel.order import Pool
 from lexidb.partition.result import members, numbered
+from lexidb.system.parallel.order import Pool
 
 MAX_LANGUAGES = 3000
 """The work grows with the cube of their number."""

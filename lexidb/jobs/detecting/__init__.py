@@ -1,1 +1,1 @@
-"""Training, and the runs that score words and find their sets."""
+"""The runs that score words and find their sets."""

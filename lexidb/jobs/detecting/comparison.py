@@ -26,7 +26,7 @@ from lexidb.jobs.detecting.loans import marked_loans
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import only_witnesses, roles_in
 from lexidb.lexicon.arrays import NOWHERE, Indices, best_of_each, sums
-from lexidb.lexicon.models import GAP
+from lexidb.lexicon.trained import GAP
 from lexidb.sounds.aligned import AlignedRow
 
 

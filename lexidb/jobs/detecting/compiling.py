@@ -12,8 +12,8 @@ from lexidb.history.patterns import find_patterns
 from lexidb.history.sites import Cells
 from lexidb.jit.calling import before_compiling
 from lexidb.lexicon.arrays import Words
-from lexidb.parallel import cores
 from lexidb.partition.exact import partition_exact
+from lexidb.system.parallel import cores
 
 
 @contextmanager

@@ -23,11 +23,11 @@ from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_words
 from lexidb.lexicon.arrays import Indices, Judgements, Words
 from lexidb.lexicon.names import Names, choose_languages
-from lexidb.parallel import Workers, start_workers
 from lexidb.partition import induction
 from lexidb.partition.induction import Constraints, Induction
 from lexidb.partition.result import Partition
 from lexidb.scorers.protocol import ScorerOptions
+from lexidb.system.parallel import Workers, start_workers
 
 
 def induce(

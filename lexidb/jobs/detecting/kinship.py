@@ -26,7 +26,7 @@ from lexidb.lexicon.arrays import NOWHERE, Corpus
 from lexidb.lexicon.names import header_key, listed
 from lexidb.lexicon.records import WordList
 from lexidb.partition.result import members
-from lexidb.readers.meaning_lists import basic_meanings
+from lexidb.readers.formats.meaning_lists import basic_meanings
 
 VOUCHED_SHARE = 0.1
 """Two languages with so many cognates, by a linguist's judgement, are related."""

@@ -40,9 +40,9 @@ from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_part
 from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words, pair_count, sums
 from lexidb.lexicon.names import Names
-from lexidb.parallel import Workers, start_workers
 from lexidb.scorers.protocol import BoundScorer, Etymologist, ScorerOptions
 from lexidb.sounds.morphemes import Morphemes
+from lexidb.system.parallel import Workers, start_workers
 
 MAX_STORED_PAIRS = 2_000_000
 """A run with more pairs stores only those above the threshold."""

@@ -15,13 +15,13 @@ from lexidb.db.runs import Setting, model_hash, settings_of
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.scoreboard import Metric
-from lexidb.jobs.detecting.training import train_if_preset
 from lexidb.jobs.editing.opening import Opened
 from lexidb.jobs.selection import choose_notation, choose_words
+from lexidb.jobs.training import train_if_preset
 from lexidb.lexicon.arrays import Corpus, Indices
-from lexidb.lexicon.models import Model
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.records import Notation, Word
+from lexidb.lexicon.trained import Model
 from lexidb.scorers import ScorerName, build_scorer
 from lexidb.scorers.protocol import Scorer, ScorerOptions
 

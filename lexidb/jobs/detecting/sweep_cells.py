@@ -8,8 +8,8 @@ from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
 from lexidb.jobs.detecting.meaning_task import partition_by
 from lexidb.lexicon.arrays import Corpus
-from lexidb.parallel import Pool
 from lexidb.scorers.protocol import Scorer, ScorerOptions
+from lexidb.system.parallel import Pool
 
 
 def shared_options(setting: Setting) -> tuple[str, int | None, ScorerOptions]:

@@ -21,9 +21,9 @@ from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.records import Notation
-from lexidb.parallel import Workers, start_workers
 from lexidb.scorers import KINDS, ScorerName
 from lexidb.scorers.protocol import ScorerOptions
+from lexidb.system.parallel import Workers, start_workers
 
 MAX_CELLS = 20_000
 MAX_PAIRS = 20_000_000

@@ -16,9 +16,9 @@ from lexidb.lexicon import lines
 from lexidb.lexicon.corrections import Part
 from lexidb.lexicon.lines import Arrival, Edits, MergedFile
 from lexidb.lexicon.records import WordList
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 from lexidb.readers.cells import clean, denies_loan
-from lexidb.readers.decisions import Decisions, SeenSet
+from lexidb.readers.formats.decisions import Decisions, SeenSet
 
 
 class _Decided(NamedTuple):
@@ -77,7 +77,7 @@ class ReturnedDecisions:
         edits = _edits(self._decided)
         return lines.readings(arrival._replace(edits=edits), files, lambda x: _edits(_decided(x)))
 
-    def since(self, connection: Connection, earlier: MergedFile | None, dataset: Lexicon) -> Edited:
+    def since(self, connection: Connection, earlier: MergedFile | None, dataset: State) -> Edited:
         before, after = _decided(earlier) if earlier else {}, self._decided
         seen = [SeenSet(*own) for own in earlier.held["file"]["sets"]] if earlier else []
         sets = {min(own.word_ids): own for own in (*seen, *self._file.sets) if own.word_ids}
@@ -102,7 +102,7 @@ class ReturnedDecisions:
         sets = self._file.sets
         return min(sets[at].word_ids) if sets[at].word_ids else sets[at].label
 
-    def _with_loans(self, decided: Mapping[int, _Decided]) -> Lexicon:
+    def _with_loans(self, decided: Mapping[int, _Decided]) -> State:
         lexicon = self._original.copy()
         for key, own in decided.items():
             if own.loan is not None:

@@ -24,10 +24,10 @@ from lexidb.jobs.editing.wording import (
 from lexidb.lexicon.names import Names, choose_languages, header_key
 from lexidb.lexicon.records import Transcription, WordList
 from lexidb.lexicon.sets import move_words
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, scored_part
-from lexidb.readers.profiles import read_profile
+from lexidb.readers.entries.profiles import read_profile
 from lexidb.readers.source import Source
 from lexidb.sounds.segmenter import from_tokens
 
@@ -106,11 +106,11 @@ class _WordEdits:
         self._sources = sources_of(loaded.connection, loaded.head.dataset_id)
 
     @property
-    def _old(self) -> Lexicon:
+    def _old(self) -> State:
         return self._loaded.old
 
     @property
-    def _new(self) -> Lexicon:
+    def _new(self) -> State:
         return self._loaded.new
 
     def set(self, target: str, *assignments: str) -> str:

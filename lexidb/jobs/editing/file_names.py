@@ -7,14 +7,14 @@ from typing import Any
 
 from lexidb.lexicon.names import name_key
 from lexidb.lexicon.records import Language, Meaning
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 
 
 class FileNames:
     """The languages or the meanings of a file. New ones get negative IDs."""
 
     def __init__(
-        self, kind: str, base: Lexicon, dataset: Lexicon, rows: Iterable[tuple[int, str]]
+        self, kind: str, base: State, dataset: State, rows: Iterable[tuple[int, str]]
     ) -> None:
         """`rows` has each word of `base` with the name that the file had for it."""
         self._kind, self._new = kind, dict[str, int]()
@@ -29,7 +29,7 @@ class FileNames:
                 self._heirs[own] = getattr(dataset.words[key], kind)
         self.earlier = {name: counts.most_common(1)[0][0] for name, counts in votes.items()}
 
-    def resolve(self, rows: Iterable[tuple[str | None, str]], into: Lexicon) -> dict[str, int]:
+    def resolve(self, rows: Iterable[tuple[str | None, str]], into: State) -> dict[str, int]:
         """The ID for each name, from each row's earlier name and its name now.
 
         What is renamed or new goes `into` a lexicon.

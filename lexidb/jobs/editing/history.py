@@ -19,7 +19,7 @@ from lexidb.errors import LexidbError
 from lexidb.jobs.editing.revising import Revised
 from lexidb.jobs.editing.targets import find_word
 from lexidb.lexicon.changes import Difference, differences
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 
 
 class LogEntry(NamedTuple):
@@ -77,7 +77,7 @@ def _of_word(connection: Connection, head: Revision, number: int, key: int) -> l
     old, new = (
         load_state(connection, revision_of(connection, head.dataset_id, n), id=[key])
         if n
-        else Lexicon(head.notation)
+        else State(head.notation)
         for n in (number - 1, number)
     )
     return [found for found in differences(old, new) if found.word_id == key]

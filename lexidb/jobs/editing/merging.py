@@ -15,7 +15,7 @@ from lexidb.jobs.editing.sets.labels import Past
 from lexidb.lexicon.lines import MergedFile, latest
 from lexidb.lexicon.merge import Side, merge
 from lexidb.lexicon.sets import NewSets, carry_links, move_words
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 
 Missing = Literal["delete", "keep", "usual"]
 """What becomes of the words whose rows a file lacks."""
@@ -25,7 +25,7 @@ Missing = Literal["delete", "keep", "usual"]
 class Situation:
     connection: Connection
     head: Revision
-    dataset: Lexicon
+    dataset: State
     name: str
     """The file's."""
     of_run: list[MergedFile]
@@ -121,7 +121,7 @@ class Merging:
         return past
 
     @staticmethod
-    def _as_last_judged(lexicon: Lexicon, last: Lexicon) -> Lexicon:
+    def _as_last_judged(lexicon: State, last: State) -> State:
         found = lexicon.copy()
         for key, word in lexicon.words.items():
             then = last.words.get(key, word)
@@ -130,7 +130,7 @@ class Merging:
         return found
 
 
-def _carry_sets(dataset: Lexicon, merged: Lexicon) -> None:
+def _carry_sets(dataset: State, merged: State) -> None:
     """Words that have gone to another meaning take their sets along."""
     moved = defaultdict(list)
     for key, word in merged.words.items():

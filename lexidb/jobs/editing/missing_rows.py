@@ -7,7 +7,7 @@ from lexidb.errors import LexidbError
 from lexidb.jobs.editing.returned import Edited
 from lexidb.lexicon.lines import FEW
 from lexidb.lexicon.names import listed
-from lexidb.lexicon.state import KINDS, Lexicon
+from lexidb.lexicon.state import KINDS, State
 
 _MOST_DELETED = 500
 
@@ -19,7 +19,7 @@ class Spared(NamedTuple):
     remark: str = ""
 
 
-def spare(name: str, file: Edited, dataset: Lexicon, keep_all: bool) -> Spared:
+def spare(name: str, file: Edited, dataset: State, keep_all: bool) -> Spared:
     """Put back into the file the words of each language or meaning that it lacks altogether.
 
     A few rows are deleted all the same if the file itself added them, or never had the rest.
@@ -56,7 +56,7 @@ def spare(name: str, file: Edited, dataset: Lexicon, keep_all: bool) -> Spared:
     return Spared(words, names, f"{name} {what}. The dataset keeps those {count:,} word(s).{cure}")
 
 
-def check_deletions(name: str, dataset: Lexicon, gone: Collection[int], dry_run: bool) -> list[str]:
+def check_deletions(name: str, dataset: State, gone: Collection[int], dry_run: bool) -> list[str]:
     """A filtered sheet, saved by mistake, looks like the deletion of all the rest."""
     if len(gone) <= min(max(FEW, len(dataset.words) / 5), _MOST_DELETED):
         return []

@@ -6,16 +6,16 @@ from itertools import count
 
 from lexidb.lexicon.names import last_number
 from lexidb.lexicon.records import Transcription
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
 
 
 class NewWords:
     def __init__(
         self,
-        dataset: Lexicon,
-        original: Lexicon,
-        before: Lexicon,
-        after: Lexicon,
+        dataset: State,
+        original: State,
+        before: State,
+        after: State,
         known: Container[int],
     ) -> None:
         """`known` are the words that the file has, or has ever had."""

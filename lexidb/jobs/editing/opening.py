@@ -18,7 +18,7 @@ from lexidb.jobs.importing.recall import file_name, read_as_before
 from lexidb.lexicon.names import Names
 from lexidb.readers import DEFAULTS
 from lexidb.readers.source import Source
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 
 class Opened(NamedTuple):

@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from lexidb import files
 from lexidb.db.engine import Database
+from lexidb.system import files
 
 
 def place_of(db: Database, path: Path) -> str:

@@ -10,18 +10,18 @@ from lexidb.errors import LexidbError
 from lexidb.jobs.editing.sets.labels import Labels
 from lexidb.lexicon.lines import Arrival, MergedFile
 from lexidb.lexicon.records import WordList
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 
 
 @dataclass
 class Edited:
     """The file's words at three times. Their sets are as in `original`. New IDs are negative."""
 
-    original: Lexicon
+    original: State
     """As they were when they came into the file. It also has the words that the file left out."""
-    before: Lexicon
+    before: State
     """As the file had them when it was last merged."""
-    after: Lexicon
+    after: State
     labels: Labels
     differs: bool
     """Whether any cell has changed since then."""
@@ -69,7 +69,7 @@ class Returned(Protocol):
     def readings(self, files: list[MergedFile], arrival: Arrival) -> list[MergedFile | None]:
         """See `lines.readings`."""
 
-    def since(self, connection: Connection, earlier: MergedFile | None, dataset: Lexicon) -> Edited:
+    def since(self, connection: Connection, earlier: MergedFile | None, dataset: State) -> Edited:
         """Beside an earlier state of itself, or beside its origin."""
 
 

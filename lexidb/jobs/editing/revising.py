@@ -10,9 +10,9 @@ from lexidb.lexicon.changes import Difference, describe, differences
 from lexidb.lexicon.lines import MergedFile
 from lexidb.lexicon.merge import Clash
 from lexidb.lexicon.records import Note
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
 from lexidb.readers import limits
-from lexidb.readers.mismatches import alignment_mismatch, morpheme_mismatch
+from lexidb.readers.entries.mismatches import alignment_mismatch, morpheme_mismatch
 from lexidb.sounds.morphemes import split
 
 _CLASHES_SHOWN, _CHANGES_SHOWN = 50, 8
@@ -72,7 +72,7 @@ def refuse_unclear(
     raise LexidbError("\n".join(lines))
 
 
-def checked_differences(old: Lexicon, new: Lexicon, is_whole: bool) -> list[Difference]:
+def checked_differences(old: State, new: State, is_whole: bool) -> list[Difference]:
     """Also drops from `new` the languages and meanings that are known to have no words."""
     for kind in ("language", "meaning"):
         used = {getattr(word, kind) for word in new.words.values()}
@@ -84,7 +84,7 @@ def checked_differences(old: Lexicon, new: Lexicon, is_whole: bool) -> list[Diff
     return differences(old, new)
 
 
-def mismatches(old: Lexicon, new: Lexicon) -> list[str]:
+def mismatches(old: State, new: State) -> list[str]:
     """Where an edit leaves a word's morpheme labels or alignment at odds with its sounds."""
 
     def found(word: Lexeme) -> list[str]:
@@ -111,7 +111,7 @@ def mismatches(old: Lexicon, new: Lexicon) -> list[str]:
     return remarks[:_CHANGES_SHOWN] + [f"So it is with {more:,} more words."] * (more > 0)
 
 
-def _check_limits(old: Lexicon, new: Lexicon) -> None:
+def _check_limits(old: State, new: State) -> None:
     for name in (
         *(x.name for x in new.languages.values()),
         *(x.name for x in new.meanings.values()),

@@ -5,10 +5,10 @@ from lexidb.db.load_state import load_state
 from lexidb.db.revisions import Revision
 from lexidb.errors import LexidbError
 from lexidb.lexicon.names import choose_names, name_key
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 
 
-def find_name(lexicon: Lexicon, kind: str, name: str) -> int:
+def find_name(lexicon: State, kind: str, name: str) -> int:
     ids = {item.name: key for key, item in lexicon.named(kind).items()}
     return ids[choose_names([name], ids, kind)[0]]
 
@@ -36,7 +36,7 @@ def find_word(connection: Connection, revision: Revision, text: str) -> tuple[in
     return found[0], meaning
 
 
-def _split(lexicon: Lexicon, kind: str, text: str) -> tuple[int, str]:
+def _split(lexicon: State, kind: str, text: str) -> tuple[int, str]:
     """The longest name that the text starts with, since names may have colons; and the rest."""
     known, parts = {name_key(x.name) for x in lexicon.named(kind).values()}, text.split(":")
     cut = next((n for n in range(len(parts), 0, -1) if name_key(":".join(parts[:n])) in known), 1)

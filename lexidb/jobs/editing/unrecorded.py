@@ -13,15 +13,15 @@ from lexidb.db.revisions import Revision, revision_of
 from lexidb.lexicon.corrections import memberships
 from lexidb.lexicon.lines import Arrival, MergedFile
 from lexidb.lexicon.sets import paired
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
 
 L = TypeVar("L", bound=Hashable)
 
 
 class Step(NamedTuple):
     number: int
-    old: Lexicon
-    new: Lexicon
+    old: State
+    new: State
 
     def changed(self) -> Iterable[tuple[int, Lexeme | None, Lexeme | None]]:
         rows = (

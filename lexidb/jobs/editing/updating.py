@@ -26,7 +26,7 @@ from lexidb.lexicon.lines import Arrival, MergedFile, latest
 from lexidb.lexicon.merge import Side
 from lexidb.lexicon.names import header_key, listed
 from lexidb.readers import DEFAULTS, ReadOptions
-from lexidb.readers.decisions import read_decisions
+from lexidb.readers.formats.decisions import read_decisions
 from lexidb.readers.formats.export import is_telling, read_export
 
 

@@ -5,12 +5,12 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from lexidb.db.engine import Row
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Notation, Segments, Transcription
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.trained import GAP
 from lexidb.readers.cells import denies_loan, is_loan, scored_part
-from lexidb.readers.profiles import read_profile
+from lexidb.readers.entries.profiles import read_profile
 from lexidb.sounds import segmenter
 from lexidb.sounds.aligned import AlignedRow
 from lexidb.sounds.marks import Marks
@@ -24,7 +24,7 @@ _profile = cache(read_profile)
 class Segmenting:
     """Cuts a text as the file that a word came from was cut, or by its language's later profile."""
 
-    def __init__(self, sources: Sequence[Row], lexicon: Lexicon) -> None:
+    def __init__(self, sources: Sequence[Row], lexicon: State) -> None:
         self._lexicon = lexicon
         self._sources = {row.id: row for row in sources if row.reading or row is sources[0]}
         self._profiles = {

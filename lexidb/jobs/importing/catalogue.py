@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexidb.errors import LexidbError, suggestion
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.lexicon.records import Meaning, WordList
 from lexidb.readers import DEFAULTS, Reading, ReadOptions, glosses
 from lexidb.readers.cells import scored_part
-from lexidb.resources import SEEDS
 from lexidb.sounds.classes import CLASSES, sound_class
+from lexidb.system.resources import SEEDS
 from lexidb.writers import profile
 
 

@@ -6,10 +6,10 @@ from lexidb import readers
 from lexidb.db import sources
 from lexidb.db.engine import Database
 from lexidb.errors import LexidbError
-from lexidb.files import as_listed
 from lexidb.lexicon.records import WordList
 from lexidb.readers import Reading, ReadOptions
 from lexidb.readers.options import flag
+from lexidb.system.files import as_listed
 
 
 def read_as_before(db: Database, path: Path, options: ReadOptions) -> WordList:

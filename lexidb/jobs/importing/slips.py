@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from lexidb.lexicon.names import name_key
 from lexidb.lexicon.records import BOUNDARIES, Segments, Word, WordList
+from lexidb.readers.layout.contents import spread
 from lexidb.readers.layout.likeness import likeness
-from lexidb.readers.layout.lines import spread
 from lexidb.sounds.classes import UNKNOWN, is_tone, plain, sound_class
 
 _ENOUGH_WORDS = 30

@@ -14,9 +14,9 @@ from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.editing.targets import find_name
 from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.lexicon.changes import word_rows
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import listed
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.trained import GAP
 
 
 def listing(db: Database, what: str) -> Listing:
@@ -68,7 +68,7 @@ def describe_dataset(db: Database, name: str, meaning: str | None = None) -> tup
     return about, _languages(state) if meaning is None else _words(state, meaning)
 
 
-def _languages(state: Lexicon) -> Listing:
+def _languages(state: State) -> Listing:
     words: dict[int, list[Lexeme]] = {}
     for word in state.words.values():
         words.setdefault(word.language, []).append(word)
@@ -85,7 +85,7 @@ def _languages(state: Lexicon) -> Listing:
     return Listing(["language", "glottocode", "meanings", "words", "judged"], list(rows))
 
 
-def _words(state: Lexicon, meaning: str) -> Listing:
+def _words(state: State, meaning: str) -> Listing:
     wanted = find_name(state, "meaning", meaning)
     own = replace(state, words={k: w for k, w in state.words.items() if w.meaning == wanted})
     rows: list[tuple[object, ...]] = []

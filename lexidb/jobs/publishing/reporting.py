@@ -24,8 +24,8 @@ from lexidb.jobs.publishing.trees import Source, phylogeny, with_outgroup, witho
 from lexidb.jobs.reviewing.evidence import bound_as_in_run
 from lexidb.jobs.reviewing.summary import summarise, verdict_on_families
 from lexidb.lexicon.arrays import APART, Corpus, Indices
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import Names
+from lexidb.lexicon.trained import GAP
 from lexidb.writers import labels
 from lexidb.writers.content import Content, Phylogeny
 from lexidb.writers.report import write_report

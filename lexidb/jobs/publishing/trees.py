@@ -21,9 +21,9 @@ from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.kinship import Families, families_of_run, families_of_words, not_accepted
 from lexidb.lexicon.arrays import NOWHERE, Indices, corpus
 from lexidb.lexicon.names import Names, choose_languages, listed
-from lexidb.parallel import threads
-from lexidb.readers.reference_tree import read_reference
+from lexidb.readers.formats.reference_tree import read_reference
 from lexidb.scorers import ScorerName
+from lexidb.system.parallel import threads
 from lexidb.writers.content import Content, Phylogeny
 from lexidb.writers.names import taxon_names
 from lexidb.writers.phylip import undefined_pairs

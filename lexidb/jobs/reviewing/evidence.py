@@ -17,12 +17,12 @@ from lexidb.jobs.detecting.kept_gold import kept_judgements
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.jobs.detecting.witnesses import stored_roles, without_copies
 from lexidb.lexicon.arrays import Indices
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.names import choose_names
 from lexidb.lexicon.records import Segments, Word
-from lexidb.parallel import Pool, threads
+from lexidb.lexicon.trained import GAP
 from lexidb.scorers.adaptive.features.likeness import for_aligning
 from lexidb.scorers.protocol import BoundScorer, Explanation
+from lexidb.system.parallel import Pool, threads
 
 
 @dataclass(frozen=True)

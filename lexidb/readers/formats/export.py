@@ -11,10 +11,11 @@ from lexidb.lexicon.export_cells import Columns, ExportCells, Table, Tables
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Note
 from lexidb.lexicon.stamps import HEADER
-from lexidb.readers import cldf, cldf_tables, delimited
+from lexidb.readers import delimited
 from lexidb.readers.cells import clean, is_yes
 from lexidb.readers.delimited import Row
 from lexidb.readers.faults import Fault, refuse
+from lexidb.readers.formats import cldf, cldf_tables
 from lexidb.readers.grid import Grid
 from lexidb.readers.labels import Claim, names_loans
 from lexidb.readers.layout.headers import count_known, distinct

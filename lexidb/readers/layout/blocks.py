@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
-from lexidb.readers.layout.lines import LABELS, Line, Shape, shape
+from lexidb.readers.layout.contents import LABELS, Line, Shape, shape
 
 
 class Block(NamedTuple):

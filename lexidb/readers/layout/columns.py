@@ -11,12 +11,12 @@ from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.glosses import concepts_of
 from lexidb.readers.layout.blocks import Block
+from lexidb.readers.layout.contents import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.evidence import DOUBT, Languages, Place, heading_odds
 from lexidb.readers.layout.groups import Fields, field_roles
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
 from lexidb.readers.layout.judgements import count_classes, names_roots, names_sets
 from lexidb.readers.layout.likeness import has_same_words, resemblance
-from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.model import HEADING_ROLE, KEPT, NOTE, Rows
 
 _CODE_ROLE = {"meanings": "concepticon", "languages": "glottocode"}

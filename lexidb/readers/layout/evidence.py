@@ -14,8 +14,8 @@ from statistics import fmean, median
 from typing import Literal
 
 from lexidb.readers.glosses import ENGLISH, concepts_of, translation_share
+from lexidb.readers.layout.contents import NAMES, NO_TEXT, Line, Shape, shape, spread
 from lexidb.readers.layout.likeness import likeness, resemblance
-from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line, Shape, shape, spread
 
 Place = Literal["above", "first", "within", "last"]
 """Where a line lies among the words, seen from the headings. Rows of a header are above."""

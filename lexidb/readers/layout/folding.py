@@ -11,7 +11,7 @@ from itertools import groupby
 
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid
-from lexidb.readers.layout.lines import Line, Shape, shape
+from lexidb.readers.layout.contents import Line, Shape, shape
 
 _HEADINGS_WITHIN = 5
 _SAMPLE = 300

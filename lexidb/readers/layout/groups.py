@@ -13,9 +13,9 @@ from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.layout.blocks import Block
+from lexidb.readers.layout.contents import LABELS, NAMES, Line, Shape, shape
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
 from lexidb.readers.layout.likeness import has_same_words
-from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape
 from lexidb.readers.layout.model import NOTE
 
 _KINDS = {

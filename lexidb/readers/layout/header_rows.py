@@ -8,9 +8,9 @@ from typing import NamedTuple
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.layout.blocks import is_label_row, repeats
+from lexidb.readers.layout.contents import LABELS, Line, Shape, shape, spread
 from lexidb.readers.layout.evidence import DOUBT, Languages, heading_odds
 from lexidb.readers.layout.headers import is_detail, usual_role
-from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
 from lexidb.readers.layout.model import Rows
 from lexidb.readers.layout.weighing import weigh_languages, weigh_meanings
 

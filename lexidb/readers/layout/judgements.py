@@ -10,9 +10,9 @@ from typing import Literal
 
 from lexidb.readers.cells import clean
 from lexidb.readers.layout.blocks import Block
+from lexidb.readers.layout.contents import LABELS, Line, Shape, shape, spread
 from lexidb.readers.layout.headers import labelled_language, usual_role
 from lexidb.readers.layout.likeness import by_label, likeness
-from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
 from lexidb.readers.layout.model import KEPT, Rows
 
 Verdict = Literal["yes", "maybe", "no"]

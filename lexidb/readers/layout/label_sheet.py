@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from lexidb.lexicon.names import name_key
 from lexidb.readers.cells import clean
 from lexidb.readers.grid import Grid
+from lexidb.readers.layout.contents import LABELS, Line
 from lexidb.readers.layout.likeness import by_meaning, labels_fit
-from lexidb.readers.layout.lines import LABELS, Line
 from lexidb.readers.layout.weighing import Candidate
 
 Labels = dict[tuple[str, str], list[str]]

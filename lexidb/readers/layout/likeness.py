@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 from statistics import fmean
 
 from lexidb.readers.cells import scored_part
-from lexidb.readers.layout.lines import LABELS, Line, Shape, shape, spread
+from lexidb.readers.layout.contents import LABELS, Line, Shape, shape, spread
 from lexidb.sounds.features import basic_sound
 from lexidb.sounds.letters import ascii_letters, is_foreign, is_letter
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lexidb.lexicon.names import header_key
-from lexidb.readers.layout.asked import NoSuchColumn
 from lexidb.readers.layout.headers import find_roles
 from lexidb.readers.layout.long import LongTable, header_row
 from lexidb.readers.layout.model import SHEET, Table
+from lexidb.readers.layout.named_columns import NoSuchColumn
 from lexidb.readers.layout.sheet import Sheet, plausible
 from lexidb.readers.layout.weighing import Candidate
 

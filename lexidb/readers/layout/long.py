@@ -12,8 +12,9 @@ from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid
-from lexidb.readers.layout.asked import Asked
+from lexidb.readers.layout.contents import LABELS, Line, Shape
 from lexidb.readers.layout.evidence import Languages, heading_odds
+from lexidb.readers.layout.filled_down import texts, title_column, titles
 from lexidb.readers.layout.header_rows import HEADER_WITHIN, deep_rows
 from lexidb.readers.layout.headers import (
     WORD_ROLES,
@@ -24,10 +25,9 @@ from lexidb.readers.layout.headers import (
     is_remark,
     usual_role,
 )
-from lexidb.readers.layout.lines import LABELS, Line, Shape
 from lexidb.readers.layout.long_columns import LongColumns, Roles
 from lexidb.readers.layout.model import KEPT, SHEET, TITLES, Table
-from lexidb.readers.layout.runs import texts, title_column, titles
+from lexidb.readers.layout.named_columns import Asked
 from lexidb.readers.layout.weighing import (
     CERTAIN,
     SAMPLED,

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from lexidb.lexicon.names import header_key
+from lexidb.readers.layout.contents import LABELS, NAMES, Line, Shape, shape, spread
+from lexidb.readers.layout.filled_down import filled_down
 from lexidb.readers.layout.headers import WORD_ROLES
 from lexidb.readers.layout.likeness import by_meaning, labels_fit, resemblance
-from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
-from lexidb.readers.layout.runs import filled_down
 
 Roles = dict[str, int]
 

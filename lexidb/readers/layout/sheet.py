@@ -8,10 +8,10 @@ from lexidb.errors import LexidbError
 from lexidb.readers.cells import clean
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout import long, refusal, wide
-from lexidb.readers.layout.asked import Asked, NoSuchColumn
 from lexidb.readers.layout.folding import folded
 from lexidb.readers.layout.header_rows import HEADER_WITHIN
 from lexidb.readers.layout.model import HEADING_ROLE, KEPT, Table
+from lexidb.readers.layout.named_columns import Asked, NoSuchColumn
 from lexidb.readers.layout.weighing import CLEAR, Candidate, rivals
 from lexidb.readers.options import ReadOptions
 

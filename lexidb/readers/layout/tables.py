@@ -8,9 +8,9 @@ from itertools import pairwise
 from lexidb.errors import LexidbError
 from lexidb.lexicon.names import header_key
 from lexidb.readers.grid import Grid
+from lexidb.readers.layout.contents import LABELS, NAMES, NO_TEXT, Line
 from lexidb.readers.layout.headers import column_keys
 from lexidb.readers.layout.label_sheet import holds_labels
-from lexidb.readers.layout.lines import LABELS, NAMES, NO_TEXT, Line
 from lexidb.readers.layout.lists import find_lists
 from lexidb.readers.layout.model import KEPT, Layout, Table
 from lexidb.readers.layout.sheet import Sheet

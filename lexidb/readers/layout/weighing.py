@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from lexidb.lexicon.names import name_key
 from lexidb.readers.glosses import ENGLISH
+from lexidb.readers.layout.contents import NAMES, NO_TEXT, Line, Shape, spread
 from lexidb.readers.layout.likeness import above_chance
-from lexidb.readers.layout.lines import NAMES, NO_TEXT, Line, Shape, spread
 from lexidb.readers.layout.model import Table
 
 CLEAR = 2.5

@@ -9,9 +9,9 @@ from lexidb.lexicon.names import name_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid
-from lexidb.readers.layout.asked import Asked
 from lexidb.readers.layout.blocks import Block, is_label_row, split_blocks
 from lexidb.readers.layout.columns import Columns, label_role
+from lexidb.readers.layout.contents import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.groups import (
     Fields,
     field_roles,
@@ -24,8 +24,8 @@ from lexidb.readers.layout.header_rows import HEADER_WITHIN, Header, HeaderRows,
 from lexidb.readers.layout.headers import WORD_ROLES, column_keys, usual_role
 from lexidb.readers.layout.judgements import count_classes, find_sets
 from lexidb.readers.layout.likeness import by_meaning, labels_fit
-from lexidb.readers.layout.lines import LABELS, NAMES, Line, Shape, shape, spread
 from lexidb.readers.layout.model import HEADING_ROLE, Rows, Table
+from lexidb.readers.layout.named_columns import Asked
 from lexidb.readers.layout.weighing import CERTAIN, SAMPLED, Candidate, Slot, weigh_meanings
 
 _KINDS: tuple[Rows, Rows] = ("meanings", "languages")

@@ -8,6 +8,7 @@ from typing import Literal
 
 from lexidb.readers.entry import Entry
 from lexidb.readers.glosses import is_prose
+from lexidb.readers.layout.contents import spread
 from lexidb.readers.layout.likeness import (
     Labelled,
     by_meaning,
@@ -16,7 +17,6 @@ from lexidb.readers.layout.likeness import (
     likeness,
     zero_is_a_set,
 )
-from lexidb.readers.layout.lines import spread
 
 Place = Literal["apart", "before", "after"]
 

@@ -11,14 +11,14 @@ from lexidb.lexicon.stamps import HEADER
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, is_loan, is_missing, is_yes, variants
 from lexidb.readers.delimited import Row
-from lexidb.readers.draft import Draft, LabelColumn
+from lexidb.readers.entries.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.blocks import repeats
+from lexidb.readers.layout.filled_down import filled_down, title_column, titles
 from lexidb.readers.layout.headers import ROLES, WORD_ROLES, distinct, usual_role
 from lexidb.readers.layout.model import IGNORE, SHEET, TITLES, Table
-from lexidb.readers.layout.runs import filled_down, title_column, titles
 from lexidb.readers.tables import unused
 
 _GLOBAL_LABELS = ("cogid", "cognatesetid", "cogids", "partialids")

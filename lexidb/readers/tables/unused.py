@@ -10,8 +10,8 @@ from lexidb.readers.entry import Entry
 from lexidb.readers.grid import Grid, letter
 from lexidb.readers.layout import judgements
 from lexidb.readers.layout.blocks import Block
+from lexidb.readers.layout.contents import LABELS, Line, spread
 from lexidb.readers.layout.likeness import are_counted, by_label, by_meaning
-from lexidb.readers.layout.lines import LABELS, Line, spread
 from lexidb.readers.layout.model import KEPT, NOTE, Rows
 
 _OF_EXPORTS = ("GOLD_", "SOURCE_", "LEXIDB_", "Cognate_")

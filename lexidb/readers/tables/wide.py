@@ -7,7 +7,7 @@ from lexidb.lexicon.records import Language, Meaning, Note
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, is_loan, is_missing, is_spreadsheet_error, variants
 from lexidb.readers.delimited import Row
-from lexidb.readers.draft import Draft, LabelColumn
+from lexidb.readers.entries.draft import Draft, LabelColumn
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
@@ -15,8 +15,8 @@ from lexidb.readers.layout.blocks import Block, split_blocks
 from lexidb.readers.layout.groups import field_row, find_fields, with_names
 from lexidb.readers.layout.headers import distinct, labelled_language
 from lexidb.readers.layout.model import HEADING_ROLE, KEPT, Table
-from lexidb.readers.namesakes import Heading, tell_apart, with_other_names
 from lexidb.readers.tables import unused
+from lexidb.readers.tables.namesakes import Heading, tell_apart, with_other_names
 from lexidb.readers.tables.wide_columns import WordColumn, word_columns
 from lexidb.readers.tables.wide_labels import CellLabels, take_labels
 from lexidb.readers.tables.wide_rows import SortedRows

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from lexidb.lexicon.records import Note
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
-from lexidb.readers.draft import Draft
+from lexidb.readers.entries.draft import Draft
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.blocks import Block, is_label_row
-from lexidb.readers.layout.lines import NO_TEXT, Line, Shape, shape, spread
+from lexidb.readers.layout.contents import NO_TEXT, Line, Shape, shape, spread
 from lexidb.readers.layout.model import Table
 from lexidb.readers.tables import unused
 from lexidb.readers.tables.wide_columns import WordColumn

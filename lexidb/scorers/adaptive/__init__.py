@@ -9,17 +9,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lexidb.cache import cached
 from lexidb.lexicon.arrays import Corpus, Judgements, Words
-from lexidb.lexicon.models import Model, load_model
 from lexidb.lexicon.records import Notation
-from lexidb.parallel import Pool
-from lexidb.resources import SEEDS
+from lexidb.lexicon.trained import Model, load_model
 from lexidb.scorers.adaptive.findings import Findings, find_cognates
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.scores import AdaptiveScores
 from lexidb.scorers.protocol import Arrays, BoundScorer, Scorer, ScorerOptions
 from lexidb.sounds.morphemes import Morphemes
+from lexidb.system.cache import cached
+from lexidb.system.parallel import Pool
+from lexidb.system.resources import SEEDS
 
 SHIPPED = SEEDS / "adaptive.json.gz"
 THRESHOLD = 0.4

@@ -8,13 +8,13 @@ import numpy as np
 
 from lexidb.lexicon.arrays import Indices, Judgements, Words
 from lexidb.lexicon.weights import weighed
-from lexidb.parallel import Pool
 from lexidb.scorers.adaptive.features.family import STEPS_IN_A_LOGIT, in_steps
 from lexidb.scorers.adaptive.features.pairs import Pairs, to_square, triangle
 from lexidb.scorers.adaptive.features.parts import SURE, Compounds, Parts
 from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.sounds.morphemes import Morphemes
+from lexidb.system.parallel import Pool
 
 ROUNDS = 2
 """A third adds nothing for morphemes."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
 from lexidb.lexicon.arrays import Floats, Indices
-from lexidb.network import probability
+from lexidb.numeric.network import probability
 from lexidb.scorers.adaptive.features.correspondences import AT_PLACE
 from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.scorers.adaptive.features.likeness import Likeness, align

@@ -8,13 +8,13 @@ import numpy as np
 
 from lexidb.history.kinship.division import divide
 from lexidb.lexicon.arrays import Indices, Judgements, Words
-from lexidb.parallel import Pool
 from lexidb.partition.result import members
 from lexidb.scorers.adaptive.compounds import Divided, judge_by_parts
 from lexidb.scorers.adaptive.learned import Census, Learned, census_of, learned_from
 from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.sounds.morphemes import Morphemes
+from lexidb.system.parallel import Pool
 
 _MOST_PAIRS_IN_ONE_TASK = 400_000
 """Smaller families are shared out whole among the workers, and larger ones by meanings."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.lexicon.arrays import Floats, Indices, Words
-from lexidb.lexicon.models import Cell, Model
+from lexidb.lexicon.trained import Cell, Model
 from lexidb.scorers.adaptive.features.correspondences import frequencies, shrunk
 from lexidb.scorers.adaptive.features.encoding import Alphabet
 from lexidb.scorers.adaptive.features.family import Evidence, Family

@@ -8,13 +8,13 @@ import numpy as np
 
 from lexidb.history.kinship.division import find_neighbourhoods
 from lexidb.lexicon.arrays import Indices, Judgements, Levels, Words
-from lexidb.network import Network
-from lexidb.parallel import Pool
+from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.encoding import encode
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family, Observation
 from lexidb.scorers.adaptive.features.pairs import from_squares
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.training.tuning import tuned
+from lexidb.system.parallel import Pool
 
 NEIGHBOURHOOD = 128
 """The most languages among which each two have a table of recurrences."""

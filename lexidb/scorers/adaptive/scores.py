@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lexidb.lexicon.arrays import Floats, Indices, Judgements, Scores, Words
-from lexidb.lexicon.models import Model
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.adaptive.explaining import explain_alone, explain_in_family
 from lexidb.scorers.adaptive.features.encoding import Alphabet, encode, unknown_segments
 from lexidb.scorers.adaptive.features.family import STEPS_IN_A_LOGIT

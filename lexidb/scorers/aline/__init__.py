@@ -9,7 +9,7 @@ import numpy as np
 from lexidb.align.encoding import Encoded
 from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.lexicon.models import Model
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.aline.features import differences
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions

@@ -10,14 +10,14 @@ from lexidb.align.aligners import Local
 from lexidb.align.encoding import Encoded, encode
 from lexidb.align.explain import best_alignment
 from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words
-from lexidb.lexicon.models import Model
 from lexidb.lexicon.records import Notation
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.aline import Aline
 from lexidb.scorers.alphabet import matrix_from, scores_for
 from lexidb.scorers.cordi.correspondences import Consonants
 from lexidb.scorers.pairwise import Pairwise
 from lexidb.scorers.protocol import Arrays, BoundScorer, Explanation, Scorer, ScorerOptions
+from lexidb.system.parallel import Pool
 
 _HUNDREDTHS = 100
 

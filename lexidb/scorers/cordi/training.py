@@ -6,11 +6,11 @@ import numpy as np
 
 from lexidb.align.encoding import encode
 from lexidb.lexicon.arrays import Corpus, Indices
-from lexidb.lexicon.models import GAP, Model
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import GAP, Model
 from lexidb.scorers.alphabet import cells_of
 from lexidb.scorers.cordi.scoring import Cordi
 from lexidb.scorers.training import best_threshold, training_set
+from lexidb.system.parallel import Pool
 
 WEIGHTS = [n / 20 for n in range(21)]
 

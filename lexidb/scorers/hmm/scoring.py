@@ -7,7 +7,7 @@ import numpy as np
 from lexidb.align.encoding import Encoded
 from lexidb.errors import LexidbError
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.lexicon.models import Model
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.alphabet import matrix_from, scores_for
 from lexidb.scorers.pairwise import Pairwise, trained_scorer
 from lexidb.scorers.paths import DECIBANS, path_scores

@@ -9,13 +9,13 @@ import numpy as np
 
 from lexidb.align.encoding import encode
 from lexidb.lexicon.arrays import Corpus, Scores
-from lexidb.lexicon.models import GAP, Model
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import GAP, Model
 from lexidb.scorers.alphabet import cells_of
 from lexidb.scorers.hmm.scoring import MEASURES, STATES, PairHmm
 from lexidb.scorers.paths import DECIBANS, END, FIRST, MATCH, SECOND
 from lexidb.scorers.seed import seed_scores
 from lexidb.scorers.training import TrainingSet, best_threshold, training_set
+from lexidb.system.parallel import Pool
 
 ROUNDS = 6
 

@@ -11,7 +11,7 @@ from lexidb.align.explain import best_alignment
 from lexidb.align.measures import MEASURES, normalise
 from lexidb.errors import LexidbError, suggestion
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.lexicon.models import Model
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.alphabet import matrix_from, scores_for
 from lexidb.scorers.pairwise import Pairwise, trained_scorer
 from lexidb.scorers.pam.family import POWERS

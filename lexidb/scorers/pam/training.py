@@ -10,12 +10,12 @@ import numpy as np
 from lexidb.align.encoding import encode
 from lexidb.align.measures import MEASURES, normalise
 from lexidb.lexicon.arrays import Corpus, Scores
-from lexidb.lexicon.models import GAP, Cell, Model
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import GAP, Cell, Model
 from lexidb.scorers.pam.family import POWERS, pam_matrices
 from lexidb.scorers.pam.scoring import ALIGNMENTS, Pam, Settings
 from lexidb.scorers.seed import seed_scores
 from lexidb.scorers.training import TrainingSet, best_threshold, training_set
+from lexidb.system.parallel import Pool
 
 PRIOR_COUNT, PRIOR_SHARE = 1000, 1 / 6
 """Counts that are spread over the seed matrix's possible changes, at most this share of the real

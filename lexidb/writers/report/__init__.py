@@ -45,4 +45,4 @@ def _block(name: str, data: object) -> str:
 
 
 def _asset(name: str) -> str:
-    return (files(__name__) / name).read_text(encoding="utf-8")
+    return (files("lexidb.views") / name).read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ import numpy as np
 from lexidb.lexicon.arrays import Scores
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import WordList
-from lexidb.resources import SEEDS
+from lexidb.system.resources import SEEDS
 
 _HEADERS = (("longitude", "long", "lon", "lng"), ("latitude", "lat"))
 _DEGREES = re.compile(r"([-+]?\d+(?:\.\d*)?)\s*°?\s*([NSEW]?)")

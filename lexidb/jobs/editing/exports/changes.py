@@ -12,8 +12,8 @@ from lexidb.lexicon.names import listed
 from lexidb.lexicon.records import Note
 from lexidb.lexicon.stamps import HEADER
 from lexidb.readers.cells import clean, is_missing, is_spreadsheet_error
-from lexidb.readers.layout.runs import filled_down
-from lexidb.spreadsheets import is_same_cell, looks_like_formula, unguarded
+from lexidb.readers.layout.filled_down import filled_down
+from lexidb.system.spreadsheets import is_same_cell, looks_like_formula, unguarded
 
 Cells = dict[str, str]
 """Of one row, by header."""

@@ -8,14 +8,14 @@ from lexidb.jobs.editing.exports.records import Export
 from lexidb.jobs.editing.sets.labels import Labels, Place, Places, Scope
 from lexidb.jobs.editing.sets.numbering import Numbering
 from lexidb.lexicon.export_cells import ExportCells
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 from lexidb.readers.formats.export import set_claims
 from lexidb.readers.labels import Claim, morpheme_claims, spanning_labels, word_claims
 
 LABEL_ROLES = ("cognates", "labels", "partial")
 _SET_NAMES = "Name in cognatesets.csv"
 
-State = tuple[Lexicon, Mapping[int, Cells]]
+Labelled = tuple[State, Mapping[int, Cells]]
 """A file's words, and its cells where they are not the export's."""
 
 
@@ -39,7 +39,9 @@ class ExportLabels:
         self._texts = {text for text, _ in self._numbers.values()}
         self._scope = Scope.of(export.lexicon)
 
-    def labels(self, before: State, after: State, numbering: Numbering) -> tuple[Labels, Numbering]:
+    def labels(
+        self, before: Labelled, after: Labelled, numbering: Numbering
+    ) -> tuple[Labels, Numbering]:
         """With the `numbering` that the file had before. Also gives the one that it has now."""
         words, run = self._export.lexicon.words, self._export.origin.run
         written = {key: self._claims(key, words[key].meaning, {}) for key in self._written}
@@ -70,7 +72,7 @@ class ExportLabels:
         )
         return labels, now
 
-    def _places(self, original: Places, lexicon: Lexicon, changed: Mapping[int, Cells]) -> Places:
+    def _places(self, original: Places, lexicon: State, changed: Mapping[int, Cells]) -> Places:
         first, roles = self._export.lexicon.words, self._columns.role
         present = {word.meaning for word in lexicon.words.values()}
         found: dict[int, frozenset[Place]] = {}
@@ -121,7 +123,7 @@ def _span(claims: Mapping[int, list[Claim]], meanings: Sequence[int], of_morphem
     return len(spanning) / (count or 1)
 
 
-def mark_loans(labels: Labels, before: Lexicon, after: Lexicon) -> None:
+def mark_loans(labels: Labels, before: State, after: State) -> None:
     """A label such as -7 marks its word as a loan."""
     for lexicon, places in ((before, labels.before), (after, labels.after)):
         for key, own in places.items():

@@ -16,7 +16,7 @@ from lexidb.jobs.content import RunSets, gold_content, limited, load_run_sets, s
 from lexidb.jobs.editing.places import place_of
 from lexidb.lexicon.export_cells import ExportCells, StoredWord, Tables, as_record, from_record
 from lexidb.lexicon.stamps import Origin
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 from lexidb.readers.formats.export import as_written
 from lexidb.writers import FORMATS
 
@@ -24,7 +24,7 @@ from lexidb.writers import FORMATS
 class Export(NamedTuple):
     origin: Origin
     cells: ExportCells
-    lexicon: Lexicon
+    lexicon: State
     """The dataset as the export showed it."""
     record: dict[str, Any]
     id: int = 0
@@ -65,7 +65,7 @@ def recorded_exports(
     connection: Connection, head: Revision, origin: Origin | None
 ) -> Iterable[Export]:
     """Those of one origin, or all. Releases may differ in what they write for one origin."""
-    states: dict[Revision, Lexicon] = {}
+    states: dict[Revision, State] = {}
     found = circulation.exports_of(connection, head.dataset_id, origin and str(origin))
     for key, (text, record) in reversed(found.items()):
         own = Origin.parse(text)

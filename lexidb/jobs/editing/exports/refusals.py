@@ -8,8 +8,8 @@ from lexidb.jobs.editing.exports.columns import FIXED, ExportColumns
 from lexidb.lexicon.export_cells import ExportCells
 from lexidb.lexicon.names import header_key, listed
 from lexidb.readers.cells import clean, is_missing
+from lexidb.readers.entries.garbled import garbled_words
 from lexidb.readers.entry import Entry
-from lexidb.readers.garbled import garbled_words
 
 _SHOWN = 20
 _NEEDED = ("language", "meaning", "form")

@@ -22,7 +22,7 @@ from lexidb.lexicon.lines import ADDED, DELETED, Arrival, MergedFile
 from lexidb.lexicon.names import header_key, listed
 from lexidb.lexicon.records import WordList
 from lexidb.lexicon.stamps import OF_A_RUN
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 from lexidb.readers.cells import clean
 from lexidb.readers.options import ReadOptions
 
@@ -81,7 +81,7 @@ class ReturnedExport:
         arrival = arrival._replace(edits=own, lost_columns={x for x in edited if not self._has(x)})
         return lines.readings(arrival, files, lambda file: earlier[file.id])
 
-    def since(self, connection: Connection, earlier: MergedFile | None, dataset: Lexicon) -> Edited:
+    def since(self, connection: Connection, earlier: MergedFile | None, dataset: State) -> Edited:
         export, columns, dataset_id = self._export, self._columns, self._head.dataset_id
         before = Held.from_data(earlier.held["file"]) if earlier else Held()
         after = self._following(before, refusals := self._refusals())

@@ -18,13 +18,13 @@ from lexidb.jobs.editing.file_names import FileNames
 from lexidb.jobs.editing.new_words import NewWords
 from lexidb.jobs.editing.wording import Segmenting
 from lexidb.lexicon.names import listed, name_key
-from lexidb.lexicon.state import KINDS, Lexicon
+from lexidb.lexicon.state import KINDS, State
 from lexidb.readers.cells import clean
 from lexidb.readers.formats.export import first_claim
 
 
 class _State(NamedTuple):
-    lexicon: Lexicon
+    lexicon: State
     ids: dict[str, dict[str, int]]
     """For each "language" and "meaning" in the file."""
     words: ExportWords
@@ -37,7 +37,7 @@ class ExportStates:
         dataset_id: int,
         export: Export,
         columns: ExportColumns,
-        dataset: Lexicon,
+        dataset: State,
         before: Held,
     ) -> None:
         self._export, self._columns, self._dataset, self._before = export, columns, dataset, before
@@ -54,7 +54,7 @@ class ExportStates:
         }
         self.remarks: list[str] = []
 
-    def lexicons(self, after: Held, refusals: Refusals) -> tuple[Lexicon, Lexicon]:
+    def lexicons(self, after: Held, refusals: Refusals) -> tuple[State, State]:
         """The words before and now. In `after`, a row that the dataset has takes that word's ID."""
         for key, row in after.added.items():
             if not row.revision:
@@ -93,7 +93,7 @@ class ExportStates:
             self._take_codes(kind, held, lexicon, ids[kind], refusals)
         return _State(lexicon, ids, words)
 
-    def _take_details(self, kind: str, held: Held, lexicon: Lexicon, ids: dict[str, int]) -> None:
+    def _take_details(self, kind: str, held: Held, lexicon: State, ids: dict[str, int]) -> None:
         items, loose = lexicon.named(kind), {name_key(name): key for name, key in ids.items()}
         for (own, name), cells in held.details.items():
             key = self._names[kind].earlier.get(name) or loose.get(name_key(name), 0)
@@ -106,7 +106,7 @@ class ExportStates:
         self,
         kind: str,
         held: Held,
-        lexicon: Lexicon,
+        lexicon: State,
         ids: dict[str, int],
         refusals: Refusals | None,
     ) -> None:
@@ -158,7 +158,7 @@ class ExportStates:
                 found[key] = {header: written[header][at]} | cells
         return found
 
-    def _add_rows(self, after: Held, old: Lexicon, new: _State) -> None:
+    def _add_rows(self, after: Held, old: State, new: _State) -> None:
         fresh, cell = (
             NewWords(
                 self._dataset,
@@ -181,7 +181,7 @@ class ExportStates:
             word = word._replace(source_id=cell(cells, "id").strip(), line=after.lines[key])
             after.added[fresh.add(key, word)] = after.added.pop(key)
 
-    def _check_ids(self, after: Held, old: Lexicon, new: Lexicon, refusals: Refusals) -> None:
+    def _check_ids(self, after: Held, old: State, new: State, refusals: Refusals) -> None:
         now = {key: new.words[key].source_id for key, cells in after.words.items() if cells}
         if edited := [
             key for key in now if now[key] != old.words.get(key, new.words[key]).source_id

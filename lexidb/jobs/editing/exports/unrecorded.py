@@ -11,7 +11,7 @@ from lexidb.jobs.editing.exports.records import Export
 from lexidb.jobs.editing.unrecorded import as_merged, steps
 from lexidb.lexicon.lines import Arrival, MergedFile
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
 
 
 def merged_earlier(
@@ -47,7 +47,7 @@ def merged_earlier(
 
 
 def _cells(
-    lexicon: Lexicon, old: Lexeme | None, new: Lexeme, export: Export, columns: ExportColumns
+    lexicon: State, old: Lexeme | None, new: Lexeme, export: Export, columns: ExportColumns
 ) -> Cells:
     """What differs between two states of a word, in the export's columns."""
     headers = {header_key(header): header for header in export.cells.words.columns}

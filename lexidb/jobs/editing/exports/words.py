@@ -15,17 +15,17 @@ from lexidb.jobs.editing.wording import (
 )
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Transcription
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
 from lexidb.readers.cells import clean, is_loan, is_missing, marks_loan
+from lexidb.readers.entries.transcribe import Transcriber
 from lexidb.readers.entry import Entry
 from lexidb.readers.source import Source
-from lexidb.readers.transcribe import Transcriber
 from lexidb.sounds.segmenter import from_tokens
 
 
 class ExportWords:
     def __init__(
-        self, export: Export, columns: ExportColumns, dataset: Lexicon, segmenting: Segmenting
+        self, export: Export, columns: ExportColumns, dataset: State, segmenting: Segmenting
     ) -> None:
         self._export, self._columns, self._segmenting = export, columns, segmenting
         words = (*dataset.words.values(), *export.lexicon.words.values())

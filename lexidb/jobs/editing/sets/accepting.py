@@ -9,7 +9,7 @@ from lexidb.jobs.editing.sets.wording import LEFT_UNJUDGED
 from lexidb.lexicon.corrections import Corrections, Part, memberships
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.sets import paired
-from lexidb.lexicon.state import Lexicon, SetName
+from lexidb.lexicon.state import SetName, State
 
 RunSet = tuple[str, list[Part]]
 """A run's label, and the words or the morphemes of one meaning that have it."""
@@ -48,7 +48,7 @@ def accept(loaded: Loaded, name: str, chosen: Names, replaces: bool) -> str:
     return f"Accept the sets of run {run.id} for {len(meanings):,} meaning(s)"
 
 
-def _run_sets(lexicon: Lexicon, labels: Mapping[Part, str]) -> list[RunSet]:
+def _run_sets(lexicon: State, labels: Mapping[Part, str]) -> list[RunSet]:
     found = defaultdict(list)
     for part, label in labels.items():
         found[lexicon.words[part.word].meaning, label].append(part)
@@ -72,7 +72,7 @@ def _fill_in(sets: Corrections, found: Sequence[RunSet], run: int) -> tuple[int,
 
 
 def _replace(
-    lexicon: Lexicon, sets: Corrections, found: Sequence[RunSet], given: Collection[int], run: int
+    lexicon: State, sets: Corrections, found: Sequence[RunSet], given: Collection[int], run: int
 ) -> None:
     """Put the run's sets in place of the judgements. One that is mostly a known set keeps its name.
 

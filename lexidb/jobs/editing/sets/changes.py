@@ -8,7 +8,7 @@ from lexidb.jobs.editing.sets.labels import Label, Labels, Past, by_label
 from lexidb.jobs.editing.sets.standing import Standing
 from lexidb.jobs.editing.sets.wording import with_words
 from lexidb.lexicon.corrections import Part
-from lexidb.lexicon.state import GLOBAL, Lexicon, SetName
+from lexidb.lexicon.state import GLOBAL, SetName, State
 
 _NONE: frozenset = frozenset()
 
@@ -33,7 +33,7 @@ class Move(NamedTuple):
 
 
 class LabelChanges:
-    def __init__(self, labels: Labels, past: Past, dataset: Lexicon, merged: Lexicon) -> None:
+    def __init__(self, labels: Labels, past: Past, dataset: State, merged: State) -> None:
         self.labels, self.past, self._merged = labels, past, merged
         self.members = merged.members()
         self._after = {key: own for key, own in labels.after.items() if key in merged.words}

@@ -15,12 +15,12 @@ from lexidb.jobs.editing.sets.wording import LEFT_UNJUDGED, company, grouped, na
 from lexidb.lexicon.corrections import Corrections, Group, Part, memberships
 from lexidb.lexicon.merge import Clash
 from lexidb.lexicon.sets import NewSets, relabelled, rename_sets
-from lexidb.lexicon.state import GLOBAL, Lexicon, Membership, SetName
+from lexidb.lexicon.state import GLOBAL, Membership, SetName, State
 
 
 @dataclass
 class Corrected:
-    lexicon: Lexicon
+    lexicon: State
     clashes: dict[int, Clash] = field(default_factory=dict)
     """By word."""
     remarks: list[str] = field(default_factory=list)
@@ -30,7 +30,7 @@ class Corrected:
 
 
 def correct(
-    labels: Labels, past: Past, dataset: Lexicon, merged: Lexicon, file_wins: bool
+    labels: Labels, past: Past, dataset: State, merged: State, file_wins: bool
 ) -> Corrected:
     """`merged` has the file's other edits. Unless the file wins, a word that clashes stays put."""
     if not labels.edited():
@@ -45,7 +45,7 @@ def correct(
 
 
 class _Correcting:
-    def __init__(self, changes: LabelChanges, start: Lexicon, held_back: set[int]) -> None:
+    def __init__(self, changes: LabelChanges, start: State, held_back: set[int]) -> None:
         self._changes, self._labels, self._start = changes, changes.labels, start
         self._standing = changes.standing
         self._held_back = held_back

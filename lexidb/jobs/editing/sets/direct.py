@@ -9,7 +9,7 @@ from lexidb.jobs.editing.sets.wording import named
 from lexidb.lexicon.corrections import Corrections, Part
 from lexidb.lexicon.names import Names, listed
 from lexidb.lexicon.sets import rename_sets
-from lexidb.lexicon.state import GLOBAL, Lexicon, Membership, SetName
+from lexidb.lexicon.state import GLOBAL, Membership, SetName, State
 from lexidb.readers.cells import clean
 from lexidb.readers.labels import Claim, word_claims
 
@@ -144,7 +144,7 @@ def _memberships(
     return found
 
 
-def _find_set(lexicon: Lexicon, label: str, meanings: Collection[int] = ()) -> SetName:
+def _find_set(lexicon: State, label: str, meanings: Collection[int] = ()) -> SetName:
     """Where labels restart for each meaning, it is sought in `meanings`."""
     names = [x for x in lexicon.members() if not meanings or x.meaning in (GLOBAL, *meanings)]
     found = sorted(name for name in names if name.label == label)

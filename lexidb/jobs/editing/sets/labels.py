@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.lexicon.corrections import Part
-from lexidb.lexicon.state import GLOBAL, Lexicon
+from lexidb.lexicon.state import GLOBAL, State
 from lexidb.readers.labels import Claim
 
 
@@ -62,9 +62,9 @@ class Labels:
 class Past:
     """What the labels stood for, and what has become of the words' judgements."""
 
-    original: Lexicon
+    original: State
     """As the file started."""
-    last: Lexicon
+    last: State
     """As the file's line of work left each judgement."""
     touched: set[int] = field(default_factory=set)
     """The words that the line has corrected,"""
@@ -85,7 +85,7 @@ class Scope(NamedTuple):
     morphemes: bool
 
     @staticmethod
-    def of(lexicon: Lexicon) -> "Scope":
+    def of(lexicon: State) -> "Scope":
         kinds = {bool(m.morpheme) for x in lexicon.words.values() for m in x.sets if m.set.meaning}
         return Scope(False in kinds, True in kinds)
 

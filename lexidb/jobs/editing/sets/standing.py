@@ -3,11 +3,11 @@
 from lexidb.jobs.editing.sets.labels import Labels, Past
 from lexidb.lexicon.corrections import Part, is_judged, memberships
 from lexidb.lexicon.sets import relabelled
-from lexidb.lexicon.state import Lexicon, SetName
+from lexidb.lexicon.state import SetName, State
 
 
 class Standing:
-    def __init__(self, labels: Labels, past: Past, dataset: Lexicon, merged: Lexicon) -> None:
+    def __init__(self, labels: Labels, past: Past, dataset: State, merged: State) -> None:
         """`merged` is the dataset with the file's other edits."""
         self._labels, self._past, self._dataset, self._words = labels, past, dataset, merged.words
         self._renamed = relabelled(past.last, dataset)

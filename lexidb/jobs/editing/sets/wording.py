@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from lexidb.lexicon.corrections import Group, Part, memberships
 from lexidb.lexicon.names import listed
-from lexidb.lexicon.state import Lexicon, SetName
+from lexidb.lexicon.state import SetName, State
 
 LEFT_UNJUDGED = (
     "{:,} word(s) stay unjudged, because the run has them in sets that your judgements divide."
@@ -12,17 +12,17 @@ LEFT_UNJUDGED = (
 _SHOWN = 4
 
 
-def named(lexicon: Lexicon, keys: Iterable[int]) -> str:
+def named(lexicon: State, keys: Iterable[int]) -> str:
     words = map(lexicon.words.__getitem__, keys)
     return listed([f"{lexicon.languages[x.language].name} {x.form!r}" for x in words], _SHOWN)
 
 
-def with_words(lexicon: Lexicon, keys: Collection[int], labels: Sequence[str]) -> str:
+def with_words(lexicon: State, keys: Collection[int], labels: Sequence[str]) -> str:
     others = f"with {named(lexicon, sorted(keys, key=abs))}" if keys else "alone"
     return f"{others} ({', '.join(labels)})" if labels else others
 
 
-def company(lexicon: Lexicon, members: Mapping[SetName, set[int]], part: Part) -> str:
+def company(lexicon: State, members: Mapping[SetName, set[int]], part: Part) -> str:
     """The words that a word is stored with."""
     word = lexicon.words[part.word]
     names = sorted({m.set for m in memberships(word, part.morpheme)})
@@ -32,7 +32,7 @@ def company(lexicon: Lexicon, members: Mapping[SetName, set[int]], part: Part) -
     return with_words(lexicon, keys - {part.word}, [name.label for name in names])
 
 
-def grouped(lexicon: Lexicon, groups: Sequence[Group]) -> str:
+def grouped(lexicon: State, groups: Sequence[Group]) -> str:
     texts = [
         named(lexicon, (part.word for part in parts)) + (f" ({name.label})" if name else "")
         for name, parts in groups

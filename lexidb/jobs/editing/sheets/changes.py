@@ -11,7 +11,7 @@ from lexidb.jobs.editing.sheets.history import (
 from lexidb.jobs.editing.sheets.rows import FileRow, SheetRows
 from lexidb.lexicon.lines import ADDED, DELETED, Edits
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 
 _ROLES = {
     "\tset": ("cognates", "labels"),
@@ -22,14 +22,14 @@ _ROLES = {
 """The roles of the columns that each field is read from. No header has a tab."""
 
 
-def sheet_labels(file: SheetRows, theirs: Lexicon) -> Labels:
+def sheet_labels(file: SheetRows, theirs: State) -> Labels:
     sets = [own for own in file.records.gold.sets if own.meaning is not None]
     typed = (
         any(bool(m.morpheme) == kind for own in sets for m in own.members) for kind in (False, True)
     )
     scope = Scope(*(a or b for a, b in zip(Scope.of(file.base), typed, strict=True)))
 
-    def places(rows: Rows, lexicon: Lexicon) -> Places:
+    def places(rows: Rows, lexicon: State) -> Places:
         return {k: scope.places(k, lexicon.words[k].meaning, x.claims) for k, x in rows.items()}
 
     before = places(file.before, file.base)

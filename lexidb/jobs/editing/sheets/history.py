@@ -19,7 +19,7 @@ from lexidb.jobs.editing.wording import with_cell, without_stale_cells
 from lexidb.lexicon.names import header_key, name_key
 from lexidb.lexicon.records import Word, WordList
 from lexidb.lexicon.sets import paired
-from lexidb.lexicon.state import Lexeme, Lexicon
+from lexidb.lexicon.state import Lexeme, State
 
 Rows = dict[int, FileRow]
 
@@ -37,7 +37,7 @@ class Sheet:
         tables = (self.sources[0].reading or {}).get("layout", {}).get("table", ())
         return {header_key(header) for table in tables for header in table["columns"]}
 
-    def first(self, connection: Connection) -> tuple[Lexicon, Rows]:
+    def first(self, connection: Connection) -> tuple[State, Rows]:
         """The dataset when the sheet was imported, and the sheet's rows."""
         first = self.sources[0]
         base = load_state(connection, revision_of(connection, first.dataset_id, first.since))
@@ -56,11 +56,11 @@ def later_rows(rows: Rows, later: Sequence[Row]) -> Rows:
 
 def later_words(
     connection: Connection,
-    base: Lexicon,
+    base: State,
     rows: Rows,
     later: Sequence[Row],
     recorded: Container[int],
-) -> Lexicon:
+) -> State:
     """The words as the sheet had them. The `recorded` readings keep track of their judgements."""
     base = base.copy()
     for source in later:
@@ -81,7 +81,7 @@ def later_words(
     return base
 
 
-def _followed(names: Lexicon, word: Lexeme, stored: Lexeme, old: Word, new: Word) -> Lexeme:
+def _followed(names: State, word: Lexeme, stored: Lexeme, old: Word, new: Word) -> Lexeme:
     """With what a row's edits made of it, which was `stored` unless the dataset was preferred."""
     for kind in ("language", "meaning"):
         name = names.named(kind)[key := getattr(stored, kind)].name
@@ -134,7 +134,7 @@ def changed_rows(before: Rows, after: Rows) -> dict[int, Any]:
 
 
 def in_own_terms(
-    before: dict[int, FileRow], base: Lexicon, rows: list[FileRow], keys: dict[int, int]
+    before: dict[int, FileRow], base: State, rows: list[FileRow], keys: dict[int, int]
 ) -> dict[int, FileRow]:
     """An appended file's sets may have got other labels, and some of its words were not new."""
     votes = Counter(

@@ -32,7 +32,7 @@ from lexidb.jobs.importing.matching import with_stored_names
 from lexidb.lexicon import lines
 from lexidb.lexicon.lines import Arrival, MergedFile
 from lexidb.lexicon.records import WordList
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 from lexidb.readers import DEFAULTS, Reading, ReadOptions
 from lexidb.readers.faults import REPEATED_ID
 
@@ -55,7 +55,7 @@ class ReturnedSheet:
         self.records = _read(path, options, named[:1], sheets)
         firsts = [(sheet, *sheet.first(connection)) for sheet in named or sheets]
 
-        def in_common(first: tuple[Sheet, Lexicon, Rows]) -> int:
+        def in_common(first: tuple[Sheet, State, Rows]) -> int:
             return common_words(later_rows(first[2], first[0].sources[1:]), self.records)
 
         self._sheet, self._base, self._rows = (
@@ -102,7 +102,7 @@ class ReturnedSheet:
         own = arrival._replace(edits=sheet_edits(file.before, file.after), lost_columns=lost)
         return lines.readings(own, files, lambda x: sheet_edits(file.before, states[x.id]))
 
-    def since(self, connection: Connection, earlier: MergedFile | None, dataset: Lexicon) -> Edited:
+    def since(self, connection: Connection, earlier: MergedFile | None, dataset: State) -> Edited:
         chain = self._chain(earlier)
         base, last = (
             later_words(connection, self._base, self._rows, chain, self._recorded),
@@ -162,7 +162,7 @@ class ReturnedSheet:
             key = self._parents[key]
         return [row for row in self._sheet.sources if row.id in keys]
 
-    def _beside(self, base: Lexicon, before: Rows, chain: list[Row]) -> SheetRows:
+    def _beside(self, base: State, before: Rows, chain: list[Row]) -> SheetRows:
         sheet, records = self._sheet, self.records
         names = list(base.languages.values()), list(base.meanings.values())
         reading = (chain or sheet.sources[:1])[-1].reading or {}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lexidb.errors import LexidbError
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Transcription, Word, WordList
-from lexidb.lexicon.state import Lexicon
+from lexidb.lexicon.state import State
 from lexidb.readers.labels import Claim
 
 
@@ -36,7 +36,7 @@ class FileRow(NamedTuple):
 class SheetRows:
     """A sheet as it was and as it is. Rows go by the IDs of their words; new ones are negative."""
 
-    base: Lexicon
+    base: State
     """What the rows stood for."""
     before: dict[int, FileRow]
     after: dict[int, FileRow]
@@ -66,7 +66,7 @@ def file_rows(records: WordList) -> list[FileRow]:
     return [FileRow(word, frozenset(claims[at])) for at, word in enumerate(records.words)]
 
 
-def stored_rows(lexicon: Lexicon) -> dict[int, FileRow]:
+def stored_rows(lexicon: State) -> dict[int, FileRow]:
     """Words as the file that they were imported from had them."""
     return {
         key: FileRow(

@@ -11,14 +11,14 @@ from lexidb.jobs.editing.wording import Segmenting, is_tokens, with_cell, withou
 from lexidb.lexicon.changes import attributes, fields
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Transcription, Word
-from lexidb.lexicon.state import Lexeme, Lexicon
-from lexidb.spreadsheets import is_same_cell
+from lexidb.lexicon.state import Lexeme, State
+from lexidb.system.spreadsheets import is_same_cell
 
 
 class FileWords:
     """Gives `theirs`. In `file`, a new row that the dataset has got since takes that word's ID."""
 
-    def __init__(self, file: SheetRows, dataset: Lexicon, sources: list[Row], anew: bool) -> None:
+    def __init__(self, file: SheetRows, dataset: State, sources: list[Row], anew: bool) -> None:
         """With `anew`, it was read with other options, so equal texts may have other sounds."""
         self._file, self._dataset, self._anew = file, dataset, anew
         self.theirs = theirs = file.base.copy()

@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from lexidb.align.vectors import FLOAT_LANES as LANES
-from lexidb.align.vectors import add, load, multiply, plus_product, splat, store
-from lexidb.cache import cached
 from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.numeric.vectors import FLOAT_LANES as LANES
+from lexidb.numeric.vectors import add, load, multiply, plus_product, splat, store
 from lexidb.scorers.adaptive.features.encoding import BASICS, CONTEXTS, POSITIONS
 from lexidb.sounds.features import SOUNDS
+from lexidb.system.cache import cached
 
 NAMES = [f"aligner {number + 1}" for number in range(LANES)]
 

@@ -13,7 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
-from lexidb.align.vectors import (
+from lexidb.jit import kernel
+from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.numeric.vectors import (
     FLOAT_LANES,
     add,
     lane_sum,
@@ -25,8 +27,6 @@ from lexidb.align.vectors import (
     store,
     subtract,
 )
-from lexidb.jit import kernel
-from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.scorers.adaptive.features.encoding import POSITIONS, Encoded
 from lexidb.scorers.adaptive.features.recurrences import GAP_SHARE
 

@@ -9,8 +9,8 @@ from itertools import chain
 import numpy as np
 
 from lexidb.lexicon.arrays import Codes, Floats, Indices, Words, ranks
-from lexidb.lexicon.models import GAP
 from lexidb.lexicon.records import BOUNDARIES, Segments
+from lexidb.lexicon.trained import GAP
 from lexidb.sounds.features import SOUNDS, UNKNOWN, basic_sound
 
 MOST_SYMBOLS = 200

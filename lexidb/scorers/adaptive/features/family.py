@@ -8,7 +8,7 @@ import numpy as np
 
 from lexidb.align.traceback import Columns
 from lexidb.lexicon.arrays import CERTAIN, UNKNOWN, Floats, Indices, Levels
-from lexidb.network import probability
+from lexidb.numeric.network import probability
 from lexidb.scorers.adaptive.features import Features, joined, named
 from lexidb.scorers.adaptive.features.closeness import BestPairs, Closeness, add_best_pairs
 from lexidb.scorers.adaptive.features.correspondences import (

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.align.vectors import FLOAT_LANES, load, plus_product, splat, store
 from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Floats, Indices
-from lexidb.network import probability
+from lexidb.numeric.network import probability
+from lexidb.numeric.vectors import FLOAT_LANES, load, plus_product, splat, store
 from lexidb.scorers.adaptive.features import Features
 from lexidb.scorers.adaptive.features.counterparts import rivals
 from lexidb.scorers.adaptive.features.pairs import Pairs

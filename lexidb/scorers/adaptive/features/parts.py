@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.lexicon.arrays import Floats, Indices
-from lexidb.network import probability
+from lexidb.numeric.network import probability
 from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.sounds.morphemes import Morphemes
 

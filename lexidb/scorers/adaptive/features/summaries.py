@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexidb.align.traceback import Columns
-from lexidb.align.vectors import (
+from lexidb.jit import kernel
+from lexidb.lexicon.arrays import Floats
+from lexidb.numeric.vectors import (
     FLOAT_LANES,
     add,
     load,
@@ -16,8 +18,6 @@ from lexidb.align.vectors import (
     store,
     subtract,
 )
-from lexidb.jit import kernel
-from lexidb.lexicon.arrays import Floats
 from lexidb.scorers.adaptive.features import Features
 from lexidb.scorers.adaptive.features.encoding import Encoded
 

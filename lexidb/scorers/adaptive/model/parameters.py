@@ -8,8 +8,8 @@ import numpy as np
 
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.lexicon.arrays import Floats
-from lexidb.lexicon.models import GAP, Cell, Model
-from lexidb.network import Network, plain
+from lexidb.lexicon.trained import GAP, Cell, Model
+from lexidb.numeric.network import Network, plain
 from lexidb.scorers.adaptive.features import aligners
 from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.scorers.adaptive.features.likeness import Likeness

@@ -8,9 +8,8 @@ import numpy as np
 
 from lexidb.errors import LexidbError
 from lexidb.lexicon.arrays import APART, CERTAIN, Corpus, Floats, Indices, Levels
-from lexidb.lexicon.models import Model
-from lexidb.network import Network
-from lexidb.parallel import Pool
+from lexidb.lexicon.trained import Model
+from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.encoding import Encoded, encode
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family
 from lexidb.scorers.adaptive.features.likeness import word_shapes
@@ -20,6 +19,7 @@ from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.training.examples import Examples, chosen_rows, cost_in_the_sets
 from lexidb.scorers.adaptive.training.fitting import fit_aligners, fit_network
 from lexidb.scorers.adaptive.training.variants import MADE_UP, Judged, Variant, variants
+from lexidb.system.parallel import Pool
 
 ROUNDS = 3
 EXAMPLES = 300_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexidb.lexicon.arrays import APART, CERTAIN, Floats, Indices, Levels
-from lexidb.network import probability
+from lexidb.numeric.network import probability
 
 BATCH = 512
 _FEWEST_STEPS = 200

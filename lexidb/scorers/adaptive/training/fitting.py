@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lexidb.align.vectors import FLOAT_LANES as LANES
 from lexidb.lexicon.arrays import Floats, Indices
-from lexidb.network import Network, product
+from lexidb.numeric.network import Network, product
+from lexidb.numeric.vectors import FLOAT_LANES as LANES
 from lexidb.scorers.adaptive.features import aligners
 from lexidb.scorers.adaptive.training.adam import Adam
 from lexidb.scorers.adaptive.training.examples import BATCH, Examples

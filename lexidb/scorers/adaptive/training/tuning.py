@@ -9,11 +9,11 @@ from functools import partial
 import numpy as np
 
 from lexidb.lexicon.arrays import APART, CERTAIN, Indices
-from lexidb.network import Network
-from lexidb.parallel import Pool
+from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family
 from lexidb.scorers.adaptive.training.adam import Adam
 from lexidb.scorers.adaptive.training.examples import Examples, chosen_rows, cost_in_the_sets
+from lexidb.system.parallel import Pool
 
 STEPS = 100
 RATE = 0.002

@@ -13,7 +13,7 @@ import numpy as np
 
 from lexidb.lexicon.arrays import APART, CERTAIN, UNKNOWN, Corpus, Indices, Levels, Words
 from lexidb.lexicon.records import Segments
-from lexidb.network import product
+from lexidb.numeric.network import product
 from lexidb.scorers.adaptive.training.drift import drifted
 from lexidb.sounds.features import basic_sound
 

@@ -1,0 +1,1 @@
+"""The comparative method: predicted words and proto-forms."""

@@ -1,0 +1,209 @@
+"""`lexidb predict` and `lexidb reconstruct`. Each stores a run, and leaves the lexicon alone."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lexidb.align.encoding import MAX_SYMBOLS
+from lexidb.db import tables as t
+from lexidb.db.engine import Database, Row
+from lexidb.db.load_lexicon import load_names
+from lexidb.db.patterns import RunPrediction
+from lexidb.db.results import Batch
+from lexidb.db.revisions import as_run_saw
+from lexidb.db.runs import ActiveRun, Setting, finished_run, is_run
+from lexidb.errors import LexidbError
+from lexidb.history.predictions import ancestors
+from lexidb.history.predictions.forms import Prediction
+from lexidb.history.predictions.reflexes import predict_reflexes
+from lexidb.jobs.comparing.ancestors import ancestors_of
+from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.comparison import Comparison
+from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.detecting.witnesses import role_notes, role_parameters
+from lexidb.jobs.editing.opening import dataset_for
+from lexidb.jobs.importing import collector_paused
+from lexidb.jobs.progress import Progress, silent
+from lexidb.lexicon.arrays import sums
+from lexidb.lexicon.names import Names, choose_languages, listed
+from lexidb.lexicon.records import Language
+from lexidb.system.parallel import threads
+
+MOST_PREDICTIONS = 1_000_000
+FEW_EXAMPLES = 30
+
+
+@collector_paused()
+def predict(
+    db: Database,
+    source: int | str | Path,
+    *,
+    language: Names = None,
+    witnesses: Names = None,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> int:
+    """The words that some languages, or all, lack in the sets of a run or of a dataset's
+    judgements; and the expected forms of those that deviate. Gives the run's number.
+    """
+    comparison, run, asked = _compared(db, source, language, witnesses, with_protos=True)
+    names = choose_languages(language, _languages(comparison))
+    if (count := len(names) * len(comparison.set_ids)) > MOST_PREDICTIONS:
+        raise LexidbError(
+            f"That is up to {count:,} words to predict, and a run takes at most "
+            f"{MOST_PREDICTIONS:,}. Choose some languages with --language."
+        )
+    return _start(db, "predict", comparison, run, asked, names, jobs, progress)
+
+
+@collector_paused()
+def reconstruct(
+    db: Database,
+    source: int | str | Path,
+    *,
+    proto: str | None = None,
+    witnesses: Names = None,
+    progress: Progress = silent,
+) -> int:
+    """A proto-form for each set. `proto` is a language that has some. Gives the run's number."""
+    comparison, run, asked = _compared(db, source, None if proto is None else [proto], witnesses)
+    names = [] if proto is None else choose_languages([proto], _languages(comparison))
+    if names[1:]:
+        raise LexidbError(f"--proto names one language, but {proto} means {listed(names)}.")
+    return _start(db, "reconstruct", comparison, run, asked, names, 1, progress)
+
+
+def _compared(
+    db: Database,
+    source: int | str | Path,
+    targets: Names,
+    witnesses: Names,
+    with_protos: bool = False,
+) -> tuple[Comparison, Row | None, Asked]:
+    if isinstance(source, Path) or not is_run(source):
+        selection = Selection.new(
+            db,
+            dataset_for(db, source if isinstance(source, Path) else str(source)),
+            preferred="phonetic",
+        )
+        selection.need_two_languages()
+        asked = Asked.of(selection.stored.records.languages, targets, witnesses)
+        asked = asked._replace(with_protos=with_protos)
+        return Comparison.of_judgements(selection, asked), None, asked
+    with db.read() as connection:
+        run = finished_run(connection, source)
+        languages = list(load_names(connection, as_run_saw(connection, run))[0].values())
+    asked = Asked.of(languages, targets, witnesses)._replace(with_protos=with_protos)
+    return Comparison.of_run(db, run, asked), run, asked
+
+
+def _languages(comparison: Comparison) -> list[Language]:
+    present = set(comparison.cells.languages) - set(comparison.roles.protos)
+    return [own for own in comparison.selection.stored.records.languages if own.name in present]
+
+
+def _start(
+    db: Database,
+    kind: str,
+    comparison: Comparison,
+    run: Row | None,
+    asked: Asked,
+    names: list[str],
+    jobs: int | None,
+    progress: Progress,
+) -> int:
+    if (count := len(comparison.cells.symbols)) > MAX_SYMBOLS:
+        raise LexidbError(
+            f"The words have {count:,} distinct segments, and `lexidb {kind}` takes at most "
+            f"{MAX_SYMBOLS:,}. Are they cut into single sounds?"
+        )
+    selection, setting = comparison.whole, Setting("patterns", *[None] * 6)
+    parameters = selection.parameters | {"predicted": names, "asked": asked}
+    parameters |= role_parameters(comparison.roles)
+    with ActiveRun.start(
+        db, kind, selection.stored, parameters, [setting], run.id if run else None
+    ) as active:
+        carry_out(active, comparison, parameters, jobs, progress)
+    return active.id
+
+
+def comparison_of(db: Database, predictions: Row) -> Comparison:
+    """What a run of either kind went by."""
+    asked = Asked(*predictions.parameters.get("asked", [predictions.parameters["predicted"]]))
+    if predictions.of_run_id is None:
+        return Comparison.of_judgements(Selection.of_run(db, predictions), asked)
+    with db.read() as connection:
+        run = finished_run(connection, predictions.of_run_id)
+    return Comparison.of_run(db, run, asked)
+
+
+def carry_out(
+    active: ActiveRun,
+    comparison: Comparison,
+    parameters: dict[str, Any],
+    jobs: int | None,
+    progress: Progress,
+) -> None:
+    cells, names, rows = comparison.cells, parameters["predicted"], Batch(active.id)
+    comparison.pattern_rows().add_to(rows)
+    if names:
+        numbers, kin = list(map(cells.languages.index, names)), cells.kin
+        with threads(jobs) as pool:
+            found = pool(partial(predict_reflexes, cells), numbers)
+            for done, (number, own) in enumerate(zip(numbers, found, strict=True)):
+                progress("Predicting", done, len(names))
+                theirs = sums(cells.sets, cells.counts & (kin[cells.language] == kin[number])) > 0
+                own = [prediction for prediction in own if theirs[prediction[0]]]
+                rows.add(t.run_prediction, _rows(comparison, [names[done]] * len(theirs), own))
+        notes = _few_examples(comparison, numbers)
+    else:
+        proposed = ancestors.reconstruct(cells, comparison.patterns)
+        ancestor, notes = ancestors_of(comparison, [own[0] for own in proposed])
+        rows.add(t.run_prediction, _rows(comparison, ancestor, proposed))
+    said = [*(("predictions", note) for note in notes), *role_notes(comparison.roles)]
+    rows.add(t.run_note, ((number, *note) for number, note in enumerate(said)))
+    with active.write(last=True) as connection:
+        rows.store(connection)
+        active.finish(connection, stored_pairs="none")
+
+
+def _few_examples(comparison: Comparison, languages: list[int]) -> list[str]:
+    cells = comparison.cells
+    taught = sums(
+        cells.language,
+        cells.counts & (sums(cells.sets, cells.counts) > 1)[cells.sets],
+        len(cells.languages),
+    )
+    few = [
+        f"{cells.languages[own]} ({taught[own]:.0f})"
+        for own in languages
+        if taught[own] < FEW_EXAMPLES
+    ]
+    message = (
+        f"Few words have cognates to learn from in {listed(few)}. Predictions there are weak, and "
+        "use only the sounds of those words."
+    )
+    return [message] * bool(few)
+
+
+def _rows(
+    comparison: Comparison, languages: list[str], found: list[Prediction]
+) -> Iterator[RunPrediction]:
+    """`languages` has, for each set, the one whose forms these are."""
+    cells, ids = comparison.cells, comparison.word_ids.tolist()
+    patterns = (comparison.patterns.pattern + 1).astype(str).tolist()
+    first = cells.first_row.tolist()
+    for number, forms, attested in found:
+        for rank, form in enumerate(forms, 1):
+            yield RunPrediction(
+                comparison.set_ids[number],
+                languages[number],
+                rank,
+                ids[first[number] if attested is None else attested],
+                comparison.labels[number],
+                " ".join(map(cells.symbols.__getitem__, form.symbols)),
+                round(form.probability, 4),
+                " ".join(map(patterns.__getitem__, form.columns)),
+                None if attested is None else ids[attested],
+            )
