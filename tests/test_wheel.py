@@ -30,4 +30,4 @@ def test_the_wheel_runs_the_sample_away_from_the_checkout_and_compiles_once(tmp_
     assert Path(seeds.strip()) == tmp_path / "site/lexidb/seeds"
     first, second = (python("-m", "lexidb", "run", "sample", "--scorer", "lcsr") for _ in range(2))
     assert "Proven optimal: 60 of 60" in first.stdout
-    assert (first.stderr.count("Compiling"), second.stderr) == (1, "")
+    assert (first.stderr.count("Preparing"), second.stderr) == (1, "")

@@ -11,19 +11,15 @@ Lanes past the end of their word are padded so that every cell repeats the one t
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Scores
+from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import (
     LANES,
-    add,
-    bit_and,
-    bit_or,
     count_bits,
     load,
     maximum,
     splat,
     store,
-    subtract,
 )
 
 Ints = NDArray[np.signedinteger]
@@ -46,7 +42,7 @@ def arrange(words: Ints, place: Ints, count: int) -> tuple[Ints, Ints]:
 
 @kernel
 def _arrange(words: Ints, place: Ints, count: int, present: Ints, where: Ints) -> int:
-    slot, found = scratch((count,), np.int32), 0
+    slot, found = np.zeros(count, np.int32), 0
     for word in words:
         slot[place[word]] = 1
     for candidate in range(count):
@@ -55,7 +51,6 @@ def _arrange(words: Ints, place: Ints, count: int, present: Ints, where: Ints) -
             found += 1
     for i in range(len(words)):
         where[i] = slot[place[words[i]]]
-    release(slot)
     return found
 
 
@@ -74,7 +69,7 @@ def shared_prefixes(letters: Ints, starts: Ints, queries: Ints, symbols: int) ->
 @kernel
 def _share_prefixes(letters: Ints, starts: Ints, queries: Ints, out: tuple[Ints, ...]) -> int:
     tails, shared, lengths, used = out
-    slot = scratch((len(used),), np.int64)
+    slot = np.zeros(len(used), np.int64)
     count = at = 0
     for q in range(len(queries)):
         start = starts[queries[q]]
@@ -89,7 +84,6 @@ def _share_prefixes(letters: Ints, starts: Ints, queries: Ints, out: tuple[Ints,
                 slot[letters[i]] = count
             tails[at] = slot[letters[i]] - 1
             at += 1
-    release(slot)
     return count
 
 
@@ -115,8 +109,8 @@ def global_gapless(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
     """Needleman-Wunsch with free gaps. Gap scores are folded into `scores` by the caller."""
     letters, starts, (tails, shared, lengths, used), deepest, targets = batch
     widest = starts[targets[-1] + 1] - starts[targets[-1]]
-    profile = scratch((len(used) * widest * LANES,), scores.dtype)
-    table = scratch(((deepest + 1) * widest * LANES,), scores.dtype)
+    profile = np.zeros(len(used) * widest * LANES, scores.dtype)
+    table = np.zeros((deepest + 1) * widest * LANES, scores.dtype)
     zero = splat(table, 0)
     for first in range(0, len(targets), LANES):
         row = LANES * _fill(profile, letters, starts, targets[first:][:LANES], scores, used, 0)
@@ -130,11 +124,10 @@ def global_gapless(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
                 diagonal = left = zero
                 for j in range(0, row, LANES):
                     up = load(table, above + j)
-                    left = maximum(left, maximum(up, add(diagonal, load(profile, letter + j))))
+                    left = maximum(left, maximum(up, diagonal + load(profile, letter + j)))
                     store(table, above + row + j, left)
                     diagonal = up
             store(out, q * stride + first, load(table, (lengths[q] + 1) * row - LANES))
-    release(profile, table)
 
 
 @kernel
@@ -142,11 +135,11 @@ def local_linear(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
     """Smith-Waterman. The last column of `scores` holds each symbol's gap score."""
     letters, starts, (tails, shared, lengths, used), deepest, targets = batch
     widest = starts[targets[-1] + 1] - starts[targets[-1]]
-    profile = scratch((len(used) * widest * LANES,), scores.dtype)
-    gaps = scratch((widest * LANES,), scores.dtype)
-    table = scratch(((deepest + 1) * widest * LANES,), scores.dtype)
-    best = scratch(((deepest + 1) * LANES,), scores.dtype)
-    gap = scratch((1,), np.int64)
+    profile = np.zeros(len(used) * widest * LANES, scores.dtype)
+    gaps = np.zeros(widest * LANES, scores.dtype)
+    table = np.zeros((deepest + 1) * widest * LANES, scores.dtype)
+    best = np.zeros((deepest + 1) * LANES, scores.dtype)
+    gap = np.zeros(1, np.int64)
     gap[0] = scores.shape[1] - 1
     zero = splat(table, 0)
     for first in range(0, len(targets), LANES):
@@ -165,14 +158,13 @@ def local_linear(batch: Batch, scores: Ints, out: Ints, stride: int) -> None:
                 top = load(best, i * LANES)
                 for j in range(0, row, LANES):
                     up = load(table, above + j)
-                    cell = maximum(add(diagonal, load(profile, letter + j)), add(up, skip))
-                    left = maximum(maximum(cell, zero), add(left, load(gaps, j)))
+                    cell = maximum(diagonal + load(profile, letter + j), up + skip)
+                    left = maximum(maximum(cell, zero), left + load(gaps, j))
                     store(table, above + row + j, left)
                     top = maximum(top, left)
                     diagonal = up
                 store(best, (i + 1) * LANES, top)
             store(out, q * stride + first, load(best, lengths[q] * LANES))
-    release(profile, gaps, table, best, gap)
 
 
 @kernel
@@ -183,13 +175,13 @@ def affine(batch: Batch, scores: Ints, out: Ints, stride: int, local: bool) -> N
     """
     letters, starts, (tails, shared, lengths, used), deepest, targets = batch
     widest = starts[targets[-1] + 1] - starts[targets[-1]]
-    profile = scratch((len(used) * widest * LANES,), np.int32)
-    gaps = scratch((2 * widest * LANES,), np.int32)
-    table = scratch(((deepest + 1) * widest * LANES,), np.int32)
-    downward = scratch(((deepest + 1) * widest * LANES,), np.int32)
-    best = scratch(((deepest + 1) * LANES,), np.int32)
-    edge = scratch((deepest + 1,), np.int64)
-    columns = scratch((2,), np.int64)
+    profile = np.zeros(len(used) * widest * LANES, np.int32)
+    gaps = np.zeros(2 * widest * LANES, np.int32)
+    table = np.zeros((deepest + 1) * widest * LANES, np.int32)
+    downward = np.zeros((deepest + 1) * widest * LANES, np.int32)
+    best = np.zeros((deepest + 1) * LANES, np.int32)
+    edge = np.zeros(deepest + 1, np.int64)
+    columns = np.zeros(2, np.int64)
     columns[0], columns[1] = scores.shape[1] - 2, scores.shape[1] - 1
     none = splat(table, _NEVER_32)
     floor = splat(table, 0 if local else _NEVER_32)
@@ -199,7 +191,7 @@ def affine(batch: Batch, scores: Ints, out: Ints, stride: int, local: bool) -> N
         _fill(gaps, letters, starts, block, scores, columns, 0)
         left = splat(table, 0)
         for j in range(0, row, LANES):
-            left = left if local else add(left, load(gaps, row + j if j else 0))
+            left = left if local else left + load(gaps, row + j if j else 0)
             store(table, j, left)
             store(downward, j, none)
         at = 0
@@ -214,9 +206,9 @@ def affine(batch: Batch, scores: Ints, out: Ints, stride: int, local: bool) -> N
                 across, top = none, load(best, i * LANES)
                 for j in range(0, row, LANES):
                     up = load(table, above + j)
-                    down = maximum(add(up, opens), add(load(downward, above + j), extends))
-                    across = maximum(add(left, load(gaps, j)), add(across, load(gaps, row + j)))
-                    cell = maximum(add(diagonal, load(profile, letter + j)), floor)
+                    down = maximum(up + opens, load(downward, above + j) + extends)
+                    across = maximum(left + load(gaps, j), across + load(gaps, row + j))
+                    cell = maximum(diagonal + load(profile, letter + j), floor)
                     left = maximum(cell, maximum(down, across))
                     store(table, above + row + j, left)
                     store(downward, above + row + j, down)
@@ -224,7 +216,6 @@ def affine(batch: Batch, scores: Ints, out: Ints, stride: int, local: bool) -> N
                     diagonal = up
                 store(best, (i + 1) * LANES, top if local else left)
             store(out, q * stride + first, load(best, lengths[q] * LANES))
-    release(profile, gaps, table, downward, best, edge, columns)
 
 
 @kernel
@@ -234,8 +225,8 @@ def common_subsequence(batch: Batch, symbols: int, out: Ints, stride: int) -> No
     A lane's zero bits mark the columns at which the row of the usual table steps up.
     """
     letters, starts, (tails, shared, lengths, used), deepest, targets = batch
-    matches = scratch((symbols * LANES,), np.int16)
-    rows = scratch(((deepest + 1) * LANES,), np.int16)
+    matches = np.zeros(symbols * LANES, np.int16)
+    rows = np.zeros((deepest + 1) * LANES, np.int16)
     ones, sixteen = splat(rows, -1), splat(rows, 16)
     store(rows, 0, ones)
     for first in range(0, len(targets), LANES):
@@ -244,17 +235,16 @@ def common_subsequence(batch: Batch, symbols: int, out: Ints, stride: int) -> No
         for lane in range(min(LANES, len(targets) - first)):
             start = starts[targets[first + lane]]
             for j in range(starts[targets[first + lane] + 1] - start):
-                matches[letters[start + j] * LANES + lane] |= 1 << j
+                matches[letters[start + j] * LANES + lane] |= np.int16(1) << j
         at = 0
         for q in range(len(lengths)):
             row = load(rows, shared[q] * LANES)
             for i in range(shared[q], lengths[q]):
-                taken = bit_and(row, load(matches, used[tails[at]] * LANES))
-                row = bit_or(add(row, taken), subtract(row, taken))
+                taken = row & load(matches, used[tails[at]] * LANES)
+                row = (row + taken) | (row - taken)
                 store(rows, (i + 1) * LANES, row)
                 at += 1
-            store(out, q * stride + first, subtract(sixteen, count_bits(row)))
-    release(matches, rows)
+            store(out, q * stride + first, sixteen - count_bits(row))
 
 
 @kernel
@@ -274,8 +264,8 @@ def spread(
     that equal fractions give equal floats.
     """
     count = len(columns[0])
-    gathered = scratch((count,), np.int32)
-    column_adds, column_divisors = scratch((count,), np.float64), scratch((count,), np.float64)
+    gathered = np.zeros(count, np.int32)
+    column_adds, column_divisors = np.zeros(count), np.zeros(count)
     for c in range(count):
         column_adds[c], column_divisors[c] = adds[columns[0][c]], divisors[columns[0][c]]
     for r in range(len(out)):
@@ -286,4 +276,3 @@ def spread(
         for c in range(count):
             by = divisor if divisor > column_divisors[c] else column_divisors[c]
             target[c] = (gathered[c] + added + column_adds[c] + whole * by) / by
-    release(gathered, column_adds, column_divisors)

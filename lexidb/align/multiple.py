@@ -6,8 +6,9 @@ import numpy as np
 
 from lexidb.align.posteriors import Factors, Sounds, posteriors
 from lexidb.align.traceback import DIAGONAL, LEFT, NONE, UP, best_path
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.numeric.compiled import kernel
+from lexidb.numeric.vectors import borrowed
 
 EVEN = 0.05
 """Two sounds gain from sharing a column if their chance of it is higher."""
@@ -46,12 +47,13 @@ def align_sets(sounds: Sounds, sets: Sets, factors: Factors, columns: Indices) -
 def _align_all(
     sounds: Sounds, sets: Sets, factors: Factors, work: np.ndarray, columns: Indices
 ) -> None:
+    sounds, sets, factors, work, columns = borrowed((sounds, sets, factors, work, columns))
     for number in range(len(sets.fixed)):
         first, end, fixed = sets.first[number], sets.first[number + 1], sets.fixed[number]
         size, origin, count = end - first, sets.start[first], sets.start[end] - sets.start[first]
-        side, start = scratch((size,), np.int64), scratch((size + 1,), np.int64)
+        side, start = np.zeros(size, np.int64), np.zeros(size + 1, np.int64)
         consulted = sets.start[min(end, first + MOST_CONSULTED)] - origin
-        gains, own = scratch((count, consulted), np.float32), columns[origin : origin + count]
+        gains, own = np.zeros((count, consulted), np.float32), columns[origin : origin + count]
         for word in range(size):
             start[word + 1] = sets.start[first + word + 1] - origin
             b, m = start[word], start[word + 1] - start[word]
@@ -70,7 +72,6 @@ def _align_all(
         for _ in range(ROUNDS if size > 2 else 0):
             if not _refine(gains, start, side, fixed, own):
                 break
-        release(side, start, gains)
 
 
 @kernel
@@ -119,8 +120,8 @@ def _join(gains: Floats, start: Indices, side: Indices, columns: Indices) -> int
         if side[word] != _OUT:
             width = max(width, columns[start[word + 1] - 1] + 1)
     # For each side: its sounds, and each column's number among those that the side uses.
-    sounds, rank = scratch((3, start[-1]), np.int64), scratch((3, width + 1), np.int64)
-    counts = scratch((2, 3), np.int64)
+    sounds, rank = np.zeros((3, start[-1]), np.int64), np.zeros((3, width + 1), np.int64)
+    counts = np.zeros((2, 3), np.int64)
     tokens, used = counts[0], counts[1]
     for word in range(len(side)):
         own = side[word]
@@ -130,20 +131,20 @@ def _join(gains: Floats, start: Indices, side: Indices, columns: Indices) -> int
     for own in (_OLD, _NEW):
         for column in range(width):
             rank[own, column], used[own] = used[own], used[own] + rank[own, column]
-    against = scratch((used[_OLD] + 1, used[_NEW] + 1), np.float64)
-    old_sounds, numbers = sounds[_OLD, : tokens[_OLD]], scratch((tokens[_OLD],), np.uint64)
+    against = np.zeros((used[_OLD] + 1, used[_NEW] + 1))
+    old_sounds, numbers = sounds[_OLD, : tokens[_OLD]], np.zeros(tokens[_OLD], np.uint64)
     for i in range(len(old_sounds)):
         numbers[i] = rank[_OLD, columns[old_sounds[i]]]
     for b in sounds[_NEW, : tokens[_NEW]]:
-        with_others, column = gains[b], against[:, rank[_NEW, columns[b]]]
+        with_others, totals = gains[b], against[:, rank[_NEW, columns[b]]]
         for i in range(len(old_sounds)):
             if old_sounds[i] < len(with_others):
-                column[numbers[i]] += with_others[np.uint64(old_sounds[i])]
+                totals[numbers[i]] += with_others[np.uint64(old_sounds[i])]
             elif b < len(with_others):
-                column[numbers[i]] += gains[old_sounds[i], b]
+                totals[numbers[i]] += gains[old_sounds[i], b]
             else:
                 break
-    table, path = scratch(against.shape, np.float64), scratch((5, 2 * width + 1), np.int32)
+    table, path = np.zeros(against.shape), np.zeros((5, 2 * width + 1), np.int32)
     for i in range(width):
         path[0, i] = i
     old, new, upper, lower = path[0, : used[_OLD]], path[0, : used[_NEW]], path[3], path[4]
@@ -157,5 +158,4 @@ def _join(gains: Floats, start: Indices, side: Indices, columns: Indices) -> int
         for at in sounds[own, : tokens[own]]:
             column = path[own, rank[own, columns[at]]]
             moved, columns[at] = moved or column != columns[at], column
-    release(sounds, rank, counts, numbers, against, table, path)
     return int(moved)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Floats, Indices, Scores
+from lexidb.numeric.compiled import kernel
 
 MATCH, FIRST, SECOND = range(3)
 """What a path's last step took: a sound of each word, or of just one."""

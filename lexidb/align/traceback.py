@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.lexicon.arrays import Codes, Indices, Scores
+from lexidb.numeric.compiled import inlined, kernel
+from lexidb.numeric.vectors import borrowed
 
 DIAGONAL, LEFT, UP = 0, 1, 2
 ORDERS = np.array(
@@ -56,8 +57,8 @@ def trace(
     lengths = starts[a + 1] - starts[a], starts[b + 1] - starts[b]
     upper, lower = np.empty((2, int(lengths[0].sum() + lengths[1].sum())), np.int32)
     found = Columns(np.zeros(len(a) + 1, np.int64), upper, lower)
-    longest = int(lengths[0].max(initial=0)), int(lengths[1].max(initial=0))
-    _trace_all(letters, starts, a, b, scores, rules, longest, found)
+    table = np.zeros([own.max(initial=0) + 1 for own in lengths], scores.dtype)
+    _trace_all(letters, starts, a, b, scores, rules, table, found)
     return Columns(found.start, upper[: found.start[-1]].copy(), lower[: found.start[-1]].copy())
 
 
@@ -81,10 +82,10 @@ def _trace_all(
     b: Indices,
     scores: Table,
     rules: Rules,
-    longest: tuple[int, int],
+    table: Table,
     out: Columns,
 ) -> None:
-    table = scratch((longest[0] + 1, longest[1] + 1), scores.dtype)
+    letters, scores, rules, table, out = borrowed((letters, scores, rules, table, out))
     for pair in range(len(a)):
         x, y, first = starts[a[pair]], starts[b[pair]], out.start[pair]
         one, other = letters[x : starts[a[pair] + 1]], letters[y : starts[b[pair] + 1]]
@@ -97,7 +98,6 @@ def _trace_all(
             upper[column] += x * (upper[column] != NONE)
             lower[column] += y * (lower[column] != NONE)
         out.start[pair + 1] = first + count
-    release(table)
 
 
 @inlined

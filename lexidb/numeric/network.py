@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Floats
+from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import FLOAT_LANES, load, plus_product, splat, store
 
 _PARTS = ("weights", "biases")

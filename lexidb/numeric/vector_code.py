@@ -1,17 +1,19 @@
-"""The code of the operations in `vectors`.
+"""The instructions for the operations in `vectors`, and for +, -, *, & and | on vectors.
 
 Written out as LLVM vectors, inner loops do not depend on what the auto-vectoriser makes of them,
 and they compile for any processor.
 """
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import models, register_model
+from numba import config, types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-from lexidb.jit.compiler import intrinsic
+from lexidb.numeric import vectors
 from lexidb.numeric.vectors import FLOAT_LANES, LANES
 
 _INDEX = ir.IntType(32)
@@ -20,10 +22,13 @@ _INDEX = ir.IntType(32)
 class Vector(types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        self.floating = dtype == types.float32
-        element = ir.FloatType() if self.floating else ir.IntType(dtype.bitwidth)
-        self.llvm = ir.VectorType(element, FLOAT_LANES if self.floating else LANES)
         super().__init__(name=f"Vector({dtype})")
+
+    @property
+    def llvm(self) -> Any:
+        if self.dtype == types.float32:
+            return ir.VectorType(ir.FloatType(), FLOAT_LANES)
+        return ir.VectorType(ir.IntType(self.dtype.bitwidth), LANES)
 
 
 @register_model(Vector)
@@ -32,11 +37,27 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, vector.llvm)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:
+def _compiles(function: Any, result: Callable[..., Any], *kinds: Any) -> Any:
+    """`result` gives the type of the function's result from those of its arguments, or None."""
+    type_callable(function)(lambda _context: result)
+    return lower_builtin(function, *kinds)
+
+
+def _alike(a: Any, b: Any) -> Any:
+    return a if isinstance(a, Vector) and a == b else None
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Of the vector in the array that is the first argument, at the offset that is the second."""
+    kind, vector = signature.args[0], Vector(signature.args[0].dtype).llvm
     if kind.layout != "C":
         raise TypeError("Vectors lie in contiguous arrays.")
-    data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [offset]), Vector(kind.dtype).llvm.as_pointer())
+    array = cgutils.create_struct_proxy(kind)(context, builder, value=values[0])
+    offset = context.cast(builder, values[1], signature.args[1], types.intp)
+    for lane in (0, vector.count - 1) if config.BOUNDSCHECK else ():  # type: ignore[attr-defined]
+        place = builder.add(offset, offset.type(lane))
+        cgutils.do_boundscheck(context, builder, place, array.nitems)
+    return builder.bitcast(builder.gep(array.data, [offset]), vector.as_pointer())
 
 
 def _call(builder: Any, name: str, values: Any) -> Any:
@@ -44,76 +65,74 @@ def _call(builder: Any, name: str, values: Any) -> Any:
     return builder.call(builder.module.declare_intrinsic(name, fnty=kind), values)
 
 
-@intrinsic
-def load(_typing: Any, array: Any, offset: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values), align=1)
-
-    return Vector(array.dtype)(array, types.intp), generate
+@_compiles(vectors.load, lambda array, _: Vector(array.dtype), types.Array, types.Integer)
+def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.load(_address(context, builder, signature, values), align=1)
 
 
-@intrinsic
-def store(_typing: Any, array: Any, offset: Any, vector: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> None:
-        widened = builder.sext(values[2], Vector(array.dtype).llvm)
-        builder.store(widened, _address(context, builder, array, *values[:2]), align=1)
-
-    return types.void(array, types.intp, vector), generate
+@_compiles(vectors.store, lambda _, __, ___: types.void, types.Array, types.Integer, Vector)
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    widened = builder.sext(values[2], Vector(signature.args[0].dtype).llvm)
+    builder.store(widened, _address(context, builder, signature, values), align=1)
+    return context.get_dummy_value()
 
 
-@intrinsic
-def splat(_typing: Any, array: Any, value: Any) -> Any:
-    vector = Vector(array.dtype)
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        scalar = context.cast(builder, values[1], signature.args[1], array.dtype)
-        first = builder.insert_element(vector.llvm(None), scalar, _INDEX(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, vector.llvm.count)(None))
-
-    return vector(array, value), generate
+@_compiles(vectors.splat, lambda array, _: Vector(array.dtype), types.Array, types.Any)
+def _splat(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    vector = signature.return_type.llvm
+    scalar = context.cast(builder, values[1], signature.args[1], signature.args[0].dtype)
+    first = builder.insert_element(vector(None), scalar, _INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, vector.count)(None))
 
 
-@intrinsic
-def count_bits(_typing: Any, vector: Any) -> Any:
-    name = f"llvm.ctpop.v{LANES}i{vector.dtype.bitwidth}"
-    return vector(vector), lambda _context, builder, _, values: _call(builder, name, values)
+@_compiles(vectors.maximum, _alike, Vector, Vector)
+def _maximum(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    floating = signature.return_type.dtype == types.float32
+    greater = (builder.fcmp_ordered if floating else builder.icmp_signed)(">", *values)
+    return builder.select(greater, *values)
 
 
-@intrinsic
-def plus_product(_typing: Any, total: Any, a: Any, b: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return _call(builder, f"llvm.fmuladd.v{FLOAT_LANES}f32", [*values[1:], values[0]])
-
-    return total(total, total, total), generate
+@_compiles(vectors.plus_product, lambda total, _, __: total, Vector, Vector, Vector)
+def _plus_product(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    return _call(builder, f"llvm.fmuladd.v{FLOAT_LANES}f32", [*values[1:], values[0]])
 
 
-@intrinsic
-def lane_sum(_typing: Any, vector: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        total, step = values[0], FLOAT_LANES
-        while step := step // 2:
-            others = ir.VectorType(_INDEX, FLOAT_LANES)([i ^ step for i in range(FLOAT_LANES)])
-            total = builder.fadd(total, builder.shuffle_vector(total, total, others))
-        return builder.extract_element(total, _INDEX(0))
-
-    return types.float32(vector), generate
+@_compiles(vectors.lane_sum, lambda _: types.float32, Vector)
+def _lane_sum(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    total, step = values[0], FLOAT_LANES
+    while step := step // 2:
+        others = ir.VectorType(_INDEX, FLOAT_LANES)([i ^ step for i in range(FLOAT_LANES)])
+        total = builder.fadd(total, builder.shuffle_vector(total, total, others))
+    return builder.extract_element(total, _INDEX(0))
 
 
-def _lanewise(integers: Callable[..., Any], floats: Callable[..., Any] | None = None) -> Any:
-    @intrinsic
-    def apply(_typing: Any, a: Any, b: Any) -> Any:
-        build: Any = floats if a.floating else integers
-        return a(a, a), lambda _context, builder, _signature, values: build(builder, *values)
-
-    return apply
+@_compiles(vectors.count_bits, lambda vector: vector, Vector)
+def _count_bits(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _call(builder, f"llvm.ctpop.v{LANES}i{signature.return_type.dtype.bitwidth}", values)
 
 
-add = _lanewise(ir.IRBuilder.add, ir.IRBuilder.fadd)
-subtract = _lanewise(ir.IRBuilder.sub, ir.IRBuilder.fsub)
-multiply = _lanewise(ir.IRBuilder.mul, ir.IRBuilder.fmul)
-bit_and = _lanewise(ir.IRBuilder.and_)
-bit_or = _lanewise(ir.IRBuilder.or_)
-maximum = _lanewise(
-    lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b),
-    lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b),
-)
+@_compiles(vectors.borrowed, lambda value: value, types.Any)
+def _borrowed(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def disowned(kind: Any, value: Any) -> Any:
+        if isinstance(kind, types.BaseTuple):
+            for place, item in enumerate(kind.types):  # type: ignore[attr-defined]
+                own = disowned(item, builder.extract_value(value, place))
+                value = builder.insert_value(value, own, place)
+        elif isinstance(kind, types.Array):
+            array = cgutils.create_struct_proxy(kind)(context, builder, value=value)
+            array.meminfo = array.meminfo.type(None)
+            value = array._getvalue()  # As in numba's guide to extensions.
+        return value
+
+    return disowned(signature.args[0], values[0])
+
+
+def _lanewise(sign: Any, instruction: str) -> None:
+    @_compiles(sign, _alike, Vector, Vector)
+    def apply(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        floating = signature.return_type.dtype == types.float32
+        return getattr(builder, "f" * floating + instruction)(*values)
+
+
+for _name in ("add", "sub", "mul", "and_", "or_"):
+    _lanewise(getattr(operator, _name), _name)

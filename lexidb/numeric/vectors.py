@@ -1,27 +1,61 @@
 """Vectors for use inside kernels: LANES integers, or FLOAT_LANES floats, as one value.
 
 Words are too short to vectorise along, so each lane holds another word, aligner or sound. Offsets
-count the elements of a contiguous array of any shape, and are not checked.
+count the elements of a contiguous array of any shape. These bodies say what each operation does,
+and run under NUMBA_DISABLE_JIT. Compiled kernels have the instructions in `vector_code` instead.
 """
 
-from functools import partial
+from typing import Any, TypeVar
 
-from lexidb.jit import operation
+import numpy as np
+
+T = TypeVar("T")
 
 LANES = 32
 FLOAT_LANES = 8
 
-_operation = partial(operation, "lexidb.numeric.vector_code")
 
-load = _operation("load")
-"""load(array, offset)"""
-store = _operation("store")
-"""store(array, offset, vector). It widens the vector if the array's integers are wider."""
-splat = _operation("splat")
-"""splat(array, value): the value in every lane, with the type of the array's elements."""
-add, subtract, multiply, maximum = map(_operation, ("add", "subtract", "multiply", "maximum"))
-plus_product = _operation("plus_product")
-"""plus_product(total, a, b): total + a * b, for floats."""
-lane_sum = _operation("lane_sum")
-"""The sum of a vector's floats, always in one order."""
-bit_and, bit_or, count_bits = map(_operation, ("bit_and", "bit_or", "count_bits"))
+def _lanes(array: np.ndarray) -> int:
+    return FLOAT_LANES if array.dtype == np.float32 else LANES
+
+
+def load(array: np.ndarray, offset: Any) -> Any:
+    return array.reshape(-1)[offset : offset + _lanes(array)].copy()
+
+
+def store(array: np.ndarray, offset: Any, vector: Any) -> None:
+    """It widens the vector if the array's integers are wider."""
+    array.reshape(-1)[offset : offset + _lanes(array)] = vector
+
+
+def splat(array: np.ndarray, value: Any) -> Any:
+    """The value in every lane, with the type of the array's elements."""
+    return np.full(_lanes(array), value, array.dtype)
+
+
+def maximum(a: Any, b: Any) -> Any:
+    return np.where(a > b, a, b)
+
+
+def plus_product(total: Any, a: Any, b: Any) -> Any:
+    """For floats. Most processors round only once."""
+    return (total + a.astype(np.float64) * b).astype(np.float32)
+
+
+def lane_sum(vector: Any) -> Any:
+    """The sum of a vector's floats, always in one order."""
+    while half := len(vector) // 2:
+        vector = vector[:half] + vector[half:]
+    return vector[0]
+
+
+def count_bits(vector: Any) -> Any:
+    return np.bitwise_count(vector.view(f"u{vector.itemsize}")).astype(vector.dtype)
+
+
+def borrowed(arguments: T) -> T:
+    """A kernel's own arguments, with no count of references kept for their arrays.
+
+    The caller keeps them alive. In a hot loop, counting each row that is taken can double the time.
+    """
+    return arguments

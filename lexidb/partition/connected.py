@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Indices
+from lexidb.numeric.compiled import kernel
 from lexidb.partition.result import numbered
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexidb.errors import LexidbError
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import APART, CERTAIN, Indices, Levels, Scores
+from lexidb.numeric.compiled import kernel
 from lexidb.partition.connected import connected
 from lexidb.partition.result import Partition, numbered, status_of
 

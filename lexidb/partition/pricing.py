@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.numeric.compiled import kernel
 
 MOST_SETS = 40_000
 
@@ -86,10 +86,10 @@ def _search(
     `promise` is the most that a word can gain from the words of later languages.
     """
     size, deepest = len(gains), sets.shape[1]
-    words, adds = scratch((deepest, size), np.int64), scratch((deepest, size), np.float64)
-    ends, turn = scratch((deepest,), np.int64), scratch((deepest,), np.int64)
-    chosen, profit = scratch((deepest,), np.int64), scratch((deepest,), np.float64)
-    tops = scratch((len(room),), np.float64)
+    words, adds = np.zeros((deepest, size), np.int64), np.zeros((deepest, size))
+    ends, turn = np.zeros(deepest, np.int64), np.zeros(deepest, np.int64)
+    chosen, profit = np.zeros(deepest, np.int64), np.zeros(deepest)
+    tops = np.zeros(len(room))
     for word in range(size):
         words[0, word], adds[0, word] = word, -prices[word]
     ends[0] = size
@@ -139,4 +139,3 @@ def _search(
         depth += 1
         ends[depth], turn[depth], profit[depth] = kept, 0, total
     tally[0], tally[1] = count, used
-    release(words, adds, ends, turn, chosen, profit, tops)

@@ -16,8 +16,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.numeric.compiled import kernel
+from lexidb.numeric.vectors import borrowed
 
 Steps = NDArray[np.float32]
 
@@ -186,8 +187,8 @@ def _separate(
 ) -> None:
     """Grow a violated star from each pair on which x differs from the known partition."""
     size = len(x)
-    near, star = scratch((size,), np.uint32), scratch((size + 1,), np.int64)
-    worth = scratch((size,), np.float64)
+    near, star = np.zeros(size, np.uint32), np.zeros(size + 1, np.int64)
+    worth = np.zeros(size)
     for word in range(size):
         count, other = 0, cuts.tally[WORK] % size
         for _ in range(size):
@@ -214,7 +215,6 @@ def _separate(
             cuts.tally[WORK] += count * max(leaves, 2) // 2 + 10
             if leaves:
                 _add(cuts, star, leaves, step, point, x)
-    release(near, star, worth)
 
 
 @kernel
@@ -250,6 +250,7 @@ def _tighten(
     work: int,
 ) -> float:
     """`point` is anchor + step * reduced gain, kept for the pairs a < b. `x` is working room."""
+    cuts, labels, step, point, x = borrowed((cuts, labels, step, point, x))
     size, bound = len(labels), np.inf
     for _ in range(rounds):
         for a in range(size):

@@ -7,8 +7,8 @@ Gains are integers here, so that sums are exact and a move can be undone without
 
 import numpy as np
 
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.numeric.compiled import kernel
 
 # The rows of `sets`. ORDER lists the sets in use, then the empty ones; PLACE is its inverse.
 # STALE is a stack of the sets that changed since they were last looked at; STACKED marks them.

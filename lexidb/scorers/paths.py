@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.numeric.compiled import inlined, kernel
 from lexidb.system.parallel import Pool
 
 MATCH, FIRST, SECOND, END = 0, 1, 2, 3
@@ -68,10 +68,9 @@ def _score_paths(
     for p in range(len(pairs)):
         x = letters[starts[pairs[p, 0]] : starts[pairs[p, 0] + 1]]
         y = letters[starts[pairs[p, 1]] : starts[pairs[p, 1] + 1]]
-        table = scratch((len(x) + 1, len(y) + 1, 3), np.float64)
+        table = np.zeros((len(x) + 1, len(y) + 1, 3), np.float64)
         _forward(x, y, moves, emits, best, table)
         scores[p] = _into(table, len(x), len(y), moves, END, best)
-        release(table)
 
 
 def expected_counts(
@@ -109,11 +108,11 @@ def _count(
     for p in range(len(pairs)):
         x = letters[starts[pairs[p, 0]] : starts[pairs[p, 0] + 1]]
         y = letters[starts[pairs[p, 1]] : starts[pairs[p, 1] + 1]]
-        table = scratch((len(x) + 1, len(y) + 1, 3), np.float64)
+        table = np.zeros((len(x) + 1, len(y) + 1, 3), np.float64)
         _forward(x, y, moves, emits, False, table)
         total = _into(table, len(x), len(y), moves, END, False)
         # Each cell's share of the pair's weight is handed back to the cells that lead to it.
-        share = scratch(table.shape, np.float64)
+        share = np.zeros(table.shape)
         for s in range(3):
             used = weights[p] * np.exp(table[len(x), len(y), s] + moves[s, END] - total)
             share[len(x), len(y), s] = used
@@ -132,7 +131,6 @@ def _count(
                         used = share[i, j, t] * np.exp(odds)
                         share[k, m, s] += used
                         moved[s, t] += used
-        release(table, share)
 
 
 @kernel

@@ -17,7 +17,7 @@ _CHECKSUM = hashlib.sha256().digest_size
 
 def cached(name: str, made_from: object, make: Callable[[], bytes]) -> bytes:
     """What `make` gives. The repr of `made_from` holds all that this depends on."""
-    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or _usual_folder())
+    folder = cache_folder()
     path = folder / f"{name}-{hashlib.sha256(repr(made_from).encode()).hexdigest()[:24]}"
     with suppress(OSError):
         stored = path.read_bytes()
@@ -29,6 +29,17 @@ def cached(name: str, made_from: object, make: Callable[[], bytes]) -> bytes:
         with whole_file(path) as draft:
             draft.write_bytes(hashlib.sha256(content).digest() + content)
     return content
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or _usual_folder())
+
+
+def is_writable(folder: Path) -> bool:
+    """It is made if need be."""
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return os.access(folder, os.W_OK)
 
 
 @cache

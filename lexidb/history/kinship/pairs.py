@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.history.skeletons import DEPTH, Skeletons
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Codes, Floats, Indices, Scores
+from lexidb.numeric.compiled import kernel
 
 POINTS = np.array([1, 3, 5])
 """For two words that agree in just their first digit, their first two, and all three."""
@@ -99,7 +99,7 @@ def _add_points(language: Indices, starts: Indices, more: int, points: Codes) ->
 @kernel
 def _tails(points: Codes, first: int, expected: Scores, wanted: float, out: PairTests) -> None:
     """`expected` has, for pairs from row and column `first` on, the matches of each depth."""
-    rates, recent = scratch((DEPTH,), np.float64), scratch((8,), np.float64)
+    rates, recent = np.zeros(DEPTH), np.zeros(8)
     least = np.sqrt(max(-np.log(wanted) - 3, 0.0)) if wanted < 0.05 else -np.inf
     for i in range(len(expected)):
         for j in range(i + 1, expected.shape[1]):
@@ -114,7 +114,6 @@ def _tails(points: Codes, first: int, expected: Scores, wanted: float, out: Pair
             out.z[a, b] = out.z[b, a] = z
             if points[a, b] > 0 and z > least:
                 out.p_value[a, b] = out.p_value[b, a] = _tail(points[a, b], rates, mean, recent)
-    release(rates, recent)
 
 
 @kernel

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import NOWHERE, Codes, Indices, sums
+from lexidb.numeric.compiled import kernel
 
 LEAST_SITES = 3
 """A pattern with so many is established: a site may join it though it has exceptions,"""
@@ -71,7 +71,7 @@ def _empty(sites: Sites, languages: int) -> _Patterns:
 def _assign(
     sites: Sites, order: Indices, tolerance: float, found: _Patterns, pattern: Indices
 ) -> None:
-    work = scratch((3, len(order) + 1), np.int64)
+    work = np.zeros((3, len(order) + 1), np.int64)
     for site in order:
         first, end = sites.start[site], sites.start[site + 1]
         if pattern[site] == NOWHERE:
@@ -93,7 +93,6 @@ def _assign(
                 found.languages[own] += 1
             entry = found.entries[found.entry[own, language]]
             entry[_SIGHTINGS] += entry[_SYMBOL] == sites.symbol[cell]
-    release(work)
 
 
 @kernel

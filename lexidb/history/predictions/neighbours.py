@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.numeric.compiled import kernel
 
 SHARPNESS = (3.0, 8.0, 20.0)
 """Votes fall off by each of these, with the share that does not agree."""
@@ -48,7 +48,7 @@ def _vote(
     shares: Floats,
     likest: Floats,
 ) -> None:
-    totals = scratch((decay.shape[1],), np.float32)
+    totals = np.zeros(decay.shape[1], np.float32)
     for i in range(len(candidates)):
         own, first, end = ours.traits[i], spans[0][i], spans[1][i]
         for k in range(len(totals)):
@@ -71,4 +71,3 @@ def _vote(
         for c in range(candidates.shape[1]):
             for k in range(len(totals)):
                 shares[i, c, k] /= totals[k]
-    release(totals)

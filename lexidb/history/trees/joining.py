@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores
+from lexidb.numeric.compiled import kernel
 
 
 class Unrooted(NamedTuple):
@@ -33,7 +33,7 @@ def join(guide: Scores, distances: Scores, order: Indices) -> Unrooted:
 def _join(squares: Scores, nodes: Indices, tree: Unrooted) -> None:
     """The first `size` rows and columns are for the nodes that have yet to be joined."""
     guide, distances, variances = squares[0], squares[1], squares[2]
-    totals = scratch((len(nodes),), np.float64)
+    totals = np.zeros(len(nodes))
     for size in range(len(nodes), 2, -1):
         i, j = _neighbours(guide, size, totals)
         share = 0.5
@@ -51,7 +51,6 @@ def _join(squares: Scores, nodes: Indices, tree: Unrooted) -> None:
         nodes[i] = new
         nodes[j] = nodes[size - 1]
     _add_branch(tree, nodes[0], nodes[1], max(distances[0, 1], 0.0))
-    release(totals)
 
 
 @kernel

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.lexicon.arrays import Floats, Indices, Scores
+from lexidb.numeric.compiled import inlined, kernel
 
 LANES = 32
 """Characters are worked on so many at a time."""
@@ -48,7 +48,7 @@ def meet(a: Floats, to_a: float, b: Floats, to_b: float, classes: Classes, out: 
 def gain(a: Floats, b: Floats, length: float, classes: Classes) -> float:
     """The log-likelihood that two parts gain by a branch between them."""
     starts, rate, odds, weight = classes
-    products, total = scratch((LANES,), np.float64), 0.0
+    products, total = np.zeros(LANES), 0.0
     for own in range(len(rate)):
         k, product = np.float32(odds[own]) * _fading(rate[own], length), 1.0
         for first in range(starts[own], starts[own + 1], _AT_ONCE):
@@ -63,7 +63,6 @@ def gain(a: Floats, b: Floats, length: float, classes: Classes) -> float:
                 if not 1e-150 < product < 1e150:
                     total, product = total + weight[own] * np.log(product), 1.0
         total += weight[own] * np.log(product)
-    release(products)
     return total
 
 
@@ -71,7 +70,7 @@ def gain(a: Floats, b: Floats, length: float, classes: Classes) -> float:
 def best_length(a: Floats, b: Floats, length: float, classes: Classes, steps: int) -> float:
     """Of the branch between two parts, by at most so many of Newton's steps from `length`."""
     starts, rate, odds, weight = classes
-    slopes, bends = scratch((LANES,), np.float32), scratch((LANES,), np.float32)
+    slopes, bends = np.zeros(LANES, np.float32), np.zeros(LANES, np.float32)
     for _ in range(steps):
         slope = bend = 0.0
         for own in range(len(rate)):
@@ -94,7 +93,6 @@ def best_length(a: Floats, b: Floats, length: float, classes: Classes, steps: in
         length = min(max(length + step, length / 4, SHORTEST), 4 * length + 0.01, LONGEST)
         if abs(length - before) < 0.03 * before:
             break
-    release(slopes, bends)
     return length
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from lexidb.history.trees.joining import Unrooted
 from lexidb.history.trees.likelihood import SHORTEST, Classes, best_length, gain, meet
-from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.lexicon.arrays import NOWHERE, Floats, Indices, Scores
+from lexidb.numeric.compiled import inlined, kernel
 
 _RADIUS = 5
 """A part moves by at most so many branches at a time."""
@@ -44,9 +44,9 @@ def climb(start: Unrooted, leads: Floats, classes: Classes) -> Unrooted:
 @kernel
 def _climb(state: _State, classes: Classes) -> None:
     neighbours, _, leads, _, _ = state
-    order = scratch((len(neighbours), 2), np.int64)
-    work = scratch((leads.shape[1],), np.float32)
-    unsettled = scratch((len(neighbours),), np.int64)
+    order = np.zeros((len(neighbours), 2), np.int64)
+    work = np.zeros(leads.shape[1], np.float32)
+    unsettled = np.zeros(len(neighbours), np.int64)
     for _ in range(2):
         _fit_lengths(state, classes, order)
     for turn in range(_ROUNDS):
@@ -58,7 +58,6 @@ def _climb(state: _State, classes: Classes) -> None:
         _fit_lengths(state, classes, order)
         if not moves:
             break
-    release(order, work, unsettled)
 
 
 @kernel
@@ -147,7 +146,7 @@ def _best_branch(
 ) -> tuple[int, int]:
     """The other branch near a-b at whose middle the part fits best, if any is promising."""
     neighbours, lengths, leads, _, _ = state
-    ways = scratch((2 * _RADIUS + 2, 3), np.int64)
+    ways = np.zeros((2 * _RADIUS + 2, 3), np.int64)
     ways[0, 0], ways[0, 1], ways[1, 0], ways[1, 1], waiting = a, b, b, a, 2
     best, best_x, best_y = here - _PROMISING, NOWHERE, NOWHERE
     while waiting:
@@ -167,7 +166,6 @@ def _best_branch(
                 if steps < _RADIUS and fit > here - _HOPELESS:
                     ways[waiting, 0], ways[waiting, 1], ways[waiting, 2] = y, x, steps
                     waiting += 1
-    release(ways)
     return best_x, best_y
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from lexidb.align.sets import SetAligner
 from lexidb.history.patterns import find_patterns
 from lexidb.history.sites import Cells
-from lexidb.jit.calling import before_compiling
 from lexidb.lexicon.arrays import Words
+from lexidb.numeric.compiled import before_compiling
 from lexidb.partition.exact import partition_exact
 from lexidb.system.parallel import cores
 

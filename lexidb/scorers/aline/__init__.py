@@ -7,9 +7,9 @@ themselves, so that equal words score 1.
 import numpy as np
 
 from lexidb.align.encoding import Encoded
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.trained import Model
+from lexidb.numeric.compiled import kernel
 from lexidb.scorers.aline.features import differences
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
 from lexidb.scorers.protocol import Explanation, Scorer, ScorerOptions
@@ -66,7 +66,7 @@ def _best_scores(
     longest = 0
     for word in range(len(starts) - 1):
         longest = max(longest, starts[word + 1] - starts[word])
-    s = scratch((longest + 1, longest + 1), np.float64)
+    s = np.zeros((longest + 1, longest + 1))
     for r in range(len(rows)):
         x = letters[starts[rows[r]] : starts[rows[r] + 1]]
         for c in range(len(columns)):
@@ -84,4 +84,3 @@ def _best_scores(
                         cell = max(cell, s[i - 2, j - 1] + EXPANSION - cost)
                     s[i, j] = cell
                     best[r, c] = max(best[r, c], cell)
-    release(s)

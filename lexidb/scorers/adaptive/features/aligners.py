@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.numeric.compiled import inlined, kernel
 from lexidb.numeric.vectors import FLOAT_LANES as LANES
-from lexidb.numeric.vectors import add, load, multiply, plus_product, splat, store
+from lexidb.numeric.vectors import load, plus_product, splat, store
 from lexidb.scorers.adaptive.features.encoding import BASICS, CONTEXTS, POSITIONS
 from lexidb.sounds.features import SOUNDS
 from lexidb.system.cache import cached
@@ -108,7 +108,7 @@ def _step(tokens: Tokens, x: Any, y: Any, down: bool, across: bool, side: int) -
     """
     _, basic, context, symbol = tokens
     if down and across:
-        like = (basic[x] == basic[y]) + (symbol[x] == symbol[y])
+        like = int(basic[x] == basic[y]) + (symbol[x] == symbol[y])
         p = basic[x] * BASICS + (basic[y] & (BASICS - 1))
         q = _CONTEXT_PAIRS + (context[x] * CONTEXTS + context[y]) * _LIKENESSES + like
         return p * LANES, q * LANES
@@ -118,7 +118,7 @@ def _step(tokens: Tokens, x: Any, y: Any, down: bool, across: bool, side: int) -
 
 @inlined
 def _factor(table: Floats, rows: tuple[int, int]) -> Any:
-    return multiply(load(table, rows[0]), load(table, rows[1]))
+    return load(table, rows[0]) * load(table, rows[1])
 
 
 @kernel
@@ -129,16 +129,16 @@ def _fill(table: Floats, tokens: Tokens, a: int, b: int, sums: Floats) -> int:
     row, left = (n + 1) * LANES, splat(sums, 1)
     store(sums, 0, left)
     for j in range(n):
-        left = multiply(left, _factor(table, _step(tokens, 0, start[b] + j, False, True, 0)))
+        left = left * _factor(table, _step(tokens, 0, start[b] + j, False, True, 0))
         store(sums, (j + 1) * LANES, left)
     for i in range(m):
         x, above, side = np.uint64(start[a] + i), i * row, 1 + (i + 1 == m)
         diagonal = load(sums, above)
-        left = multiply(diagonal, _factor(table, _step(tokens, x, x, True, False, 0)))
+        left = diagonal * _factor(table, _step(tokens, x, x, True, False, 0))
         store(sums, above + row, left)
         for j in range(1, n + 1):
             y, up = np.uint64(start[b] + j - 1), load(sums, above + j * LANES)
-            total = multiply(diagonal, _factor(table, _step(tokens, x, y, True, True, 0)))
+            total = diagonal * _factor(table, _step(tokens, x, y, True, True, 0))
             skip = _factor(table, _step(tokens, x, y, True, False, 1 + (j == n)))
             total, diagonal = plus_product(total, up, skip), up
             left = plus_product(total, left, _factor(table, _step(tokens, x, y, False, True, side)))
@@ -148,10 +148,9 @@ def _fill(table: Floats, tokens: Tokens, a: int, b: int, sums: Floats) -> int:
 
 @kernel
 def _forward(table: Floats, tokens: Tokens, a: Indices, b: Indices, room: int, out: Floats) -> None:
-    sums = scratch((room,), np.float32)
+    sums = np.zeros(room, np.float32)
     for pair in range(len(a)):
         store(out, pair * LANES, load(sums, _fill(table, tokens, a[pair], b[pair], sums)))
-    release(sums)
 
 
 @kernel
@@ -159,7 +158,7 @@ def _backward(
     table: Floats, tokens: Tokens, a: Indices, b: Indices, room: int, slopes: Floats, out: Floats
 ) -> None:
     """Add to `out` the loss's slope at the logarithm of each factor, given that at each sum."""
-    sums, back, start = scratch((room,), np.float32), scratch((room,), np.float32), tokens[0]
+    sums, back, start = np.zeros(room, np.float32), np.zeros(room, np.float32), tokens[0]
     for pair in range(len(a)):
         store(back, _fill(table, tokens, a[pair], b[pair], sums), load(slopes, pair * LANES))
         x, y = start[a[pair]] - 1, start[b[pair]] - 1
@@ -169,22 +168,21 @@ def _backward(
                 at = (i * (n + 1) + j) * LANES
                 for down, across in ((True, True), (True, False), (False, True)):
                     if i >= down and j >= across:
-                        side = (j > 0) + (j == n) if down else (i > 0) + (i == m)
+                        side = int(j > 0) + (j == n) if down else int(i > 0) + (i == m)
                         rows = _step(tokens, x + i, y + j, down, across, side)
                         source = at - (down * (n + 1) + across) * LANES
-                        flow = multiply(load(back, at), _factor(table, rows))
-                        store(back, source, add(load(back, source), flow))
+                        flow = load(back, at) * _factor(table, rows)
+                        store(back, source, load(back, source) + flow)
                         for row in rows:
                             store(out, row, plus_product(load(out, row), flow, load(sums, source)))
                 store(back, at, splat(back, 0))
-    release(sums, back)
 
 
 @kernel
 def _share_out(slopes: Floats, terms: Codes, out: Floats) -> None:
     for row in range(len(terms)):
         for term in terms[row]:
-            store(out, term * LANES, add(load(out, term * LANES), load(slopes, row * LANES)))
+            store(out, term * LANES, load(out, term * LANES) + load(slopes, row * LANES))
 
 
 def _room(start: Indices, a: Indices, b: Indices) -> int:

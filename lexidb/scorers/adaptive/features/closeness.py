@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.numeric.compiled import kernel
 from lexidb.scorers.adaptive.features import Features
 from lexidb.scorers.adaptive.features.encoding import Encoded
 

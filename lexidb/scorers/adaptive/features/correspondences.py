@@ -13,19 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import (
     FLOAT_LANES,
-    add,
     lane_sum,
     load,
     maximum,
-    multiply,
     plus_product,
     splat,
     store,
-    subtract,
 )
 from lexidb.scorers.adaptive.features.encoding import POSITIONS, Encoded
 from lexidb.scorers.adaptive.features.recurrences import GAP_SHARE
@@ -149,7 +146,7 @@ def add_partners(counts: Floats, profiles: Indices, partners: Floats) -> None:
         for profile in profiles[token]:
             for z in range(0, PARTNERS, FLOAT_LANES):
                 at = profile * PARTNERS + z
-                store(counts, at, add(load(counts, at), load(partners, token * PARTNERS + z)))
+                store(counts, at, load(counts, at) + load(partners, token * PARTNERS + z))
 
 
 class Profiles(NamedTuple):
@@ -195,12 +192,12 @@ def _shrink(
             everywhere, here = counts[profiles[token, level]], own[in_meaning[token, level]]
             profile, strength, size = out[token, level], splat(out, STRENGTHS[level]), zero
             for z in range(0, PARTNERS, FLOAT_LANES):
-                elsewhere = maximum(subtract(load(everywhere, z), load(here, z)), zero)
+                elsewhere = maximum(load(everywhere, z) - load(here, z), zero)
                 store(profile, z, plus_product(elsewhere, strength, load(prior, z)))
-                size = add(size, load(profile, z))
+                size = size + load(profile, z)
             scale, prior = splat(out, np.float32(1) / lane_sum(size)), profile
             for z in range(0, PARTNERS, FLOAT_LANES):
-                store(profile, z, multiply(load(profile, z), scale))
+                store(profile, z, load(profile, z) * scale)
 
 
 @kernel
@@ -227,7 +224,7 @@ def _judge(
             for level in range(len(STRENGTHS)):
                 odds[level] = np.sqrt(one[level, v] * other[level, u] * rarity[u] * rarity[v])
             for z in range(0, PARTNERS, FLOAT_LANES):
-                both = multiply(load(one[AT_PLACE], z), load(other[AT_PLACE], z))
+                both = load(one[AT_PLACE], z) * load(other[AT_PLACE], z)
                 pattern = plus_product(pattern, both, load(rarity, z))
             odds[_PATTERN], odds[_MATCHED] = lane_sum(pattern), np.e
             odds[_SAME] = np.e if symbol[x] == symbol[y] else 1 / np.e

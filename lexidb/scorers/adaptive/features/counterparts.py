@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.numeric.compiled import kernel
 from lexidb.scorers.adaptive.features.pairs import Pairs
 
 NO_RIVAL = -0.5
@@ -33,10 +33,10 @@ def _find(bounds: Indices, language: Indices, chance: Floats, out: Rivals) -> No
     for meaning in range(len(bounds) - 1):
         n = bounds[meaning + 1] - bounds[meaning]
         # A language is known by its first word. Its words follow each other.
-        first, own = scratch((n,), np.int64), language[bounds[meaning] :]
+        first, own = np.zeros(n, np.int64), language[bounds[meaning] :]
         for i in range(1, n):
             first[i] = first[i - 1] if own[i] == own[i - 1] else i
-        of_word, of_language = scratch((n, n, 2), np.float32), scratch((n, n, 2), np.float32)
+        of_word, of_language = np.zeros((n, n, 2), np.float32), np.zeros((n, n, 2), np.float32)
         at = pair
         for i in range(n):
             for j in range(i + 1, n):
@@ -50,7 +50,6 @@ def _find(bounds: Indices, language: Indices, chance: Floats, out: Rivals) -> No
                 out.of_a[pair] = _best_other(of_word[j, first[i]], chance[pair])
                 out.of_both[pair] = _best_other(of_language[first[i], first[j]], chance[pair])
                 pair += 1
-        release(first, of_word, of_language)
 
 
 @kernel

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.jit import kernel, release, scratch
 from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.numeric.compiled import kernel
 from lexidb.numeric.network import probability
 from lexidb.numeric.vectors import FLOAT_LANES, load, plus_product, splat, store
 from lexidb.scorers.adaptive.features import Features
@@ -106,13 +106,12 @@ def _describe_all(
     for meaning in range(len(bounds) - 1):
         language = languages[bounds[meaning] : bounds[meaning + 1]]
         n = len(language)
-        words, joins = scratch((n, 5), np.float32), scratch((n, _SIZES + 2), np.float32)
+        words, joins = np.zeros((n, 5), np.float32), np.zeros((n, _SIZES + 2), np.float32)
         _lay_out(graph, language, given, pair, rate, words)
         _consult_others(graph, language, words)
         _cluster(graph, joins)
         _describe(graph, words, joins, out[pair:])
         pair += n * (n - 1) // 2
-        release(words, joins)
 
 
 @kernel
@@ -187,7 +186,7 @@ def _mean(weights: Floats, values: Floats, n: int, out: Floats) -> None:
 @kernel
 def _product(weights: Floats, values: Floats, n: int, out: Floats) -> None:
     """The matrix product. Slight weights are left out."""
-    side, used = len(out), scratch((n + 1,), np.int64)
+    side, used = len(out), np.zeros(n + 1, np.int64)
     for i in range(n):
         count = 0
         for k in range(n):
@@ -202,13 +201,12 @@ def _product(weights: Floats, values: Floats, n: int, out: Floats) -> None:
                 right = plus_product(right, weight, load(values, k * side + second))
             store(out, i * side + j, left)
             store(out, i * side + second, right)
-    release(used)
 
 
 @kernel
 def _cluster(g: Graph, joins: Floats) -> None:
     """Average linkage, by chains of nearest neighbours. Describes the two sets of each join."""
-    n, linkage, lists = len(joins), g.weights, scratch((3, len(joins)), np.int64)
+    n, linkage, lists = len(joins), g.weights, np.zeros((3, len(joins)), np.int64)
     size, following, chain = lists[0], lists[1], lists[2]
     for i in range(n):
         size[i], following[i] = 1, -1
@@ -240,7 +238,6 @@ def _cluster(g: Graph, joins: Floats) -> None:
             max(depth - 2, 0),
             number + 1,
         )
-    release(lists)
 
 
 @kernel

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
-from lexidb.jit import inlined, kernel, release, scratch
 from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.numeric.compiled import inlined, kernel
 from lexidb.scorers.adaptive.features.encoding import Encoded
 
 SLOTS = 48
@@ -136,7 +136,7 @@ def _look_up(
     out: Floats,
 ) -> None:
     counts, (a, b) = counted[0], words
-    cells = scratch((len(out),), np.int64)
+    cells = np.zeros(len(out), np.int64)
     for pair in range(len(weights)):
         table = max(tables.of_languages[tables.language[a[pair]], tables.language[b[pair]]], 0)
         for column in range(columns.start[pair], columns.start[pair + 1]):
@@ -156,4 +156,3 @@ def _look_up(
             chance = tables.share[one, np.uint32(x)] * tables.share[other, np.uint32(y)]
             out[column, 0] = steps / STEPS_IN_A_COUNT * (chance > 0 and table != NONE)
             out[column, 1] = max(seen, 0.0) * chance
-    release(cells)

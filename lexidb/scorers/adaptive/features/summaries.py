@@ -5,18 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexidb.align.traceback import Columns
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Floats
+from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import (
     FLOAT_LANES,
-    add,
     load,
     maximum,
-    multiply,
     plus_product,
     splat,
     store,
-    subtract,
 )
 from lexidb.scorers.adaptive.features import Features
 from lexidb.scorers.adaptive.features.encoding import Encoded
@@ -48,12 +45,12 @@ def _summarise(columns: Columns, scores: Floats, surprise: Floats, out: Floats) 
         for column in range(end - 1, first - 1, -1):
             score = load(scores, column * FLOAT_LANES)
             weight = surprise[columns.upper[column]] + surprise[columns.lower[column]]
-            total = add(total, score)
-            beginning, ending = maximum(add(beginning, score), zero), maximum(ending, total)
+            total = total + score
+            beginning, ending = maximum(beginning + score, zero), maximum(ending, total)
             weighted, weights = plus_product(weighted, score, splat(out, weight)), weights + weight
-            loss = maximum(loss, subtract(zero, score))
+            loss = maximum(loss, zero - score)
             opening = plus_product(score, opening, splat(out, 0.6))
-        mean = multiply(total, splat(out, 1 / (end - first)))
-        weighted, worst = multiply(weighted, splat(out, 1 / weights)), subtract(zero, loss)
+        mean = total * splat(out, 1 / (end - first))
+        weighted, worst = weighted * splat(out, 1 / weights), zero - loss
         for place, value in enumerate((mean, beginning, ending, weighted, worst, opening)):
             store(out, (pair * _COUNT + place) * FLOAT_LANES, value)

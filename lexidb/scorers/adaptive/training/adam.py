@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexidb.jit import kernel
 from lexidb.lexicon.arrays import Floats
+from lexidb.numeric.compiled import kernel
 
 
 @kernel
