@@ -14,14 +14,14 @@ import numpy as np
 from numba import njit
 from scipy.optimize import minimize
 
+from benchmarks.detection import lexicon_in
 from benchmarks.harness import DATA
 from lexidb.align import conventions
 from lexidb.align.conventions import BREAK, EDGE, PLACES, SLOTS, Conventions, basic_codes
 from lexidb.align.posteriors import FIRST, MATCH, SECOND, Factors, Sounds, posteriors
 from lexidb.align.sets import SetAligner
-from lexidb.lexicon.arrays import Indices, Scores, corpus
+from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.partition.result import members, numbered
-from lexidb.readers import read
 from lexidb.scorers import adaptive
 from lexidb.scorers.protocol import ScorerOptions
 from lexidb.sounds.features import SOUNDS
@@ -40,12 +40,12 @@ class Expert(NamedTuple):
 
     @classmethod
     def of(cls, path: Path) -> "Expert":
-        source = read(path)
-        words = corpus("", source, source.notation).words
+        source = lexicon_in(path)
+        words = source.segmented
         sets = np.zeros(len(words), np.int64)
-        for number, own in enumerate(source.gold.sets):
+        for number, own in enumerate(source.cognate_sets()):
             sets[[member.word for member in own.members]] = number
-        rows = (word.extra["ALIGNMENT"].split() for word in source.words)
+        rows = (own["ALIGNMENT"].split() for own in source.words.extra)
         columns = [i for row in rows for i, cell in enumerate(row) if cell not in "-_+"]
         return cls(SetAligner.of(words, first_scores()), sets, np.array(columns))
 

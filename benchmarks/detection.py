@@ -2,19 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
 import lexidb
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
-from lexidb.lexicon.arrays import Corpus, Judgements, corpus
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.judgements import Judgements
+from lexidb.lexicon.model import Lexicon
 from lexidb.partition.exact import partition_exact
-from lexidb.readers import read
+from lexidb.readers import read_file
 from lexidb.scorers import adaptive
 from lexidb.scorers.protocol import Scorer, ScorerOptions
 
@@ -43,10 +42,10 @@ class Row(NamedTuple):
     label: str | None
 
 
-def rows_of(name: str, source: WordList) -> list[Row]:
+def rows_of(name: str, source: Lexicon) -> list[Row]:
     """Words and languages are named after the list. A word's label is its first set's."""
     listed = part(name, source)
-    words, judgements, rows = listed.words, listed.judgements, []
+    words, judgements, rows = listed.segmented, listed.judgements, []
     for i, segments in enumerate(words.segments):
         label = f"{name} {next(iter(judgements.sets(i)), (f'alone {i}',))[0]}"
         names = f"{name} {words.languages[words.language[i]]}", words.meanings[words.meaning[i]]
@@ -72,42 +71,45 @@ def found_sets(db: lexidb.Database, run_id: int) -> dict[str, int]:
     return {row["source_id"]: row["set_id"] for row in lexidb.sql(db, query)}
 
 
-def training_lists(data: Path) -> dict[str, WordList]:
-    lists = {path.stem: read(path) for path in sorted((data / "train").iterdir())}
-    return lists | {"dyen": read(data / DYEN)}
+def lexicon_in(path: str | Path) -> Lexicon:
+    return read_file(path).lexicon
 
 
-def part(name: str, source: WordList, wanted: Callable[[str], bool] = bool) -> Corpus:
+def training_lists(data: Path) -> dict[str, Lexicon]:
+    lists = {path.stem: lexicon_in(path) for path in sorted((data / "train").iterdir())}
+    return lists | {"dyen": lexicon_in(data / DYEN)}
+
+
+def part(name: str, source: Lexicon, wanted: Callable[[str], bool] = bool) -> Lexicon:
     """The words of the wanted languages, in the list's own notation."""
-    positions = [i for i, word in enumerate(source.words) if wanted(word.language)]
-    return corpus(name, source, source.notation, positions)
+    kept = source.is_of(list(filter(wanted, source.languages.name)))
+    return replace(source.subset(kept), name=name).in_order_of_words()
 
 
-def trained(corpora: Sequence[Corpus]) -> Scorer:
-    return adaptive.build(ScorerOptions(), adaptive.train(corpora, map))
+def trained(lexicons: Sequence[Lexicon]) -> Scorer:
+    return adaptive.build(ScorerOptions(), adaptive.train(lexicons, map))
 
 
 def measure(
     scorer: Scorer,
-    listed: Corpus,
+    listed: Lexicon,
     thresholds: Sequence[float],
     known: Judgements | None = None,
     skip_every: int | None = None,
 ) -> list[dict[str, float]]:
     """The metrics at each threshold, perhaps without every so-manyth meaning."""
-    bound = scorer.bind(listed.words, known, map)
-    boards = [Scoreboard(listed.words) for _ in thresholds]
-    for meaning, group in enumerate(listed.words.by_meaning):
+    bound = scorer.bind(listed.segmented, known, map)
+    boards = [Scoreboard(listed.segmented) for _ in thresholds]
+    for meaning, group in enumerate(listed.segmented.by_meaning):
         if skip_every and meaning % skip_every == 0:
             continue
-        scores, answers = bound.within(group), Answers.of(listed, group)
+        scores, answers = bound.within(group), Answers.of(listed.judgements, group)
         for board, threshold in zip(boards, thresholds, strict=True):
             board.add_scores(answers, scores)
             board.add_sets(answers, partition_exact(scores, threshold).labels)
     return [{m.name: m.value for m in board.metrics() if m.language_a is None} for board in boards]
 
 
-def judgements_of_every(step: int, source: WordList, listed: Corpus) -> Judgements:
+def judgements_of_every(step: int, listed: Lexicon) -> Judgements:
     """The judgements of the first meaning, and of every `step`th after it."""
-    kept = np.array(listed.positions)[listed.words.meaning % step == 0]
-    return Judgements(source.gold.only(kept.tolist()), listed.positions)
+    return listed.judged_only(listed.segmented.meaning % step == 0).judgements

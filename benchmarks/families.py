@@ -13,12 +13,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.detection import judgements_of_every, measure, part, trained, training_lists
+from benchmarks.detection import (
+    judgements_of_every,
+    lexicon_in,
+    measure,
+    part,
+    trained,
+    training_lists,
+)
 from benchmarks.harness import peer
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
-from lexidb.lexicon.records import WordList
-from lexidb.readers import read
+from lexidb.lexicon.model import Lexicon
 from lexidb.scorers.adaptive import THRESHOLD
 from lexidb.scorers.protocol import Scorer
 
@@ -30,7 +36,7 @@ THRESHOLDS = (0.3, THRESHOLD, 0.5)
 KEEP_EVERY = 8
 BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
-Trial = tuple[str, WordList, Scorer]
+Trial = tuple[str, Lexicon, Scorer]
 
 
 def left_out_in_turn(data: Path, alone: Sequence[str]) -> Iterator[Trial]:
@@ -44,35 +50,35 @@ def left_out_in_turn(data: Path, alone: Sequence[str]) -> Iterator[Trial]:
 def tested(data: Path) -> Iterator[Trial]:
     lists = training_lists(data)
     scorer = trained([part(name, lists[name]) for name in lists if name not in OVERLAPPING])
-    yield from ((path.stem, read(path), scorer) for path in sorted((data / "test").iterdir()))
+    yield from ((path.stem, lexicon_in(path), scorer) for path in sorted((data / "test").iterdir()))
 
 
-def figures(name: str, source: WordList, scorer: Scorer) -> list[float]:
+def figures(name: str, source: Lexicon, scorer: Scorer) -> list[float]:
     """F at each threshold; then on 7 meanings of 8, without and with the labels of the eighth."""
     listed = part(name, source)
     runs = measure(scorer, listed, THRESHOLDS)
-    for known in (None, judgements_of_every(KEEP_EVERY, source, listed)):
+    for known in (None, judgements_of_every(KEEP_EVERY, listed)):
         runs += measure(scorer, listed, [THRESHOLD], known, KEEP_EVERY)
     return [run["bcubed_f"] for run in runs]
 
 
-def reliability(name: str, source: WordList, scorer: Scorer) -> np.ndarray:
+def reliability(name: str, source: Lexicon, scorer: Scorer) -> np.ndarray:
     """In each band of probability, the share of judged pairs that are cognate."""
     listed = part(name, source)
-    bound = scorer.bind(listed.words, None, map)
+    bound = scorer.bind(listed.segmented, None, map)
     counts = np.zeros((2, len(BANDS) - 1))
-    for group in listed.words.by_meaning:
-        answers = Answers.of(listed, group)
+    for group in listed.segmented.by_meaning:
+        answers = Answers.of(listed.judgements, group)
         scores = bound.within(group)[np.ix_(answers.rows, answers.rows)][answers.pairs]
         counts[0] += np.histogram(scores[answers.cognate[answers.pairs]], BANDS)[0]
         counts[1] += np.histogram(scores, BANDS)[0]
     return counts[0] / counts[1]
 
 
-def lexstat(name: str, source: WordList) -> float:
+def lexstat(name: str, source: Lexicon) -> float:
     """LingPy gets the same segments, and its sets are measured by the same code."""
     listed = part(name, source)
-    words, rows = listed.words, ["ID\tDOCULECT\tCONCEPT\tIPA\tTOKENS"]
+    words, rows = listed.segmented, ["ID\tDOCULECT\tCONCEPT\tIPA\tTOKENS"]
     for i, segments in enumerate(words.segments):
         cells = (
             f"L{words.language[i]}",
@@ -86,7 +92,7 @@ def lexstat(name: str, source: WordList) -> float:
         found = peer("lexstat", table)[0]
     labels, board = np.array([found[str(i + 1)] for i in range(len(words))]), Scoreboard(words)
     for group in words.by_meaning:
-        board.add_sets(Answers.of(listed, group), labels[group])
+        board.add_sets(Answers.of(listed.judgements, group), labels[group])
     return next(metric.value for metric in board.metrics() if metric.name == "bcubed_f")
 
 

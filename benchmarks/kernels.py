@@ -12,6 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 from scoring_matrices import ScoringMatrix
 
+from benchmarks.detection import lexicon_in
 from benchmarks.harness import DATA, report
 from lexidb.align.aligners import Global, Local
 from lexidb.align.encoding import encode
@@ -19,16 +20,15 @@ from lexidb.jobs.selection import choose_words
 from lexidb.jobs.training import PAPER_LANGUAGES, PRESETS
 from lexidb.lexicon.arrays import Words
 from lexidb.partition.candidates import BLOCK
-from lexidb.readers import read
 from lexidb.scorers import build_scorer, pam
 from lexidb.scorers.protocol import BoundScorer, ScorerOptions
 from lexidb.system.parallel import threads
 
 
 def main() -> None:
-    dyen = read(DATA / "dyen/iedata-with-intro.txt")
-    words = choose_words("dyen", dyen, None, "spelling").words
-    training = choose_words("dyen", dyen, PAPER_LANGUAGES, "spelling")
+    dyen = lexicon_in(DATA / "dyen/iedata-with-intro.txt")
+    words = choose_words(dyen, None, "spelling").segmented
+    training = choose_words(dyen, PAPER_LANGUAGES, "spelling")
     model = pam.train([training], map, **PRESETS["day6"])
     texts = ["".join(sounds).upper() for sounds in words.sounds]
     rows = []

@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import lexidb
-from benchmarks.detection import Row, bcubed_f, found_sets, gold_of, rows_of, write_rows
+from benchmarks.detection import Row, bcubed_f, found_sets, gold_of, lexicon_in, rows_of, write_rows
 from benchmarks.harness import DATA, report
 from benchmarks.mixtures import by_concepticon
 from benchmarks.tables import table, write_table
-from lexidb.lexicon.records import WordList
-from lexidb.readers import read
+from lexidb.lexicon.columns import objects
+from lexidb.lexicon.model import Lexicon
 from lexidb.readers.formats.reference_tree import read_reference
 from lexidb.readers.glosses import concepts_of
 from lexidb.writers.names import taxon_names
@@ -36,7 +36,9 @@ def main() -> None:
     columns = ("list", "branches", "families", "without", "F", "without", "loans %", "without")
     rows = map(_with_branches, sorted((DATA / "trees").glob("*.nwk")))
     report("With the top branches named as families, and without", columns, rows)
-    lists = by_concepticon({x.stem: _linked(read(x)) for x in sorted((DATA / "test").iterdir())})
+    lists = by_concepticon(
+        {x.stem: _linked(lexicon_in(x)) for x in sorted((DATA / "test").iterdir())}
+    )
     counts = [
         (size, *map(sum, zip(*map(_false_kinship, _draws(lists, size)), strict=True)))
         for size in (1, 5)
@@ -45,10 +47,12 @@ def main() -> None:
     report(f"Of {DRAWS} draws from 3 to 7 unrelated families, those with", columns, counts)
 
 
-def top_branches(source: WordList, tree: Path) -> dict[str, str]:
+def top_branches(source: Lexicon, tree: Path) -> dict[str, str]:
     """By language, a name that says nothing. Languages that the tree lacks have none."""
-    names = [language.name for language in source.languages]
-    parents, tips = read_reference(tree, source.languages, taxon_names(names))
+    names = [language.name for language in source.languages.records().values()]
+    parents, tips = read_reference(
+        tree, list(source.languages.records().values()), taxon_names(names)
+    )
     paths: list[list[int]] = []
     for node, parent in enumerate(parents):
         paths.append([*(paths[parent] if parent >= 0 else ()), node])
@@ -58,7 +62,7 @@ def top_branches(source: WordList, tree: Path) -> dict[str, str]:
 
 
 def _with_branches(tree: Path) -> tuple[object, ...]:
-    source = read(DATA / "test" / f"{tree.stem}.tsv")
+    source = lexicon_in(DATA / "test" / f"{tree.stem}.tsv")
     branches, rows = top_branches(source, tree), rows_of("", source)
     with TemporaryDirectory() as name:
         plain = write_rows(Path(name) / "plain.tsv", rows)
@@ -75,14 +79,12 @@ def _with_branches(tree: Path) -> tuple[object, ...]:
     )
 
 
-def _linked(source: WordList) -> WordList:
+def _linked(source: Lexicon) -> Lexicon:
     """With a concept for each meaning whose gloss names one."""
-    meanings = [
-        own if own.concepticon_id or not (ids := concepts_of(own.name).get("en")) else
-        replace(own, concepticon_id=ids[0])
-        for own in source.meanings
-    ]  # fmt: skip
-    return replace(source, meanings=meanings)
+    names = source.meanings
+    found = (concepts_of(name).get("en") or [None] for name in names.name)
+    codes = objects(code or ids[0] for code, ids in zip(names.code, found, strict=True))
+    return replace(source, meanings=replace(names, code=codes))
 
 
 def _draws(lists: dict[str, list[Row]], size: int) -> Iterator[list[Sequence[Row]]]:

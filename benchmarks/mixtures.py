@@ -7,10 +7,9 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 import lexidb
-from benchmarks.detection import Row, bcubed_f, found_sets, gold_of, rows_of, write_rows
+from benchmarks.detection import Row, bcubed_f, found_sets, gold_of, lexicon_in, rows_of, write_rows
 from benchmarks.harness import DATA, report
-from lexidb.lexicon.records import WordList
-from lexidb.readers import read
+from lexidb.lexicon.model import Lexicon
 
 SYNONYMS = (1, 2, 4)
 ABVD_PARTS, ABVD_LANGUAGES = 3, 80
@@ -18,7 +17,7 @@ ABVD_PARTS, ABVD_LANGUAGES = 3, 80
 
 def main() -> None:
     families = by_concepticon(
-        {path.stem: read(path) for path in sorted((DATA / "train").iterdir())}
+        {path.stem: lexicon_in(path) for path in sorted((DATA / "train").iterdir())}
     )
     alone = {name: run(rows) for name, rows in families.items()}
     pooled = run([row for rows in families.values() for row in rows])
@@ -30,7 +29,7 @@ def main() -> None:
     table.append(("mean", *(mean(column) for column in list(zip(*table, strict=True))[1:])))
     columns = ("family", "alone", "pooled", *(f"synonyms: {count}" for count in SYNONYMS))
     report("B-cubed F alone, and what is lost of it", columns, table)
-    abvd = rows_of("abvd", read(DATA / "scale/abvd.tsv"))
+    abvd = rows_of("abvd", lexicon_in(DATA / "scale/abvd.tsv"))
     whole, table = run(abvd), []
     for seed in range(ABVD_PARTS):
         rows = some_languages(abvd, ABVD_LANGUAGES, seed)
@@ -47,17 +46,17 @@ def run(rows: Iterable[Row]) -> dict[str, int]:
         return found_sets(db, lexidb.run(db, write_rows(Path(folder) / "list.tsv", rows)))
 
 
-def by_concepticon(lists: dict[str, WordList]) -> dict[str, list[Row]]:
+def by_concepticon(lists: dict[str, Lexicon]) -> dict[str, list[Row]]:
     """Each list's rows, with one name for a concept. Lists that lack IDs use its glosses."""
     ids = {
         meaning.extra.get("Concepticon_Gloss"): meaning.concepticon_id
         for source in lists.values()
-        for meaning in source.meanings
+        for meaning in source.meanings.records().values()
     }
     found = {}
     for family, source in lists.items():
         names: dict[str, str] = {}
-        for meaning in source.meanings:
+        for meaning in source.meanings.records().values():
             concept = meaning.concepticon_id or ids.get(meaning.name) or meaning.name
             taken = f"c{concept}" in names.values()
             names[meaning.name] = f"{family} {meaning.name}" if taken else f"c{concept}"

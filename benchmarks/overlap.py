@@ -1,9 +1,8 @@
 """The varieties of each test list that the shipped detector was trained on, from other lists."""
 
-from benchmarks.detection import training_lists
+from benchmarks.detection import lexicon_in, training_lists
 from benchmarks.harness import DATA, report
 from lexidb.evaluate.leakage import seen_in_training
-from lexidb.readers import read
 
 OTHER_NAMES = {
     "Aromanian": "Vlach",
@@ -25,12 +24,12 @@ OTHER_NAMES = {
 
 def main() -> None:
     trained = {
-        name: [language.name for language in source.languages]
+        name: [language.name for language in source.languages.records().values()]
         for name, source in training_lists(DATA).items()
     }
     rows = []
     for path in sorted((DATA / "test").iterdir()):
-        tested = [language.name for language in read(path).languages]
+        tested = [language.name for language in lexicon_in(path).languages.records().values()]
         same = seen_in_training(tested, trained)
         renamed = [OTHER_NAMES[name] for name in tested if name in OTHER_NAMES and name not in same]
         other = seen_in_training(renamed, trained)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks.detection import lexicon_in
 from benchmarks.harness import DATA
 from lexidb.align.sets import SetAligner
 from lexidb.history.predictions import reflexes
@@ -17,9 +18,8 @@ from lexidb.history.predictions.reflexes import rated, rows_of
 from lexidb.history.predictions.target import Target
 from lexidb.history.predictions.witnesses import CANDIDATES, Witnesses
 from lexidb.history.sites import Cells
-from lexidb.lexicon.arrays import Floats, corpus
+from lexidb.lexicon.arrays import Floats
 from lexidb.numeric.network import Network
-from lexidb.readers import read
 from lexidb.scorers.adaptive.training.adam import Adam
 from lexidb.sounds.morphemes import Morphemes
 
@@ -34,9 +34,9 @@ COLUMNS_A_LIST, HIDDEN, EPOCHS, BATCH = 12_000, (32, 16), 6, 256
 
 def tasks(path: str, random: np.random.Generator) -> Iterator[Witnesses]:
     """Some columns of a language among a few others, draw after draw."""
-    source = read(DATA / path)
-    listed = corpus(path, source, source.notation)
-    words, gold = listed.words, listed.judgements
+    source = lexicon_in(DATA / path)
+    listed = source
+    words, gold = listed.segmented, listed.judgements
     if path in OF_MORPHEMES:
         morphemes = Morphemes.of(words, np.zeros(len(words.languages), np.int64))
         words, gold = morphemes.parts, morphemes.judgements(words, gold)

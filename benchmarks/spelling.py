@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.detection import measure, part, trained, training_lists
-from lexidb.lexicon.arrays import Corpus
-from lexidb.readers import read
+from benchmarks.detection import lexicon_in, measure, part, trained, training_lists
+from lexidb.lexicon.model import Lexicon
 from lexidb.scorers.protocol import Scorer
 
 KESSLER = ("Albanian", "English", "French", "German", "Latin")
@@ -24,13 +23,13 @@ UNSEEN = (
 """How the names of the tested languages and their nearest kin begin. That is all of Romance."""
 
 
-def invented_share(scorer: Scorer, listed: Corpus) -> float:
+def invented_share(scorer: Scorer, listed: Lexicon) -> float:
     """Of the pairs with a word of an unrelated language, the share above the threshold."""
-    bound = scorer.bind(listed.words, None, map)
-    unrelated = np.isin(listed.words.languages, UNRELATED)[listed.words.language]
+    bound = scorer.bind(listed.segmented, None, map)
+    unrelated = np.isin(listed.segmented.languages, UNRELATED)[listed.segmented.language]
     scores = [
         bound.within(group)[np.triu(unrelated[group, None] | unrelated[group], 1)]
-        for group in listed.words.by_meaning
+        for group in listed.segmented.by_meaning
     ]
     return float(np.mean(np.concatenate(scores) > scorer.threshold))
 
@@ -39,7 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with train/, dyen/ and kessler/")
     data = parser.parse_args().data
-    lists, kessler = training_lists(data), read(data / "kessler/comparanda.xml")
+    lists, kessler = training_lists(data), lexicon_in(data / "kessler/comparanda.xml")
     scorer = trained(
         [part(name, lists[name], lambda x: not x.lower().startswith(UNSEEN)) for name in lists]
     )

@@ -7,18 +7,17 @@ import numpy as np
 import tomli_w
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.detection import LEFT_OUT, part, trained, training_lists
+from benchmarks.detection import LEFT_OUT, lexicon_in, part, trained, training_lists
 from benchmarks.harness import DATA
 from benchmarks.planted import with_loans
 from lexidb.history.loans.phonotactics import Expectation
 from lexidb.history.loans.relatives import contact, oddness, suspects
 from lexidb.history.tokens import Tokens
 from lexidb.lexicon.arrays import CERTAIN, Indices, best_of_each
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.weights import BIAS, PATH
 from lexidb.lexicon.weights import weights as shipped
 from lexidb.partition.exact import partition_exact
-from lexidb.readers import read
 from lexidb.scorers.adaptive import THRESHOLD, build
 from lexidb.scorers.adaptive.compounds import Divided, compare_parts
 from lexidb.scorers.adaptive.features.pairs import triangle
@@ -71,7 +70,7 @@ def _examples(meanings: Iterable[tuple[dict, np.ndarray, np.ndarray]]) -> Exampl
 
 
 def of_morphemes(parameters, listed) -> Examples:
-    words = listed.words
+    words = listed.segmented
     morphemes = Morphemes.of(words, np.zeros(len(words.languages), np.int64))
     verdict = verdict_on(parameters, words, None, map)
     gold = morphemes.judgements(words, listed.judgements)
@@ -93,12 +92,12 @@ def _suspected(scorer, words) -> tuple[Tokens, Expectation, Indices]:
     return tokens, Expectation.of(tokens, np.ones(len(tokens))), sets[tokens.position]
 
 
-def of_loans(weights: dict, sources: dict[str, WordList]) -> None:
+def of_loans(weights: dict, sources: dict[str, Lexicon]) -> None:
     """The sounds go by the loans that lists mark, and the rest by planted ones."""
     random, scorer = np.random.default_rng(0), build(ScorerOptions(), None)
     by_sounds, trials = [], []
     for name, source in sources.items():
-        listed, marked = part(name, source).words, np.array([word.loan for word in source.words])
+        listed, marked = part(name, source).segmented, source.words.loan
         if marked.any():
             tokens, native, _ = _suspected(scorer, listed)
             odd, truth = {"oddness": oddness(tokens, native)}, marked[tokens.position]
@@ -151,7 +150,7 @@ def _save(weights: dict) -> None:
 def main() -> None:
     sources = training_lists(DATA)
     unseen = trained([part(name, sources[name]) for name in sources if name not in LEFT_OUT])
-    lists = [of_morphemes(unseen.parameters, part(x, read(DATA / x))) for x in WITH_MORPHEMES]
+    lists = [of_morphemes(unseen.parameters, part(x, lexicon_in(DATA / x))) for x in WITH_MORPHEMES]
     weights = {"morphemes": fitted(lists)}
     of_loans(weights, sources)
     _save(weights)

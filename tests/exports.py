@@ -4,8 +4,6 @@ import itertools
 
 import numpy as np
 
-from lexidb.lexicon.arrays import corpus
-
 _numbers = itertools.count()
 
 
@@ -30,21 +28,19 @@ def save_rows(path, rows):
     path.write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def said(word_list):
+def said(lexicon):
     """All that a list says of its words and their cognacy, whatever the order of its rows."""
-    listed = corpus("", word_list, word_list.notation)
-    keys = [(w.meaning, w.language, w.source_id, *w.form.split()) for w in word_list.words]
-    loans = [word.loan for word in word_list.words]
-    judged = listed.judgements.judged.tolist()
-    levels = {}
-    for group in listed.words.by_meaning:
+    keys = [(w.meaning, w.language, w.source_id, *w.form.split()) for w in lexicon.named_words()]
+    marks, levels = (lexicon.words.loan.tolist(), lexicon.words.judged.tolist()), {}
+    for group in lexicon.segmented.by_meaning:
         group = np.array(sorted(group, key=keys.__getitem__))
-        levels[keys[group[0]][0]] = listed.judgements.levels(group).tobytes()
+        levels[keys[group[0]][0]] = lexicon.judgements.levels(group).tobytes()
     return {
-        "words": sorted(zip(keys, listed.words.segments, loans, judged, strict=True)),
+        "words": sorted(zip(keys, lexicon.segmented.segments, *marks, strict=True)),
         "levels": levels,
-        "glottocodes": {x.name: x.glottocode for x in word_list.languages},
-        "concepticon": {x.name: x.concepticon_id for x in word_list.meanings},
-        "citation": word_list.citation,
-        "notation": word_list.notation,
+        "codes": [
+            dict(zip(*x.columns()[1:3], strict=True)) for x in (lexicon.languages, lexicon.meanings)
+        ],
+        "citation": lexicon.citation,
+        "notation": lexicon.notation,
     }

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lexidb.readers import read
+from benchmarks.detection import lexicon_in
 
 PAGE = (Path(__file__).parent.parent / "docs/lingpy.md").read_text("utf-8")
 WORDS = {
@@ -58,5 +58,5 @@ def test_the_calls_and_the_commands_run(lite, tmp_path, monkeypatch):
     assert done.returncode == 0, done.stderr[-2000:]
     assert json.loads(done.stdout.splitlines()[-1]) == [24, ["t", "s", "ai"], 0.5, True]
     Path("one.tsv").write_text("DOCULECT\tCONCEPT\tIPA\nA\tm\ttsai\n", "utf-8")
-    assert read("one.tsv").words[0].phonetic.segments == ("ts", "a", "i")
-    assert len(read("aligned.tsv").words) == 24
+    assert lexicon_in("one.tsv").words.phonetic[0].segments == ("ts", "a", "i")
+    assert len(lexicon_in("aligned.tsv").words) == 24

@@ -91,9 +91,9 @@ def _print(found: "Check") -> None:
     sizes = (
         some(len(own), name)
         for own, name in (
-            (records.languages, "language"),
-            (records.meanings, "meaning"),
-            (records.words, "word"),
+            (records.lexicon.languages, "language"),
+            (records.lexicon.meanings, "meaning"),
+            (records.lexicon.words, "word"),
         )
     )
     common.show(f"{found.name} ({reading.format_title(records.format)}): {', '.join(sizes)}.")
@@ -105,7 +105,7 @@ def _print(found: "Check") -> None:
                 x.language,
                 x.words,
                 x.meanings,
-                f"{x.meanings / len(records.meanings):.0%}",
+                f"{x.meanings / len(records.lexicon.meanings):.0%}",
                 " ".join(x.inventory),
             )
             for x in found.languages
@@ -148,7 +148,7 @@ def _rows(found: "Check") -> Iterator[tuple[str, str, str, str]]:
             "coverage",
             x.language,
             some(x.words, "word"),
-            f"{x.meanings} of {len(records.meanings)} meanings",
+            f"{x.meanings} of {len(records.lexicon.meanings)} meanings",
         )
         yield "inventory", x.language, some(len(x.inventory), "sound"), " ".join(x.inventory)
     yield from found.findings

@@ -47,7 +47,7 @@ def print_summary(
     from lexidb.jobs.reviewing.summary import relations_of, summarise
 
     summary = summarise(db, run)
-    if "predicted" in summary.run.parameters and summary.run.status == "finished":
+    if summary.run.settings.predicted is not None and summary.run.status == "finished":
         _print_predictions(db, summary, form, meaning)
         return
     if form != Format.table:
@@ -74,24 +74,23 @@ def print_summary(
 
 
 def _heading(summary: "Summary") -> Iterator[str]:
-    from lexidb.db.runs import model_hash
 
     run, setting = summary.run, summary.settings[0]
-    parameters = run.parameters
-    sizes = [some(len(parameters["languages"]), "language")]
-    sizes += [some(len(parameters["meanings"]), "meaning")] if "meanings" in parameters else []
+    settings = run.settings
+    sizes = [some(len(settings.languages), "language")]
+    sizes += [some(len(settings.meanings), "meaning")] if settings.meanings else []
     sizes += [some(summary.words, "word")] if summary.words else []
     sizes += [some(run.pair_count, "pair")] if run.pair_count else []
     kind = _KINDS[run.kind].format(run.of_run_id)
-    dataset = summary.dataset + f"@{run.revision}" * (run.revision > 1)
-    yield f"Run {run.id} on {dataset}{kind}: {', '.join(sizes)} ({parameters['notation']})."
+    dataset = summary.dataset + f"@{run.seen.number}" * (run.seen.number > 1)
+    yield f"Run {run.id} on {dataset}{kind}: {', '.join(sizes)} ({settings.notation})."
     if len(summary.settings) == 1:
         version = f"@{summary.model_versions[setting.model_id]}" if setting.model_id else ""
         chosen = [f"{k} {v}" for k in _CELL[1:] if (v := getattr(setting, k)) is not None]
-        chosen += [f"model {used[:12]}"] if (used := model_hash(run)) else []
+        chosen += [f"model {used[:12]}"] if (used := run.settings.model) else []
         yield f"Scorer {', '.join([setting.scorer + version, *chosen])}."
-    if "picked_on_run" in parameters:
-        by, other = parameters["picked_by"], parameters["picked_on_run"]
+    if settings.picked_on_run:
+        by, other = settings.picked_by, settings.picked_on_run
         yield f"That setting had the best {by} in run {other}, on other words."
     if run.status != "finished":
         yield f"Status: {run.status}. {run.error or ''}".strip()
@@ -107,8 +106,8 @@ def _heading(summary: "Summary") -> Iterator[str]:
         )
     if summary.patterns:
         yield f"In the sets' alignments, {some(summary.patterns, 'correspondence pattern')} recur."
-    if summary.loans or (parameters.get("donors") and summary.sets):
-        donors = f" from {' or '.join(parameters['donors'])}" if parameters.get("donors") else ""
+    if summary.loans or (settings.donors and summary.sets):
+        donors = f" from {' or '.join(settings.donors)}" if settings.donors else ""
         yield f"Taken for loans{donors}, and so not inherited: {some(summary.loans, 'word')}."
     if summary.marked_loans:
         marked = some(summary.marked_loans, "word")
@@ -186,7 +185,7 @@ def _print_metrics(summary: "Summary") -> None:
     if "precision_11pt" in metrics:
         show(f"Mean 11-point precision of the ranked pairs: {metrics['precision_11pt']:.3f}")
     if not metrics:
-        kept = summary.run.gold_id and summary.run.parameters.get("keep_every")
+        kept = summary.run.seen.gold and summary.run.settings.keep_every
         why = "the run was given every judgement" if kept else "there are no judgements to go by"
         show(f"Not evaluated: {why}.")
 
@@ -246,6 +245,6 @@ def _next_steps(summary: "Summary", examples: list[str]) -> Iterator[tuple[str, 
     if summary.proven < summary.partitions and summary.settings[0].method != "components":
         yield f"{run.kind} ... --effort 10", "work longer on the proofs"
     view = "pair_scores" if run.kind in ("run", "induce") else "evaluations"
-    view = "translations" if run.parameters.get("new_languages") and summary.sets else view
+    view = "translations" if run.settings.new_languages and summary.sets else view
     yield "list views", "what SQL can ask about"
     yield f'sql "SELECT * FROM {view} WHERE run_id = {run.id} LIMIT 20"', "for example"

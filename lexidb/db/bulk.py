@@ -1,13 +1,22 @@
-"""Storing many rows quickly."""
+"""Storing and fetching many rows quickly."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Select, Table
 
+MOST_NAMED = 5_000
+"""More values than this are not spelt out in one statement."""
 _ROWS_A_STATEMENT = 200
+
+
+def select_columns(connection: Connection, query: Select) -> dict[str, Sequence[Any]]:
+    result = connection.execute(query)
+    names = list(result.keys())
+    columns = list(zip(*result.all(), strict=True)) or [()] * len(names)
+    return dict(zip(names, columns, strict=True))
 
 
 def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, select
 
 from lexidb.db import tables as t
 from lexidb.db.load_lexicon import load_names
-from lexidb.db.revisions import as_run_saw
+from lexidb.db.runs import StoredRun
 
 
 class Relatives(NamedTuple):
@@ -29,15 +29,14 @@ class Membership(NamedTuple):
     copy_of: str | None = None
 
 
-def tested_pairs(connection: Connection, run: Row) -> list[Relatives]:
+def tested_pairs(connection: Connection, run: StoredRun) -> list[Relatives]:
     """Each pair of languages once. Runs that were stored in format 0001 tested none."""
-    pair, (languages, _) = t.distance.c, load_names(connection, as_run_saw(connection, run))
+    pair, names = t.distance.c, load_names(connection, run.seen)[0].name_of
     query = select(*pair["language_a", "language_b", "meanings", "cognate", "p_value"])
     query = query.where(pair.run_id == run.id, pair.p_value.is_not(None))
     rows = connection.execute(query.order_by(pair.language_a, pair.language_b)).all()
     return [
-        Relatives(languages[a].name, languages[b].name, cognate / n if n else None, p)
-        for a, b, n, cognate, p in rows
+        Relatives(names[a], names[b], cognate / n if n else None, p) for a, b, n, cognate, p in rows
     ]
 
 
@@ -48,11 +47,11 @@ def family_rows(
         yield language_ids[name], *own[:-1], own.copy_of and language_ids[own.copy_of]
 
 
-def run_families(connection: Connection, run: Row) -> dict[str, Membership]:
+def run_families(connection: Connection, run: StoredRun) -> dict[str, Membership]:
     """By the languages' names. It is empty if the run stored none."""
-    languages, _ = load_names(connection, as_run_saw(connection, run))
+    names = load_names(connection, run.seen)[0].name_of
     query = select(*t.run_language.c[1:]).filter_by(run_id=run.id).order_by("language_id")
     return {
-        languages[key].name: Membership._make([*row, original and languages[original].name])
+        names[key]: Membership._make([*row, original and names[original]])
         for key, *row, original in connection.execute(query)
     }

@@ -1,132 +1,150 @@
-"""Reading a stored word list, at any revision, back into plain records."""
+"""Reading a stored word list, at any revision, or a few of its words."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, Text, cast, select
+import numpy as np
+from sqlalchemy import ColumnElement, Connection, Table, Text, cast, select
 
 from lexidb.db import tables as t
-from lexidb.db.revisions import Condition, Revision, Version, as_of, as_run_saw, find_revision
-from lexidb.lexicon.records import (
-    Gold,
-    GoldSet,
-    Language,
-    Link,
-    Meaning,
-    Member,
-    Transcription,
-    Word,
-    WordList,
+from lexidb.db.bulk import MOST_NAMED, select_columns
+from lexidb.db.revisions import Revision, Version, as_of
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.records import Transcription
+from lexidb.lexicon.tables import (
+    LanguageTable,
+    LinkTable,
+    MeaningTable,
+    MemberTable,
+    SetTable,
+    WordTable,
 )
 
 
-@dataclass(frozen=True)
-class StoredList:
-    """A word list with the database's IDs. Its words are in the order of their IDs."""
-
-    revision: Revision
-    records: WordList
-    word_ids: list[int]
-    language_ids: dict[str, int]
-    meaning_ids: dict[str, int]
-
-    @property
-    def id(self) -> int:
-        return self.revision.dataset_id
-
-    @property
-    def name(self) -> str:
-        return self.revision.dataset
-
-    def words_by_id(self) -> dict[int, Word]:
-        return dict(zip(self.word_ids, self.records.words, strict=True))
+def load_lexicon(connection: Connection, revision: Revision, **only: Collection[int]) -> Lexicon:
+    """All words or, by the keyword `id`, `language_id` or `meaning_id`, just some."""
+    return load_with_empty_sets(connection, revision, **only).without_empty_sets()
 
 
-def load_dataset(connection: Connection, name: str, judgements: str | None = None) -> StoredList:
-    """`NAME` or `NAME@N`, with the named version of its judgements or its own."""
-    return load_revision(connection, find_revision(connection, name, judgements))
-
-
-def load_as_run_saw(connection: Connection, run: Row) -> StoredList:
-    return load_revision(connection, as_run_saw(connection, run), run.of_run_id)
-
-
-def load_revision(
-    connection: Connection, revision: Revision, evaluated_run: int | None = None
-) -> StoredList:
-    """Words whose sets the `evaluated_run` itself proposed are unjudged."""
-    languages, meanings = load_names(connection, revision)
-    word = word_columns(connection, revision)
-    words = map(
-        Word,
-        (languages[key].name for key in word["language_id"]),
-        (meanings[key].name for key in word["meaning_id"]),
-        *(word[x] for x in ("source_key", "form", "raw", "spelling", "phonetic", "loan", "line")),
-        word["extra"],
-    )
-    word_ids = list(word["id"])
-    scopes = {key: meaning.name for key, meaning in meanings.items()}
-    first = select(t.source.c.format, t.dataset.c.citation).join(t.dataset)
-    first = first.where(t.dataset.c.id == revision.dataset_id).order_by(t.source.c.id).limit(1)
-    file_format, citation = connection.execute(first).one()
-    records = WordList(
-        file_format,
+def load_with_empty_sets(
+    connection: Connection, revision: Revision, **only: Collection[int]
+) -> Lexicon:
+    """A set keeps its row, and its links, even while it has no members."""
+    files = select(*t.source.c["id", "since", "licence"]).filter_by(dataset_id=revision.dataset_id)
+    licences = connection.execute(files.order_by("id")).all()
+    stated = (x.licence.split(" AND ") for x in licences if x.licence and x[1] <= revision.number)
+    lexicon = Lexicon(
         revision.notation,
-        list(languages.values()),
-        list(meanings.values()),
-        list(words),
-        _load_gold(connection, revision.gold, word_ids, scopes, evaluated_run),
-        citation,
-        licence=_licence(connection, revision),
+        *load_names(connection, revision),
+        _words(connection, revision, **only),
+        name=revision.dataset,
+        citation=connection.scalar(select(t.dataset.c.citation).filter_by(id=revision.dataset_id)),
+        licence=" AND ".join(dict.fromkeys(one for own in stated for one in own)) or None,
     )
-    language_ids = {language.name: key for key, language in languages.items()}
-    meaning_ids = {name: key for key, name in scopes.items()}
-    return StoredList(revision, records, word_ids, language_ids, meaning_ids)
+    if revision.gold is None or not len(lexicon):
+        return lexicon
+    is_few = bool(only) and len(lexicon) <= MOST_NAMED
+    return _judged(connection, revision.gold, lexicon, lexicon.words.id.tolist() * is_few or None)
 
 
-def load_names(
-    connection: Connection, revision: Revision
-) -> tuple[dict[int, Language], dict[int, Meaning]]:
-    def ours(table: Table) -> ColumnElement[bool]:
-        return table.c.dataset_id == revision.dataset_id
+def load_names(connection: Connection, revision: Revision) -> tuple[LanguageTable, MeaningTable]:
+    def rows(table: Table) -> list[tuple[Any, ...]]:
+        own = as_of(table, revision.number, lambda x: x.c.dataset_id == revision.dataset_id)
+        found = connection.execute(select(own).order_by("id"))
+        return [(key, name, code, extra) for key, _, name, code, extra, _ in found]
 
-    languages, meanings = (
-        connection.execute(select(as_of(table, revision.number, ours)).order_by("id")).all()
-        for table in (t.language, t.meaning)
-    )
-    return (
-        {row.id: Language(row.name, row.glottocode, row.extra) for row in languages},
-        {row.id: Meaning(row.name, row.concepticon_id, row.extra) for row in meanings},
-    )
+    return LanguageTable.of_rows(rows(t.language)), MeaningTable.of_rows(rows(t.meaning))
 
 
-def word_columns(
-    connection: Connection, revision: Revision, where: Condition | None = None
-) -> dict[str, Sequence[Any]]:
-    """The dataset's words, or those that meet a condition, column by column."""
+def load_sets(
+    connection: Connection, rows_id: int, labels: Collection[str] | None = None
+) -> SetTable:
+    """All sets that have ever been, or at least those that have some labels."""
+    query = select(t.gold_set).filter_by(gold_id=rows_id).order_by(t.gold_set.c.id)
+    if labels is not None and len(labels) <= MOST_NAMED:
+        query = query.where(t.gold_set.c.label.in_(labels))
+    own = select_columns(connection, query)
+    return SetTable.of(**own, meaning=(key or 0 for key in own["meaning_id"]))
+
+
+def arrivals(connection: Connection, revision: Revision) -> list[tuple[int, int]]:
+    """Each meaning and word that it has ever had, in the order in which they came together."""
+    files = select(t.source.c.id).filter_by(dataset_id=revision.dataset_id)
+    rows: list[Any] = []
+    for table in (t.word, t.PAST[t.word]):
+        query = select(*table.c["since", "id", "meaning_id"]).where(table.c.source_id.in_(files))
+        rows += map(tuple, connection.execute(query.where(table.c.since <= revision.number)).all())
+    return list(dict.fromkeys((meaning, word) for _, word, meaning in sorted(rows)))
+
+
+def _words(connection: Connection, revision: Revision, **only: Collection[int]) -> WordTable:
+    ((column, values),) = only.items() or [("", ())]
+    is_few = bool(only) and len(values) <= MOST_NAMED
     files = select(t.source.c.id).filter_by(dataset_id=revision.dataset_id)
 
     def ours(table: Table) -> ColumnElement[bool]:
-        if where is None:
-            return table.c.source_id.in_(files)
-        return where(table) & (table.c.source_id + 0).in_(files)  # Not by that index.
+        # The sum keeps the database from going by that index, and so out of the order of the IDs.
+        found = (table.c.source_id + 0).in_(files) if is_few else table.c.source_id.in_(files)
+        return table.c[column].in_(values) & found if is_few else found
 
-    words = as_of(t.word, revision.number, ours)
+    rows = as_of(t.word, revision.number, ours)
     # The extra cells are decoded as one text, which is much quicker than word by word.
-    query = select(*(cast(c, Text) if c.name == "extra" else c for c in words.c))
-    rows = connection.execute(query.order_by(words.c.id)).all()
-    cells = list(zip(*rows, strict=True)) or [()] * len(words.c)
-    columns: dict[str, Sequence[Any]] = dict(zip(words.c.keys(), cells, strict=True))
-    for name in ("spelling", "phonetic"):
-        columns[name] = list(map(_transcription, columns[name], columns[f"{name}_segments"]))
-    return columns | {"extra": json.loads(f"[{','.join(columns['extra'])}]")}
+    query = select(*(cast(c, Text).label(c.name) if c.name == "extra" else c for c in rows.c))
+    own, cut = select_columns(connection, query), cache(_transcription)
+    none = np.zeros(len(own["id"]), np.int64)
+    words = WordTable.of(
+        **{name: own[name] for name in ("id", "form", "raw", "loan", "line")},
+        **{x: map(cut, own[x], own[f"{x}_segments"]) for x in ("spelling", "phonetic")},
+        language=own["language_id"],
+        meaning=own["meaning_id"],
+        source_id=own["source_key"],
+        extra=json.loads(f"[{','.join(own['extra'])}]"),
+        file=own["source_id"],
+        judged=none,
+        proposed_by=none,
+    )
+    order = np.argsort(words.id)
+    if only and not is_few:
+        order = order[np.isin(np.array(own[column])[order], list(values))]
+    return words[order]
 
 
-def gold_rows(
+def _judged(
+    connection: Connection, version: Version, lexicon: Lexicon, few: Sequence[int] | None
+) -> Lexicon:
+    ids, marks = lexicon.words.id, _gold_columns(connection, t.gold_word, version, few)
+    keys = np.array(marks["word_id"], np.int64)
+    present, proposed_by = np.isin(keys, ids), np.zeros_like(ids)
+    runs = np.array([run or 0 for run in marks["proposed_by"]], np.int64)
+    proposed_by[lexicon.words.position(keys[present])] = runs[present]
+    own = _gold_columns(connection, t.gold_member, version, few)
+    members = MemberTable.of(
+        set=own["set_id"],
+        word=own["word_id"],
+        doubtful=own["doubtful"],
+        morpheme=(place or 0 for place in own["morpheme"]),
+        segment_slice=(part or "" for part in own["segment_slice"]),
+    )
+    members = members[np.lexsort((np.array(own["position"], np.int64), members.set))]
+    links, labels = LinkTable.of(**_gold_columns(connection, t.gold_link, version)), None
+    if few and not len(links) and len(members) <= MOST_NAMED:
+        used = t.gold_set.c.id.in_(set(own["set_id"]))
+        labels = set(connection.scalars(select(t.gold_set.c.label).where(used)))
+    return replace(
+        lexicon,
+        words=replace(lexicon.words, judged=np.isin(ids, keys), proposed_by=proposed_by),
+        sets=load_sets(connection, version.rows_id, labels),
+        members=members[np.isin(members.word, ids)],
+        links=links[np.lexsort((links.set_b, links.set_a))],
+    )
+
+
+def _gold_columns(
     connection: Connection, table: Table, version: Version, word_ids: Sequence[int] | None = None
-) -> Sequence[Row]:
+) -> dict[str, Sequence[Any]]:
     """A version's judged words, members or links; perhaps only those of some words."""
     sets = select(t.gold_set.c.id).filter_by(gold_id=version.rows_id)
 
@@ -140,66 +158,8 @@ def gold_rows(
             belongs = sets.where(t.gold_set.c.id == own.c[0]).exists()
         return belongs if word_ids is None else own.c.word_id.in_(word_ids) & belongs
 
-    rows = as_of(table, version.revision, ours)
-    return connection.execute(select(rows).order_by(rows.c[0], rows.c[1])).all()
-
-
-def accepted_words(connection: Connection, revision: Revision) -> set[int]:
-    """The IDs of those whose judgements were taken from a run."""
-    rows = gold_rows(connection, t.gold_word, revision.gold) if revision.gold else ()
-    return {word_id for _, word_id, proposed_by, _ in rows if proposed_by}
-
-
-def arrivals(connection: Connection, revision: Revision) -> list[tuple[int, int]]:
-    """Each meaning and word that it has ever had, in the order in which they came together."""
-    files = select(t.source.c.id).filter_by(dataset_id=revision.dataset_id)
-    rows: list[Any] = []
-    for table in (t.word, t.PAST[t.word]):
-        query = select(*table.c["since", "id", "meaning_id"]).where(table.c.source_id.in_(files))
-        rows += map(tuple, connection.execute(query.where(table.c.since <= revision.number)).all())
-    return list(dict.fromkeys((meaning, word) for _, word, meaning in sorted(rows)))
-
-
-def _load_gold(
-    connection: Connection,
-    version: Version | None,
-    word_ids: list[int],
-    scopes: dict[int, str],
-    evaluated_run: int | None,
-) -> Gold:
-    if version is None:
-        return Gold()
-    position = {word_id: i for i, word_id in enumerate(word_ids)}
-    gold = Gold()
-    for _, word_id, proposed_by, _ in gold_rows(connection, t.gold_word, version):
-        if evaluated_run and proposed_by == evaluated_run:
-            position.pop(word_id, None)
-        elif word_id in position:
-            gold.judged.add(position[word_id])
-    members: dict[int, list[Member]] = {}
-    for set_id, _, word_id, *details, _ in gold_rows(connection, t.gold_member, version):
-        if word_id in position:
-            members.setdefault(set_id, []).append(Member(position[word_id], *details))
-    sets = select(t.gold_set).filter_by(gold_id=version.rows_id).order_by(t.gold_set.c.id)
-    number = {}
-    for key, _, label, scope, loan, makes_pairs in connection.execute(sets).all():
-        if key in members:
-            number[key] = len(gold.sets)
-            meaning = scope and scopes.get(scope, f"#{scope}")
-            gold.sets.append(GoldSet(label, members[key], meaning, loan, makes_pairs))
-    for a, b, doubtful, _ in gold_rows(connection, t.gold_link, version):
-        if a in number and b in number:
-            gold.links.append(Link(number[a], number[b], doubtful))
-    return gold
+    return select_columns(connection, select(as_of(table, version.revision, ours)))
 
 
 def _transcription(text: str | None, segments: str | None) -> Transcription | None:
     return None if segments is None else Transcription(text or "", tuple(segments.split(" ")))
-
-
-def _licence(connection: Connection, revision: Revision) -> str | None:
-    """Those of all the files that it has come from."""
-    query = select(t.source.c.licence).filter_by(dataset_id=revision.dataset_id)
-    query = query.where(t.source.c.since <= revision.number).order_by(t.source.c.id)
-    stated = (one for own in connection.scalars(query) if own for one in own.split(" AND "))
-    return " AND ".join(dict.fromkeys(stated)) or None

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, select
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import now, reserve
-from lexidb.db.load_lexicon import StoredList
+from lexidb.db.revisions import Revision
 from lexidb.errors import LexidbError, suggestion
 from lexidb.lexicon.trained import Cell, Model
 
@@ -23,7 +23,7 @@ class StoredModel:
 
 
 def store_model(
-    connection: Connection, name: str, model: Model, lists: Sequence[StoredList]
+    connection: Connection, name: str, model: Model, lists: Sequence[Revision]
 ) -> StoredModel:
     """Store a model, made from `lists`, as the next version of `name`."""
     model_id, version = reserve(connection, "model"), reserve(connection, f"version of {name}")
@@ -35,7 +35,7 @@ def store_model(
             kind=model.kind,
             content_hash=model.content_hash(),
             trained_on=model.trained_on,
-            sources={stored.name: _source(connection, stored) for stored in lists},
+            sources={revision.dataset: _source(connection, revision) for revision in lists},
             parameters=model.parameters,
             created_at=now(),
         )
@@ -77,19 +77,21 @@ def load_model(connection: Connection, model_id: int) -> StoredModel:
     return StoredModel(row.id, row.name, row.version, model)
 
 
-def store_learned(connection: Connection, model: Model, stored: StoredList) -> int:
+def store_learned(connection: Connection, model: Model, revision: Revision) -> int:
     """The ID of what a run has learned from a dataset. An equal model is not stored again."""
-    name = f"{stored.name}-learned"
+    name = f"{revision.dataset}-learned"
     earlier = select(t.model.c.content_hash, t.model.c.id).filter_by(name=name)
     ids = {row.content_hash: row.id for row in connection.execute(earlier)}
     same = ids.get(model.content_hash()) if ids else None
-    return same or store_model(connection, name, model, [stored]).id
+    return same or store_model(connection, name, model, [revision]).id
 
 
-def _source(connection: Connection, stored: StoredList) -> dict[str, Any]:
+def _source(connection: Connection, revision: Revision) -> dict[str, Any]:
     """What identifies the data, even after the dataset has grown or gone."""
-    files = select(t.source.c.sha256).filter_by(dataset_id=stored.id).order_by(t.source.c.id)
-    gold = stored.revision.gold
-    files = files.where(t.source.c.since <= stored.revision.number)
+    files = (
+        select(t.source.c.sha256).filter_by(dataset_id=revision.dataset_id).order_by(t.source.c.id)
+    )
+    gold = revision.gold
+    files = files.where(t.source.c.since <= revision.number)
     hashes = list(filter(None, connection.scalars(files)))
-    return {"sha256": hashes, "revision": stored.revision.number, "judgements": gold and gold.name}
+    return {"sha256": hashes, "revision": revision.number, "judgements": gold and gold.name}

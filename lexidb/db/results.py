@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Select, Table, select
 
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_columns, insert_rows
@@ -41,6 +41,11 @@ class Batch:
         cells = (column.tolist() for column in columns)
         self._rows[table] += zip(repeat(self._run_id), *cells, strict=False)
 
+    def add_run_words(self, words: Sequence[RunWord]) -> None:
+        """With their sets, each of which must be whole."""
+        self.add(t.run_word, (word[:2] + word[3:] for word in words))
+        self.add(t.run_set, sorted({word[1:3] for word in words if word.set_id}))
+
     def add_pairs(self, word_a: Indices, word_b: Indices, scores: Scores) -> None:
         self._pairs.append((word_a, word_b, scores))
 
@@ -65,9 +70,15 @@ class Batch:
 
 def run_words(connection: Connection, run_id: int) -> dict[int, RunWord]:
     """What a run has stored for each word, by the word's ID, ascending."""
-    query = select(*(t.run_word.c[field] for field in RunWord._fields))
-    query = query.where(t.run_word.c.run_id == run_id).order_by(t.run_word.c.word_id)
-    return {row[0]: RunWord(*row) for row in connection.execute(query).all()}
+    rows = connection.execute(run_word_query(run_id).order_by(t.run_word.c.word_id)).all()
+    return {row[0]: RunWord._make(row) for row in rows}
+
+
+def run_word_query(run_id: int) -> Select:
+    words, sets = t.run_word.c, t.run_set.c
+    query = select(*(sets.label if name == "label" else words[name] for name in RunWord._fields))
+    own = (sets.run_id == words.run_id) & (sets.set_id == words.set_id)
+    return query.select_from(t.run_word.outerjoin(t.run_set, own)).where(words.run_id == run_id)
 
 
 def stored_pairs(connection: Connection, run_id: int) -> tuple[Indices, Indices, Scores]:

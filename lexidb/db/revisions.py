@@ -95,11 +95,6 @@ def datasets_with_revision(connection: Connection, number: int, digest: str) -> 
     return sorted(connection.scalars(query))
 
 
-def as_run_saw(connection: Connection, run: Row) -> Revision:
-    gold = gold_version(connection, run.gold_id, run.gold_revision)
-    return revision_of(connection, run.dataset_id, run.revision)._replace(gold=gold)
-
-
 def gold_versions(connection: Connection, dataset_id: int) -> dict[str, int]:
     query = select(t.gold.c.name, t.gold.c.id).where(t.gold.c.dataset_id == dataset_id)
     return {row.name: row.id for row in connection.execute(query)}

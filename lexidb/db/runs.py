@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
@@ -11,14 +13,45 @@ from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import Database, DatabaseError, now, reserve
 from lexidb.db.liveness import HEARTBEAT_SECONDS, clock, mark_dead_runs, this_process
-from lexidb.db.load_lexicon import StoredList
-from lexidb.db.revisions import find_dataset
+from lexidb.db.load_lexicon import load_lexicon
+from lexidb.db.revisions import Revision, find_dataset, gold_version, revision_of
 from lexidb.errors import LexidbError
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.settings import RunSettings
 from lexidb.version import VERSION
 
 PREDICTING = ("predict", "reconstruct")
 FINISHED = t.run.c.status == "finished"
 WITH_RESULTS = FINISHED & t.run.c.kind.in_(("run", "induce"))
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    id: int
+    kind: str
+    status: str
+    seen: Revision
+    """The words and the judgements that it saw."""
+    scorer: str
+    settings: RunSettings
+    of_run_id: int | None
+    """The run whose sets it evaluates, or predicts from."""
+    learned_model_id: int | None
+    pair_count: int | None
+    stored_pairs: str | None
+    program_version: str
+    host: str
+    error: str | None
+    started_at: datetime
+    finished_at: datetime | None
+
+    @classmethod
+    def of(cls, connection: Connection, row: Row) -> "StoredRun":
+        gold = gold_version(connection, row.gold_id, row.gold_revision)
+        seen = revision_of(connection, row.dataset_id, row.revision)._replace(gold=gold)
+        own: dict[str, Any] = row._asdict()
+        own |= {"seen": seen, "settings": RunSettings.from_data(row.parameters)}
+        return cls(*(own[field.name] for field in fields(cls)))
 
 
 class Setting(NamedTuple):
@@ -40,7 +73,7 @@ def is_run(name: int | str) -> bool:
 
 def find_run(
     connection: Connection, name: int | str, latest: ColumnElement[bool] | None = WITH_RESULTS
-) -> Row:
+) -> StoredRun:
     """A run by its number, or for "latest" the newest that meets the condition."""
     text = str(name).strip().lower()
     if text == "latest":
@@ -52,10 +85,10 @@ def find_run(
     if row is None:
         missing = "No run fits 'latest'" if text == "latest" else f"There is no run {name}"
         raise LexidbError(f"{missing}. `lexidb list runs` shows the runs.")
-    return row
+    return StoredRun.of(connection, row)
 
 
-def finished_run(connection: Connection, name: int | str) -> Row:
+def finished_run(connection: Connection, name: int | str) -> StoredRun:
     """A finished run that has words and results of its own."""
     run = find_run(connection, name)
     if run.status != "finished":
@@ -69,10 +102,21 @@ def finished_run(connection: Connection, name: int | str) -> Row:
     return run
 
 
-def model_hash(run: Row) -> str | None:
-    """The content hash of the adaptive model that made a run, shipped or trained."""
-    found: str | None = run.parameters.get("scorer", {}).get("model")
-    return found
+def finished_runs(connection: Connection, dataset_id: int) -> list[StoredRun]:
+    """Runs of every kind, oldest first."""
+    query = select(t.run).where(FINISHED, t.run.c.dataset_id == dataset_id).order_by(t.run.c.id)
+    return [StoredRun.of(connection, row) for row in connection.execute(query).all()]
+
+
+def load_as_run_saw(connection: Connection, run: StoredRun) -> Lexicon:
+    return without_own_sets(load_lexicon(connection, run.seen), run.of_run_id)
+
+
+def without_own_sets(lexicon: Lexicon, run_id: int | None) -> Lexicon:
+    """Sets that were accepted from a run are no test of that run."""
+    if not run_id:
+        return lexicon
+    return lexicon.judged_only(lexicon.words.proposed_by != run_id).without_empty_sets()
 
 
 def settings_of(connection: Connection, run_id: int) -> list[Setting]:
@@ -96,25 +140,25 @@ class ActiveRun:
         cls,
         db: Database,
         kind: str,
-        stored: StoredList,
-        parameters: dict[str, Any],
-        settings: Sequence[Setting],
+        seen: Revision,
+        settings: RunSettings,
+        cells: Sequence[Setting],
         of_run_id: int | None = None,
     ) -> "ActiveRun":
         with db.write() as connection:
-            if find_dataset(connection, stored.name).id != stored.id:
-                raise LexidbError(f"{stored.name} was replaced while the run was starting.")
-            run_id, gold = reserve(connection, "run"), stored.revision.gold
+            if find_dataset(connection, seen.dataset).id != seen.dataset_id:
+                raise LexidbError(f"{seen.dataset} was replaced while the run was starting.")
+            run_id, gold = reserve(connection, "run"), seen.gold
             row = t.run.insert().values(
                 id=run_id,
                 kind=kind,
-                dataset_id=stored.id,
-                revision=stored.revision.number,
+                dataset_id=seen.dataset_id,
+                revision=seen.number,
                 gold_id=gold and gold.id,
                 gold_revision=gold and gold.revision,
                 of_run_id=of_run_id,
-                scorer=",".join(dict.fromkeys(setting.scorer for setting in settings)),
-                parameters=parameters,
+                scorer=",".join(dict.fromkeys(setting.scorer for setting in cells)),
+                parameters=settings.as_data(),
                 program_version=VERSION,
                 status="running",
                 started_at=now(),
@@ -122,11 +166,11 @@ class ActiveRun:
                 **this_process(),
             )
             connection.execute(row)
-            insert_rows(connection, t.setting, ((run_id, i, *s) for i, s in enumerate(settings)))
+            insert_rows(connection, t.setting, ((run_id, i, *s) for i, s in enumerate(cells)))
         return cls(db, run_id)
 
     @classmethod
-    def take_over(cls, db: Database, name: int | str) -> tuple["ActiveRun", Row]:
+    def take_over(cls, db: Database, name: int | str) -> tuple["ActiveRun", StoredRun]:
         """Claim a run that was interrupted or has failed."""
         mark_dead_runs(db)
         stopped = t.run.c.status.in_(("interrupted", "failed"))

@@ -8,7 +8,9 @@ from sqlalchemy import Connection, Row, func, select
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import now, reserve
-from lexidb.lexicon.records import Note, WordList
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.records import Note
 
 
 def origins(connection: Connection) -> Sequence[Row]:
@@ -37,16 +39,18 @@ def raw_cells(connection: Connection, dataset_id: int) -> set[str]:
     return set(connection.scalars(cells))
 
 
-def add_history(connection: Connection, dataset_id: int, records: WordList) -> None:
-    """Give a loaded list what was assumed and noted in reading its files."""
-    ours = t.source.c.dataset_id == dataset_id
+def as_read(connection: Connection, dataset_id: int, lexicon: Lexicon) -> ReadFile:
+    """A stored list, with what was assumed and noted in reading its files."""
     sources = sources_of(connection, dataset_id)
-    records.reading = sources[0].reading or {}
-    records.assumptions = list(dict.fromkeys(x for row in sources for x in row.assumptions))
-    notes = select(*t.source_note.c["line", "kind", "message", "raw"]).join(t.source).where(ours)
-    records.notes = [
-        Note(*row) for row in connection.execute(notes.order_by(*t.source_note.primary_key))
-    ]
+    assumptions = list(dict.fromkeys(x for row in sources for x in row.assumptions))
+    notes, reading = notes_of(connection, dataset_id), sources[0].reading or {}
+    return ReadFile(lexicon, sources[0].format, assumptions, notes, reading=reading)
+
+
+def notes_of(connection: Connection, dataset_id: int) -> list[Note]:
+    query = select(*t.source_note.c["line", "kind", "message", "raw"]).join(t.source)
+    query = query.where(t.source.c.dataset_id == dataset_id).order_by(*t.source_note.primary_key)
+    return [Note(*row) for row in connection.execute(query)]
 
 
 def count_lexicon(connection: Connection, dataset_id: int) -> tuple[int, int, int]:
@@ -96,7 +100,7 @@ def add_source(
     dataset_id: int,
     revision: int,
     file_name: str,
-    records: WordList,
+    file: ReadFile,
     **details: Any,
 ) -> int:
     """Record a file, with what was assumed and noted while reading it."""
@@ -105,16 +109,16 @@ def add_source(
         "id": source_id,
         "dataset_id": dataset_id,
         "file_name": file_name,
-        "format": records.format,
-        "sha256": records.sha256,
+        "format": file.format,
+        "sha256": file.sha256,
         "fingerprint": "",
-        "assumptions": records.assumptions,
+        "assumptions": file.assumptions,
         "imported_at": now(),
-        "reading": records.reading,
+        "reading": file.reading,
         "since": revision,
-        "licence": records.licence,
+        "licence": file.lexicon.licence,
     }
     connection.execute(t.source.insert().values(row | details))
-    notes = ((source_id, i, n.line, n.kind, n.message, n.raw) for i, n in enumerate(records.notes))
+    notes = ((source_id, i, n.line, n.kind, n.message, n.raw) for i, n in enumerate(file.notes))
     insert_rows(connection, t.source_note, notes)
     return source_id

@@ -1,53 +1,75 @@
 """Storing new datasets, words and judgements, many rows at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from json.encoder import encode_basestring as _quoted
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection, Table, select
 
 from lexidb.db import tables as t
-from lexidb.db.bulk import insert_rows
+from lexidb.db.bulk import insert_columns, insert_rows
 from lexidb.db.engine import now, reserve
-from lexidb.lexicon.records import Gold, Language, Meaning, Transcription, Word, WordList
-from lexidb.lexicon.state import Lexeme
+from lexidb.lexicon.columns import Indices, KeyedTable
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.tables import NameTable, WordTable
 
 
-def add_dataset(connection: Connection, name: str, records: WordList) -> int:
+def add_dataset(connection: Connection, name: str, lexicon: Lexicon) -> int:
     dataset_id = reserve(connection, "dataset")
-    values = {"name": name, "notation": records.notation, "citation": records.citation}
+    values = {"name": name, "notation": lexicon.notation, "citation": lexicon.citation}
     connection.execute(t.dataset.insert().values(id=dataset_id, **values))
     return dataset_id
 
 
-def add_names(
-    connection: Connection, dataset_id: int, records: WordList, revision: int
-) -> tuple[dict[str, int], dict[str, int]]:
-    """Gives the IDs of the languages and of the meanings."""
+def add_new_rows(
+    connection: Connection, dataset_id: int, file: int, since: int, whole: Lexicon, old: Lexicon
+) -> Lexicon:
+    """Store the languages, meanings and words that follow the `old` ones. Gives them their IDs."""
 
-    def add(table: Table, items: Sequence[Language | Meaning]) -> dict[str, int]:
-        numbered = list(enumerate(items, reserve(connection, table.name, len(items))))
-        insert_rows(connection, table, (name_row(k, dataset_id, x, revision) for k, x in numbered))
-        return {item.name: key for key, item in numbered}
+    def renumbered(table: Table, own: KeyedTable, known: int, *uses: Indices) -> list[Indices]:
+        passing = own.id[known:]
+        first = reserve(connection, table.name, len(passing))
+        return [
+            np.where(np.isin(ids, passing), first + np.searchsorted(passing, ids), ids)
+            for ids in (own.id, *uses)
+        ]
 
-    return add(t.language, records.languages), add(t.meaning, records.meanings)
-
-
-def add_words(
-    connection: Connection,
-    source_id: int,
-    words: Sequence[Word],
-    languages: Mapping[str, int],
-    meanings: Mapping[str, int],
-    revision: int,
-) -> list[int]:
-    first = reserve(connection, "word", len(words))
-    rows = (
-        word_row(key, source_id, languages[word.language], meanings[word.meaning], word, revision)
-        for key, word in enumerate(words, first)
+    words, sets, members = whole.words, whole.sets, whole.members
+    languages, language = renumbered(
+        t.language, whole.languages, len(old.languages), words.language
     )
-    insert_rows(connection, t.word, rows)
-    return list(range(first, first + len(words)))
+    meanings, meaning, scope = renumbered(
+        t.meaning, whole.meanings, len(old.meanings), words.meaning, sets.meaning
+    )
+    ids, member = renumbered(t.word, words, len(old), members.word)
+    files = np.append(old.words.file, np.full(len(ids) - len(old), file))
+    whole = replace(
+        whole,
+        languages=replace(whole.languages, id=languages),
+        meanings=replace(whole.meanings, id=meanings),
+        words=replace(words, id=ids, language=language, meaning=meaning, file=files),
+        sets=replace(sets, meaning=scope),
+        members=replace(members, word=member),
+    )
+    for table, names in (
+        (t.language, whole.languages[len(old.languages) :]),
+        (t.meaning, whole.meanings[len(old.meanings) :]),
+    ):
+        insert_rows(connection, table, name_rows(dataset_id, names, since))
+    add_words(connection, whole.words[len(old) :], since)
+    return whole
+
+
+def add_words(connection: Connection, words: WordTable, since: int) -> None:
+    named = words.id, words.file, words.language, words.meaning, words.source_id, words.line
+    columns = [column.tolist() for column in (*named, words.form, words.raw)]
+    for written in (words.spelling.tolist(), words.phonetic.tolist()):
+        columns.append([own and own.text for own in written])
+        columns.append([own and " ".join(own.segments) for own in written])
+    columns += [words.loan.tolist(), list(map(_json, words.extra)), [since] * len(words)]
+    insert_columns(connection, t.word, columns)
 
 
 def add_version(
@@ -63,54 +85,30 @@ def add_version(
     return gold_id
 
 
-def add_gold(
-    connection: Connection,
-    gold_id: int,
-    gold: Gold,
-    word_ids: Sequence[int],
-    meaning_ids: Mapping[str, int],
-) -> None:
+def add_gold(connection: Connection, gold_id: int, lexicon: Lexicon) -> None:
     """The judgements of a new dataset."""
-    judged = ((gold_id, word_ids[word], None, 1) for word in sorted(gold.judged))
+    words, sets = lexicon.words, lexicon.sets
+    judged = ((gold_id, key, None, 1) for key in words.id[words.judged].tolist())
     insert_rows(connection, t.gold_word, judged)
-    first = reserve(connection, "gold_set", len(gold.sets))
-    sets = (
-        (set_id, gold_id, s.label, s.meaning and meaning_ids[s.meaning], s.loan, s.makes_pairs)
-        for set_id, s in enumerate(gold.sets, first)
+    first = reserve(connection, "gold_set", len(sets))
+    rows = (
+        (key, gold_id, label, scope or None, loan, makes_pairs)
+        for key, (_, label, scope, loan, makes_pairs) in enumerate(sets.rows(), first)
     )
-    insert_rows(connection, t.gold_set, sets)
-    members = (
-        (set_id, position, word_ids[m.word], m.doubtful, m.morpheme, m.segment_slice, 1)
-        for set_id, gold_set in enumerate(gold.sets, first)
-        for position, m in enumerate(gold_set.members)
-    )
-    insert_rows(connection, t.gold_member, members)
-    links = sorted((first + x.set_a, first + x.set_b, x.doubtful, 1) for x in gold.links)
-    insert_rows(connection, t.gold_link, links)
+    insert_rows(connection, t.gold_set, rows)
+    members, place = lexicon.members, lexicon.member_sets
+    position = np.arange(len(place)) - np.searchsorted(place, place)
+    columns = [own.tolist() for own in (first + place, position, members.word, members.doubtful)]
+    columns += [[x or None for x in own.tolist()] for own in members.columns()[3:]]
+    insert_columns(connection, t.gold_member, [*columns, [1] * len(members)])
+    pairs = ((first + a, first + b, doubtful, 1) for a, b, doubtful in lexicon.links_by_position())
+    insert_rows(connection, t.gold_link, sorted(pairs))
 
 
-def name_row(key: int, dataset_id: int, item: Language | Meaning, since: int) -> tuple[Any, ...]:
-    code = item.glottocode if isinstance(item, Language) else item.concepticon_id
-    return key, dataset_id, item.name, code, _json(item.extra), since
-
-
-def word_row(
-    key: int, source_id: int, language_id: int, meaning_id: int, word: Word | Lexeme, since: int
-) -> tuple[Any, ...]:
-    return (
-        *(key, source_id, language_id, meaning_id, word.source_id, word.line, word.form, word.raw),
-        *_columns(word.spelling),
-        *_columns(word.phonetic),
-        *(word.loan, _json(word.extra), since),
-    )
+def name_rows(dataset_id: int, names: NameTable, since: int) -> Iterable[tuple[Any, ...]]:
+    return [(key, dataset_id, *own, _json(extra), since) for key, *own, extra in names.rows()]
 
 
 def _json(cells: Mapping[str, str]) -> str:
     """As `json.dumps` gives it, in a third of the time."""
     return "{" + ", ".join([f"{_quoted(k)}: {_quoted(v)}" for k, v in cells.items()]) + "}"
-
-
-def _columns(transcription: Transcription | None) -> tuple[str | None, str | None]:
-    if transcription is None:
-        return None, None
-    return transcription.text, " ".join(transcription.segments)

@@ -10,15 +10,16 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, func, literal, select
 
 from lexidb.db import tables as t
-from lexidb.db.bulk import insert_rows
+from lexidb.db.bulk import MOST_NAMED, insert_rows
 from lexidb.db.engine import now, reserve
-from lexidb.db.load_state import MOST_NAMED, set_names
+from lexidb.db.load_lexicon import load_sets
 from lexidb.db.revisions import Revision, gold_versions, revision_of
-from lexidb.db.store_lexicon import add_version, name_row, word_row
+from lexidb.db.store_lexicon import add_version, add_words, name_rows
 from lexidb.errors import LexidbError
 from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.records import Notation
-from lexidb.lexicon.state import Lexeme, SetName, State
+from lexidb.lexicon.state import SetName, State, Word, set_names, word_table
+from lexidb.lexicon.tables import NameTable
 
 WORKING = "working"
 """The name of the version of the judgements that edits go to."""
@@ -55,7 +56,7 @@ class NewRevision:
             for key in keys
             if key in new.words
         }
-        self.record(sorted(before), [(k, *w[:11], sorted(w.sets)) for k, w in after.items()])
+        self.record(sorted(before), [(k, *w.cells, sorted(w.sets)) for k, w in after.items()])
         self._store_words(before, after)
         if not version and self.gold_id and any(k > 0 and k not in old.words for k in keys):
             self._choose_version("")  # A word is back, perhaps without the judgement that it had.
@@ -104,7 +105,8 @@ class NewRevision:
         }
         ids = self._new_ids(kind, [key for key in changed if key < 0])
         for key, item in changed.items():
-            row = name_row(ids.setdefault(key, key), self._head.dataset_id, item, self.number)
+            own = NameTable.of_rows([(ids.setdefault(key, key), item.name, item.code, item.extra)])
+            (row,) = name_rows(self._head.dataset_id, own, self.number)
             self.record(row)
             row = (*row[:2], f"\t{row[0]}", *row[3:])
             if key in earlier:
@@ -126,27 +128,25 @@ class NewRevision:
                 )
             self._connection.execute(table.update().filter_by(id=stored).values(name=name))
 
-    def _store_words(self, before: dict[int, Lexeme], after: dict[int, Lexeme]) -> None:
-        same = {key for key in before.keys() & after.keys() if before[key][:11] == after[key][:11]}
+    def _store_words(self, before: dict[int, Word], after: dict[int, Word]) -> None:
+        same = {
+            key for key in before.keys() & after.keys() if before[key].cells == after[key].cells
+        }
         for some in _lots(before.keys() - same):
             self._retire(t.word, t.word.c.id.in_(some))
-        rows = (
-            word_row(key, word.file, word.language, word.meaning, word, self.number)
-            for key, word in sorted(after.items())
-            if key not in same
-        )
-        insert_rows(self._connection, t.word, rows)
+        words = word_table({key: after[key] for key in sorted(after.keys() - same)})
+        add_words(self._connection, words, self.number)
 
     def _store_judgements(
         self,
-        before: dict[int, Lexeme],
-        after: dict[int, Lexeme],
+        before: dict[int, Word],
+        after: dict[int, Word],
         old: State,
         new: State,
         meanings: Mapping[int, int],
         version: str | int,
     ) -> None:
-        connection, none = self._connection, Lexeme(0, 0, "", "", "").judgement
+        connection, none = self._connection, Word(0, 0, "", "", "").judgement
         earlier = {key: word.judgement for key, word in before.items()}
         changed = {k: w for k, w in sorted(after.items()) if w.judgement != earlier.get(k, none)}
         if changed or old.links != new.links or version:
@@ -191,10 +191,8 @@ class NewRevision:
 
     def _set_ids(self, rows_id: int, names: set[SetName]) -> dict[SetName, int]:
         """A set keeps its row, and so its links, even while it has no members."""
-        known = (
-            set_names(self._connection, rows_id, {name.label for name in names}) if names else {}
-        )
-        ids = {name: key for key, name in known.items()}
+        known = load_sets(self._connection, rows_id, {name.label for name in names})
+        ids = {name: key for key, name in set_names(known).items()}
         wanted = {name._replace(twin=n) for name in names for n in range(name.twin + 1)}
         if new := sorted(wanted - ids.keys()):
             first = reserve(self._connection, "gold_set", len(new))
@@ -206,7 +204,7 @@ class NewRevision:
         return ids
 
     def _member_rows(
-        self, words: dict[int, Lexeme], ids: dict[SetName, int]
+        self, words: dict[int, Word], ids: dict[SetName, int]
     ) -> list[tuple[Any, ...]]:
         members = t.gold_member.c
         last: dict[int, int] = {}
@@ -237,8 +235,8 @@ class NewRevision:
 
 
 def _with_ids(
-    word: Lexeme, languages: Mapping[int, int], meanings: Mapping[int, int], file: int
-) -> Lexeme:
+    word: Word, languages: Mapping[int, int], meanings: Mapping[int, int], file: int
+) -> Word:
     return word._replace(
         language=languages.get(word.language, word.language),
         meaning=meanings.get(word.meaning, word.meaning),

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Row, func, select
 
 from lexidb.db import tables as t
-from lexidb.db.load_lexicon import load_names, word_columns
-from lexidb.db.load_state import MOST_NAMED
-from lexidb.db.revisions import as_of, as_run_saw
+from lexidb.db.load_lexicon import load_lexicon
+from lexidb.db.results import run_word_query
+from lexidb.db.revisions import as_of
+from lexidb.db.runs import StoredRun
 
 
 class AlignedWord(NamedTuple):
@@ -46,27 +47,27 @@ def notes(connection: Connection, run_id: int | None) -> list[tuple[str, str]]:
     return [(note.kind, note.message) for note in connection.execute(query)]
 
 
-def aligned_words(connection: Connection, run: Row, meaning_id: int) -> list[AlignedWord]:
+def aligned_words(connection: Connection, run: StoredRun, meaning_id: int) -> list[AlignedWord]:
     """Those of the sets that hold a word of the meaning, as the run saw them."""
-    revision, placed = as_run_saw(connection, run), t.run_word.c
+    revision, placed = run.seen, t.run_word.c
     own = as_of(t.word, revision.number, lambda table: table.c.meaning_id == meaning_id)
     sets = select(placed.set_id).where(
         placed.run_id == run.id, placed.word_id.in_(select(own.c.id))
     )
     regular = t.run_regularity.c
-    query = select(t.run_word, regular.regularity, regular.metathesis).outerjoin(
-        t.run_regularity, (regular.run_id == placed.run_id) & (regular.word_id == placed.word_id)
+    query = (
+        run_word_query(run.id)
+        .add_columns(regular.regularity, regular.metathesis)
+        .outerjoin(
+            t.run_regularity,
+            (regular.run_id == placed.run_id) & (regular.word_id == placed.word_id),
+        )
     )
-    query = query.where(placed.run_id == run.id, placed.set_id.in_(sets))
+    query = query.where(placed.set_id.in_(sets))
     rows = connection.execute(query.order_by(placed.set_id, placed.word_id)).all()
-    ids = [row.word_id for row in rows]
-    few = (lambda table: table.c.id.in_(ids)) if len(ids) <= MOST_NAMED else None
-    word, (languages, meanings) = (
-        word_columns(connection, revision, few),
-        load_names(connection, revision),
-    )
-    names = zip(word["id"], word["meaning_id"], word["language_id"], word["form"], strict=True)
-    seen = {key: (meanings[m].name, languages[own].name, form) for key, m, own, form in names}
+    words = load_lexicon(connection, revision._replace(gold=None), id=[x.word_id for x in rows])
+    names = zip(words.meaning_names, words.language_names, words.words.form, strict=True)
+    seen = dict(zip(words.words.id.tolist(), names, strict=True))
     return [
         AlignedWord(
             meaning,

@@ -288,7 +288,7 @@ model_cell = Table(
     sqlite_with_rowid=False,
 )
 
-# Runs. A finished run never changes.
+# Runs. A finished run's results never change.
 
 run = Table(
     "run",
@@ -356,7 +356,6 @@ run_word = Table(
     _owner("run", key=True),
     _key("word_id"),
     Column("set_id", Integer),
-    Column("label", Text),
     _required("given", Boolean),  # The run was given this word's judgement.
     Column("confidence", Double),
     Column("gold_support", Double),
@@ -371,6 +370,27 @@ def _of_a_run(name: str, *columns: Column[Any]) -> Table:
     """With no foreign key, for speed."""
     return Table(name, metadata, _key("run_id"), *columns, sqlite_with_rowid=False)
 
+
+run_set = _of_a_run("run_set", _key("set_id"), _required("label"))
+
+tree = _of_a_run(
+    "tree",
+    _key("tree_id"),
+    _required("made_from"),  # A hash of its words, their sets and its outgroup.
+    Column("outgroup", Text),
+)
+
+tree_node = _of_a_run(
+    "tree_node",  # A node follows its parent. Each family has a root of its own.
+    _key("tree_id"),
+    _key("node_id"),
+    Column("parent_id", Integer),
+    _required("length", Double),
+    Column("language_id", Integer),
+    Column("support", Double),
+    _required("resamplings", Integer),  # How many trees its family's is the consensus of,
+    _required("by_likelihood", Integer),  # and how many of those are by likelihood.
+)
 
 run_morpheme = _of_a_run(
     "run_morpheme",

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from lexidb.evaluate.ranking import Flags
-from lexidb.lexicon.arrays import CERTAIN, Corpus, Indices
+from lexidb.lexicon.arrays import CERTAIN, Indices
+from lexidb.lexicon.judgements import Judgements
 from lexidb.partition.connected import connected
 
 
@@ -22,10 +23,10 @@ class Answers:
     """The words whose judgements the run was given."""
 
     @staticmethod
-    def of(corpus: Corpus, words: Indices, given: Flags | None = None) -> "Answers":
-        rows = np.flatnonzero(corpus.judgements.judged[words])
+    def of(gold: Judgements, words: Indices, given: Flags | None = None) -> "Answers":
+        rows = np.flatnonzero(gold.judged[words])
         judged = words[rows]
-        cognate = corpus.judgements.levels(judged) == CERTAIN
+        cognate = gold.levels(judged) == CERTAIN
         told = np.zeros(len(rows), np.bool_) if given is None else given[judged]
         return Answers(rows, judged, cognate, told)
 

@@ -5,20 +5,21 @@ import numpy as np
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.ranking import Flags
 from lexidb.evaluate.scoreboard import Metric, bcubed_metrics, bcubed_sums, counted_metrics
-from lexidb.lexicon.arrays import Corpus, Indices
+from lexidb.lexicon.arrays import Indices
+from lexidb.lexicon.model import Lexicon
 from lexidb.sounds.morphemes import Morphemes
 
 
 def morpheme_metrics(
-    corpus: Corpus, morphemes: Morphemes, sets: Indices, given: Flags
+    lexicon: Lexicon, morphemes: Morphemes, sets: Indices, given: Flags
 ) -> list[Metric]:
     """Pooled B-cubed, with sets taken within a meaning. `sets` and `given` are by morpheme."""
-    if not corpus.judgements.with_parts():
+    if not lexicon.judgements.with_parts():
         return []
-    gold = morphemes.judgements(corpus.words, corpus.judgements)
-    parts, sums = Corpus(corpus.name, morphemes.parts, gold, range(len(morphemes))), np.zeros(3)
+    gold = morphemes.judgements(lexicon.segmented, lexicon.judgements)
+    sums = np.zeros(3)
     for own in morphemes.parts.by_meaning:
-        sums += bcubed_sums(Answers.of(parts, own, given), sets[own])
+        sums += bcubed_sums(Answers.of(gold, own, given), sets[own])
     return bcubed_metrics("morpheme_bcubed", sums)
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lexidb.evaluate.distances import distances_by_sets
-from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Words, best_of_each, sums
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.arrays import Indices, Words, best_of_each, sums
+from lexidb.lexicon.judgements import Judgements
+from lexidb.lexicon.model import Lexicon
 from lexidb.partition.connected import connected
 
 SAME_WORDS, FEWEST_MEANINGS = 0.95, 20
@@ -25,12 +26,10 @@ class Roles:
     protos: Sequence[str] = ()
 
     @classmethod
-    def of(cls, records: WordList, corpus: Corpus) -> "Roles":
+    def of(cls, lexicon: Lexicon) -> "Roles":
         """A proto-language has *proto* in its name, or a star before most of its words."""
-        words, cells = corpus.words, map(records.words.__getitem__, corpus.positions)
-        starred = np.array(
-            [word.raw.startswith("*") or word.form.startswith("*") for word in cells]
-        )
+        words, cells = lexicon.segmented, zip(lexicon.words.raw, lexicon.words.form, strict=True)
+        starred = np.array([raw[:1] == "*" or form[:1] == "*" for raw, form in cells])
         mostly = 2 * sums(words.language, starred) > np.bincount(words.language)
         named = _named_proto(words.languages)
         protos = [words.languages[own] for own in np.flatnonzero(mostly | named).tolist()]
@@ -44,14 +43,14 @@ class Roles:
         copies = {copy: own for copy, own in self.copies.items() if copy not in witnesses}
         return Roles(copies, [name for name in self.protos if name not in witnesses])
 
-    def distinct(self, corpus: Corpus, known: Judgements | None) -> tuple[Corpus, Indices]:
+    def distinct(self, lexicon: Lexicon, known: Judgements | None) -> tuple[Lexicon, Indices]:
         """The list with each language once; and for each word, the one there that stands for it.
 
         A copy's words become its original's, unless that has them already and `known` agrees.
         """
-        words, every = corpus.words, np.arange(len(corpus.words))
+        words, every = lexicon.segmented, np.arange(len(lexicon.segmented))
         if not self.copies:
-            return corpus, every
+            return lexicon, every
         number = {name: i for i, name in enumerate(words.languages)}
         original = np.array([number[self.copies.get(name, name)] for name in words.languages])
         language, same = original[words.language], every.copy()
@@ -63,8 +62,9 @@ class Roles:
             earlier = first.setdefault(key, word)
             same[word] = earlier if is_copy[word] else word
         kept = np.flatnonzero(same == every)
-        merged = replace(corpus, words=replace(words, language=language))
-        return merged.at(kept), kept.searchsorted(same)
+        ids = np.array([lexicon.languages.id_of[name] for name in words.languages])
+        merged = replace(lexicon, words=replace(lexicon.words, language=ids[language]))
+        return merged.subset(kept), kept.searchsorted(same)
 
 
 def _named_proto(names: Sequence[str]) -> np.ndarray:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from lexidb.db.load_lexicon import StoredList
 from lexidb.db.patterns import PatternRows, RunPrediction
-from lexidb.writers.content import Irregular, Pattern, Proposal, SetKey
+from lexidb.lexicon.model import Lexicon
+from lexidb.writers.publication import Irregular, Pattern, Proposal, SetKey
 
 
-def described_patterns(stored: StoredList, rows: PatternRows) -> list[Pattern]:
+def described_patterns(dataset: Lexicon, rows: PatternRows) -> list[Pattern]:
     """Those that recur, the one with most sites first."""
-    words = stored.words_by_id()
-    languages = {key: name for name, key in stored.language_ids.items()}
+    words = dataset.by_id([*(x[3] for x in rows.sites), *(x[0] for x in rows.exceptions)])
+    languages = dataset.languages.name_of
     found = {own[0]: Pattern(*own, {}, [], [], []) for own in rows.patterns if own[1] > 1}
     for key, language, segment, attested in rows.reflexes:
         if key in found:
@@ -28,8 +28,8 @@ def described_patterns(stored: StoredList, rows: PatternRows) -> list[Pattern]:
     return list(found.values())
 
 
-def described_predictions(stored: StoredList, rows: Sequence[RunPrediction]) -> list[Proposal]:
-    words = stored.words_by_id()
+def described_predictions(dataset: Lexicon, rows: Sequence[RunPrediction]) -> list[Proposal]:
+    words = dataset.by_id(key for x in rows for key in (x.word_id, x.attested_word_id) if key)
     return [
         Proposal(
             row.language,

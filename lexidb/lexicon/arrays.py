@@ -1,8 +1,7 @@
-"""Words and judgements as the computing packages take them: by position, in arrays."""
+"""Words as the computing packages take them: by position, in arrays."""
 
 import zlib
 from collections.abc import Container, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexidb.lexicon.columns import Indices as Indices
-from lexidb.lexicon.records import BOUNDARIES, Gold, Member, Notation, Segments, WordList
+from lexidb.lexicon.records import BOUNDARIES, Notation, Segments
 
 Codes = NDArray[np.int32]
 Scores = NDArray[np.float64]
@@ -22,7 +21,6 @@ APART, UNKNOWN, CERTAIN, DOUBTFUL = -1, 0, 1, 2
 """What gold says of a pair. UNKNOWN: one of the two words is unjudged."""
 NOWHERE = -1
 """In place of a position."""
-_NO_SET, _INTRICATE = -1, -2
 
 
 def ranks(keys: Sequence[Any]) -> Indices:
@@ -160,150 +158,3 @@ class Words:
     def without_meanings(self) -> "Words":
         """The same words, each alone in a nameless meaning."""
         return replace(self, meanings=[""] * len(self), meaning=np.arange(len(self)))
-
-
-class Judgements:
-    """Gold, read pair by pair. Word i of a `Words` is at `positions[i]` in the gold's list."""
-
-    def __init__(self, gold: Gold, positions: Sequence[int]) -> None:
-        self._labels = [gold_set.label for gold_set in gold.sets]
-        self._positions = positions
-        self.judged = np.array([p in gold.judged for p in positions], dtype=np.bool_)
-        self._sets_of: dict[int, list[tuple[int, bool]]] = {}
-        for number, gold_set in enumerate(gold.sets):
-            for member in gold_set.members if gold_set.makes_pairs else ():
-                self._sets_of.setdefault(member.word, []).append((number, member.doubtful))
-        self._parts_of: dict[int, list[tuple[int, Member]]] = {}
-        for number, gold_set in enumerate(gold.sets):
-            for member in gold_set.members:
-                if member.morpheme or member.segment_slice:
-                    self._parts_of.setdefault(member.word, []).append((number, member))
-        self._links_of: dict[int, list[tuple[int, bool]]] = {}
-        for link in gold.links:
-            self._links_of.setdefault(link.set_a, []).append((link.set_b, link.doubtful))
-        self._linked = {end for link in gold.links for end in (link.set_a, link.set_b)}
-
-    @cached_property
-    def _only_set(self) -> Indices:
-        """Each word's set, if it is in just one, and certainly."""
-        own = (self._sets_of.get(position, ()) for position in self._positions)
-        return np.array(
-            [
-                _NO_SET if not sets else _INTRICATE if sets[1:] or sets[0][1] else sets[0][0]
-                for sets in own
-            ],
-            np.int64,
-        )
-
-    def at(self, words: Indices) -> "Judgements":
-        """The judgements of `Words.at(words)`."""
-        own = copy(self)
-        own._only_set = self._only_set[words]
-        own._positions, own.judged = (
-            [self._positions[i] for i in words.tolist()],
-            self.judged[words],
-        )
-        own._sets_of = {p: self._sets_of[p] for p in own._positions if p in self._sets_of}
-        own._parts_of = {p: self._parts_of[p] for p in own._positions if p in self._parts_of}
-        return own
-
-    def parts(self, word: int) -> list[tuple[int, Member]]:
-        """The gold sets that parts of a word are in, each with which part."""
-        return self._parts_of.get(self._positions[word], [])
-
-    def with_parts(self) -> list[int]:
-        """The words that have any such."""
-        return [i for i, position in enumerate(self._positions) if position in self._parts_of]
-
-    def sets(self, word: int) -> list[tuple[int, bool]]:
-        """The gold sets that a word is in, each with whether it is there doubtfully."""
-        return self._sets_of.get(self._positions[word], [])
-
-    def share_a_set(self, a: int, b: int) -> bool:
-        """Also doubtfully, and whatever their meanings."""
-        return not {own for own, _ in self.sets(a)}.isdisjoint(own for own, _ in self.sets(b))
-
-    def is_linked(self, word: int) -> bool:
-        """Whether a link leads from or to one of the word's sets."""
-        return any(number in self._linked for number, _ in self.sets(word))
-
-    def cognate_chain(self, meaning: Indices) -> Indices:
-        """Two rows of words: few pairs, which yet connect all the cognates of each meaning."""
-        first: dict[tuple[int, int], int] = {}
-        pairs = [
-            (word, first.setdefault((end, own), word))
-            for word, own in enumerate(meaning.tolist())
-            for number, _ in self.sets(word)
-            for end in (number, *(other for other, _ in self._links_of.get(number, ())))
-        ]
-        return np.array(pairs, np.int64).reshape(-1, 2).T
-
-    def label(self, gold_set: int) -> str:
-        return self._labels[gold_set]
-
-    def levels(self, words: Indices) -> Levels:
-        """APART, UNKNOWN, CERTAIN or DOUBTFUL for each two of `words`, which share a meaning."""
-        judged, only = self.judged[words], self._only_set[words]
-        levels = (judged[:, None] & judged) * np.int8(APART)
-        if self._linked or _INTRICATE in only:
-            self._mark_cognates(words, levels)
-        else:
-            levels[(only[:, None] == only) & (only != _NO_SET)] = CERTAIN
-        np.fill_diagonal(levels, judged * CERTAIN)
-        return levels
-
-    def _mark_cognates(self, words: Indices, levels: Levels) -> None:
-        everyone: dict[int, list[int]] = {}
-        sure: dict[int, list[int]] = {}
-        for row, word in enumerate(words.tolist()):
-            for number, doubtful in self.sets(word):
-                everyone.setdefault(number, []).append(row)
-                if not doubtful:
-                    sure.setdefault(number, []).append(row)
-        for level, members in ((DOUBTFUL, everyone), (CERTAIN, sure)):
-            for number, rows in members.items():
-                if len(rows) > 1:
-                    levels[np.ix_(rows, rows)] = level
-                for other, doubtful in self._links_of.get(number, ()):
-                    if other in members and not (doubtful and level == CERTAIN):
-                        levels[np.ix_(rows, members[other])] = level
-                        levels[np.ix_(members[other], rows)] = level
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """Words with their judgements, for training or evaluation."""
-
-    name: str
-    words: Words
-    judgements: Judgements
-    positions: Sequence[int]
-    """Where each word is in the word list that it came from."""
-
-    def at(self, words: Indices) -> "Corpus":
-        positions = [self.positions[word] for word in words.tolist()]
-        return Corpus(self.name, self.words.at(words), self.judgements.at(words), positions)
-
-
-def corpus(
-    name: str, source: WordList, notation: Notation, positions: Sequence[int] | None = None
-) -> Corpus:
-    """The words at `positions` (default: all) in a notation; one that lacks it gives its other."""
-    positions = range(len(source.words)) if positions is None else positions
-    languages: dict[str, int] = {}
-    meanings: dict[str, int] = {}
-    language, meaning, segments = [], [], []
-    for position in positions:
-        word = source.words[position]
-        language.append(languages.setdefault(word.language, len(languages)))
-        meaning.append(meanings.setdefault(word.meaning, len(meanings)))
-        segments.append(word.written(notation).segments)
-    words = Words(
-        list(languages),
-        list(meanings),
-        np.array(language, dtype=np.int64),
-        np.array(meaning, dtype=np.int64),
-        segments,
-        notation,
-    )
-    return Corpus(name, words, Judgements(source.gold, positions), positions)

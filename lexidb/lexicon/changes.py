@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lexidb.lexicon.records import Language, Meaning, Transcription
-from lexidb.lexicon.state import Lexeme, Membership, State
+from lexidb.lexicon.state import Membership, State, Word
 
 Fields = dict[str, Any]
 
@@ -50,7 +50,7 @@ def word_rows(lexicon: State) -> list[WordRow]:
     return rows
 
 
-def fields(item: Lexeme | Language | Meaning) -> Fields:
+def fields(item: Word | Language | Meaning) -> Fields:
     """The parts that two people can change without getting in each other's way."""
     columns = {_COLUMN + header: cell for header, cell in item.extra.items()}
     if isinstance(item, Language):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from lexidb.lexicon.sets import NewSets
-from lexidb.lexicon.state import Lexeme, Membership, SetLink, SetName, State
+from lexidb.lexicon.state import Membership, SetLink, SetName, State, Word
 
 
 class Part(NamedTuple):
@@ -27,14 +27,14 @@ Group = tuple[SetName | None, list[Part]]
 """Parts that share a set. A word that is judged to have no cognate may be in none."""
 
 
-def memberships(word: Lexeme, morpheme: int = 0) -> frozenset[Membership]:
+def memberships(word: Word, morpheme: int = 0) -> frozenset[Membership]:
     """Those of one morpheme or, for the whole word, all that make it cognate with others."""
     if morpheme:
         return frozenset(m for m in word.sets if m.morpheme == morpheme)
     return frozenset(m for m in word.sets if m.set.makes_pairs)
 
 
-def is_judged(word: Lexeme, morpheme: int = 0) -> bool:
+def is_judged(word: Word, morpheme: int = 0) -> bool:
     return bool(memberships(word, morpheme)) if morpheme else word.judged
 
 

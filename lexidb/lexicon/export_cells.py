@@ -6,11 +6,15 @@ holds just the cells that differ from it. So it needs the revision, but neither 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import chain
 from typing import Any, NamedTuple
 
-from lexidb.lexicon.records import Note, Transcription, Word
-from lexidb.lexicon.state import Lexeme
+import numpy as np
+
+from lexidb.lexicon.arrays import ranks
+from lexidb.lexicon.columns import Indices, Objects, objects
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.records import Note
 
 Columns = dict[str, list[str]]
 """Cells by header."""
@@ -20,7 +24,7 @@ Tables = dict[str, Columns]
 _SAMPLE = 200
 
 
-class Table(NamedTuple):
+class CellTable(NamedTuple):
     name: str
     columns: Columns
     lines: Sequence[int] = ()
@@ -37,8 +41,8 @@ class Table(NamedTuple):
 class ExportCells:
     """Any export as one table of words. Of CLDF, its columns have names and sets for their IDs."""
 
-    words: Table
-    details: dict[str, Table] = field(default_factory=dict)
+    words: CellTable
+    details: dict[str, CellTable] = field(default_factory=dict)
     """The tables that describe each "language" and "meaning"."""
     fixed: dict[str, dict[str, str]] = field(default_factory=dict)
     """By file, what cannot be edited in its other tables."""
@@ -52,52 +56,42 @@ class ExportCells:
     """Whether it is a TSV whose quotation marks were taken for a spreadsheet's."""
 
 
-class StoredWord(NamedTuple):
-    language: str
-    meaning: str
-    word: Word | Lexeme
-
-
-def _part(own: Transcription | None, joint: str | None) -> str:
-    return "" if own is None else own.text if joint is None else joint.join(own.segments)
+def _each(column: Objects, text: Callable[[Any], str]) -> list[str]:
+    return [text(own) if own else "" for own in column.tolist()]
 
 
 # Stored records name these, so none may ever change.
-_FIELDS: dict[str, Callable[[StoredWord], str]] = {
-    "nothing": lambda _: "",
-    "language": lambda x: x.language,
-    "meaning": lambda x: x.meaning,
-    "source_id": lambda x: x.word.source_id,
-    "form": lambda x: x.word.form,
-    "bracketed form": lambda x: f"⟨{x.word.form}⟩",
-    "raw": lambda x: x.word.raw,
-    "letters": lambda x: _part(x.word.spelling, " "),
-    "transcription": lambda x: _part(x.word.phonetic, None),
-    "segments": lambda x: _part(x.word.phonetic, " "),
-    "joined segments": lambda x: _part(x.word.phonetic, ""),
+_FIELDS: dict[str, Callable[[Lexicon], Any]] = {
+    "nothing": lambda x: [""] * len(x),
+    "language": lambda x: x.language_names,
+    "meaning": lambda x: x.meaning_names,
+    "source_id": lambda x: x.words.source_id,
+    "form": lambda x: x.words.form,
+    "bracketed form": lambda x: [f"⟨{form}⟩" for form in x.words.form],
+    "raw": lambda x: x.words.raw,
+    "letters": lambda x: _each(x.words.spelling, lambda own: " ".join(own.segments)),
+    "transcription": lambda x: _each(x.words.phonetic, lambda own: own.text),
+    "segments": lambda x: _each(x.words.phonetic, lambda own: " ".join(own.segments)),
+    "joined segments": lambda x: _each(x.words.phonetic, lambda own: "".join(own.segments)),
 }
 _COLUMN = "column "
 
 
-def as_record(cells: ExportCells, stored: Mapping[int, StoredWord]) -> dict[str, Any]:
-    words = [stored[key] for key in cells.word_ids]
+def as_record(cells: ExportCells, dataset: Lexicon) -> dict[str, Any]:
+    words = _rows(dataset, dataset.words.position(cells.word_ids))
     order = _by_meaning(words)
-    words = [words[at] for at in order]
-    headers = dict.fromkeys(header for x in words for header in x.word.extra)
+    headers = dict.fromkeys(chain.from_iterable(words.words.extra[order]))
     fields = [*_FIELDS, *(_COLUMN + header for header in headers)]
-    step = max(1, len(words) // _SAMPLE)
-    samples = {name: list(map(_field(name), words[::step])) for name in fields}
+    few = order[:: max(1, len(words) // _SAMPLE)]
+    samples = {name: _field(name, _rows(words, few)) for name in fields}
     columns = []
     for header, column in cells.words.columns.items():
-        own = [column[at] for at in order]
-        few = own[::step]
-        name = max(fields, key=lambda name: sum(map(str.__eq__, few, samples[name])))
-        usual = map(_field(name), words)
-        columns.append(
-            [header, name, [0 if a == b else a for a, b in zip(own, usual, strict=True)]]
-        )
+        own = objects(column)
+        name = max(fields, key=lambda name: np.count_nonzero(own[few] == samples[name]))
+        own[own == _field(name, words)] = 0
+        columns.append([header, name, own[order].tolist()])
     return {
-        "word_ids": [b - a for a, b in pairwise([0, *cells.word_ids])],
+        "word_ids": np.diff(cells.word_ids, prepend=0).tolist(),
         "table": cells.words.name,
         "columns": columns,
         "details": {kind: [table.name, table.columns] for kind, table in cells.details.items()},
@@ -106,25 +100,30 @@ def as_record(cells: ExportCells, stored: Mapping[int, StoredWord]) -> dict[str,
     }
 
 
-def from_record(record: Mapping[str, Any], stored: Mapping[int, StoredWord]) -> ExportCells:
-    word_ids = list(accumulate(record["word_ids"]))
-    words = [stored[key] for key in word_ids]
-    order = _by_meaning(words)
-    place = sorted(range(len(order)), key=order.__getitem__)
-    columns = {}
+def from_record(record: Mapping[str, Any], dataset: Lexicon) -> ExportCells:
+    word_ids = np.cumsum(record["word_ids"])
+    words = _rows(dataset, dataset.words.position(word_ids))
+    place, columns = np.argsort(_by_meaning(words)), {}
     for header, name, cells in record["columns"]:
-        usual, own = map(_field(name), words), map(cells.__getitem__, place)
-        columns[header] = [a if b == 0 else b for a, b in zip(usual, own, strict=True)]
-    details = {kind: Table(*table) for kind, table in record["details"].items()}
-    table = Table(record["table"], columns)
-    return ExportCells(table, details, record["fixed"], record["is_cldf"], word_ids)
+        own = objects(cells)[place]
+        columns[header] = np.where(own == 0, _field(name, words), own).tolist()
+    details = {kind: CellTable(*table) for kind, table in record["details"].items()}
+    table = CellTable(record["table"], columns)
+    return ExportCells(table, details, record["fixed"], record["is_cldf"], word_ids.tolist())
 
 
-def _by_meaning(words: Sequence[StoredWord]) -> list[int]:
+def _rows(lexicon: Lexicon, rows: Indices) -> Lexicon:
+    return Lexicon(lexicon.notation, lexicon.languages, lexicon.meanings, lexicon.words[rows])
+
+
+def _by_meaning(words: Lexicon) -> Indices:
     """Labels and alignments recur within a meaning, so in this order they pack well."""
-    return sorted(range(len(words)), key=lambda at: words[at].meaning)
+    rank = ranks(words.meanings.name.tolist())[words.meanings.position(words.words.meaning)]
+    return np.argsort(rank, kind="stable")
 
 
-def _field(name: str) -> Callable[[StoredWord], str]:
+def _field(name: str, words: Lexicon) -> Objects:
+    if name in _FIELDS:
+        return objects(_FIELDS[name](words))
     header = name.removeprefix(_COLUMN)
-    return _FIELDS.get(name) or (lambda x: x.word.extra.get(header, ""))
+    return objects([own.get(header, "") for own in words.words.extra.tolist()])

@@ -101,13 +101,14 @@ class Judgements:
                         levels[np.ix_(members[other], rows)] = level
 
     @cached_property
-    def _deciding(self) -> MemberTable:
+    def deciding(self) -> MemberTable:
+        """The members of the sets that make pairs."""
         return self.members[self.all_sets.makes_pairs[self.all_sets.position(self.members.set)]]
 
     @cached_property
     def _only_set(self) -> Indices:
         """Each word's set, if it is in just one, and certainly."""
-        members, only = self._deciding, np.full(len(self.judged), _NO_SET)
+        members, only = self.deciding, np.full(len(self.judged), _NO_SET)
         only[members.word] = members.set
         only[members.word[members.doubtful]] = _INTRICATE
         only[np.bincount(members.word, minlength=len(only)) > 1] = _INTRICATE
@@ -116,7 +117,7 @@ class Judgements:
     @cached_property
     def _sets_of(self) -> dict[int, list[tuple[int, bool]]]:
         found = defaultdict(list)
-        for key, word, doubtful, _, _ in self._deciding.rows():
+        for key, word, doubtful, _, _ in self.deciding.rows():
             found[word].append((key, doubtful))
         return found
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from lexidb.lexicon.changes import Fields, as_text, attributes, field_title, fields
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 
 Side = Literal["file", "dataset"]
 
@@ -31,7 +31,7 @@ def merge(
     `file` is `base` as edited. A word that neither of those has is left as the dataset has it.
     So are all sets, which corrections change. `relabelled` has the words that they are for.
     """
-    merger = _Merger(base, dataset, file, prefer == "file")
+    merger = _ThreeWay(base, dataset, file, prefer == "file")
     for kind in ("language", "meaning"):
         merger.merge_names(kind)
     for key in base.words | file.words:
@@ -42,7 +42,7 @@ def merge(
     return merger.merged, merger.clashes
 
 
-class _Merger:
+class _ThreeWay:
     def __init__(self, base: State, dataset: State, file: State, file_wins: bool) -> None:
         self._base, self._dataset, self._file, self._file_wins = base, dataset, file, file_wins
         self.merged = dataset.copy()
@@ -75,7 +75,7 @@ class _Merger:
         else:
             self.merged.words.pop(key, None)
 
-    def _word(self, key: int, base: Lexeme, ours: Lexeme, theirs: Lexeme) -> Lexeme:
+    def _word(self, key: int, base: Word, ours: Word, theirs: Word) -> Word:
         parts = self._fields(self._title(key, base), fields(base), fields(ours), fields(theirs))
         word = ours._replace(**attributes(parts))
         if theirs.raw != base.raw and word.form == theirs.form:
@@ -95,9 +95,9 @@ class _Merger:
                 merged[name] = their
         return merged
 
-    def _title(self, key: int, word: Lexeme) -> str:
+    def _title(self, key: int, word: Word) -> str:
         return f"{self._base.title(word)} (word {key})"
 
 
-def _is_same(a: Lexeme, b: Lexeme) -> bool:
+def _is_same(a: Word, b: Word) -> bool:
     return fields(a) == fields(b)

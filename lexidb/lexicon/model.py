@@ -1,10 +1,8 @@
 """The one model of a word list. Readers make it, the database keeps it, and all else reads it."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,17 +10,17 @@ from lexidb.lexicon.arrays import Words
 from lexidb.lexicon.columns import Flags, Indices, Objects
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.records import Notation
+from lexidb.lexicon.rows import CognateSet, Member, NamedWord
 from lexidb.lexicon.tables import (
     LanguageTable,
     LinkTable,
     MeaningTable,
     MemberTable,
+    Named,
     NameTable,
     SetTable,
     WordTable,
 )
-
-Names = TypeVar("Names", bound=NameTable)
 
 
 @dataclass(frozen=True)
@@ -45,11 +43,15 @@ class Lexicon:
     citation: str | None = None
     licence: str | None = None
 
+    @classmethod
+    def empty(cls) -> "Lexicon":
+        return cls("phonetic", LanguageTable.of_rows(), MeaningTable.of_rows(), WordTable.of_rows())
+
     def __len__(self) -> int:
         return len(self.words)
 
     def subset(self, rows: Indices | Flags) -> "Lexicon":
-        """Some words, with just the languages, meanings and sets that they need."""
+        """Some words, with just their languages and meanings. Every set stays, with its links."""
         words = self.words[rows]
         return replace(
             self,
@@ -57,7 +59,7 @@ class Lexicon:
             meanings=self.meanings[np.isin(self.meanings.id, words.meaning)],
             words=words,
             members=self.members[np.isin(self.members.word, words.id)],
-        ).without_empty_sets()
+        )
 
     def without_empty_sets(self) -> "Lexicon":
         sets, links = self.sets[np.isin(self.sets.id, self.members.set)], self.links
@@ -109,13 +111,37 @@ class Lexicon:
         """For each member, the position of its set."""
         return self.sets.position(self.members.set)
 
-    def members_by_word(self, kept: Flags | None = None) -> dict[int, list[int]]:
-        """For the position of each word that is in a set, the positions of its members."""
-        rows = np.arange(len(self.members)) if kept is None else np.flatnonzero(kept)
-        found = defaultdict(list)
-        for row, word in zip(rows.tolist(), self.member_words[rows].tolist(), strict=True):
-            found[word].append(row)
-        return dict(found)
+    def named_words(self, rows: Indices | slice = slice(None)) -> list[NamedWord]:
+        own = self.words[rows]
+        names = self.language_names[rows], self.meaning_names[rows], own.source_id, own.form
+        others = own.raw, own.spelling, own.phonetic, own.loan, own.line, own.extra
+        return list(map(NamedWord, *(column.tolist() for column in (*names, *others))))
+
+    def by_id(self, ids: Iterable[int]) -> dict[int, NamedWord]:
+        keys = list(set(ids))
+        return dict(zip(keys, self.named_words(self.words.position(keys)), strict=True))
+
+    def cognate_sets(self) -> list[CognateSet]:
+        found = [CognateSet._make((*row, [])) for _, *row in self.sets.rows()]
+        own = replace(self.members, set=self.member_sets, word=self.member_words)
+        for place, *member in own.rows():
+            found[place].members.append(Member(*member))
+        return found
+
+    def with_sets(self, sets: Sequence[CognateSet], links: Iterable[Sequence[int]]) -> "Lexicon":
+        """In place of its own. A link names two of them by their positions."""
+        rows = ((key, *member) for key, own in enumerate(sets, 1) for member in own.members)
+        members = MemberTable.of_rows(rows)
+        return replace(
+            self,
+            sets=SetTable.of_rows((key, *own[:4]) for key, own in enumerate(sets, 1)),
+            members=replace(members, word=self.words.id[members.word]),
+            links=LinkTable.of_rows((a + 1, b + 1, doubtful) for a, b, doubtful in links),
+        )
+
+    def links_by_position(self) -> list[tuple[int, int, bool]]:
+        a, b = (self.sets.position(ends).tolist() for ends in self.links.columns()[:2])
+        return list(zip(a, b, self.links.doubtful.tolist(), strict=True))
 
     @cached_property
     def loans(self) -> Flags:
@@ -142,7 +168,7 @@ def _ids(table: NameTable, names: Collection[str]) -> list[int]:
     return [table.id_of[name] for name in names if name in table.id_of]
 
 
-def _as_first_used(table: Names, ids: Indices) -> Names:
+def _as_first_used(table: Named, ids: Indices) -> Named:
     used, first = np.unique(ids, return_index=True)
     return table[table.position(used[np.argsort(first)])]
 

@@ -7,7 +7,8 @@ from itertools import count
 from typing import TypeVar
 
 from lexidb.lexicon.names import unused_name
-from lexidb.lexicon.state import GLOBAL, SetLink, SetName, State
+from lexidb.lexicon.state import SetLink, SetName, State
+from lexidb.lexicon.tables import GLOBAL
 
 A = TypeVar("A", bound=Hashable)
 B = TypeVar("B", bound=Hashable)

@@ -1,16 +1,17 @@
-"""A dataset at one revision, by ID: what edits change and merges compare."""
+"""A lexicon that is open for changes, word by word: what edits change and merges compare."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from lexidb.lexicon.records import Gold, Language, Meaning, Notation, Transcription
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.records import Language, Meaning, Notation, Transcription
+from lexidb.lexicon.tables import SetTable, WordTable
 
 KINDS = ("language", "meaning")
 """The two things that a word is filed under."""
-GLOBAL = 0
-"""In place of a meaning, for a label that holds across meanings."""
 
 
 class SetName(NamedTuple):
@@ -36,8 +37,8 @@ class SetLink(NamedTuple):
     doubtful: bool
 
 
-class Lexeme(NamedTuple):
-    """A word with its judgement. Its fields are those of `Word`, but for the two IDs."""
+class Word(NamedTuple):
+    """A row of the table of words, with the sets that it is in."""
 
     language: int
     meaning: int
@@ -56,24 +57,32 @@ class Lexeme(NamedTuple):
     proposed_by: int | None = None
     """The run whose sets were accepted for it."""
 
-    def in_sets(self, sets: frozenset[Membership]) -> "Lexeme":
+    def in_sets(self, sets: frozenset[Membership]) -> "Word":
         if sets == self.sets:
             return self
         return self._replace(sets=sets, judged=any(m.set.makes_pairs for m in sets))
 
-    def under(self, kind: str, key: int) -> "Lexeme":
+    def under(self, kind: str, key: int) -> "Word":
         """With another "language" or "meaning"."""
         return self._replace(language=key) if kind == "language" else self._replace(meaning=key)
 
-    def unjudged(self) -> "Lexeme":
+    def unjudged(self) -> "Word":
         return self._replace(sets=frozenset(), judged=False, proposed_by=None)
 
-    def judged_as(self, other: "Lexeme") -> "Lexeme":
+    def judged_as(self, other: "Word") -> "Word":
         return self._replace(sets=other.sets, judged=other.judged, proposed_by=other.proposed_by)
+
+    @property
+    def cells(self) -> tuple[object, ...]:
+        """All but its judgement."""
+        return self[:_CELLS]
 
     @property
     def judgement(self) -> tuple[object, ...]:
         return self.sets, self.judged, self.proposed_by
+
+
+_CELLS = Word._fields.index("sets")
 
 
 @dataclass
@@ -83,8 +92,36 @@ class State:
     notation: Notation
     languages: dict[int, Language] = field(default_factory=dict)
     meanings: dict[int, Meaning] = field(default_factory=dict)
-    words: dict[int, Lexeme] = field(default_factory=dict)
+    words: dict[int, Word] = field(default_factory=dict)
     links: frozenset[SetLink] = frozenset()
+
+    @classmethod
+    def of(cls, lexicon: Lexicon) -> "State":
+        """For their names, it needs the lexicon's empty sets too."""
+        names, own = set_names(lexicon.sets), lexicon.words
+        places = defaultdict(list)
+        for key, word, *details in lexicon.members.rows():
+            places[word].append((key, *details))
+
+        @cache
+        def memberships(rows: tuple[Any, ...]) -> frozenset[Membership]:
+            return frozenset(Membership(names[key], *details) for key, *details in rows)
+
+        ids = own.id.tolist()
+        words = zip(
+            *(getattr(own, name).tolist() for name in Word._fields[:_CELLS]),
+            [memberships(tuple(places.get(key, ()))) for key in ids],
+            own.judged.tolist(),
+            [run or None for run in own.proposed_by.tolist()],
+            strict=True,
+        )
+        return cls(
+            lexicon.notation,
+            lexicon.languages.records(),
+            lexicon.meanings.records(),
+            dict(zip(ids, map(Word._make, words), strict=True)),
+            frozenset(SetLink(names[a], names[b], x) for a, b, x in lexicon.links.rows()),
+        )
 
     def copy(self) -> "State":
         return replace(
@@ -105,31 +142,30 @@ class State:
                 found[membership.set].add(key)
         return dict(found)
 
-    def title(self, word: Lexeme) -> str:
+    def title(self, word: Word) -> str:
         language, meaning = self.languages[word.language], self.meanings[word.meaning]
         return f"{language.name} {word.form!r} for {meaning.name!r}"
 
-    def with_gold(
-        self, gold: Gold, word_ids: Sequence[int], meaning_ids: Mapping[str, int]
-    ) -> "State":
-        """With these judgements in place of its own."""
-        names, sets = [], defaultdict(set)
-        twins: Counter[SetName] = Counter()
-        for own in gold.sets:
-            scope = meaning_ids.get(own.meaning or "", GLOBAL)
-            name = SetName(scope, own.label, own.loan, own.makes_pairs)
-            names.append(name._replace(twin=twins[name]))
-            twins[name] += 1
-            for m in own.members:
-                sets[m.word].add(
-                    Membership(names[-1], m.doubtful, m.morpheme or 0, m.segment_slice or "")
-                )
-        words = {
-            key: self.words[key]._replace(sets=frozenset(sets[at]), judged=at in gold.judged)
-            for at, key in enumerate(word_ids)
-        }
-        for key, word in words.items():
-            if word.sets != self.words[key].sets:
-                words[key] = word._replace(proposed_by=None)
-        links = (SetLink(names[x.set_a], names[x.set_b], x.doubtful) for x in gold.links)
-        return replace(self, words=words, links=frozenset(links))
+    def judged_as(self, lexicon: Lexicon) -> "State":
+        """With the judgements of another lexicon of the same words."""
+        other, words = State.of(lexicon), {}
+        for key, new in other.words.items():
+            old = self.words[key]
+            run = old.proposed_by if new.sets == old.sets else None
+            words[key] = old._replace(sets=new.sets, judged=new.judged, proposed_by=run)
+        return replace(self, words=words, links=other.links)
+
+
+def set_names(sets: SetTable) -> dict[int, SetName]:
+    names, twins = {}, Counter[tuple[object, ...]]()
+    for key, label, scope, loan, makes_pairs in sets.rows():
+        own = scope, label, loan, makes_pairs
+        names[key] = SetName(*own, twins[own])
+        twins[own] += 1
+    return names
+
+
+def word_table(words: Mapping[int, Word]) -> WordTable:
+    columns = {name: [getattr(x, name) for x in words.values()] for name in Word._fields}
+    runs = [run or 0 for run in columns.pop("proposed_by")]
+    return WordTable.of(**columns, id=words, proposed_by=runs)

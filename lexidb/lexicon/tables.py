@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
 
 from lexidb.lexicon.columns import Flags, Indices, KeyedTable, Objects, Table, objects
 from lexidb.lexicon.records import Language, Meaning, Notation
@@ -31,6 +31,9 @@ class NameTable(KeyedTable):
     @cached_property
     def name_of(self) -> dict[int, str]:
         return dict(zip(self.id.tolist(), self.name.tolist(), strict=True))
+
+
+Named = TypeVar("Named", bound=NameTable)
 
 
 class LanguageTable(NameTable):

@@ -112,9 +112,9 @@ def _draw_cross_product(bench: Bench, dyen: str, name: str, one: str, other: str
     """LCSR of every word against every word. The meanings with no cognates come first."""
     run_id = _induce(bench, dyen, [one, other], 0.0, "none")
     selection = Selection.new(bench.db, Opened(dyen), [one, other], judgements=AS_PUBLISHED)
-    corpus = selection.corpus
-    pairs = [words for words in corpus.words.by_meaning if len(words) == 2]
-    cognate = [corpus.judgements.levels(words)[0, 1] == CERTAIN for words in pairs]
+    lexicon = selection.lexicon
+    pairs = [words for words in lexicon.segmented.by_meaning if len(words) == 2]
+    cognate = [lexicon.judgements.levels(words)[0, 1] == CERTAIN for words in pairs]
     place = {
         word_id: position
         for position, number in enumerate(np.argsort(cognate, kind="stable"))

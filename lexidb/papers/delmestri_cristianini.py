@@ -123,13 +123,15 @@ def _column(name: str, values: dict[str, float], run_id: int | None) -> list[Ent
 
 
 def _cognate_shares(bench: Bench, kessler: str) -> dict[str, float]:
-    corpus = Selection.new(bench.db, Opened(kessler), TESTED, judgements=AS_PUBLISHED).corpus
+    lexicon = Selection.new(bench.db, Opened(kessler), TESTED, judgements=AS_PUBLISHED).lexicon
     pairs: Counter[str] = Counter()
     cognate: Counter[str] = Counter()
-    for words in corpus.words.by_meaning:
-        levels = corpus.judgements.levels(words)
+    for words in lexicon.segmented.by_meaning:
+        levels = lexicon.judgements.levels(words)
         for a, b in combinations(range(len(words)), 2):
-            names = sorted(corpus.words.languages[n] for n in corpus.words.language[words[[a, b]]])
+            names = sorted(
+                lexicon.segmented.languages[n] for n in lexicon.segmented.language[words[[a, b]]]
+            )
             pairs[" / ".join(names)] += 1
             cognate[" / ".join(names)] += int(levels[a, b] == CERTAIN)
     return {name: cognate[name] / count for name, count in pairs.items()}

@@ -13,7 +13,8 @@ from functools import partial
 import numpy as np
 
 from lexidb.align.encoding import Encoded, encode
-from lexidb.lexicon.arrays import Corpus, Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.trained import GAP, Cell, Model
 from lexidb.scorers.alphabet import cells_of, matrix_from, scores_for, stand_ins
 from lexidb.scorers.pairwise import Pairwise, trained_scorer
@@ -80,8 +81,8 @@ def build(options: ScorerOptions, model: Model | None) -> Scorer:
     return trained_scorer(partial(Dbn, model), model, model.parameters["threshold"])
 
 
-def train(corpora: Sequence[Corpus], pool: Pool) -> Model:
-    data = training_set(corpora)
+def train(lexicons: Sequence[Lexicon], pool: Pool) -> Model:
+    data = training_set(lexicons)
     alphabet = data.alphabet()
     pairs, symbols, parts = data.weighted_pairs(alphabet), [*alphabet, GAP], _parts(alphabet)
     anywhere = edit_counts(pairs, alphabet, pool)

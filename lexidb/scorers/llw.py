@@ -11,7 +11,8 @@ import numpy as np
 
 from lexidb.align.aligners import Global
 from lexidb.align.encoding import Encoded, encode
-from lexidb.lexicon.arrays import Corpus, Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.trained import GAP, Model
 from lexidb.scorers.alphabet import cells_of, matrix_from, scores_for
 from lexidb.scorers.pairwise import Pairwise, trained_scorer
@@ -53,8 +54,8 @@ def build(options: ScorerOptions, model: Model | None) -> Scorer:
     return trained_scorer(partial(Llw, model), model, model.parameters["threshold"])
 
 
-def train(corpora: Sequence[Corpus], pool: Pool) -> Model:
-    data = training_set(corpora)
+def train(lexicons: Sequence[Lexicon], pool: Pool) -> Model:
+    data = training_set(lexicons)
     alphabet = data.alphabet()
     costs = edit_costs(edit_counts(data.weighted_pairs(alphabet), alphabet, pool))
     parameters = data.parameters()

@@ -1,7 +1,7 @@
 """What a scorer is.
 
 A scorer's module has `build(options, model) -> Scorer` and, if it can be trained,
-`train(corpora, pool, ...) -> Model`. One line in `scorers/__init__.py` registers it.
+`train(lexicons, pool, ...) -> Model`. One line in `scorers/__init__.py` registers it.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,8 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from lexidb.align.explain import Column
-from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words
+from lexidb.lexicon.arrays import Indices, Scores, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.trained import Model
 from lexidb.sounds.morphemes import Morphemes

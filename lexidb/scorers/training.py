@@ -13,7 +13,8 @@ from lexidb.align.encoding import encode
 from lexidb.align.traceback import ORDERS, align_pairs
 from lexidb.errors import LexidbError
 from lexidb.evaluate.ranking import eleven_point_precision
-from lexidb.lexicon.arrays import APART, CERTAIN, Corpus, Indices, Scores
+from lexidb.lexicon.arrays import APART, CERTAIN, Indices, Scores
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.records import Notation, Segments
 from lexidb.scorers.alphabet import stand_ins
 from lexidb.scorers.paths import WeightedPairs
@@ -41,11 +42,11 @@ class TrainingSet:
     notation: Notation
     trained_on: dict[str, list[str]]
     sounds: list[Segments]
-    """The words of all the corpora."""
+    """The words of all the lexicons."""
     pairs: Indices
     """The certain pairs of different languages."""
     sample: list[Group]
-    """Meanings spread over the corpora, for picking thresholds."""
+    """Meanings spread over the lexicons, for picking thresholds."""
 
     @property
     def cognate(self) -> NDArray[np.bool_]:
@@ -87,30 +88,32 @@ class TrainingSet:
             yield align_pairs(words, pairs[start : start + _PAIRS_AT_ONCE], scores)
 
 
-def training_set(corpora: Sequence[Corpus], *, unlinked_only: bool = False) -> TrainingSet:
+def training_set(lexicons: Sequence[Lexicon], *, unlinked_only: bool = False) -> TrainingSet:
     """With `unlinked_only`, pairs are taken only from sets that have no link to another."""
     sounds: list[Segments] = []
     pairs, sample = [], []
-    total = sum(len(words) ** 2 // 2 for corpus in corpora for words in corpus.words.by_meaning)
+    total = sum(
+        len(words) ** 2 // 2 for lexicon in lexicons for words in lexicon.segmented.by_meaning
+    )
     step = total // _THRESHOLD_PAIRS + 1
-    for corpus in corpora:
-        for number, words in enumerate(corpus.words.by_meaning):
-            levels = corpus.judgements.levels(words)
-            language = corpus.words.language[words]
+    for lexicon in lexicons:
+        for number, words in enumerate(lexicon.segmented.by_meaning):
+            levels = lexicon.judgements.levels(words)
+            language = lexicon.segmented.language[words]
             across = np.triu(language[:, None] != language)
             usable = across & (levels == CERTAIN)
             if unlinked_only:
-                usable &= np.array([not corpus.judgements.is_linked(word) for word in words])
+                usable &= np.array([not lexicon.judgements.is_linked(word) for word in words])
             pairs.append(words[np.argwhere(usable)] + len(sounds))
             a, b = np.nonzero(across & np.isin(levels, (CERTAIN, APART)))
-            if number % min(step, len(corpus.words.meanings) // 20 + 1) == 0:
+            if number % min(step, len(lexicon.segmented.meanings) // 20 + 1) == 0:
                 sample.append(Group(words + len(sounds), a, b, levels[a, b] == CERTAIN))
-        sounds += corpus.words.sounds
+        sounds += lexicon.segmented.sounds
     if not any(len(found) for found in pairs):
-        names = ", ".join(corpus.name for corpus in corpora)
+        names = ", ".join(lexicon.name for lexicon in lexicons)
         raise LexidbError(f"There is nothing to train on: no two languages of {names} share a set.")
-    trained_on = {corpus.name: list(corpus.words.languages) for corpus in corpora}
-    notation = corpora[0].words.notation
+    trained_on = {lexicon.name: list(lexicon.segmented.languages) for lexicon in lexicons}
+    notation = lexicons[0].segmented.notation
     return TrainingSet(
         notation, trained_on, _common(sounds), np.concatenate(pairs), _thinned(sample)
     )

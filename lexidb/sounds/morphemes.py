@@ -7,8 +7,10 @@ from itertools import chain
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Indices, Judgements, Words, spread_ranges
-from lexidb.lexicon.records import BOUNDARIES, Gold, GoldSet, Member, Segments
+from lexidb.lexicon.arrays import Indices, Words, spread_ranges
+from lexidb.lexicon.judgements import Judgements, Portion
+from lexidb.lexicon.records import BOUNDARIES, Segments
+from lexidb.lexicon.tables import GLOBAL, LinkTable, MemberTable, SetTable
 from lexidb.sounds.classes import is_tone, is_vowel
 from lexidb.sounds.features import basic_sound
 
@@ -33,9 +35,7 @@ class Morphemes:
             syllables = [split(word, tones) for word in words.segments]
             by_tones = _divided_by_tones(words, family, divided, syllables, tones)
             for word, own in enumerate(syllables):
-                labelled = (
-                    max((m.morpheme or 0 for _, m in known.parts(word)), default=0) if known else 0
-                )
+                labelled = max((m.morpheme for m in known.parts(word)), default=0) if known else 0
                 if by_tones[word] or len(divided[word]) < labelled <= len(own):
                     divided[word] = own
         return cls.given(words, divided)
@@ -95,17 +95,18 @@ class Morphemes:
 
     def judgements(self, words: Words, gold: Judgements) -> Judgements:
         """What gold says of these morphemes. Nothing, of a word that it divides into more."""
-        sets: dict[int, GoldSet] = {}
+        rows, numbers = [], dict[int, int]()
         for word in gold.with_parts():
             claims, first = gold.parts(word), int(self.start[word])
             own = self.parts.segments[first : self.start[word + 1]]
-            if all((member.morpheme or 0) <= len(own) for _, member in claims):
-                for number, member in claims:
-                    members = sets.setdefault(number, GoldSet(gold.label(number), [])).members
-                    places = _claimed(member, words.segments[word], own)
-                    members += (Member(first + place, member.doubtful) for place in places)
-        judged = {member.word for own in sets.values() for member in own.members}
-        return Judgements(Gold(judged, list(sets.values())), range(len(self)))
+            for claim in claims if all(x.morpheme <= len(own) for x in claims) else ():
+                key = numbers.setdefault(claim.set, len(numbers) + 1)
+                places = _claimed(claim, words.segments[word], own)
+                rows += [(key, first + place, claim.doubtful, 0, "") for place in places]
+        sets = ((key, gold.label(old), GLOBAL, False, True) for old, key in numbers.items())
+        members = MemberTable.of_rows(sorted(rows, key=lambda row: row[0]))
+        judged = np.bincount(members.word, minlength=len(self)) > 0
+        return Judgements(judged, SetTable.of_rows(sets), members, LinkTable.of_rows())
 
 
 def split(segments: Segments, tones: frozenset[str] = frozenset()) -> list[Segments]:
@@ -176,12 +177,12 @@ def _shape(morpheme: Segments) -> tuple[str, ...]:
     return tuple(basic_sound(sound).symbol for sound in morpheme if not is_tone(sound))
 
 
-def _claimed(member: Member, segments: Segments, morphemes: Sequence[Segments]) -> list[int]:
+def _claimed(member: Portion, segments: Segments, morphemes: Sequence[Segments]) -> list[int]:
     """The places of the morphemes that a member names, or that its slice has most of."""
     if member.morpheme:
         return [member.morpheme - 1]
     inside: set[int] = set()
-    for ends in (own.split(":") for own in (member.segment_slice or "").split()):
+    for ends in (own.split(":") for own in member.segment_slice.split()):
         if all(end.isdecimal() and len(end) < 5 for end in ends):
             inside.update(range(int(ends[0]) - 1, int(ends[-1])))
     return [

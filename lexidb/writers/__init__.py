@@ -1,6 +1,6 @@
-"""From records to files. A format's module has `write(content, path)`, which returns what the
+"""From a lexicon to files. A format's module has `write(publication, path)`, which returns what the
 user should know, such as what the format cannot express. One that holds words also has
-`tables(content)`, which gives the cells, and its `write` takes those too."""
+`tables(publication)`, which gives the cells, and its `write` takes those too."""
 
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from lexidb.lexicon.export_cells import Tables
-    from lexidb.writers.content import Content
+    from lexidb.writers.publication import Publication
 
 
 class Format(NamedTuple):
@@ -25,12 +25,14 @@ class Format(NamedTuple):
         """It is for programs that make trees, and holds just who shares which set."""
         return not (self.holds_words or self.compares)
 
-    def tables(self, content: "Content") -> "Tables":
-        return dict(import_module(f"{__name__}.{self.module}").tables(content))
+    def tables(self, publication: "Publication") -> "Tables":
+        return dict(import_module(f"{__name__}.{self.module}").tables(publication))
 
-    def write(self, content: "Content", path: Path, tables: "Tables | None" = None) -> list[str]:
-        cells = [tables or self.tables(content)] if self.holds_words else []
-        return list(import_module(f"{__name__}.{self.module}").write(content, path, *cells))
+    def write(
+        self, publication: "Publication", path: Path, tables: "Tables | None" = None
+    ) -> list[str]:
+        cells = [tables or self.tables(publication)] if self.holds_words else []
+        return list(import_module(f"{__name__}.{self.module}").write(publication, path, *cells))
 
 
 FORMATS = {

@@ -6,14 +6,15 @@ no entry among the patterns.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+
+import numpy as np
 
 from lexidb.lexicon.records import BOUNDARIES, Segments
 from lexidb.lexicon.trained import GAP
 from lexidb.sounds.aligned import AlignedRow, users_row
-from lexidb.writers import labels
-from lexidb.writers.content import Content, Evidence
+from lexidb.writers.publication import Publication
 
 ALIGNMENT_HEADERS = ("ALIGNMENT", "WORD_ALIGNMENT", "MORPHEME_ALIGNMENT")
 MANY_COMPOUNDS = 0.25
@@ -23,15 +24,15 @@ MANY_COMPOUNDS = 0.25
 class Alignments:
     """The lists have an item for each word."""
 
-    def __init__(self, content: Content) -> None:
-        self._content, self._evidence = content, content.evidence
-        self._size = len(content.records.words)
+    def __init__(self, publication: Publication) -> None:
+        self._publication, self._evidence = publication, publication.evidence
+        self._size = len(publication.lexicon)
 
     @cached_property
     def words(self) -> list[AlignedRow]:
         """Each word's row in its set, which without gaps and brackets is the word's tokens."""
         found, evidence = [AlignedRow(())] * self._size, self._evidence
-        for rows in self._sets() if evidence else ():
+        for rows in self._sets if evidence else ():
             assert evidence
             own = [evidence.alignments[row] for row in rows]
             widened = with_boundaries(own, [evidence.segments[row] for row in rows])
@@ -42,7 +43,7 @@ class Alignments:
     def word_patterns(self) -> list[str]:
         """For each column, its pattern, or 0; or + where it has boundaries."""
         cells, evidence = [""] * self._size, self._evidence
-        for rows in self._sets() if self._content.patterns else ():
+        for rows in self._sets if self._publication.patterns else ():
             assert evidence
             found, position, aside = [], 0, self.words[rows[0]].aside
             for at, column in enumerate(
@@ -60,7 +61,7 @@ class Alignments:
     @cached_property
     def morphemes(self) -> list[list[AlignedRow]]:
         """Each morpheme's row in its own set. Empty if these are just the rows of the words."""
-        if not ((evidence := self._evidence) and _aligns_morphemes(evidence)):
+        if not ((evidence := self._evidence) and self._aligns_morphemes):
             return []
         return [
             [AlignedRow.parse(text) if text else whole for text in own]
@@ -71,10 +72,10 @@ class Alignments:
         """A column has the pattern that most of its sounds have in the rows of their words."""
         evidence, rows = self._evidence, self.morphemes
         found = [[""] * len(own) for own in rows]
-        if not (evidence and rows and self._content.patterns):
+        if not (evidence and rows and self._publication.patterns):
             return found
         votes = defaultdict[tuple[int, int], Counter[int]](Counter)
-        sets = labels.morpheme_sets(self._content.records.gold)
+        sets = self._publication.morpheme_sets.cognate_sets()
         number = {(m.word, m.morpheme): i for i, own in enumerate(sets) for m in own.members}
         for word, own in enumerate(rows):
             sites = (at for at, x in enumerate(evidence.alignments[word].cells, 1) if x != GAP)
@@ -83,22 +84,21 @@ class Alignments:
                     if pattern := evidence.patterns[word].get(next(sites)):
                         votes[number[word, place], column][pattern] += 1
         for key, members in enumerate(one.members for one in sets):
-            row = rows[members[0].word][(members[0].morpheme or 1) - 1]
+            row = rows[members[0].word][members[0].morpheme - 1]
             columns = (votes[key, at] for at in range(len(row.cells)) if at not in row.aside)
             text = " ".join(str(min(x, key=lambda p: (-x[p], p), default=0)) for x in columns)
             for member in members:
-                found[member.word][(member.morpheme or 1) - 1] = text
+                found[member.word][member.morpheme - 1] = text
         return found
 
     @cached_property
     def is_partial(self) -> bool:
         """Whether the user will work with the sets of morphemes rather than those of words."""
-        if not (self._evidence and _aligns_morphemes(self._evidence)):
+        if not (self._evidence and (gold := self._publication.gold) and self._aligns_morphemes):
             return False
-        gold, words = self._evidence.gold, self._content.records.words
-        if labels.morpheme_sets(gold):
+        if gold.members.morpheme.any():
             return True
-        if gold.sets or any(users_row(word.extra) for word in words):
+        if len(gold.sets) or any(map(users_row, gold.words.extra)):
             return False
         divided = sum(len(own) > 1 for own in self._evidence.morpheme_rows)
         return divided >= MANY_COMPOUNDS * self._size
@@ -113,16 +113,19 @@ class Alignments:
         patterns = [" + ".join(own) * any(own) for own in self.morpheme_patterns()]
         return {"ALIGNMENT": morphemes, "PATTERNS": patterns, "WORD_ALIGNMENT": words}
 
-    def _sets(self) -> Iterator[list[int]]:
+    @cached_property
+    def _sets(self) -> list[list[int]]:
         """The words of each set that is aligned."""
-        for own in self._content.records.gold.sets:
-            rows = [member.word for member in own.members]
-            if self._evidence and own.makes_pairs and self._evidence.alignments[rows[0]].cells:
-                yield rows
+        if not (evidence := self._evidence):
+            return []
+        members = self._publication.lexicon.judgements.deciding
+        sets = np.split(members.word, np.flatnonzero(np.diff(members.set)) + 1)
+        return [own.tolist() for own in sets if len(own) and evidence.alignments[own[0]].cells]
 
-
-def _aligns_morphemes(evidence: Evidence) -> bool:
-    return evidence.has_morphemes and any(map(any, evidence.morpheme_rows))
+    @cached_property
+    def _aligns_morphemes(self) -> bool:
+        rows = self._evidence.morpheme_rows.tolist() if self._evidence else []
+        return self._publication.has_morphemes and any(map(any, rows))
 
 
 def with_boundaries(rows: Sequence[AlignedRow], words: Sequence[Segments]) -> list[AlignedRow]:

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from lexidb.writers.content import Content
 from lexidb.writers.matrix import Matrix
 from lexidb.writers.nexus import charsets, write_dialect
+from lexidb.writers.publication import Publication
 
 
-def write(content: Content, path: Path) -> list[str]:
+def write(publication: Publication, path: Path) -> list[str]:
     # Comments name the columns, because BEAST refuses CHARSTATELABELS for binary data.
-    matrix = Matrix(content, ascertainment=True)
+    matrix = Matrix(publication, ascertainment=True)
     block = ["BEGIN ASSUMPTIONS;", *charsets(matrix), "END;"]
     return write_dialect(matrix, path, matrix.comments(), 'DATATYPE=BINARY SYMBOLS="01"', block)

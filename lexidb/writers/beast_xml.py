@@ -10,8 +10,8 @@ from pathlib import Path
 from string import Template
 
 from lexidb.errors import LexidbError
-from lexidb.writers.content import Content, write_lines
 from lexidb.writers.matrix import Matrix
+from lexidb.writers.publication import Publication, write_lines
 
 _FEWEST_LANGUAGES = 3
 _NOT_IN_COMMENT = re.compile(r"(?<=-)-|[\x00-\x1f\ufffe\uffff]|\$(?=\()")
@@ -31,20 +31,20 @@ _INGROUP = """\
         </distribution>"""
 
 
-def write(content: Content, path: Path) -> list[str]:
-    matrix = Matrix(content, ascertainment=True)
+def write(publication: Publication, path: Path) -> list[str]:
+    matrix = Matrix(publication, ascertainment=True)
     if len(matrix.taxa) < _FEWEST_LANGUAGES:
         raise LexidbError(f"An analysis for BEAST takes at least {_FEWEST_LANGUAGES} languages.")
-    named = zip(matrix.taxa, content.records.languages, strict=True)
+    named = zip(matrix.taxa, publication.lexicon.languages.name, strict=True)
     ingroup = [
-        f'<taxon id="{x}" spec="Taxon"/>' for x, own in named if own.name not in content.outgroup
+        f'<taxon id="{x}" spec="Taxon"/>' for x, own in named if own not in publication.outgroup
     ]
     template = (files(__package__) / "beast_analysis.xml").read_text(encoding="utf-8")
     text = Template(template).substitute(
         comments="\n".join(f"  {_NOT_IN_COMMENT.sub(' ', line)}" for line in matrix.comments()),
         sequences="\n".join(_SEQUENCE.format(*row) for row in matrix.rows()),
         branches=2 * len(matrix.taxa) - 2,
-        ingroup=_INGROUP.format("".join(ingroup)) if content.outgroup and ingroup[1:] else "",
+        ingroup=_INGROUP.format("".join(ingroup)) if publication.outgroup and ingroup[1:] else "",
         meanings="\n".join(_MEANING.format(name=x, first=a, last=b) for x, a, b in matrix.ranges()),
     )
     write_lines(path, filter(None, text.splitlines()))

@@ -4,18 +4,23 @@ import csv
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from lexidb.lexicon.columns import Flags, objects
 from lexidb.lexicon.export_cells import Columns, Tables
-from lexidb.lexicon.records import BOUNDARIES, GoldSet, Language, Meaning, Member
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.records import BOUNDARIES
+from lexidb.lexicon.rows import Member
+from lexidb.lexicon.tables import NameTable, SetTable
 from lexidb.system.spreadsheets import looks_like_formula
 from lexidb.writers import columns, labels
 from lexidb.writers.alignments import Alignments
 from lexidb.writers.columns import extra_columns, filled, joined
-from lexidb.writers.content import Content, lost_links, write_lines
 from lexidb.writers.names import Distinct, slug
+from lexidb.writers.publication import Publication, lost_links, write_lines
 
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 _ID = re.compile(r"[a-zA-Z0-9_\-]+")
@@ -74,30 +79,27 @@ _SHAPES = {
 _RESERVED = (*_REFERENCES, "Form", "Segment_Slice", "Alignment", "COGIDS", "Patterns")
 
 
-def tables(content: Content) -> Tables:
-    records, sets = content.records, labels.word_sets(content.records.gold)
-    languages, meanings = _ids(records.languages), _ids(records.meanings)
-    forms = _forms(content, languages, meanings)
-    parts = labels.morpheme_sets(records.gold) if _slices_morphemes(content) else []
-    set_ids = _set_ids(sets, meanings)
-    taken = Distinct(set_ids)
-    set_ids += [taken.name(own) for own in _set_ids(parts, meanings)]
-    sets += parts
-    glottocodes = {"Glottocode": [x.glottocode or "" for x in records.languages]}
-    concepts = {"Concepticon_ID": [x.concepticon_id or "" for x in records.meanings]}
+def tables(publication: Publication) -> Tables:
+    lexicon, sets = publication.lexicon, publication.word_sets
+    languages, meanings = _ids(lexicon.languages), _ids(lexicon.meanings)
+    forms, set_ids = _forms(publication, languages, meanings), _set_ids(sets.sets, meanings)
+    if publication.has_morphemes:
+        parts, taken = publication.morpheme_sets, Distinct(set_ids)
+        set_ids += [taken.name(own) for own in _set_ids(parts.sets, meanings)]
+        sets = replace(sets, sets=sets.sets + parts.sets, members=sets.members + parts.members)
     found = {
         "FormTable": forms,
-        "LanguageTable": _described(records.languages, languages, glottocodes),
-        "ParameterTable": _described(records.meanings, meanings, concepts),
-        "CognateTable": _cognates(content, sets, set_ids, forms),
-        "CognatesetTable": {"ID": set_ids, "Name": [gold_set.label for gold_set in sets]},
+        "LanguageTable": _described(lexicon.languages, languages, "Glottocode"),
+        "ParameterTable": _described(lexicon.meanings, meanings, "Concepticon_ID"),
+        "CognateTable": _cognates(publication, sets, set_ids, forms),
+        "CognatesetTable": {"ID": set_ids, "Name": sets.sets.label.tolist()},
     }
-    if content.patterns:
-        found[_PATTERNS] = _patterns(content, languages)
+    if publication.patterns:
+        found[_PATTERNS] = _patterns(publication, found["LanguageTable"])
     return {_FILES[component]: table for component, table in found.items()}
 
 
-def write(content: Content, path: Path, files: Tables) -> list[str]:
+def write(publication: Publication, path: Path, files: Tables) -> list[str]:
     tables = {component: files[name] for component, name in _FILES.items() if name in files}
     path.mkdir()
     for component, table in tables.items():
@@ -106,9 +108,9 @@ def write(content: Content, path: Path, files: Tables) -> list[str]:
             csv.writer(file).writerows(
                 [" " * looks_like_formula(x) + x for x in row] for row in rows
             )
-    metadata = json.dumps(_metadata(content, tables), ensure_ascii=False, indent=2)
+    metadata = json.dumps(_metadata(publication, tables), ensure_ascii=False, indent=2)
     write_lines(path / "Wordlist-metadata.json", [metadata])
-    notes = lost_links(content.records.gold) + columns.gold_notes(content)
+    notes = lost_links(publication.lexicon) + columns.gold_notes(publication)
     cells = (cell for table in tables.values() for column in table.values() for cell in column)
     if example := next(filter(looks_like_formula, cells), None):
         notes.append(
@@ -123,84 +125,84 @@ def write(content: Content, path: Path, files: Tables) -> list[str]:
     return notes
 
 
-def _slices_morphemes(content: Content) -> bool:
-    return bool(content.evidence and content.evidence.has_morphemes)
-
-
-def _ids(items: Sequence[Language] | Sequence[Meaning]) -> dict[str, str]:
-    """By name: the ID that each had in a CLDF source, or one made from its name."""
+def _ids(names: NameTable) -> dict[int, str]:
+    """For each row, the ID that it had in a CLDF source, or one made from its name."""
     distinct, ids = Distinct(), {}
-    for number, (name, own) in enumerate([(x.name, x.extra.get("ID", "")) for x in items], 1):
-        ids[name] = distinct.name(own if _ID.fullmatch(own) else slug(name) or str(number))
+    for number, (key, name, _, extra) in enumerate(names.rows(), 1):
+        own = extra.get("ID", "")
+        ids[key] = distinct.name(own if _ID.fullmatch(own) else slug(name) or str(number))
     return ids
 
 
-def _set_ids(sets: Sequence[GoldSet], meanings: Mapping[str, str]) -> list[str]:
-    if not labels.restarts(sets) and all(_ID.fullmatch(gold_set.label) for gold_set in sets):
-        return [gold_set.label for gold_set in sets]
+def _set_ids(sets: SetTable, meanings: Mapping[int, str]) -> list[str]:
+    if not labels.restarts(sets) and all(map(_ID.fullmatch, sets.label)):
+        return list(sets.label)
     distinct, ids = Distinct(), []
-    for gold_set in sets:
-        parts = (meanings.get(gold_set.meaning or "", "set"), slug(gold_set.label))
-        ids.append(distinct.name("-" * gold_set.loan + "-".join(parts).strip("-")))
+    for _, label, meaning, loan, _ in sets.rows():
+        parts = (meanings.get(meaning, "set"), slug(label))
+        ids.append(distinct.name("-" * loan + "-".join(parts).strip("-")))
     return ids
 
 
-def _described(
-    items: Sequence[Language] | Sequence[Meaning], ids: Mapping[str, str], codes: Columns
+def _described(names: NameTable, ids: Mapping[int, str], code: str) -> Columns:
+    own = {"ID": list(ids.values()), "Name": list(names.name), code: [x or "" for x in names.code]}
+    return joined(own, extra_columns(names.extra.tolist()), _RESERVED)
+
+
+def _forms(
+    publication: Publication, languages: Mapping[int, str], meanings: Mapping[int, str]
 ) -> Columns:
-    own = {"ID": list(ids.values()), "Name": list(ids)} | codes
-    return joined(own, extra_columns([item.extra for item in items]), _RESERVED)
-
-
-def _forms(content: Content, languages: Mapping[str, str], meanings: Mapping[str, str]) -> Columns:
-    words, gold = content.records.words, content.records.gold
-    ids, tokens = columns.row_ids(words, _ID.fullmatch), columns.token_cells(content)
+    words, tokens = publication.lexicon.words, columns.token_cells(publication)
+    ids = columns.row_ids(words.source_id.tolist(), _ID.fullmatch)
     own = {
         "ID": ids,
-        "Language_ID": [languages[word.language] for word in words],
-        "Parameter_ID": [meanings[word.meaning] for word in words],
-        "Form": [word.form for word in words],
+        "Language_ID": [languages[key] for key in words.language.tolist()],
+        "Parameter_ID": [meanings[key] for key in words.meaning.tolist()],
+        "Form": words.form.tolist(),
         "Segments": tokens,
     }
     # In the table of cognates, sets of morphemes that do not decide cognacy would seem to.
-    beside = any(not gold_set.makes_pairs for gold_set in gold.sets)
+    beside = not (publication.lexicon.sets.makes_pairs.all() or publication.has_morphemes)
     optional = {
         "Loan": columns.loan_cells(words),
-        "COGIDS": columns.morpheme_cells(content)
-        if beside and not _slices_morphemes(content)
-        else [],
-        "Gold_Label": columns.gold_cells(content),
-        "Gold_COGIDS": columns.gold_morpheme_cells(content),
-        **columns.found_loan_columns(content),
+        "COGIDS": columns.morpheme_cells(publication, publication.morpheme_sets) if beside else [],
+        "Gold_Label": columns.gold_cells(publication),
+        "Gold_COGIDS": columns.gold_morpheme_cells(publication),
+        **columns.found_loan_columns(publication),
     }
-    table = joined(own | filled(optional), columns.source_columns(content, tokens), _RESERVED)
-    return table | filled(columns.import_hints(content, ids))
+    table = joined(own | filled(optional), columns.source_columns(publication, tokens), _RESERVED)
+    return table | filled(columns.import_hints(publication, ids))
 
 
 def _cognates(
-    content: Content, sets: Sequence[GoldSet], set_ids: Sequence[str], forms: Columns
+    publication: Publication, sets: Lexicon, set_ids: Sequence[str], forms: Columns
 ) -> Columns:
-    places = [place for own in labels.places(sets, len(forms["ID"])) for place in own]
-    members = [place.member for place in places]
+    rows = labels.by_word(sets)
+    own = replace(sets.members, set=sets.member_sets, word=sets.member_words)[rows]
+    members = list(map(Member, *(column.tolist() for column in own.columns()[1:])))
     table = {
-        "ID": [str(number) for number in range(1, len(places) + 1)],
-        "Form_ID": [forms["ID"][m.word] for m in members],
-        "Cognateset_ID": [set_ids[place.number] for place in places],
-        "Doubt": [str(m.doubtful).lower() for m in members],
+        "ID": list(map(str, range(1, len(rows) + 1))),
+        "Form_ID": objects(forms["ID"])[own.word].tolist(),
+        "Cognateset_ID": objects(set_ids)[own.set].tolist(),
+        "Doubt": _booleans(own.doubtful),
     }
-    fewest = 1 if _slices_morphemes(content) else 2
+    tokens, fewest = forms["Segments"], 1 if publication.has_morphemes else 2
     optional = {
-        "Segment_Slice": [_slice(m, forms["Segments"][m.word], fewest) for m in members],
+        "Segment_Slice": [_slice(m, tokens[m.word], fewest) for m in members],
         "Morpheme_Index": [str(m.morpheme - 1) if m.morpheme else "" for m in members],
     }
-    if content.evidence:
-        optional |= _aligned(Alignments(content), members)
-        confidence = columns.confidence_cells(content)
+    if publication.evidence:
+        optional |= _aligned(Alignments(publication), members)
+        confidence = columns.confidence_cells(publication)
         optional["Confidence"] = [confidence[m.word] * (not m.morpheme) for m in members]
-        optional["Cognate_Detection_Method"] = [content.evidence.method] * len(members)
-    if _slices_morphemes(content):
-        optional["Decides_Cognacy"] = [str(not m.morpheme).lower() for m in members]
+        optional["Cognate_Detection_Method"] = [publication.method] * len(members)
+    if publication.has_morphemes:
+        optional["Decides_Cognacy"] = _booleans(own.morpheme == 0)
     return table | filled(optional)
+
+
+def _booleans(flags: Flags) -> list[str]:
+    return ["true" if flag else "false" for flag in flags.tolist()]
 
 
 def _aligned(alignments: Alignments, members: Sequence[Member]) -> Columns:
@@ -218,8 +220,9 @@ def _aligned(alignments: Alignments, members: Sequence[Member]) -> Columns:
     }
 
 
-def _patterns(content: Content, languages: Mapping[str, str]) -> Columns:
-    """A row for each language of each pattern that recurs."""
+def _patterns(publication: Publication, table: Columns) -> Columns:
+    """A row for each language, of those in the `table`, of each pattern that recurs."""
+    languages = dict(zip(table["Name"], table["ID"], strict=True))
     rows = [
         (
             f"{own.number}-{languages[name]}",
@@ -229,7 +232,7 @@ def _patterns(content: Content, languages: Mapping[str, str]) -> Columns:
             str(own.sites),
             own.context or "",
         )
-        for own in content.patterns
+        for own in publication.patterns
         for name, sound in own.reflexes.items()
         if name in languages
     ]
@@ -240,19 +243,19 @@ def _patterns(content: Content, languages: Mapping[str, str]) -> Columns:
 def _slice(member: Member, tokens: str, fewest: int) -> str:
     """The member's own slice; or that of its morpheme, where boundaries mark at least so many."""
     if member.segment_slice or not member.morpheme:
-        return member.segment_slice or ""
+        return member.segment_slice
     segments = tokens.split()
     edges = [0, *(i for i, s in enumerate(segments, 1) if s in BOUNDARIES), len(segments) + 1]
     spans = [f"{a + 1}:{b - 1}" for a, b in pairwise(edges) if b - a > 1]
     return spans[member.morpheme - 1] if len(spans) >= max(fewest, member.morpheme) else ""
 
 
-def _metadata(content: Content, tables: Mapping[str, Columns]) -> dict[str, Any]:
-    citation, licence = content.records.citation, content.records.licence
+def _metadata(publication: Publication, tables: Mapping[str, Columns]) -> dict[str, Any]:
+    citation, licence = publication.lexicon.citation, publication.lexicon.licence
     return {
         "@context": ["http://www.w3.org/ns/csvw", {"@language": "en"}],
         "dc:conformsTo": f"{_TERMS}Wordlist",
-        "dc:title": content.title,
+        "dc:title": publication.title,
         **({"dc:bibliographicCitation": citation} if citation else {}),
         **({"dc:license": licence} if licence else {}),
         "dialect": {"commentPrefix": None, "trim": "start"},

@@ -1,25 +1,31 @@
 """The columns that every table of words has, whether TSV, xlsx or CLDF."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import chain
 
+import numpy as np
+
+from lexidb.lexicon.columns import Flags
 from lexidb.lexicon.export_cells import Columns
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import BOUNDARIES, Gold, Transcription, Word
+from lexidb.lexicon.records import Transcription
 from lexidb.lexicon.stamps import HEADER
+from lexidb.lexicon.tables import WordTable
 from lexidb.sounds.segmenter import from_tokens
 from lexidb.writers import labels
-from lexidb.writers.content import Content
 from lexidb.writers.names import Distinct
+from lexidb.writers.publication import Publication
 
 
-def row_ids(words: Sequence[Word], usable: Callable[[str], object]) -> list[str]:
+def row_ids(source_ids: Sequence[str], usable: Callable[[str], object]) -> list[str]:
     """Distinct IDs: the source's own where they will do, and otherwise unused numbers."""
-    last = max((int(w.source_id) for w in words if labels.is_integer(w.source_id)), default=0)
-    own, taken, ids = {word.source_id for word in words}, set(), []
-    for word in words:
-        if usable(word.source_id) and word.source_id not in taken:
-            taken.add(word.source_id)
-            ids.append(word.source_id)
+    last = max(map(int, filter(labels.is_integer, source_ids)), default=0)
+    own, taken, ids = set(source_ids), set(), []
+    for key in source_ids:
+        if key not in taken and usable(key):
+            taken.add(key)
+            ids.append(key)
             continue
         while str(last := last + 1) in own:
             pass
@@ -27,28 +33,31 @@ def row_ids(words: Sequence[Word], usable: Callable[[str], object]) -> list[str]
     return ids
 
 
-def token_cells(content: Content) -> list[str]:
+def token_cells(publication: Publication) -> list[str]:
     """A run's segments, which its alignments are of. With judgements, those the source gave."""
-    if content.evidence:
-        return list(map(" ".join, content.evidence.segments))
-    found = map(content.transcription, content.records.words)
+    if publication.evidence:
+        return list(map(" ".join, publication.segments))
+    found = publication.lexicon.transcriptions.tolist()
     return [" ".join(t.text.split() if _is_given(t) else t.segments) for t in found]
 
 
-def morpheme_cells(content: Content, gold: Gold | None = None) -> list[str]:
-    counts = [1 + sum(segment in BOUNDARIES for segment in own) for own in content.segments()]
-    return labels.morpheme_cells(labels.morpheme_sets(gold or content.records.gold), counts)
+def morpheme_cells(publication: Publication, sets: Lexicon) -> list[str]:
+    if not len(sets.members):
+        return []
+    counts = [1 + own.count("+") + own.count("_") for own in publication.segments]
+    return labels.morpheme_cells(sets, counts)
 
 
-def gold_morpheme_cells(content: Content) -> list[str]:
+def gold_morpheme_cells(publication: Publication) -> list[str]:
     """Beside a run's sets of morphemes, the dataset's."""
-    evidence = content.evidence
-    return morpheme_cells(content, evidence.gold) if evidence and evidence.has_morphemes else []
+    if not (publication.gold and publication.has_morphemes):
+        return []
+    return morpheme_cells(publication, labels.morpheme_sets(publication.gold))
 
 
-def found_loan_columns(content: Content) -> Columns:
+def found_loan_columns(publication: Publication) -> Columns:
     """What a run says of the words that it takes for loans."""
-    loans = content.evidence.loans if content.evidence else []
+    loans = publication.evidence.loans.tolist() if publication.evidence else []
     return {
         "Loan_Probability": [f"{own.probability:.2f}" if own else "" for own in loans],
         "Borrowed_From": [f"{own.donor} {own.source}".strip() if own else "" for own in loans],
@@ -56,30 +65,30 @@ def found_loan_columns(content: Content) -> Columns:
     }
 
 
-def confidence_cells(content: Content) -> list[str]:
-    return _figures(content.evidence.confidence if content.evidence else [])
+def confidence_cells(publication: Publication) -> list[str]:
+    return _figures(publication.evidence.confidence if publication.evidence else [])
 
 
-def regularity_cells(content: Content) -> list[str]:
-    return _figures(content.evidence.regularity if content.evidence else [])
+def regularity_cells(publication: Publication) -> list[str]:
+    return _figures(publication.evidence.regularity if publication.evidence else [])
 
 
-def _figures(values: Sequence[float | None]) -> list[str]:
+def _figures(values: Iterable[float | None]) -> list[str]:
     return ["" if value is None else f"{value:.2f}" for value in values]
 
 
-def gold_cells(content: Content) -> list[str]:
+def gold_cells(publication: Publication) -> list[str]:
     """Beside a run's sets, the labels that the dataset's judgements gave."""
-    sets = labels.word_sets(content.evidence.gold) if content.evidence else []
-    return labels.label_cells(sets, len(content.records.words))
+    return labels.label_cells(labels.word_sets(publication.gold)) if publication.gold else []
 
 
-def gold_notes(content: Content) -> list[str]:
+def gold_notes(publication: Publication) -> list[str]:
     """What would be lost by taking a run's sets for the next version of the judgements."""
-    gold = content.evidence.gold if content.evidence else Gold()
-    members = [member for s in gold.sets if s.makes_pairs for member in s.members]
-    several = len({member.word for member in members}) < len(members)
-    if not (gold.links or several or any(member.doubtful for member in members)):
+    if not (gold := publication.gold):
+        return []
+    members = gold.judgements.deciding
+    several = len(np.unique(members.word)) < len(members)
+    if not (len(gold.links) or several or members.doubtful.any()):
         return []
     return [
         "A run puts each word in one set, so its labels have none of the doubts, further sets or "
@@ -87,50 +96,60 @@ def gold_notes(content: Content) -> list[str]:
     ]
 
 
-def source_columns(content: Content, tokens: Sequence[str]) -> Columns:
+def source_columns(publication: Publication, tokens: Sequence[str]) -> Columns:
     """The source's other columns, and what it said of a word that form and tokens do not."""
-    words = content.records.words
-    columns = extra_columns([word.extra for word in words])
+    words = publication.lexicon.words
+    columns = extra_columns(words.extra.tolist())
     unwritten: Columns = {"IPA": [], "VALUE": [], "SOURCE_TOKENS": []}
-    for word, written in zip(words, tokens, strict=True):
-        said = word.phonetic.text if word.phonetic else ""
-        is_tokens = content.transcription(word) is word.phonetic and _is_given(word.phonetic)
-        is_shown = content.transcription(word) is word.phonetic and said == word.form
-        unwritten["IPA"].append("" if is_tokens or is_shown else said)
-        unwritten["VALUE"].append("" if word.raw.strip() in (word.form, said) else word.raw)
+    own = words.form, words.raw, words.phonetic, _is_spelt(publication.lexicon)
+    for form, raw, phonetic, is_spelt, written in zip(*own, tokens, strict=True):
+        said = phonetic.text if phonetic else ""
+        is_tokens = not is_spelt and _is_given(phonetic)
+        unwritten["IPA"].append("" if is_tokens or (not is_spelt and said == form) else said)
+        unwritten["VALUE"].append("" if raw.strip() in (form, said) else raw)
         unwritten["SOURCE_TOKENS"].append(said * (is_tokens and said.split() != written.split()))
     headers = {header_key(header): header for header in columns}
     for header, cells in filled(unwritten).items():
         header = headers.get(header_key(header), header)
         columns[header] = [a or b for a, b in zip(columns.get(header, cells), cells, strict=True)]
     # What a source said of its own judgements is not true of a run's.
-    stale = "Cognate_" if content.evidence else ()
+    stale = "Cognate_" if publication.evidence else ()
     return {f"SOURCE_{h}" if h.startswith(stale) else h: cells for h, cells in columns.items()}
 
 
-def import_hints(content: Content, ids: Sequence[str]) -> Columns:
+def import_hints(publication: Publication, ids: list[str]) -> Columns:
     """What lexidb needs in order to read the same words back."""
-    words = content.records.words
-    same = all(word.source_id == own for word, own in zip(words, ids, strict=True))
-    spelt = [content.transcription(word) is word.spelling for word in words]
+    words, start = publication.lexicon.words, f"{publication.origin}-w"
+    source_ids = words.source_id.tolist()
     return {
-        "LEXIDB_SOURCE_ID": [] if same else [word.source_id for word in words],
-        "LEXIDB_NOTATION": ["spelling" if flag else "" for flag in spelt],
-        HEADER: [word.stamp for word in words],
+        "LEXIDB_SOURCE_ID": [] if source_ids == ids else source_ids,
+        "LEXIDB_NOTATION": np.where(_is_spelt(publication.lexicon), "spelling", "").tolist(),
+        HEADER: [f"{start}{key}" for key in words.id.tolist()],
     }
 
 
-def loan_cells(words: Sequence[Word]) -> list[str]:
+def loan_cells(words: WordTable) -> list[str]:
     """The source's own cell, unless it does not say that a loan is one."""
-    cells = (next((c for h, c in w.extra.items() if header_key(h) == "loan"), "") for w in words)
+    headers = {header for header in set().union(*words.extra) if header_key(header) == "loan"}
+    cells = (
+        next((cell for header, cell in row.items() if header in headers), "") if headers else ""
+        for row in words.extra
+    )
     return [
-        "true" if word.loan and cell.casefold() not in ("true", "yes", "1") else cell
-        for word, cell in zip(words, cells, strict=True)
+        "true" if loan and cell.casefold() not in ("true", "yes", "1") else cell
+        for loan, cell in zip(words.loan.tolist(), cells, strict=True)
     ]
 
 
-def extra_columns(rows: Sequence[Mapping[str, str]]) -> Columns:
-    headers = dict.fromkeys(header for row in rows for header in row)
+def _is_spelt(lexicon: Lexicon) -> Flags:
+    """For each word, whether its segments are those of its spelling."""
+    if lexicon.notation == "spelling":
+        return lexicon.words.spelling.astype(np.bool_)
+    return ~lexicon.words.phonetic.astype(np.bool_)
+
+
+def extra_columns(rows: Collection[Mapping[str, str]]) -> Columns:
+    headers = dict.fromkeys(chain.from_iterable(rows))
     return {header: [row.get(header, "") for row in rows] for header in headers}
 
 
@@ -156,10 +175,8 @@ def joined(own: Columns, source: Columns, reserved: Collection[str] = ()) -> Col
     return columns
 
 
-def _is_given(transcription: Transcription | None) -> bool:
+def _is_given(transcription: Transcription) -> bool:
     """Whether the text is itself the segments, between spaces, as in `m/m a + n`."""
-    if transcription is None:
-        return False
     text, segments = transcription.text, transcription.segments
     return tuple(text.split()) == segments or any(
         from_tokens(text, tones).segments == segments for tones in (True, False)

@@ -1,23 +1,24 @@
-"""Cognate sets as cells of a table: by their own labels, or by the integers that LingPy needs."""
+"""Cognate sets as cells of a table: by their own labels, or by the integers that LingPy needs.
+
+The sets for one column are a lexicon that has all the words, and just those sets.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
-from typing import NamedTuple
+from itertools import count, groupby
 
-from lexidb.lexicon.records import Gold, GoldSet, Member
+import numpy as np
+
+from lexidb.lexicon.arrays import NOWHERE
+from lexidb.lexicon.columns import Indices, objects
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.rows import stem
+from lexidb.lexicon.tables import GLOBAL, MemberTable, SetTable
 
 _INTEGER = re.compile(r"[1-9][0-9]{0,8}")
 _READS_AS_NONE = re.compile(r"-?0*|n/?a|nan|null|none|.*\?|[?!#].*", re.IGNORECASE)
 _ONE_WORD = re.compile(r"[^\s:(),;]+")
-
-
-class Place(NamedTuple):
-    """That a word is in a set, which is a position in a list of sets."""
-
-    number: int
-    member: Member
 
 
 def is_integer(text: str) -> bool:
@@ -25,80 +26,93 @@ def is_integer(text: str) -> bool:
     return _INTEGER.fullmatch(text) is not None
 
 
-def word_sets(gold: Gold) -> list[GoldSet]:
+def word_sets(lexicon: Lexicon) -> Lexicon:
     """The sets that decide cognacy, and a new one for each judged word that is in none.
 
     In a file, only a label tells a word that has no cognate from one that was never judged.
     """
-    sets = [gold_set for gold_set in gold.sets if gold_set.makes_pairs]
-    alone = gold.judged.difference(m.word for gold_set in sets for m in gold_set.members)
-    labels = _unused(gold.sets)
-    return sets + [GoldSet(next(labels), [Member(word)]) for word in sorted(alone)]
+    sets, words = lexicon.sets, lexicon.words
+    members = lexicon.members[sets.makes_pairs[lexicon.member_sets]]
+    alone = words.id[words.judged & ~np.isin(words.id, members.word)].tolist()
+    labels, keys = _unused(sets), list(enumerate(alone, int(sets.id.max(initial=0)) + 1))
+    more = SetTable.of_rows((key, next(labels), GLOBAL, False, True) for key, _ in keys)
+    members += MemberTable.of_rows((key, word, False, 0, "") for key, word in keys)
+    return replace(lexicon, sets=sets[sets.makes_pairs] + more, members=members)
 
 
-def morpheme_sets(gold: Gold) -> list[GoldSet]:
+def morpheme_sets(lexicon: Lexicon) -> Lexicon:
     """The sets of morphemes, whether or not they decide cognacy."""
-    parts = (replace(s, members=[m for m in s.members if m.morpheme]) for s in gold.sets)
-    return [gold_set for gold_set in parts if gold_set.members]
+    members = lexicon.members[lexicon.members.morpheme != 0]
+    return replace(lexicon, members=members).without_empty_sets()
 
 
-def places(sets: Sequence[GoldSet], words: int) -> list[list[Place]]:
-    """Each word's places, the certain ones first, and in the order of its morphemes."""
-    found: list[list[Place]] = [[] for _ in range(words)]
-    for number, gold_set in enumerate(sets):
-        for member in gold_set.members:
-            found[member.word].append(Place(number, member))
-    return [sorted(own, key=lambda p: (p.member.doubtful, p.member.morpheme or 0)) for own in found]
+def by_word(sets: Lexicon) -> Indices:
+    """The members word by word, the certain ones first, and in the order of the morphemes."""
+    return np.lexsort((sets.members.morpheme, sets.members.doubtful, sets.members.word))
 
 
-def label_cells(sets: Sequence[GoldSet], words: int) -> list[str]:
+def first_sets(sets: Lexicon) -> Indices:
+    """For each word, the position of its first set, or NOWHERE."""
+    found, rows = np.full(len(sets), NOWHERE), by_word(sets)
+    words, first = np.unique(sets.member_words[rows], return_index=True)
+    found[words] = sets.member_sets[rows[first]]
+    return found
+
+
+def places(sets: Lexicon, rows: Indices) -> Iterator[tuple[int, list[tuple[int, bool, int]]]]:
+    """For some of `by_word`: each word's position, with each set's, the doubt and the morpheme."""
+    columns = sets.member_words, sets.member_sets, sets.members.doubtful, sets.members.morpheme
+    members = zip(*(column[rows].tolist() for column in columns), strict=True)
+    return ((word, [x[1:] for x in own]) for word, own in groupby(members, lambda x: x[0]))
+
+
+def label_cells(sets: Lexicon) -> list[str]:
     """Each word's labels as people write them: `7`, `-7`, `1, 2` or `1?`."""
-    found = places(sets, words)
-    listed = {p.number for own in found if len({p.number for p in own}) > 1 for p in own}
-    unused = _unused(sets)
+    rows, word = by_word(sets), sets.member_words
+    is_plain = np.bincount(word, 1 + sets.members.doubtful, len(sets)) == 1
+    doubts: dict[int, dict[int, bool]] = {}
+    for key, own in places(sets, rows[~is_plain[word[rows]]]):
+        for number, doubtful, _ in own:
+            doubts.setdefault(key, {}).setdefault(number, doubtful)
+    listed = {number for own in doubts.values() if len(own) > 1 for number in own}
+    unused = _unused(sets.sets)
     labels = [
-        s.label
-        if _reads_back(s.label, i in listed) and s.loan == (s.label[0] == "-")
-        else "-" * s.loan + next(unused)
-        for i, s in enumerate(sets)
+        label
+        if _reads_back(label, number in listed) and loan == (label[0] == "-")
+        else "-" * loan + next(unused)
+        for number, (_, label, _, loan, _) in enumerate(sets.sets.rows())
     ]
-    cells = []
-    for own in found:
-        doubtful = {place.number: place.member.doubtful for place in reversed(own)}
-        numbers = dict.fromkeys(place.number for place in own)
-        cells.append(", ".join(labels[n] + "?" * doubtful[n] for n in numbers))
-    return cells
+    cells = objects([*labels, ""])[first_sets(sets)].tolist()
+    for key, marks in doubts.items():
+        cells[key] = ", ".join(labels[number] + "?" * doubt for number, doubt in marks.items())
+    return list(cells)
 
 
-def integers(sets: Sequence[GoldSet]) -> list[str]:
+def integers(sets: SetTable) -> list[str]:
     """For each set, an integer that no other has: its label if possible. Loans are negative."""
-    unused, taken = _unused(sets), set()
-    given: dict[tuple[str | None, str], str] = {}
-    for gold_set in sets:
-        if (key := (gold_set.meaning, stem(gold_set))) not in given:
+    unused, taken, found = _unused(sets), set(), []
+    given: dict[tuple[int, str], str] = {}
+    for _, label, meaning, loan, _ in sets.rows():
+        if (key := (meaning, stem(label, loan))) not in given:
             given[key] = key[1] if is_integer(key[1]) and key[1] not in taken else next(unused)
             taken.add(given[key])
-    return ["-" * s.loan + given[s.meaning, stem(s)] for s in sets]
+        found.append("-" * loan + given[key])
+    return found
 
 
-def morpheme_cells(sets: Sequence[GoldSet], counts: Sequence[int]) -> list[str]:
+def morpheme_cells(sets: Lexicon, counts: Sequence[int]) -> list[str]:
     """COGIDS: an integer for each morpheme, of which `counts` says how many each word has."""
-    numbers, cells = integers(sets), []
-    for own, size in zip(places(sets, len(counts)), counts, strict=True):
-        first = {p.member.morpheme: numbers[p.number] + "?" * p.member.doubtful for p in own[::-1]}
-        last = max(size, *(morpheme or 0 for morpheme in first)) if own else 0
-        cells.append(" ".join(first.get(morpheme, "0") for morpheme in range(1, last + 1)))
+    numbers, cells = integers(sets.sets), [""] * len(sets)
+    for word, own in places(sets, by_word(sets)):
+        first = {morpheme: numbers[key] + "?" * doubtful for key, doubtful, morpheme in own[::-1]}
+        last = max(counts[word], *first)
+        cells[word] = " ".join([first.get(morpheme, "0") for morpheme in range(1, last + 1)])
     return cells
 
 
-def stem(gold_set: GoldSet) -> str:
-    """The set's label or, for a set of loans, that of the set that they came from."""
-    return gold_set.label.removeprefix("-") if gold_set.loan else gold_set.label
-
-
-def restarts(sets: Sequence[GoldSet]) -> bool:
+def restarts(sets: SetTable) -> bool:
     """Whether one label names different sets in different meanings."""
-    return len({s.label for s in sets}) < len(sets)
+    return len(set(sets.label)) < len(sets)
 
 
 def _reads_back(label: str, in_a_list: bool) -> bool:
@@ -110,8 +124,8 @@ def _reads_back(label: str, in_a_list: bool) -> bool:
     )
 
 
-def _unused(sets: Sequence[GoldSet]) -> Iterator[str]:
+def _unused(sets: SetTable) -> Iterator[str]:
     """Integers that no set has. They start above the labels that people count with."""
-    taken = {stem(gold_set).lstrip("0") for gold_set in sets}
+    taken = {own.lstrip("0") for own in map(stem, sets.label, sets.loan)}
     start = max((int(x) for x in taken if is_integer(x) and len(x) < 8), default=0) + 1
-    return (label for label in map(str, count(start)) if label not in taken)
+    yield from (label for label in map(str, count(start)) if label not in taken)

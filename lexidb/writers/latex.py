@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from lexidb.writers.content import Content, write_lines
-from lexidb.writers.paper_tables import LEGEND, Table, tables
+from lexidb.writers.paper_tables import LEGEND, PaperTable, tables
+from lexidb.writers.publication import Publication, write_lines
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,landscape,margin=15mm]{geometry}
@@ -22,16 +22,18 @@ _ESCAPES = str.maketrans(
 )
 
 
-def write(content: Content, path: Path) -> list[str]:
-    pages = (line for table in tables(content) for page in table.pages() for line in _table(page))
-    title = rf"\noindent {content.title.translate(_ESCAPES)}. {LEGEND}"
+def write(publication: Publication, path: Path) -> list[str]:
+    pages = (
+        line for table in tables(publication) for page in table.pages() for line in _table(page)
+    )
+    title = rf"\noindent {publication.title.translate(_ESCAPES)}. {LEGEND}"
     write_lines(path, [_PREAMBLE, title, *pages, r"\end{document}"])
     return [
         "Typeset it with xelatex or lualatex, and a font that has your sounds, such as Charis SIL."
     ]
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: PaperTable) -> Iterator[str]:
     def line(cells: list[str]) -> str:
         return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
 

@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.errors import LexidbError
-from lexidb.lexicon.records import WordList
-from lexidb.writers import labels
-from lexidb.writers.content import Content, lost_links
+from lexidb.lexicon.model import Lexicon
 from lexidb.writers.names import plain_names, taxon_names, write_name_map
+from lexidb.writers.publication import Publication, lost_links
 
 _PRESENT, _ABSENT, _UNKNOWN = b"10?"
 
 
-class Column(NamedTuple):
+class Character(NamedTuple):
     description: str
     states: bytes
     """One for each language."""
@@ -25,13 +24,13 @@ class Column(NamedTuple):
 class Matrix:
     """With `ascertainment`, each meaning starts with a column in which no language has a word."""
 
-    def __init__(self, content: Content, ascertainment: bool) -> None:
-        self._content = content
-        self._languages = [language.name for language in content.records.languages]
+    def __init__(self, publication: Publication, ascertainment: bool) -> None:
+        self._publication = publication
+        self._languages = publication.lexicon.languages.name.tolist()
         self.taxa = taxon_names(self._languages)
         self._meanings = {
             meaning: columns if ascertainment else columns[1:]
-            for meaning, columns in _characters(content.records)
+            for meaning, columns in _characters(publication.word_sets)
             if len(columns) > 1
         }
         self.columns = [column for own in self._meanings.values() for column in own]
@@ -40,9 +39,9 @@ class Matrix:
 
     def comments(self) -> Iterator[str]:
         """What leads from the file back to the source, the languages and the sets."""
-        yield f"{self._content.title}. Written by lexidb."
-        if self._content.records.citation:
-            yield f"Source: {self._content.records.citation}"
+        yield f"{self._publication.title}. Written by lexidb."
+        if self._publication.lexicon.citation:
+            yield f"Source: {self._publication.lexicon.citation}"
         for taxon, name in zip(self.taxa, self._languages, strict=True):
             if taxon != name:
                 yield f"Taxon {taxon} is {name}"
@@ -64,30 +63,30 @@ class Matrix:
 
     def notes(self, path: Path) -> list[str]:
         """It also writes the names that the taxa stand for, beside the matrix's file."""
-        gold = self._content.records.gold
-        notes = lost_links(gold) + write_name_map(path, self._languages, self.taxa)
-        if doubts := sum(m.doubtful for s in gold.sets if s.makes_pairs for m in s.members):
+        lexicon = self._publication.lexicon
+        notes = lost_links(lexicon) + write_name_map(path, self._languages, self.taxa)
+        if doubts := int(lexicon.judgements.deciding.doubtful.sum()):
             notes.append(f"Doubtful members of sets ({doubts:,}) are written as unknown.")
         return notes
 
 
-def _characters(records: WordList) -> Iterator[tuple[str, list[Column]]]:
+def _characters(sets: Lexicon) -> Iterator[tuple[str, list[Character]]]:
     """Each meaning, alphabetically, with its ascertainment column and those of its sets."""
-    sets = labels.word_sets(records.gold)
-    row = {language.name: i for i, language in enumerate(records.languages)}
     found: dict[str, dict[int, list[tuple[int, bool]]]] = defaultdict(lambda: defaultdict(list))
-    for number, gold_set in enumerate(sets):
-        for member in gold_set.members:
-            word = records.words[member.word]
-            found[word.meaning][number].append((row[word.language], member.doubtful))
+    word, row = sets.member_words, sets.languages.position(sets.words.language)
+    members = sets.meaning_names[word], sets.member_sets, row[word], sets.members.doubtful
+    for meaning, number, language, doubtful in zip(*(x.tolist() for x in members), strict=True):
+        found[meaning][number].append((language, doubtful))
     for meaning in sorted(found, key=lambda name: (name.casefold(), name)):
-        blank = np.full(len(row), _UNKNOWN, np.uint8)
+        blank = np.full(len(sets.languages), _UNKNOWN, np.uint8)
         blank[[language for own in found[meaning].values() for language, _ in own]] = _ABSENT
-        columns = [Column(f"{meaning}: ascertainment", blank.tobytes())]
+        columns = [Character(f"{meaning}: ascertainment", blank.tobytes())]
         for number, own in found[meaning].items():
             states = blank.copy()
             states[[language for language, _ in own]] = _UNKNOWN
             states[[language for language, doubtful in own if not doubtful]] = _PRESENT
             if _PRESENT in states:
-                columns.append(Column(f"{meaning}: set {sets[number].label}", states.tobytes()))
+                columns.append(
+                    Character(f"{meaning}: set {sets.sets.label[number]}", states.tobytes())
+                )
         yield meaning, columns

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from lexidb.writers.content import Content
 from lexidb.writers.matrix import Matrix
 from lexidb.writers.nexus import charsets, write_dialect
+from lexidb.writers.publication import Publication
 
 
-def write(content: Content, path: Path) -> list[str]:
-    matrix = Matrix(content, ascertainment=False)
+def write(publication: Publication, path: Path) -> list[str]:
+    matrix = Matrix(publication, ascertainment=False)
     comments = map(anyascii, matrix.comments())  # MrBayes fails on other letters even there.
     block = ["BEGIN MRBAYES;", *charsets(matrix), "    lset coding=noabsencesites;", "END;"]
     return write_dialect(matrix, path, comments, "DATATYPE=RESTRICTION", block)

@@ -7,7 +7,7 @@ from pathlib import Path
 from anyascii import anyascii
 
 from lexidb.system.spreadsheets import guarded
-from lexidb.writers.content import write_lines
+from lexidb.writers.publication import write_lines
 
 _LONGEST = 90
 """MrBayes takes 99 characters."""

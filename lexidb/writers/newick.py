@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from lexidb.writers.content import Content, write_lines
 from lexidb.writers.names import taxon_names, write_name_map
+from lexidb.writers.publication import Publication, write_lines
 
 UNRELATED = "no_evidence_of_kinship"
 """The label of a root that only holds the trees of several families."""
 
 
-def write(content: Content, path: Path) -> list[str]:
-    assert content.phylogeny
-    languages = [language.name for language in content.records.languages]
-    nodes, taxa = content.phylogeny.nodes(), taxon_names(languages)
-    apart = len(content.phylogeny.families) > 1
+def write(publication: Publication, path: Path) -> list[str]:
+    assert publication.phylogeny
+    languages = publication.lexicon.languages.name.tolist()
+    nodes, taxa = publication.phylogeny.nodes(), taxon_names(languages)
+    apart = len(publication.phylogeny.families) > 1
     parts: list[list[str]] = [[] for _ in nodes]
     for number in range(len(nodes) - 1, 0, -1):
         parent, length, language, support = nodes[number]
@@ -22,4 +22,4 @@ def write(content: Content, path: Path) -> list[str]:
         parts[parent].append(f"{name}:{length:.6f}")
         parts[number].clear()
     write_lines(path, [f"({','.join(parts[0][::-1])}){UNRELATED * apart};"])
-    return content.phylogeny.notes + write_name_map(path, languages, taxa)
+    return publication.phylogeny.notes + write_name_map(path, languages, taxa)

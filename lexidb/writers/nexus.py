@@ -5,14 +5,14 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from lexidb.writers.content import Content, write_lines
 from lexidb.writers.matrix import Matrix
+from lexidb.writers.publication import Publication, write_lines
 
 _IN_COMMENT = str.maketrans("[]\n\r", "()  ")
 
 
-def write(content: Content, path: Path) -> list[str]:
-    matrix = Matrix(content, ascertainment=False)
+def write(publication: Publication, path: Path) -> list[str]:
+    matrix = Matrix(publication, ascertainment=False)
     taxa = ["BEGIN TAXA;", f"    DIMENSIONS NTAX={len(matrix.taxa)};", "    TAXLABELS"]
     taxa += [*(f"        {taxon}" for taxon in matrix.taxa), "    ;", "END;", ""]
     head = ["BEGIN CHARACTERS;", f"    DIMENSIONS NCHAR={len(matrix.columns)};"]

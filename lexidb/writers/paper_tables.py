@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lexidb.lexicon.trained import GAP
-from lexidb.writers import labels
-from lexidb.writers.content import Content, Pattern
+from lexidb.writers.publication import Pattern, Publication
 
 EXAMPLES = 3
 LANGUAGES_A_PAGE = 7
@@ -16,14 +15,14 @@ LEGEND = (
 )
 
 
-class Table(NamedTuple):
+class PaperTable(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
     languages: slice
     """Which columns are languages."""
 
-    def pages(self) -> Iterator["Table"]:
+    def pages(self) -> Iterator["PaperTable"]:
         """As tables of a few languages each, without the rows that have nothing for those."""
         first, end = self.languages.start, self.languages.stop
         count = -(-(end - first) // LANGUAGES_A_PAGE)
@@ -34,31 +33,36 @@ class Table(NamedTuple):
                 for row in (self.header, *self.rows)
                 if any(row[own])
             )
-            yield Table(self.title + f" ({page + 1} of {count})" * (count > 1), header, rows, own)
+            yield PaperTable(
+                self.title + f" ({page + 1} of {count})" * (count > 1), header, rows, own
+            )
 
 
-def tables(content: Content) -> list[Table]:
-    languages = [language.name for language in content.records.languages]
-    return [comparative_table(content, languages), pattern_table(content.patterns, languages)]
+def tables(publication: Publication) -> list[PaperTable]:
+    languages = publication.lexicon.languages.name.tolist()
+    return [
+        comparative_table(publication, languages),
+        pattern_table(publication.patterns, languages),
+    ]
 
 
-def comparative_table(content: Content, languages: Sequence[str]) -> Table:
+def comparative_table(publication: Publication, languages: Sequence[str]) -> PaperTable:
     """A row for each set that has two words, or a proposed one."""
-    records, proposed = content.records, defaultdict(list)
-    for own in content.proposals:
+    lexicon, proposed = publication.lexicon, defaultdict(list)
+    for own in publication.proposals:
         if own.rank == 1 and own.attested is None:
             proposed[own.meaning, own.label].append(own)
-    ancestors = sorted({own.language for own in content.proposals} - set(languages))
+    ancestors = sorted({own.language for own in publication.proposals} - set(languages))
     names, rows = [*ancestors, *languages], []
-    loans = records.loans()
-    if evidence := content.evidence:
-        loans = {word for word, loan in enumerate(evidence.loans) if loan or evidence.marked[word]}
-    for gold_set in labels.word_sets(records.gold):
+    words, loans = lexicon.named_words(), lexicon.loans
+    if publication.evidence and publication.gold:
+        loans = publication.evidence.is_loan | publication.gold.loans
+    for gold_set in publication.word_sets.cognate_sets():
         cells: dict[str, list[str]] = defaultdict(list)
-        meanings = list(dict.fromkeys(records.words[m.word].meaning for m in gold_set.members))
+        meanings = list(dict.fromkeys(words[m.word].meaning for m in gold_set.members))
         for member in gold_set.members:
-            word = records.words[member.word]
-            form = f"[{word.form}]" if member.word in loans else word.form
+            word = words[member.word]
+            form = f"[{word.form}]" if loans[member.word] else word.form
             cells[word.language].append(form + "?" * member.doubtful)
         guesses = [own for meaning in meanings for own in proposed[meaning, gold_set.label]]
         for own in guesses:
@@ -67,12 +71,12 @@ def comparative_table(content: Content, languages: Sequence[str]) -> Table:
             rows.append(
                 [gold_set.label, "; ".join(meanings), *(", ".join(cells[name]) for name in names)]
             )
-    order = {meaning.name: number for number, meaning in enumerate(records.meanings)}
+    order = {name: number for number, name in enumerate(lexicon.meanings.name)}
     rows.sort(key=lambda row: order.get(row[1], len(order)))
-    return Table("Cognate sets", ["Set", "Meaning", *names], rows, slice(2, 2 + len(names)))
+    return PaperTable("Cognate sets", ["Set", "Meaning", *names], rows, slice(2, 2 + len(names)))
 
 
-def pattern_table(patterns: Sequence[Pattern], languages: Sequence[str]) -> Table:
+def pattern_table(patterns: Sequence[Pattern], languages: Sequence[str]) -> PaperTable:
     rows = []
     for pattern in patterns:
         reflexes = [pattern.reflexes.get(name, "") for name in languages]
@@ -97,7 +101,7 @@ def pattern_table(patterns: Sequence[Pattern], languages: Sequence[str]) -> Tabl
                 ]
             )
     header = ["Pattern", "Sites", *languages, "Context", "Examples", "Exceptions"]
-    return Table("Correspondence patterns", header, rows, slice(2, 2 + len(languages)))
+    return PaperTable("Correspondence patterns", header, rows, slice(2, 2 + len(languages)))
 
 
 def _some(items: list[str]) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from lexidb.lexicon.arrays import Scores
-from lexidb.writers.content import Content, write_lines
 from lexidb.writers.names import taxon_names, write_name_map
+from lexidb.writers.publication import Publication, write_lines
 
 
-def write(content: Content, path: Path) -> list[str]:
-    languages, distances = content.distances()
+def write(publication: Publication, path: Path) -> list[str]:
+    languages, distances = publication.distances()
     values, taxa = distances.values, taxon_names(languages)
     np.fill_diagonal(values, 0)
     width = max(10, *map(len, taxa))

@@ -11,7 +11,7 @@ from lexidb.sounds.letters import TIE_BARS, is_letter, unify
 from lexidb.sounds.marks import find_marks
 from lexidb.sounds.segmenter import from_ipa, is_modifier
 from lexidb.system.spreadsheets import guarded
-from lexidb.writers.content import write_lines
+from lexidb.writers.publication import write_lines
 
 _DIGRAPH = re.compile(r"[bcdgkpstz]h|ng|n[yj]|l[yj]|[kg]w|qu|(\w)\1")
 """What orthographies often write for one sound. The draft has them as two, until corrected."""

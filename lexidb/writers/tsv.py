@@ -9,7 +9,7 @@ from lexidb.system.spreadsheets import guarded, looks_like_formula
 from lexidb.writers import labels
 from lexidb.writers.alignments import ALIGNMENT_HEADERS
 from lexidb.writers.columns import extra_columns
-from lexidb.writers.content import Content, write_lines
+from lexidb.writers.publication import Publication, write_lines
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
 _SOUND_COLUMNS = ("TOKENS", *ALIGNMENT_HEADERS)
@@ -17,37 +17,38 @@ _SOUND_COLUMNS = ("TOKENS", *ALIGNMENT_HEADERS)
 _BREAK = re.compile(r"[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]+")
 
 
-def tables(content: Content) -> Tables:
-    return {"": _with_ipa(word_table(content, _label_columns(content)), content)}
+def tables(publication: Publication) -> Tables:
+    return {"": _with_ipa(word_table(publication, _label_columns(publication)), publication)}
 
 
-def write(content: Content, path: Path, found: Tables) -> list[str]:
+def write(publication: Publication, path: Path, found: Tables) -> list[str]:
     table = found[""]
     columns = [
         cells if name in _SOUND_COLUMNS else map(guarded, cells) for name, cells in table.items()
     ]
     rows = [list(map(guarded, table)), *zip(*columns, strict=True)]
     write_lines(path, ("\t".join([_BREAK.sub(" ", cell) for cell in row]) for row in rows))
-    return table_notes(content, "LEXIDB_LABEL") + _notes(content, table)
+    return table_notes(publication, "LEXIDB_LABEL") + _notes(publication, table)
 
 
-def _label_columns(content: Content) -> Columns:
+def _label_columns(publication: Publication) -> Columns:
     """COGID and, if its integers do not say everything, what each stands for: `17=A, B?`."""
-    sets, size = deciding_sets(content), len(content.records.words)
-    integers, cells = labels.integers(sets), labels.label_cells(sets, size)
-    cogids = [integers[own[0].number] if own else "0" for own in labels.places(sets, size)]
+    sets = deciding_sets(publication)
+    integers, cells = [*labels.integers(sets.sets), "0"], labels.label_cells(sets)
+    cogids = [integers[own] for own in labels.first_sets(sets).tolist()]
     pairs = list(zip(cogids, cells, strict=True))
     if all(cell in ("", cogid) for cogid, cell in pairs):
         return {"COGID": cogids}
     return {"COGID": cogids, "LEXIDB_LABEL": [cell and f"{cogid}={cell}" for cogid, cell in pairs]}
 
 
-def _with_ipa(table: Columns, content: Content) -> Columns:
+def _with_ipa(table: Columns, publication: Publication) -> Columns:
     """LingPy aligns only with an IPA column, and takes equal cells of it for duplicate words."""
     header = next((header for header in table if header.upper() == "IPA"), "IPA")
+    words = publication.lexicon.words
     made = [
-        f"⟨{word.form}⟩" if word.phonetic is None else "".join(word.phonetic.segments)
-        for word in content.records.words
+        "".join(phonetic.segments) if phonetic else f"⟨{form}⟩"
+        for form, phonetic in zip(words.form, words.phonetic, strict=True)
     ]
     cells = [given or own for given, own in zip(table.pop(header, made), made, strict=True)]
     columns = list(table.items())
@@ -55,8 +56,8 @@ def _with_ipa(table: Columns, content: Content) -> Columns:
     return dict([*columns[:place], ("IPA", cells), *columns[place:]])
 
 
-def _notes(content: Content, table: Columns) -> list[str]:
-    notes, records = [], content.records
+def _notes(publication: Publication, table: Columns) -> list[str]:
+    notes, lexicon = [], publication.lexicon
     if "LEXIDB_LABEL" in table:
         notes.append(
             "LingPy and EDICTOR need one integer a word, so COGID numbers the sets. Your own "
@@ -65,7 +66,7 @@ def _notes(content: Content, table: Columns) -> list[str]:
         )
     if broken := [header for header, cells in table.items() if any(map(_BREAK.search, cells))]:
         notes.append(f"Tabs and line breaks in {listed(broken)} are written as spaces.")
-    described = [x.extra for x in records.languages] + [x.extra for x in records.meanings]
+    described = [*lexicon.languages.extra, *lexicon.meanings.extra]
     if details := extra_columns(described):
         notes.append(
             f"Details of languages and meanings ({listed(list(details))}) are left out. "

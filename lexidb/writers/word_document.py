@@ -10,20 +10,20 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lexidb.errors import LexidbError
 from lexidb.system.extras import require
-from lexidb.writers.content import Content
-from lexidb.writers.paper_tables import LEGEND, Table, tables
+from lexidb.writers.paper_tables import LEGEND, PaperTable, tables
+from lexidb.writers.publication import Publication
 
 MOST_CELLS = 1_000_000
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
-def write(content: Content, path: Path) -> list[str]:
+def write(publication: Publication, path: Path) -> list[str]:
     require("docx")
     from docx import Document
     from docx.enum.section import WD_ORIENT
     from docx.shared import Mm, Pt
 
-    pages = [page for table in tables(content) for page in table.pages()]
+    pages = [page for table in tables(publication) for page in table.pages()]
     if (cells := sum(len(page.rows) * len(page.header) for page in pages)) > MOST_CELLS:
         raise LexidbError(
             f"These tables have {cells:,} cells, and a Word document takes {MOST_CELLS:,}. Choose "
@@ -39,7 +39,7 @@ def write(content: Content, path: Path) -> list[str]:
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Mm(15)
     properties.author, properties.comments, properties.modified = "", "", datetime(2000, 1, 1)
     document.styles["Normal"].font.size = Pt(9)
-    document.add_paragraph(_NOT_IN_XML.sub(" ", f"{content.title}. {LEGEND}"))
+    document.add_paragraph(_NOT_IN_XML.sub(" ", f"{publication.title}. {LEGEND}"))
     for page in pages:
         document.add_heading(page.title, 2)
         _fill(document.add_table(2, len(page.header), "Light List"), page)
@@ -50,7 +50,7 @@ def write(content: Content, path: Path) -> list[str]:
     return []
 
 
-def _fill(grid: Any, table: Table) -> None:
+def _fill(grid: Any, table: PaperTable) -> None:
     """Rows are copies of one, since python-docx takes longer for each cell that a table has."""
     from docx.oxml import OxmlElement
     from docx.oxml.ns import qn

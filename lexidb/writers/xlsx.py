@@ -9,12 +9,12 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from lexidb.errors import LexidbError
+from lexidb.errors import OverLimit
 from lexidb.lexicon.export_cells import Columns, Tables
-from lexidb.lexicon.records import GoldSet, Word
+from lexidb.lexicon.model import Lexicon
 from lexidb.writers import labels
 from lexidb.writers.columns import extra_columns, joined
-from lexidb.writers.content import Content
+from lexidb.writers.publication import Publication
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
 ROWS, _COLUMNS, CHARACTERS = 1_048_576, 16_384, 32_767
@@ -22,36 +22,34 @@ _NUMBERS = {"ID": "0", "CONFIDENCE": "0.00", "REGULARITY": "0.00"}
 _SHADE, _TO_EDIT = "#EEF2F6", "#FFF4CC"
 
 
-def tables(content: Content) -> Tables:
-    records, sets = content.records, deciding_sets(content)
-    found = {
-        "Words": word_table(content, {_header(sets): labels.label_cells(sets, len(records.words))})
-    }
-    for name, items in (("Languages", records.languages), ("Meanings", records.meanings)):
-        if details := extra_columns([x.extra for x in items]):
-            found[name] = joined({"Name": [x.name for x in items]}, details)
+def tables(publication: Publication) -> Tables:
+    lexicon, sets = publication.lexicon, deciding_sets(publication)
+    found = {"Words": word_table(publication, {_header(sets): labels.label_cells(sets)})}
+    for name, items in (("Languages", lexicon.languages), ("Meanings", lexicon.meanings)):
+        if details := extra_columns(items.extra.tolist()):
+            found[name] = joined({"Name": items.name.tolist()}, details)
     return found
 
 
-def write(content: Content, path: Path, found: Tables) -> list[str]:
-    records, sets = content.records, deciding_sets(content)
+def write(publication: Publication, path: Path, found: Tables) -> list[str]:
+    sets = deciding_sets(publication)
     header, table = _header(sets), found["Words"]
-    if len(records.words) >= ROWS or len(table) > _COLUMNS:
-        raise LexidbError(f"A sheet has at most {ROWS:,} rows and {_COLUMNS:,} columns. Use tsv.")
-    notes = table_notes(content, header)
+    if len(sets) >= ROWS or len(table) > _COLUMNS:
+        raise OverLimit(f"A sheet has at most {ROWS:,} rows and {_COLUMNS:,} columns. Use tsv.")
+    notes = table_notes(publication, header)
     if any(len(cell) > CHARACTERS for cells in table.values() for cell in cells):
         notes.append(f"Cells are cut off at {CHARACTERS:,} characters, which is all that fit.")
-    with workbook(path, content.title) as book:
-        numbers = ["ID", *["CONFIDENCE", "REGULARITY"] * bool(content.evidence)]
-        Sheet(book, "Words", table, header, numbers).fill(_grouped(records.words, sets))
+    with workbook(path, publication.title) as book:
+        numbers = ["ID", *["CONFIDENCE", "REGULARITY"] * bool(publication.evidence)]
+        SheetWriter(book, "Words", table, header, numbers).fill(_grouped(sets))
         for name in list(found)[1:]:
-            Sheet(book, name, found[name]).fill([range(len(found[name]["Name"]))])
+            SheetWriter(book, name, found[name]).fill([range(len(found[name]["Name"]))])
     return notes
 
 
-def _header(sets: Sequence[GoldSet]) -> str:
+def _header(sets: Lexicon) -> str:
     """An import reads COGID as global, and COGNACY as restarting for each meaning."""
-    return "COGNACY" if labels.restarts(sets) else "COGID"
+    return "COGNACY" if labels.restarts(sets.sets) else "COGID"
 
 
 @contextmanager
@@ -71,16 +69,16 @@ def write_text(sheet: Any, line: int, column: int, text: str, style: Any) -> Non
         sheet.write_string(line, column, text, style)
 
 
-def _grouped(words: Sequence[Word], sets: Sequence[GoldSet]) -> list[list[int]]:
+def _grouped(sets: Lexicon) -> list[list[int]]:
     """The words of each set together: meaning by meaning, and the largest set first."""
-    meanings: dict[str, dict[int, list[int]]] = {}
-    for row, own in enumerate(labels.places(sets, len(words))):
-        groups = meanings.setdefault(words[row].meaning, {})
-        groups.setdefault(own[0].number if own else -1, []).append(row)
+    meanings: dict[int, dict[int, list[int]]] = {}
+    places = zip(sets.words.meaning.tolist(), labels.first_sets(sets).tolist(), strict=True)
+    for row, (meaning, number) in enumerate(places):
+        meanings.setdefault(meaning, {}).setdefault(number, []).append(row)
     return [g for groups in meanings.values() for g in sorted(groups.values(), key=len)[::-1]]
 
 
-class Sheet:
+class SheetWriter:
     def __init__(
         self, book: Any, name: str, table: Columns, to_edit: str = "", numbers: Sequence[str] = ()
     ) -> None:

@@ -1,18 +1,11 @@
 """Invented families whose true cognate sets are known."""
 
-import numpy as np
+from dataclasses import replace
 
-from lexidb.lexicon.arrays import corpus
-from lexidb.lexicon.records import (
-    Gold,
-    GoldSet,
-    Language,
-    Meaning,
-    Member,
-    Transcription,
-    Word,
-    WordList,
-)
+import numpy as np
+from word_lists import made_up
+
+from lexidb.lexicon.rows import CognateSet, Member
 
 CONSONANTS, VOWELS = "ptkbdgmnslrwjh", "aeiou"
 SHIFTS = [{}, {"p": "f", "t": "θ", "k": "x"}, {"s": "h", "l": "r", "a": "o"}, {"b": "v", "d": "ð"}]
@@ -38,14 +31,11 @@ def family(languages=4, meanings=60, kept=0.6, seed=0, shifts=SHIFTS):
     return rows
 
 
-def corpus_of(rows, notation="phonetic", name="invented"):
+def lexicon_of(rows, notation="phonetic", name="invented"):
     """From rows of language, meaning, segments and label. None leaves a word unjudged."""
-    words, sets = [], {}
-    for i, (language, meaning, segments, label) in enumerate(rows):
-        words.append(Word(language, meaning, str(i), "", "", Transcription("", tuple(segments))))
+    sets = {}
+    for i, (_, meaning, _, label) in enumerate(rows):
         if label is not None:
-            sets.setdefault((meaning, label), GoldSet(str(label), [])).members.append(Member(i))
-    gold = Gold({i for i, row in enumerate(rows) if row[3] is not None}, list(sets.values()))
-    languages = [Language(name) for name in dict.fromkeys(row[0] for row in rows)]
-    meanings = [Meaning(name) for name in dict.fromkeys(row[1] for row in rows)]
-    return corpus(name, WordList("invented", notation, languages, meanings, words, gold), notation)
+            own = sets.setdefault((meaning, label), CognateSet(str(label), 0, False, True, []))
+            own.members.append(Member(i))
+    return replace(made_up(rows, list(sets.values())), notation=notation, name=name)

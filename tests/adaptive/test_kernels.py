@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from adaptive.invented import corpus_of, family
+from adaptive.invented import family, lexicon_of
 
 from lexidb.align.traceback import NONE
 from lexidb.numeric.network import Network, probability, product
@@ -29,7 +29,7 @@ def random():
 @pytest.fixture(scope="module")
 def words():
     rows = [(*row[:2], row[2][: 1 + i % 4], 0) for i, row in enumerate(family(3, 5))]
-    return encode(corpus_of(rows).words)
+    return encode(lexicon_of(rows).segmented)
 
 
 def all_alignments(m, n):
@@ -153,7 +153,7 @@ def test_the_best_alignment_is_found_and_summarised(random, words):
 
 def test_profiles_leave_out_the_meaning_that_asks():
     parameters = adaptive.build(ScorerOptions(), None).parameters
-    verdict = verdict_on(parameters, corpus_of(family(4, 12)).words, None, map)
+    verdict = verdict_on(parameters, lexicon_of(family(4, 12)).segmented, None, map)
     own, (comparison,) = verdict.family, verdict.comparisons
     words, inventory, comparison = own.words, own.inventory, comparison.before_last_round()
     (a, b, columns), partners = own.aligned(comparison), np.zeros((len(words.symbol), 64))
@@ -175,7 +175,7 @@ def test_profiles_leave_out_the_meaning_that_asks():
 
 
 def test_recurrences_are_counted_in_the_other_pairs_of_a_neighbourhood(random):
-    words = encode(corpus_of(family(5, 15)).words)
+    words = encode(lexicon_of(family(5, 15)).segmented)
     tables = recurrences.Tables.of(words, np.array([0, 1, 0, 0, 1]))
     a, b = Pairs(np.array(words.meaning_bounds)).words()
     columns = align(words, np.eye(len(words.symbols), dtype=np.float32), a, b)
@@ -195,7 +195,7 @@ def test_recurrences_are_counted_in_the_other_pairs_of_a_neighbourhood(random):
 
 def test_the_shipped_networks_get_the_features_that_they_name():
     parameters = adaptive.build(ScorerOptions(), None).parameters
-    own, (last,), evidence = verdict_on(parameters, corpus_of(family(4, 12)).words, None, map)
+    own, (last,), evidence = verdict_on(parameters, lexicon_of(family(4, 12)).segmented, None, map)
     for number, names in enumerate(parameters.features):
         comparison = replace(last, rounds=last.rounds[:number])
         assert list(next(own.features(comparison, evidence if number else None)).names) == names

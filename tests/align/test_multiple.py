@@ -12,7 +12,7 @@ from lexidb.sounds.aligned import AlignedRow
 
 
 def words_of(forms):
-    return made_up([("L", "m", form) for form in forms]).words
+    return made_up([("L", "m", form) for form in forms]).segmented
 
 
 def aligned(forms, sets=None, given=()):

@@ -7,7 +7,7 @@ import pytest
 from exports import export
 
 import lexidb as api
-from benchmarks.detection import part, write_rows
+from benchmarks.detection import lexicon_in, part, write_rows
 from benchmarks.evolved import evolved_family
 from benchmarks.kills import snapshot
 from benchmarks.kinship import top_branches
@@ -18,7 +18,6 @@ from lexidb.history.kinship.families import find_kinship
 from lexidb.history.kinship.pairs import PairTests
 from lexidb.history.skeletons import Skeletons
 from lexidb.jobs.detecting import kinship, meaning_task, result_rows, running
-from lexidb.readers import read
 from lexidb.scorers.adaptive import scores
 
 
@@ -105,7 +104,7 @@ def test_the_families_are_stored_once_and_never_found_again(lexidb, tmp_path, mo
 @pytest.mark.parametrize("name", ["huon", "sino-tibetan"])
 def test_branches_named_as_families_give_what_the_list_gives_without(lite, data, tmp_path, name):
     path = data / f"test/{name}.tsv"
-    branches = top_branches(read(path), data / f"trees/{name}.nwk")
+    branches = top_branches(lexicon_in(path), data / f"trees/{name}.nwk")
     rows = [row | {"FAMILY": branches.get(row["DOCULECT"], "")} for row in table(path)]
     lite("run", path)
     summary = " ".join(lite("run", write_table(tmp_path / "named.tsv", rows)).stdout.split())
@@ -120,7 +119,7 @@ def test_branches_named_as_families_give_what_the_list_gives_without(lite, data,
 
 
 def test_ie_cor_is_one_family_though_no_pair_shows_it_for_armenian(data):
-    words = part("", read(data / "cldf/iecor")).words
+    words = part("", lexicon_in(data / "cldf/iecor")).segmented
     nobody = np.zeros((len(words.languages),) * 2, np.bool_)
     found = find_kinship(words, [""] * len(nobody), np.zeros(170, np.bool_), nobody, nobody[0])
     assert not found.family.any()
@@ -129,7 +128,9 @@ def test_ie_cor_is_one_family_though_no_pair_shows_it_for_armenian(data):
 
 
 def test_germanic_and_uralic_have_two_ancestors_and_two_trees(lite, data, tmp_path):
-    lists = {name: read(data / f"{name}.tsv") for name in ("train/indo-european", "test/uralic")}
+    lists = {
+        name: lexicon_in(data / f"{name}.tsv") for name in ("train/indo-european", "test/uralic")
+    }
     ours, theirs = by_concepticon(lists).values()
     germanic = ("Danish", "Swedish", "English", "German", "Dutch_List")
     rows = [row for row in ours if row.language.endswith(germanic)] + theirs

@@ -5,8 +5,9 @@ import tomllib
 import pytest
 from exports import column, export, rows_of, save_rows
 
+from benchmarks.detection import lexicon_in
 from lexidb.lexicon.records import Meaning
-from lexidb.readers import glosses, read
+from lexidb.readers import glosses
 from lexidb.readers.formats.meaning_lists import choose_meanings
 from lexidb.system.resources import SEEDS
 from lexidb.writers import FORMATS
@@ -31,7 +32,7 @@ def test_a_named_list_goes_by_concepts_and_says_what_it_lacks(name):
 
 
 def test_dyens_list_is_swadeshs(data):
-    meanings = read(data / "dyen" / "iedata-with-intro.txt").meanings
+    meanings = list(lexicon_in(data / "dyen/iedata-with-intro.txt").meanings.records().values())
     assert len(choose_meanings("swadesh-200", meanings)[0]) == 200
 
 

@@ -3,18 +3,18 @@ from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from adaptive.invented import SHIFTS, corpus_of, family
+from adaptive.invented import SHIFTS, family, lexicon_of
 from edited_tables import Table
 from exports import column, export
 from lists import case, write_table
 from pycldf import Dataset
 
 from benchmarks import tables
+from benchmarks.detection import lexicon_in
 from benchmarks.kills import snapshot
 from benchmarks.morphemes import found_morphemes, morpheme_f
 from lexidb import Database
 from lexidb.jobs.detecting import running
-from lexidb.readers import read
 from lexidb.sounds.morphemes import Morphemes
 
 COMPOUNDS = """
@@ -54,7 +54,9 @@ def found(cli, run="(SELECT max(run_id) FROM runs)", view="morpheme_sets"):
 
 
 def divided(*words):
-    listed = corpus_of([("L", str(i), word.split(), None) for i, word in enumerate(words)]).words
+    listed = lexicon_of(
+        [("L", str(i), word.split(), None) for i, word in enumerate(words)]
+    ).segmented
     parts = Morphemes.of(listed, np.zeros(1, np.int64)).parts
     return " ".join("".join(own) for own in parts.segments)
 
@@ -133,7 +135,7 @@ def test_exports_carry_the_runs_morphemes_beside_its_sets(lite, compounds, tmp_p
     lite("run", compounds)
     path, _ = export(lite, tmp_path, 1, to)
     assert "nothing changes" in lite("update", "list", path).text.lower()
-    sets = read(path).gold.sets
+    sets = lexicon_in(path).cognate_sets()
     assert sum(own.makes_pairs for own in sets) == lite.value(
         "SELECT count(DISTINCT set_id) FROM cognate_sets"
     )

@@ -102,7 +102,7 @@ def test_each_data_frame_is_a_copy_of_its_own(words):
 
 def test_a_change_to_a_writer_is_no_edit(words, export, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(columns, "token_cells", lambda content: ["x"] * len(content.records.words))
+        earlier.setattr(columns, "token_cells", lambda own: ["x"] * len(own.lexicon))
         with Table(path := export("a.tsv")) as table:
             table[1]["NOTE"] = "new"
     assert "Nothing changes" in words("update", "words", export("b.tsv")).stdout

@@ -7,7 +7,8 @@ import pytest
 from edited_tables import Table, word
 
 import lexidb as api
-from lexidb.db.load_lexicon import load_dataset
+from lexidb.db.load_lexicon import load_names
+from lexidb.db.revisions import find_revision
 
 FILES = {
     "languages.csv": "ID,Name,Glottocode,Latitude\na,Ana,anaa1234,1.5\nb,Bek,,2\n",
@@ -38,8 +39,8 @@ def sheet(path, name):
 
 def stored(cli):
     with api.Database(cli.db).read() as connection:
-        records = load_dataset(connection, "words").records
-    return {x.name: x for x in (*records.languages, *records.meanings)}
+        tables = load_names(connection, find_revision(connection, "words"))
+    return {x.name: x for own in tables for x in own.records().values()}
 
 
 def test_details_and_names_are_taken_and_taken_back(words, path):

@@ -4,20 +4,19 @@ from statistics import mean
 
 import numpy as np
 import pytest
-from word_lists import made_up
+from word_lists import made_up, sets_of
 
 from lexidb.evaluate import ranking, scoreboard
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.confidence import likeness, support
 from lexidb.evaluate.distances import language_distances, pairs_in_sets
 from lexidb.evaluate.leakage import seen_in_training
-from lexidb.lexicon.records import Gold, GoldSet, Link, Member
 
 
-def metrics(corpus, labels=None, scores=None, given=None):
-    board = scoreboard.Scoreboard(corpus.words)
-    for words in corpus.words.by_meaning:
-        answers = Answers.of(corpus, words, given)
+def metrics(lexicon, labels=None, scores=None, given=None):
+    board = scoreboard.Scoreboard(lexicon.segmented)
+    for words in lexicon.segmented.by_meaning:
+        answers = Answers.of(lexicon.judgements, words, given)
         if labels is not None:
             board.add_sets(answers, np.array(labels)[words])
         if scores is not None:
@@ -30,15 +29,11 @@ def metrics(corpus, labels=None, scores=None, given=None):
 
 def gold_of(labels):
     """0 is unjudged."""
-    sets = [
-        GoldSet(str(label), [Member(i) for i, own in enumerate(labels) if own == label])
-        for label in set(labels) - {0}
-    ]
-    return Gold({i for i, label in enumerate(labels) if label}, sets)
+    return sets_of(*(np.flatnonzero(np.equal(labels, label)) for label in set(labels) - {0}))
 
 
-def one_meaning(gold, size):
-    return made_up([(f"L{i}", "m", "a") for i in range(size)], gold)
+def one_meaning(gold, size, links=()):
+    return made_up([(f"L{i}", "m", "a") for i in range(size)], gold, links)
 
 
 def plain_eleven_points(cognate):
@@ -89,18 +84,18 @@ def test_metrics_equal_their_definitions(seed, in_memory, monkeypatch):
 
 
 def test_links_are_not_closed_transitively_and_doubt_is_not_cognacy():
-    sets = [GoldSet(str(i), [Member(i)]) for i in range(4)]
-    gold = Gold({0, 1, 2, 3}, sets, [Link(0, 1), Link(1, 2), Link(2, 3, doubtful=True)])
-    found = metrics(one_meaning(gold, 4), [0, 0, 0, 1])
+    gold = sets_of([0], [1], [2], [3])
+    links = [(0, 1, False), (1, 2, False), (2, 3, True)]
+    found = metrics(one_meaning(gold, 4, links), [0, 0, 0, 1])
     assert (found["pair_precision"], found["pair_recall"], found["set_f"]) == (2 / 3, 1, 1)
     assert found["bcubed_precision"] == pytest.approx((2 / 3 + 1 + 2 / 3 + 1) / 4)
 
 
 def test_given_judgements_are_not_counted():
-    corpus = one_meaning(gold_of([1, 1, 1, 2, 2]), 5)
-    found = metrics(corpus, [0, 0, 1, 2, 2], given=np.array([True, True, False, True, True]))
+    lexicon = one_meaning(gold_of([1, 1, 1, 2, 2]), 5)
+    found = metrics(lexicon, [0, 0, 1, 2, 2], given=np.array([True, True, False, True, True]))
     assert (found["pair_recall"], found["set_recall"], found["bcubed_recall"]) == (0, 0, 1 / 3)
-    assert metrics(corpus, [0, 0, 0, 1, 1], given=np.ones(5, bool)) == {}
+    assert metrics(lexicon, [0, 0, 0, 1, 1], given=np.ones(5, bool)) == {}
 
 
 def test_many_languages_get_no_rows_for_each_pair(monkeypatch):

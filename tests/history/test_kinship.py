@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from adaptive.invented import corpus_of
+from adaptive.invented import lexicon_of
 
 from benchmarks.evolved import evolved_family
 from lexidb.history.kinship.division import divide, find_neighbourhoods
@@ -71,7 +71,7 @@ def test_the_p_value_of_two_groups_is_that_of_shuffling_one_groups_meanings(copi
 
 def kinship(rows, said=None, basic=()):
     """The families as sets of names, and all that was found."""
-    words = corpus_of(rows).words
+    words = lexicon_of(rows).segmented
     count, said = len(words.languages), [(said or (lambda _: ""))(x) for x in words.languages]
     nobody = np.zeros((count, count), np.bool_)
     found = find_kinship(words, said, np.isin(words.meanings, basic), nobody, nobody[0])
@@ -106,14 +106,14 @@ def test_groups_are_related_though_no_pair_of_their_languages_shows_it():
         line = divmod(number := int(meaning[1:]), 14)[int(language[1])]
         is_kept = (line - int(language[3:])) % 14 < 2
         rows.append((language, meaning, ancestor[number] if is_kept else word, None))
-    assert kinship_p_values(corpus_of(rows).words)[:14, 14:].min() > 0.05
+    assert kinship_p_values(lexicon_of(rows).segmented)[:14, 14:].min() > 0.05
     families, found = kinship(rows)
     assert len(families) == 1 and 0 < found.p_value.max() < 0.05
 
 
 def test_one_pair_that_is_alike_through_loans_does_not_join_two_families():
     rows = lent(evolved([0, 1], 12, 150), "F0-0", ["F1-0"], [f"m{i}" for i in range(14)])
-    assert kinship_p_values(corpus_of(rows).words)[0, 12] < 0.001
+    assert kinship_p_values(lexicon_of(rows).segmented)[0, 12] < 0.001
     assert kinship(rows)[0] == by_seed(rows)
 
 
@@ -147,16 +147,16 @@ def test_one_name_for_unrelated_families_does_not_join_them():
 
 
 def test_unrelated_languages_seem_related_no_more_often_than_chance():
-    words = corpus_of(evolved(range(60), languages=1)).words
+    words = lexicon_of(evolved(range(60), languages=1)).segmented
     p = p_values(Skeletons.of(words), lookalikes=0)[np.triu_indices(60, 1)]
     assert 0.02 < np.mean(p < 0.05) < 0.06
     assert (kinship_p_values(words) > 0.05).all()
 
 
 def test_p_values_are_corrected_and_stay_above_zero():
-    words = corpus_of(evolved([0], languages=3, meanings=3000)).words
+    words = lexicon_of(evolved([0], languages=3, meanings=3000)).segmented
     assert kinship_p_values(words)[0, 1] == pytest.approx(3e-300, abs=0)
-    words = corpus_of(evolved([0], languages=5, meanings=12)).words
+    words = lexicon_of(evolved([0], languages=5, meanings=12)).segmented
     plain = p_values(Skeletons.of(words))
     assert kinship_p_values(words) == pytest.approx(np.minimum(10 * plain, 1))
 
@@ -166,13 +166,13 @@ def test_one_word_for_many_meanings_is_one_piece_of_evidence():
     rows += [
         (name, f"kin {i}", tuple("mama"), None) for name in ("F0-0", "F1-0") for i in range(12)
     ]
-    assert kinship_p_values(corpus_of(rows).words)[0, 1] > 0.05
+    assert kinship_p_values(lexicon_of(rows).segmented)[0, 1] > 0.05
 
 
 def test_families_are_found_whatever_the_order_of_the_rows():
     rows = evolved(range(5))
     for ordered in (rows, rows[::-1]):
-        words = corpus_of(ordered).words
+        words = lexicon_of(ordered).segmented
         assert numbered(divide(words)).tolist() == true_families(words)
 
 
@@ -186,17 +186,17 @@ def test_families_are_found_whatever_the_order_of_the_rows():
     ids=["few meanings", "isolates", "a small family"],
 )
 def test_doubt_is_settled_by_joining(rows):
-    assert not divide(corpus_of(rows).words).any()
+    assert not divide(lexicon_of(rows).segmented).any()
 
 
 def test_neighbourhoods_keep_close_relatives_together():
-    words = corpus_of(evolved(range(3))).words
+    words = lexicon_of(evolved(range(3))).segmented
     assert numbered(find_neighbourhoods(words, 10)).tolist() == true_families(words)
     assert not find_neighbourhoods(words, 24).any()
 
 
 def test_given_judgements_join_families():
     rows = [(*row[:3], 0 if row[1] == "m0" else row[3]) for row in evolved(range(4))]
-    listed = corpus_of(rows)
-    assert divide(listed.words).any()
-    assert not divide(listed.words, listed.judgements).any()
+    listed = lexicon_of(rows)
+    assert divide(listed.segmented).any()
+    assert not divide(listed.segmented, listed.judgements).any()

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from adaptive.invented import corpus_of, family
+from adaptive.invented import family, lexicon_of
 from edited_tables import Table
 from exports import export, rows_of
 from lists import write_table
@@ -137,7 +137,7 @@ def test_a_very_short_list_shows_plain_kinship_and_has_no_loans(lite, tmp_path, 
 
 def test_phonotactics_count_every_form_but_the_words_own():
     forms = ["pat", "tap", "pat", "apu", "tu"]
-    words = corpus_of([("L", str(i), form, None) for i, form in enumerate(forms)]).words
+    words = lexicon_of([("L", str(i), form, None) for i, form in enumerate(forms)]).segmented
     encoded = [["ptau".index(sound) for sound in form] for form in forms]
     found = Expectation.of(Tokens.of(words, "ptau", np.eye(5), encoded), np.ones(5))
     others = "#tap#apu#tu#"

@@ -5,11 +5,12 @@ import pytest
 from lists import case, write_table
 
 from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import load_dataset
+from lexidb.db.load_lexicon import load_lexicon
+from lexidb.db.revisions import find_revision
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.importing import import_file
-from lexidb.readers import read
+from lexidb.readers import read_file
 
 LIST = "DOCULECT|CONCEPT|IPA|COGID\nAna|hand|lima|1\nBek|hand|rima|1"
 
@@ -19,9 +20,17 @@ def test_what_is_read_is_what_is_stored(db):
     for number in (3, 5, 6, 17, 19, 23, 25, 26):
         name = import_file(database, case(number)).dataset
         with database.read() as connection:
-            stored = load_dataset(connection, name).records
-        for part in ("notation", "languages", "meanings", "words", "gold"):
-            assert getattr(stored, part) == getattr(read(case(number)), part), (number, part)
+            stored = load_lexicon(connection, find_revision(connection, name))
+        assert parts(stored) == parts(read_file(case(number)).lexicon), number
+
+
+def parts(lexicon):
+    """All but the IDs."""
+    names = [list(own.records().values()) for own in (lexicon.languages, lexicon.meanings)]
+    sets = [
+        x._replace(meaning=lexicon.meanings.name_of.get(x.meaning)) for x in lexicon.cognate_sets()
+    ]
+    return lexicon.notation, names, lexicon.named_words(), sets, lexicon.words.judged.tolist()
 
 
 def test_dyen_and_kessler(lexidb, data):

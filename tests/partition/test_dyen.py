@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 
-from lexidb.lexicon.arrays import corpus
+from benchmarks.detection import lexicon_in, part
 from lexidb.partition.exact import partition_exact
 from lexidb.partition.induction import induce
-from lexidb.readers import read
 from lexidb.scorers import build_scorer
 from lexidb.scorers.protocol import ScorerOptions
 
@@ -14,9 +13,8 @@ ROMANCE = {"Italian", "Spanish", "Portuguese ST", "French", "Rumanian List"}
 
 
 def scored(data, languages=None):
-    source = read(data / "dyen" / "iedata-with-intro.txt")
-    chosen = [i for i, w in enumerate(source.words) if not languages or w.language in languages]
-    words = corpus("dyen", source, "spelling", chosen).words
+    source = lexicon_in(data / "dyen" / "iedata-with-intro.txt")
+    words = part("dyen", source, lambda name: not languages or name in languages).segmented
     return words, build_scorer("lcsr", ScorerOptions()).bind(words, None, map)
 
 

@@ -8,17 +8,18 @@ import pytest
 from lists import counts
 
 from lexidb.errors import LexidbError
-from lexidb.lexicon.arrays import CERTAIN, DOUBTFUL, corpus
+from lexidb.lexicon.arrays import CERTAIN, DOUBTFUL
 from lexidb.readers import read
+from lexidb.readers.bridge import as_read_file
 
 DYEN = "dyen/iedata-with-intro.txt"
 KESSLER = "kessler/comparanda.xml"
 
 
 def pairs(word_list):
-    listed = corpus("", word_list, word_list.notation)
+    listed = as_read_file(word_list).lexicon
     levels = Counter()
-    for words in listed.words.by_meaning:
+    for words in listed.segmented.by_meaning:
         levels.update(listed.judgements.levels(words)[np.triu_indices(len(words), 1)].tolist())
     return levels[CERTAIN], levels[DOUBTFUL]
 

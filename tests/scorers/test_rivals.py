@@ -6,29 +6,24 @@ from itertools import product
 
 import numpy as np
 import pytest
-from word_lists import SAMPLE, bound, made_up
+from word_lists import SAMPLE, bound, made_up, sets_of
 
 from lexidb.errors import LexidbError
-from lexidb.lexicon.records import Gold, GoldSet, Member
 from lexidb.scorers import cordi, dbn, llw
 from lexidb.scorers.aline.features import differences
 
-SOME = [i for i in range(0, 600, 31) if "".join(SAMPLE.words.sounds[i]).isascii()]
-FORMS = ["".join(SAMPLE.words.sounds[i]) for i in SOME]
+SOME = [i for i in range(0, 600, 31) if "".join(SAMPLE.segmented.sounds[i]).isascii()]
+FORMS = ["".join(SAMPLE.segmented.sounds[i]) for i in SOME]
 
 
 def two_languages(pairs):
     """Each pair is a meaning, and is judged cognate."""
     rows = [("AB"[side], str(n), pair[side]) for n, pair in enumerate(pairs) for side in (0, 1)]
-    sets = [
-        GoldSet("1", [Member(2 * n, False), Member(2 * n + 1, False)], str(n))
-        for n in range(len(pairs))
-    ]
-    return made_up(rows, Gold(sets=sets, judged=set(range(len(rows)))))
+    return made_up(rows, sets_of(*([2 * n, 2 * n + 1] for n in range(len(pairs)))))
 
 
 def scores_of(kind, model, pairs):
-    words = two_languages(pairs).words
+    words = two_languages(pairs).segmented
     scorer = bound(kind, model, words)
     return [scorer.within(meaning)[0, 1] for meaning in words.by_meaning]
 
@@ -116,14 +111,14 @@ def test_cordi_prefers_a_recurring_correspondence_to_a_closer_sound():
 
 def test_without_meanings_cordi_takes_the_correspondences_of_its_model():
     model = cordi.train([two_languages([(w, w.replace("t", "d")) for w in invented(60)])], map)
-    words = two_languages([("ta", "da"), ("ta", "ka")]).words.without_meanings()
+    words = two_languages([("ta", "da"), ("ta", "ka")]).segmented.without_meanings()
     found = bound("cordi", model, words).regularity(np.array([0]), np.array([1, 3]))
     assert found.tolist() == [[model.matrix()["t", "d"], 0]]
     assert found[0, 0] > 1
 
 
 def test_cordi_refuses_more_consonants_than_its_table_holds():
-    words = made_up((f"L{n}", "m", "bcdfghklmnpqrstvwxzj") for n in range(201)).words
+    words = made_up((f"L{n}", "m", "bcdfghklmnpqrstvwxzj") for n in range(201)).segmented
     with pytest.raises(LexidbError, match="fewer --languages"):
         bound("cordi", cordi.train([SAMPLE], map), words)
 

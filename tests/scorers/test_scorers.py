@@ -4,9 +4,8 @@ from functools import cache
 import numpy as np
 import plain_alignment as plain
 import pytest
-from word_lists import SAMPLE, bound, made_up
+from word_lists import SAMPLE, bound, made_up, sets_of
 
-from lexidb.lexicon.records import Gold, GoldSet, Member
 from lexidb.scorers import KINDS, module
 from lexidb.scorers.aline.features import differences
 from lexidb.scorers.paths import END, FIRST, MATCH, SECOND, expected_counts, path_scores
@@ -20,7 +19,7 @@ def trained(kind):
 
 
 def words_of(*forms):
-    return made_up((f"L{i}", "meaning", form) for i, form in enumerate(forms)).words
+    return made_up([(f"L{i}", "meaning", form) for i, form in enumerate(forms)]).segmented
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -30,10 +29,10 @@ def test_every_scorer_keeps_the_protocol(kind):
     assert np.isfinite(scores).all()
     assert (scores == scores.T).all()
     assert (pickle.loads(pickle.dumps(scorer)).between(SOME[:3], SOME) == scores[:3]).all()
-    night = SAMPLE.words.by_meaning[SAMPLE.words.meanings.index("night")]
+    night = SAMPLE.segmented.by_meaning[SAMPLE.segmented.meanings.index("night")]
     english, german, *_, finnish = range(10)
     assert scorer.within(night)[english, german] > scorer.within(night)[english, finnish]
-    assert list(map(len, scorer.table().encoded)) == list(map(len, SAMPLE.words.sounds))
+    assert list(map(len, scorer.table().encoded)) == list(map(len, SAMPLE.segmented.sounds))
     assert scorer.explain(night[0], night[1]).steps
 
 
@@ -47,17 +46,17 @@ def test_signs_that_no_model_has_seen_match_themselves(kind):
 @pytest.mark.parametrize("kind", ["llw", "dbn", "cordi"])
 @pytest.mark.parametrize("forms", [("a", "a"), ("t", "t"), ("ta", "do")])
 def test_one_pair_is_enough_to_train_on(kind, forms):
-    gold = Gold(sets=[GoldSet("1", [Member(0, False), Member(1, False)], "m")], judged={0, 1})
-    corpus = made_up([("A", "m", forms[0]), ("B", "m", forms[1])], gold)
-    model = module(kind).train([corpus], map)
-    score = bound(kind, model, corpus.words).within(np.arange(2))[0, 1]
+    gold = sets_of([0, 1])
+    lexicon = made_up([("A", "m", forms[0]), ("B", "m", forms[1])], gold)
+    model = module(kind).train([lexicon], map)
+    score = bound(kind, model, lexicon.segmented).within(np.arange(2))[0, 1]
     assert score > model.parameters["threshold"]
     assert np.isfinite(bound(kind, model).within(SOME)).all()
 
 
 def test_lcsr_and_nedit_by_their_definitions():
     assert bound("lcsr", words=words_of("cuore", "coeur")).within(np.arange(2))[0, 1] == 0.6
-    sounds = [SAMPLE.words.sounds[word] for word in SOME]
+    sounds = [SAMPLE.segmented.sounds[word] for word in SOME]
     longer = lambda a, b: max(len(a), len(b))  # noqa: E731
     expected = [
         [(longer(a, b) - plain.edit_distance(a, b)) / longer(a, b) for b in sounds] for a in sounds

@@ -9,7 +9,7 @@ from exports import column, export, rows_of
 from lists import case, write_table
 from pycldf import Dataset
 
-from lexidb.readers import read
+from benchmarks.detection import lexicon_in
 from lexidb.sounds.aligned import AlignedRow
 from lexidb.writers.alignments import with_boundaries
 
@@ -68,7 +68,9 @@ def test_lingpy_can_work_on_a_list_in_spelling(lingpy, lite, tmp_path):
     assert lingpy.Alignments(str(path)).msa["cogid"]
     loaded = lingpy.LexStat(str(path))
     assert not any(loaded[i, "duplicates"] for i in loaded)
-    assert all(word.phonetic is None and "IPA" not in word.extra for word in read(path).words)
+    assert all(
+        word.phonetic is None and "IPA" not in word.extra for word in lexicon_in(path).named_words()
+    )
 
 
 def test_boundaries_get_columns_of_their_own():

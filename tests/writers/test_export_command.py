@@ -124,6 +124,7 @@ def test_the_users_files_are_safe(ran, tmp_path):
     folder = tmp_path / "thesis"
     folder.mkdir()
     (folder / "notes.txt").write_text("mine")
+    ran("report", 1, "-o", tmp_path / "report.html")  # This stores the tree.
     before = contents(tmp_path)
     assert "database itself" in refusal("tsv", ran.db, "--force")
     assert "database itself" in refusal("tsv", f"{ran.db}-wal", "--force")

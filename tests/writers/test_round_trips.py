@@ -7,28 +7,28 @@ import pytest
 from exports import column, export, rows_of, said, save_rows
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lists import case, sets, write_table
+from lists import case, write_table
 from pycldf import Dataset
 
-from lexidb import readers
+from benchmarks.detection import lexicon_in
 from lexidb.writers import FORMATS
-from lexidb.writers.content import Content, only_words
+from lexidb.writers.publication import Publication
 
 TABLES = ["tsv", "cldf", "xlsx"]
 CASES = [2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 16, 17, 19, 22, 23, 25, 26, 28, 30, 43, 51, 61, 77]
 
 
 def through(to, word_list, path):
-    notes = FORMATS[to].write(Content("a list", word_list), path)
+    notes = FORMATS[to].write(Publication("a list", word_list), path)
     if to == "cldf":
         assert Dataset.from_metadata(path / "Wordlist-metadata.json").validate()
-    return readers.read(path), " ".join(notes)
+    return lexicon_in(path), " ".join(notes)
 
 
 @pytest.mark.parametrize("to", TABLES)
 @pytest.mark.parametrize("number", CASES)
 def test_a_case_comes_back(number, to, tmp_path):
-    before = readers.read(case(number))
+    before = lexicon_in(case(number))
     after, _ = through(to, before, tmp_path / f"list.{to}")
     assert said(after) == said(before)
 
@@ -37,9 +37,12 @@ def test_a_case_comes_back(number, to, tmp_path):
 @pytest.mark.parametrize("number", [3, 4, 5, 6, 16])
 def test_sets_keep_their_labels_doubts_and_morphemes(number, to, tmp_path):
     def members(word_list):
-        return sorted((label, sorted(ids.split())) for label, ids in sets(word_list))
+        return sorted(
+            (own.label, sorted((word_list.words.source_id[m.word], *m[1:3]) for m in own.members))
+            for own in word_list.cognate_sets()
+        )
 
-    before = readers.read(case(number))
+    before = lexicon_in(case(number))
     assert members(through(to, before, tmp_path / f"list.{to}")[0]) == members(before)
 
 
@@ -49,18 +52,19 @@ def test_sets_keep_their_labels_doubts_and_morphemes(number, to, tmp_path):
 )
 def public_list(request, data):
     """The first meanings of a public list."""
-    whole = readers.read(data / request.param)
-    meanings = {meaning.name for meaning in whole.meanings[:8]}
-    return only_words(whole, [i for i, w in enumerate(whole.words) if w.meaning in meanings])
+    whole = lexicon_in(data / request.param)
+    return whole.subset(whole.words.meaning <= 8).without_empty_sets()
 
 
 @pytest.mark.parametrize("to", TABLES)
 def test_a_public_list_comes_back_but_for_its_links(public_list, to, tmp_path):
     after, notes = through(to, public_list, tmp_path / f"list.{to}")
-    assert ("cannot express links" in notes) == bool(public_list.gold.links)
-    assert said(after) == said(replace(public_list, gold=replace(public_list.gold, links=[])))
-    kept = {word.source_id: {*word.extra.values(), word.form} for word in after.words}
-    assert all(set(word.extra.values()) <= kept[word.source_id] for word in public_list.words)
+    assert ("cannot express links" in notes) == bool(public_list.links)
+    assert said(after) == said(replace(public_list, links=public_list.links[:0]))
+    kept = {word.source_id: {*word.extra.values(), word.form} for word in after.named_words()}
+    assert all(
+        set(word.extra.values()) <= kept[word.source_id] for word in public_list.named_words()
+    )
 
 
 LABELS = st.sampled_from(["", "1", "2", "-1", "007", "A", "-A", "1?", "1, 2", "B, A?", "I, me:3"])
@@ -72,14 +76,14 @@ def test_any_labels_come_back(tmp_path_factory, labels, header):
     folder = tmp_path_factory.mktemp("labels")
     rows = [f"L{i % 3} | m{i // 3} | t a | {label}" for i, label in enumerate(labels)]
     text = "\n".join([f"DOCULECT | CONCEPT | TOKENS | {header}", *rows])
-    before = readers.read(write_table(folder / "in.tsv", text))
+    before = lexicon_in(write_table(folder / "in.tsv", text))
     for to in TABLES:
         assert said(through(to, before, folder / f"out.{to}")[0]) == said(before)
 
 
 def test_slices_are_kept_by_cldf_and_said_to_be_lost_by_tables(tmp_path):
-    before = readers.read(case(26))
-    assert through("cldf", before, tmp_path / "cldf")[0].gold == before.gold
+    before = lexicon_in(case(26))
+    assert through("cldf", before, tmp_path / "cldf")[0].cognate_sets() == before.cognate_sets()
     assert "which segments" in through("tsv", before, tmp_path / "list.tsv")[1]
 
 
@@ -97,9 +101,7 @@ def test_ids_that_clash_after_appending_survive(lite, tmp_path):
     lite("import", case(2), "--name", "grown")
     lite("import", case(29), "--name", "grown", "--append")
     for to in TABLES:
-        ids = [
-            word.source_id for word in readers.read(export(lite, tmp_path, "grown", to)[0]).words
-        ]
+        ids = lexicon_in(export(lite, tmp_path, "grown", to)[0]).words.source_id
         assert sorted(ids) == sorted("1234567812")
 
 

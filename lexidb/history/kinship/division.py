@@ -9,7 +9,8 @@ import numpy as np
 from lexidb.history.kinship.joining import USUAL_LOOKALIKES, Groups, Joiner, Standard
 from lexidb.history.kinship.pairs import SIGNIFICANT, PairTests
 from lexidb.history.skeletons import Skeletons
-from lexidb.lexicon.arrays import Indices, Judgements, Words
+from lexidb.lexicon.arrays import Indices, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.partition.connected import linked
 
 FEWEST_LANGUAGES = 8

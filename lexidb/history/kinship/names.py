@@ -2,14 +2,13 @@
 
 import tomllib
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import WordList
 from lexidb.system.resources import SEEDS
 
 HEADERS = ("family", "languagefamily", "langfamily", "toplevelfamily", "glottologfamily", "stock")
@@ -44,13 +43,16 @@ class GivenFamilies(NamedTuple):
         )
 
 
-def family_names(records: WordList, languages: Sequence[str]) -> list[str]:
+def family_names(lexicon: Lexicon, languages: Sequence[str]) -> list[str]:
     """What the file says of each language, or else of its first word that has a cell for it."""
     said: dict[str, str] = {}
-    is_family = cache(lambda header: header_key(header) in HEADERS)
-    for owners, name in ((records.languages, "name"), (records.words, "language")):
-        for own in owners:
-            if own.extra and not said.get(language := getattr(own, name)):
-                cells = (cell.strip() for header, cell in own.extra.items() if is_family(header))
-                said[language] = next(filter(None, cells), "")
+    for names, rows in (
+        (lexicon.languages.name, lexicon.languages.extra),
+        (lexicon.language_names, lexicon.words.extra),
+    ):
+        headers = {header for header in set().union(*rows) if header_key(header) in HEADERS}
+        for name, row in zip(names, rows, strict=True) if headers else ():
+            if not said.get(name):
+                cells = (cell.strip() for header, cell in row.items() if header in headers)
+                said[name] = next(filter(None, cells), "")
     return [said.get(language, "") for language in languages]

@@ -4,9 +4,6 @@ Half are by neighbour joining, which is sturdy where sets are doubtful. The othe
 there to the highest likelihood, which weighs shared innovations. Each makes up for the other.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 import numpy as np
 
 from lexidb.evaluate.ranking import Flags
@@ -15,14 +12,12 @@ from lexidb.history.trees.consensus import consensus
 from lexidb.history.trees.evidence import Evidence
 from lexidb.history.trees.joining import Unrooted, join
 from lexidb.history.trees.likeness import Likeness, completed
-from lexidb.history.trees.rooting import Node
 from lexidb.history.trees.search import climb
 from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.lexicon.trees import FamilyTree, Node
 from lexidb.partition.result import members, numbered
 from lexidb.system.parallel.order import Pool
 
-MAX_LANGUAGES = 3000
-"""The work grows with the cube of their number."""
 RESAMPLINGS = 100
 _FEWEST_RESAMPLINGS = 20
 _JOINING_WORK = 5e10
@@ -33,28 +28,9 @@ _MOST_LANGUAGES_TO_CLIMB, _MOST_CELLS_TO_CLIMB = 250, 1.2e7
 """A climb takes 10 bytes for each character of each language."""
 
 
-class Family(NamedTuple):
-    nodes: list[Node]
-    """Their languages are positions among all of the evidence's."""
-    resamplings: int = 0
-    by_likelihood: int = 0
-
-    @property
-    def languages(self) -> list[int]:
-        return [node.language for node in self.nodes if node.language is not None]
-
-    def numbered(self, numbers: Sequence[int]) -> "Family":
-        """With another number for each language."""
-        nodes = [
-            node if node.language is None else node._replace(language=numbers[node.language])
-            for node in self.nodes
-        ]
-        return self._replace(nodes=nodes)
-
-
 def family_trees(
     evidence: Evidence, family: Indices, outgroup: Flags, pool: Pool = map
-) -> list[Family]:
+) -> list[FamilyTree]:
     """One for each family, the largest first. `outgroup` flags some languages, or none."""
     found, groups = [], sorted(members(numbered(family)), key=lambda own: -len(own))
     for languages in groups:
@@ -64,16 +40,16 @@ def family_trees(
     return found
 
 
-def _family(evidence: Evidence, outgroup: Flags, pool: Pool) -> Family:
+def _family(evidence: Evidence, outgroup: Flags, pool: Pool) -> FamilyTree:
     count = len(outgroup)
     if count == 1:
-        return Family([Node(NOWHERE, 0.0, 0)])
+        return FamilyTree([Node(NOWHERE, 0.0, 0)])
     trees, climbed = _resampled(evidence, pool) if count > 3 else ([], 0)
     counts = evidence.distances(np.ones(len(evidence.words), np.bool_))
     meanings = np.where(counts.meanings > 0, counts.meanings, np.nan)
     replaced = completed(np.log((meanings + 0.5) / (counts.cognate + 0.5)))
     outside = sum(1 << int(x) for x in np.flatnonzero(outgroup & ~outgroup.all()))
-    return Family(consensus(trees, replaced, outside), len(trees), climbed)
+    return FamilyTree(consensus(trees, replaced, outside), len(trees), climbed)
 
 
 def _resampled(evidence: Evidence, pool: Pool) -> tuple[list[Unrooted], int]:

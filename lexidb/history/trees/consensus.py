@@ -7,8 +7,9 @@ from itertools import islice
 import numpy as np
 
 from lexidb.history.trees.joining import Unrooted, join
-from lexidb.history.trees.rooting import Group, Node, rooted, splits
+from lexidb.history.trees.rooting import Group, rooted, splits
 from lexidb.lexicon.arrays import Scores
+from lexidb.lexicon.trees import Node
 
 _AT_ONCE = 2000
 _SHORTEST = 0.001

@@ -6,7 +6,9 @@ import numpy as np
 
 from lexidb.evaluate.distances import Distances, language_distances
 from lexidb.evaluate.ranking import Flags
-from lexidb.lexicon.arrays import CERTAIN, NOWHERE, Corpus, Indices, Judgements, Scores, Words
+from lexidb.lexicon.arrays import CERTAIN, NOWHERE, Indices, Scores, Words
+from lexidb.lexicon.judgements import Judgements
+from lexidb.lexicon.model import Lexicon
 
 Chances = tuple[Indices, Indices, Scores]
 """Pairs of words, and the probability that they are cognate. One that is not here has none."""
@@ -32,9 +34,9 @@ class Evidence:
     chances: Chances | None = None
 
     @classmethod
-    def of(cls, listed: Corpus, vouched: Flags, chances: Chances | None = None) -> "Evidence":
+    def of(cls, listed: Lexicon, vouched: Flags, chances: Chances | None = None) -> "Evidence":
         """From the judged words. In the order of their ranks, no names or rows sway the tree."""
-        words, order = listed.words.by_rank(), np.argsort(listed.words.rank)
+        words, order = listed.segmented.by_rank(), np.argsort(listed.segmented.rank)
         kept = order[listed.judgements.judged[order]]
         return cls(words, listed.judgements, vouched, chances).at(kept)
 

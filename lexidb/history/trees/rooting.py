@@ -1,24 +1,15 @@
 """From a tree without a root to one that can be drawn, and the groups that its branches make."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from lexidb.history.trees.joining import Unrooted
 from lexidb.lexicon.arrays import NOWHERE
+from lexidb.lexicon.trees import Node
 
 Group = int
 """Some languages, a bit for each."""
 _Branches = dict[int, dict[int, float]]
 """For each node, its neighbours and how far away they are."""
-
-
-class Node(NamedTuple):
-    """In a list of them, parents come before their children, and the root is first."""
-
-    parent: int
-    length: float
-    language: int | None
-    support: float | None = None
 
 
 def splits(tree: Unrooted) -> list[Group]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.kinship import Families, families_of_words
-from lexidb.jobs.detecting.loans import marked_loans
 from lexidb.lexicon.names import listed, unused_name
 
 _UNTAUGHT = (
@@ -25,7 +24,7 @@ def ancestors_of(comparison: Comparison, proposed: Sequence[int]) -> tuple[list[
     ):
         found[own].add(families[cells.languages[language]].family)
     heard = set[str]().union(*(found[own] for own in proposed))
-    taken = comparison.whole.corpus.words.languages
+    taken = comparison.whole.words.languages
     names = {own: unused_name(f"Proto-{own}", taken) for own in sorted(heard) if len(heard) > 1}
     common = unused_name("Proto", taken)
     ancestors = [names.get(min(own), common) if len(own) == 1 else common for own in found]
@@ -56,7 +55,7 @@ def _families(comparison: Comparison) -> Families:
     if comparison.families is not None:
         return comparison.families
     whole = comparison.whole
-    judged = np.ones(len(whole.corpus.words), np.bool_)
+    judged = np.ones(len(whole.words), np.bool_)
     return families_of_words(
-        whole.stored.records, whole.corpus, comparison.roles, judged, marked_loans(whole)
+        whole.dataset, whole.lexicon, comparison.roles, judged, whole.lexicon.loans
     )

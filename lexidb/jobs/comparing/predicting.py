@@ -1,18 +1,17 @@
 """`lexidb predict` and `lexidb reconstruct`. Each stores a run, and leaves the lexicon alone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from lexidb.align.encoding import MAX_SYMBOLS
 from lexidb.db import tables as t
-from lexidb.db.engine import Database, Row
+from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import load_names
 from lexidb.db.patterns import RunPrediction
 from lexidb.db.results import Batch
-from lexidb.db.revisions import as_run_saw
-from lexidb.db.runs import ActiveRun, Setting, finished_run, is_run
+from lexidb.db.runs import ActiveRun, Setting, StoredRun, finished_run, is_run
 from lexidb.errors import LexidbError
 from lexidb.history.predictions import ancestors
 from lexidb.history.predictions.forms import Prediction
@@ -21,13 +20,14 @@ from lexidb.jobs.comparing.ancestors import ancestors_of
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.jobs.detecting.witnesses import role_notes, role_parameters
+from lexidb.jobs.detecting.witnesses import role_notes, with_roles
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.importing import collector_paused
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.arrays import sums
 from lexidb.lexicon.names import Names, choose_languages, listed
 from lexidb.lexicon.records import Language
+from lexidb.lexicon.settings import RunSettings
 from lexidb.system.parallel import threads
 
 MOST_PREDICTIONS = 1_000_000
@@ -80,7 +80,7 @@ def _compared(
     targets: Names,
     witnesses: Names,
     with_protos: bool = False,
-) -> tuple[Comparison, Row | None, Asked]:
+) -> tuple[Comparison, StoredRun | None, Asked]:
     if isinstance(source, Path) or not is_run(source):
         selection = Selection.new(
             db,
@@ -88,26 +88,27 @@ def _compared(
             preferred="phonetic",
         )
         selection.need_two_languages()
-        asked = Asked.of(selection.stored.records.languages, targets, witnesses)
+        asked = Asked.of(selection.dataset.languages, targets, witnesses)
         asked = asked._replace(with_protos=with_protos)
         return Comparison.of_judgements(selection, asked), None, asked
     with db.read() as connection:
         run = finished_run(connection, source)
-        languages = list(load_names(connection, as_run_saw(connection, run))[0].values())
+        languages = load_names(connection, run.seen)[0]
     asked = Asked.of(languages, targets, witnesses)._replace(with_protos=with_protos)
     return Comparison.of_run(db, run, asked), run, asked
 
 
 def _languages(comparison: Comparison) -> list[Language]:
     present = set(comparison.cells.languages) - set(comparison.roles.protos)
-    return [own for own in comparison.selection.stored.records.languages if own.name in present]
+    known = comparison.selection.dataset.languages.records().values()
+    return [own for own in known if own.name in present]
 
 
 def _start(
     db: Database,
     kind: str,
     comparison: Comparison,
-    run: Row | None,
+    run: StoredRun | None,
     asked: Asked,
     names: list[str],
     jobs: int | None,
@@ -119,18 +120,18 @@ def _start(
             f"{MAX_SYMBOLS:,}. Are they cut into single sounds?"
         )
     selection, setting = comparison.whole, Setting("patterns", *[None] * 6)
-    parameters = selection.parameters | {"predicted": names, "asked": asked}
-    parameters |= role_parameters(comparison.roles)
+    settings = replace(selection.settings, predicted=names, asked=asked)
+    settings = with_roles(settings, comparison.roles)
     with ActiveRun.start(
-        db, kind, selection.stored, parameters, [setting], run.id if run else None
+        db, kind, selection.revision, settings, [setting], run.id if run else None
     ) as active:
-        carry_out(active, comparison, parameters, jobs, progress)
+        carry_out(active, comparison, settings, jobs, progress)
     return active.id
 
 
-def comparison_of(db: Database, predictions: Row) -> Comparison:
+def comparison_of(db: Database, predictions: StoredRun) -> Comparison:
     """What a run of either kind went by."""
-    asked = Asked(*predictions.parameters.get("asked", [predictions.parameters["predicted"]]))
+    asked = Asked(*predictions.settings.asked or [predictions.settings.predicted])
     if predictions.of_run_id is None:
         return Comparison.of_judgements(Selection.of_run(db, predictions), asked)
     with db.read() as connection:
@@ -141,11 +142,11 @@ def comparison_of(db: Database, predictions: Row) -> Comparison:
 def carry_out(
     active: ActiveRun,
     comparison: Comparison,
-    parameters: dict[str, Any],
+    settings: RunSettings,
     jobs: int | None,
     progress: Progress,
 ) -> None:
-    cells, names, rows = comparison.cells, parameters["predicted"], Batch(active.id)
+    cells, names, rows = comparison.cells, list(settings.predicted or ()), Batch(active.id)
     comparison.pattern_rows().add_to(rows)
     if names:
         numbers, kin = list(map(cells.languages.index, names)), cells.kin

@@ -8,7 +8,8 @@ import numpy as np
 
 from lexidb.align.sets import SetAligner
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import NOWHERE, Judgements
+from lexidb.lexicon.arrays import NOWHERE
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import listed
 from lexidb.sounds.aligned import AlignedRow, users_row
 from lexidb.sounds.morphemes import Morphemes
@@ -18,11 +19,11 @@ class UsersRows:
     """Those of the judged words."""
 
     def __init__(self, selection: Selection, known: Judgements | None) -> None:
-        self._selection, self._words = selection, selection.corpus.words
+        self._selection, self._words = selection, selection.words
         self._rows: dict[int, AlignedRow] = {}
         self._sets = np.zeros(len(self._words), np.int64)
         for word in np.flatnonzero(known.judged).tolist() if known else ():
-            if known and (text := users_row(selection.word(word).extra)).strip():
+            if known and (text := users_row(selection.lexicon.words.extra[word])).strip():
                 self._rows[word] = AlignedRow.parse(text)
                 self._sets[word] = next((own for own, _ in known.sets(word)), NOWHERE)
         self._whole = self._of_whole_words(known) if known else {}

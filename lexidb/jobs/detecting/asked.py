@@ -10,7 +10,7 @@ from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.kinship import Families
 from lexidb.lexicon.arrays import Indices, Words
 from lexidb.lexicon.names import Names, choose_languages
-from lexidb.lexicon.records import Language
+from lexidb.lexicon.tables import LanguageTable
 
 
 class Asked(NamedTuple):
@@ -21,8 +21,9 @@ class Asked(NamedTuple):
     """Whether the proto-languages' words are wanted too, to predict their daughters' from."""
 
     @classmethod
-    def of(cls, languages: Sequence[Language], named: Names, witnesses: Names = None) -> "Asked":
-        chosen = ([] if x is None else choose_languages(x, languages) for x in (named, witnesses))
+    def of(cls, languages: LanguageTable, named: Names, witnesses: Names = None) -> "Asked":
+        known = languages.records().values()
+        chosen = ([] if x is None else choose_languages(x, known) for x in (named, witnesses))
         return cls(next(chosen), next(chosen))
 
     def roles(self, found: Roles) -> Roles:

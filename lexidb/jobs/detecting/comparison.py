@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from lexidb.align.sets import SetAligner
-from lexidb.db.engine import Database, Row
+from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_loans, run_morphemes
 from lexidb.db.patterns import PatternRows
 from lexidb.db.results import RunWord, run_words
+from lexidb.db.runs import StoredRun
 from lexidb.errors import LexidbError
 from lexidb.history.loans.claims import TAKEN
 from lexidb.history.patterns import Patterns, find_patterns
@@ -22,7 +23,6 @@ from lexidb.history.sites import Cells
 from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.kinship import Families, families_of_run
-from lexidb.jobs.detecting.loans import marked_loans
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import only_witnesses, roles_in
 from lexidb.lexicon.arrays import NOWHERE, Indices, best_of_each, sums
@@ -59,7 +59,7 @@ class Comparison:
         """From each word's set and alignment. A set is compared within each family on its own."""
         selection = only_witnesses(whole, roles, None, with_protos)
         kept = np.searchsorted(whole.word_ids, selection.word_ids)
-        placed, words = [placed[word] for word in kept.tolist()], selection.corpus.words
+        placed, words = [placed[word] for word in kept.tolist()], selection.words
         family = np.array([families[name].family_id for name in words.languages])[words.language]
         given = np.array([word.given for word in placed]) & ~loans[kept]
         sets = _within_families(np.array([word.set_id for word in placed]), family, given)
@@ -77,7 +77,7 @@ class Comparison:
         return cls(whole, roles, families, selection, cells, ids, labels, is_compound[kept])
 
     @classmethod
-    def of_run(cls, db: Database, run: Row, asked: Asked) -> "Comparison":
+    def of_run(cls, db: Database, run: StoredRun, asked: Asked) -> "Comparison":
         with db.read() as connection:
             placed = list(run_words(connection, run.id).values())
             loans, parts = run_loans(connection, run.id), run_morphemes(connection, run.id)
@@ -92,9 +92,9 @@ class Comparison:
         if run.kind != "run":  # An induction is given meanings, and no judgements.
             placed = [word._replace(given=False) for word in placed]
         whole = Selection.of_run(db, run)
-        roles = asked.roles(roles_in(whole, run.parameters))
+        roles = asked.roles(roles_in(whole, run.settings))
         sets = np.array([word.set_id for word in placed])
-        families = asked.families(families_of_run(db, run), whole.corpus.words, sets)
+        families = asked.families(families_of_run(db, run), whole.words, sets)
         return cls.of_placed(
             whole, placed, np.array(taken), np.array(divided), roles, families, asked.with_protos
         )
@@ -105,16 +105,16 @@ class Comparison:
 
         The sets are a linguist's, so they stand whatever the tests of kinship say.
         """
-        roles = asked.roles(roles_in(whole))
-        selection = only_witnesses(whole, roles, whole.corpus.judgements, asked.with_protos)
-        words, gold = selection.corpus.words, selection.corpus.judgements
+        roles = asked.roles(Roles.of(whole.lexicon))
+        selection = only_witnesses(whole, roles, whole.lexicon.judgements, asked.with_protos)
+        words, gold = selection.words, selection.lexicon.judgements
         keys: dict[int, tuple[int, ...]] = {}
         for word in np.flatnonzero(gold.judged).tolist():
             sure = tuple(number for number, doubtful in gold.sets(word) if not doubtful)
             if sure:
                 keys[word] = sure if sure[1:] and gold.parts(word) else sure[:1]
         if not keys:
-            name = selection.stored.name
+            name = selection.revision.dataset
             raise LexidbError(
                 f"{name} has no cognate judgements. `lexidb run {name}` finds sets. "
                 "Then name `latest`."
@@ -126,7 +126,7 @@ class Comparison:
         aligner = UsersRows(selection, gold).given_to(SetAligner.of(words))
         taught = aligner.taught(chosen, sets, aligner.aligned(chosen, sets).columns)
         columns, aside = taught.aligned(chosen, sets)
-        cells = Cells.of(words, chosen, sets, columns, marked_loans(selection), aside)
+        cells = Cells.of(words, chosen, sets, columns, selection.lexicon.loans, aside)
         first = cells.words[cells.first_row].tolist()
         labels = ["+".join(map(gold.label, keys[word])) for word in first]
         tones = sums(
@@ -139,7 +139,7 @@ class Comparison:
     @cached_property
     def patterns(self) -> Patterns:
         """A column has one pattern. So of a set in several families, the largest part counts."""
-        cells, is_proto = self.cells, self.selection.corpus.words.is_of(self.roles.protos)
+        cells, is_proto = self.cells, self.selection.words.is_of(self.roles.protos)
         counts = cells.counts & ~is_proto[cells.words]
         largest = best_of_each(np.array(self.set_ids), sums(cells.sets, counts))
         cells = replace(cells, counts=counts & np.isin(cells.sets, largest))
@@ -156,7 +156,9 @@ class Comparison:
         """Patterns and positions count from 1 here."""
         cells, found, ids = self.cells, self.patterns, self.word_ids
         symbols = np.array(cells.symbols, object)
-        languages = np.array([self.selection.stored.language_ids[name] for name in cells.languages])
+        languages = np.array(
+            [self.selection.dataset.languages.id_of[name] for name in cells.languages]
+        )
         position = cells.position + 1
         patterns: list[Any] = [
             (number, sites, *((own[0], own[1] + 1) if own else (None, None)))

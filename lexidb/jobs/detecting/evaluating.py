@@ -5,11 +5,11 @@ import numpy as np
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_loans, run_morphemes
-from lexidb.db.load_lexicon import load_revision
+from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.models import load_model
 from lexidb.db.results import Batch, run_words, stored_pairs
-from lexidb.db.revisions import as_run_saw, find_revision
-from lexidb.db.runs import ActiveRun, finished_run, settings_of
+from lexidb.db.revisions import find_revision
+from lexidb.db.runs import ActiveRun, finished_run, settings_of, without_own_sets
 from lexidb.errors import LexidbError
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.leakage import seen_in_training
@@ -30,19 +30,17 @@ def evaluate_run(db: Database, run: int | str = "latest", judgements: str | None
     """
     with db.read() as connection:
         row = finished_run(connection, run)
-        settings = settings_of(connection, row.id)
-        version = find_revision(connection, as_run_saw(connection, row).dataset, judgements).gold
-        stored = load_revision(
-            connection, as_run_saw(connection, row)._replace(gold=version), row.id
-        )
-    selection = Selection.within(stored, row)
-    gold = selection.corpus.judgements
-    if not (gold.judged.any() or gold.with_parts() or stored.records.loans()):
+        cells = settings_of(connection, row.id)
+        seen = row.seen._replace(gold=find_revision(connection, row.seen.dataset, judgements).gold)
+        dataset = without_own_sets(load_lexicon(connection, seen), row.id)
+    selection = Selection.within(seen, dataset, row.settings)
+    gold = selection.lexicon.judgements
+    if not (gold.judged.any() or gold.with_parts() or dataset.loans.any()):
         raise LexidbError(
             f"There are no judgements of the words of run {row.id}. Sets that were accepted from "
             "it do not count."
         )
-    with ActiveRun.start(db, "evaluate", stored, row.parameters, settings, row.id) as active:
+    with ActiveRun.start(db, "evaluate", seen, row.settings, cells, row.id) as active:
         carry_out(active, selection, row.id)
     return active.id
 
@@ -52,9 +50,10 @@ def carry_out(active: ActiveRun, selection: Selection, of_run_id: int) -> None:
         run = finished_run(connection, of_run_id)
         (setting,) = settings_of(connection, of_run_id)
         model = setting.model_id and load_model(connection, setting.model_id).model
+    seen = run.settings.seen_in_training
     if model:
-        seen = seen_in_training(selection.corpus.words.languages, model.trained_on)
-    elif (seen := run.parameters.get("seen_in_training")) is None:
+        seen = seen_in_training(selection.words.languages, model.trained_on)
+    elif seen is None:
         # The run did not record them. A shipped model has seen all that earlier ones had.
         seen = ChosenScorer.stored(active.db, setting.scorer, None, ScorerOptions()).seen(selection)
     rows = Batch(active.id)
@@ -73,24 +72,24 @@ def _metrics(db: Database, selection: Selection, run_id: int) -> list[Metric]:
         placed = list(run_words(connection, run_id).values())
         word_a, word_b, values = stored_pairs(connection, run_id)
     a, b = np.searchsorted(selection.word_ids, word_a), np.searchsorted(selection.word_ids, word_b)
-    given, words = np.array([word.given for word in placed]), selection.corpus.words
+    given, words = np.array([word.given for word in placed]), selection.words
     if run.kind == "induce":
-        return link_metrics(selection.corpus, a, b, ~given)
+        return link_metrics(selection.lexicon, a, b, ~given)
     sets = np.array([word.set_id or 0 for word in placed])
     pairs_of = {int(words.meaning[a[pairs[0]]]): pairs for pairs in members(words.meaning[a])}
     scoreboard = Scoreboard(words)
     for meaning, group in enumerate(words.by_meaning):
-        answers = Answers.of(selection.corpus, group, given)
+        answers = Answers.of(selection.lexicon.judgements, group, given)
         pairs = pairs_of.get(meaning, a[:0])
         scores = np.full((len(group), len(group)), -np.inf)
         scores[np.searchsorted(group, a[pairs]), np.searchsorted(group, b[pairs])] = values[pairs]
         if run.stored_pairs == "all":
             scoreboard.add_scores(answers, scores)
-        if run.parameters["partition"] == "none":
-            scoreboard.add_decisions(answers, scores > run.parameters["threshold"])
+        if run.settings.partition == "none":
+            scoreboard.add_decisions(answers, scores > run.settings.threshold)
         else:
             scoreboard.add_sets(answers, sets[group])
     with db.read() as connection:
         morphemes, loans = run_morphemes(connection, run_id), run_loans(connection, run_id)
     found = scoreboard.metrics() + stored_morpheme_metrics(selection, morphemes)
-    return found + stored_loan_metrics(selection, loans, run.parameters)
+    return found + stored_loan_metrics(selection, loans, run.settings)

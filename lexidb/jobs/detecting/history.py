@@ -1,11 +1,8 @@
 """What follows from a run's sets: its families, loans, distances and patterns."""
 
-from typing import Any
-
 import numpy as np
 
 from lexidb.db import tables as t
-from lexidb.db.engine import Database
 from lexidb.db.kinship import family_rows
 from lexidb.evaluate.ranking import Flags
 from lexidb.evaluate.scoreboard import Metric
@@ -13,41 +10,41 @@ from lexidb.history.kinship.families import Kinship
 from lexidb.history.kinship.names import GivenFamilies, family_names
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.kept_gold import in_kept_meanings
-from lexidb.jobs.detecting.kinship import family_notes, kinship_of, memberships, not_accepted
-from lexidb.jobs.detecting.loans import RunLoans, marked_loans
+from lexidb.jobs.detecting.kinship import family_notes, kinship_of, memberships
+from lexidb.jobs.detecting.loans import RunLoans
 from lexidb.jobs.detecting.meaning_task import Division, MeaningTask
 from lexidb.jobs.detecting.result_rows import ResultRows
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import stored_roles
 from lexidb.lexicon.arrays import Indices
+from lexidb.lexicon.settings import RunSettings
 from lexidb.scorers.protocol import Etymologist
 
 
 class RunHistory:
     def __init__(
         self,
-        db: Database,
         selection: Selection,
         task: MeaningTask,
         stand_in: Indices,
-        parameters: dict[str, Any],
+        settings: RunSettings,
     ) -> None:
         """`stand_in` has, for each word, the one that stands for it among the task's."""
-        self._db, self._selection, self._task = db, selection, task
-        self._stand_in, self._parameters = stand_in, parameters
-        self._records, self._roles = selection.stored.records, stored_roles(parameters)
+        self._selection, self._task = selection, task
+        self._stand_in, self._settings = stand_in, settings
+        self._dataset, self._roles = selection.dataset, stored_roles(settings)
 
     def add_to(self, rows: ResultRows, sets: Indices, division: Division) -> list[Metric]:
         """`sets` has each word's. Gives the measures of the loans."""
-        selection, languages = self._selection, self._task.corpus.words.languages
-        marked = marked_loans(selection)
+        selection, languages = self._selection, self._task.lexicon.segmented.languages
+        marked = selection.lexicon.loans
         kinship, loans = self._kinship_and_loans(sets, rows.given, marked)
         families = memberships(languages, kinship, self._roles)
-        rows.add(t.run_language, family_rows(families, selection.stored.language_ids))
+        rows.add(t.run_language, family_rows(families, selection.dataset.languages.id_of))
         rows.add(t.run_loan, loans.rows())
         rows.add_columns(t.run_marked_loan, selection.word_ids[marked])
         rows.add_distances(sets, loans.taken, division)
-        for note in family_notes(self._records, languages, kinship, loans.sought_across):
+        for note in family_notes(self._dataset, languages, kinship, loans.sought_across):
             rows.note("families", note)
         scorer, divided = self._task.scorer, np.zeros_like(marked)
         if isinstance(scorer, Etymologist):
@@ -63,18 +60,18 @@ class RunHistory:
         self, sets: Indices, given: Flags, marked: Flags
     ) -> tuple[Kinship, RunLoans]:
         """Loans go by kinship. But if only named donors tell of contact, their loans come first."""
-        selection, task, every = self._selection, self._task, self._parameters["keep_every"]
-        kept = np.searchsorted(selection.corpus.positions, task.corpus.positions)
-        vouched = given & not_accepted(self._db, selection.stored.revision, selection.word_ids)
+        selection, task, every = self._selection, self._task, self._settings.keep_every
+        kept = selection.lexicon.words.position(task.lexicon.words.id)
+        vouched = given & (selection.lexicon.words.proposed_by == 0)
 
         def kinship(loans: Flags) -> Kinship:
-            return kinship_of(self._records, task.corpus, self._roles, vouched[kept], loans[kept])
+            return kinship_of(self._dataset, task.lexicon, self._roles, vouched[kept], loans[kept])
 
         def loans(kinship: Kinship | None) -> RunLoans:
-            return RunLoans(selection, task, self._stand_in, sets, kinship, self._parameters)
+            return RunLoans(selection, task, self._stand_in, sets, kinship, self._settings)
 
-        languages, donors = task.corpus.words.languages, self._parameters.get("donors")
-        if donors and not GivenFamilies.of(family_names(self._records, languages)).names:
+        languages, donors = task.lexicon.segmented.languages, self._settings.donors
+        if donors and not GivenFamilies.of(family_names(self._dataset, languages)).names:
             borrowed = loans(None)
             return kinship(borrowed.taken), borrowed
         found = kinship(marked & (in_kept_meanings(selection, every) if every else False))

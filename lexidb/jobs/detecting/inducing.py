@@ -1,6 +1,7 @@
 """Finding cognates with the meanings hidden, and attaching a new language to known sets."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -17,12 +18,14 @@ from lexidb.jobs.detecting.kept_gold import contradictions
 from lexidb.jobs.detecting.meaning_task import FoundSets, MeaningTask
 from lexidb.jobs.detecting.result_rows import ResultRows
 from lexidb.jobs.detecting.running import check_meanings
-from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
+from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_words
-from lexidb.lexicon.arrays import Indices, Judgements, Words
+from lexidb.lexicon.arrays import Indices, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import Names, choose_languages
+from lexidb.lexicon.settings import RunSettings
 from lexidb.partition import induction
 from lexidb.partition.induction import Constraints, Induction
 from lexidb.partition.result import Partition
@@ -59,23 +62,26 @@ def induce(
     chosen = ChosenScorer.new(db, scorer, options)
     selection = Selection.new(db, opened, languages, notation, chosen.scorer.notation, judgements)
     selection.need_two_languages()
-    present = selection.corpus.words.languages
-    known = [x for x in selection.stored.records.languages if x.name in present]
+    present = selection.words.languages
+    known = [x for x in selection.dataset.languages.records().values() if x.name in present]
     new = [] if new_languages is None else choose_languages(new_languages, known)
     if len(new) == len(present):
         raise LexidbError("At least one language must keep its meanings, for the others to join.")
     if threshold is None:
         threshold = default_threshold(chosen, len(selection.word_ids) / len(present))
     setting = chosen.setting(threshold, constraints)
-    parameters = selection.parameters | chosen.parameters
-    parameters |= {"seen_in_training": chosen.seen(selection)}
-    parameters |= {"threshold": setting.threshold, "constraints": constraints, "k": k}
-    parameters |= {"new_languages": new, "keep_gold": keep_gold, "effort": check_effort(effort)}
+    settings = replace(
+        chosen.settings(selection, setting, effort),
+        constraints=constraints,
+        k=k,
+        new_languages=new,
+        keep_gold=keep_gold,
+    )
     with (
         start_workers(jobs, scheduler) as workers,
-        ActiveRun.start(db, "induce", selection.stored, parameters, [setting]) as active,
+        ActiveRun.start(db, "induce", selection.revision, settings, [setting]) as active,
     ):
-        carry_out(active, selection, chosen, parameters, workers, progress)
+        carry_out(active, selection, chosen, settings, workers, progress)
     return active.id
 
 
@@ -93,32 +99,33 @@ def carry_out(
     active: ActiveRun,
     selection: Selection,
     chosen: ChosenScorer,
-    parameters: dict[str, Any],
+    settings: RunSettings,
     workers: Workers,
     progress: Progress,
 ) -> None:
-    corpus, words = selection.corpus, selection.corpus.words
-    threshold, k, effort = (parameters[key] for key in ("threshold", "k", "effort"))
+    lexicon, words = selection.lexicon, selection.words
+    threshold, k, effort = settings.threshold, settings.k, settings.effort
     progress("Preparing the words", 0, None)
     bound = chosen.scorer.bind(words.without_meanings(), None, workers.local)
-    shared = {"k": k, "effort": effort, "pool": workers.anywhere, "progress": progress}
-    new = np.isin(words.languages, parameters["new_languages"])[words.language]
+    shared: dict[str, Any] = {"k": k, "effort": effort, "pool": workers.anywhere}
+    shared["progress"] = progress
+    new = np.isin(words.languages, settings.new_languages)[words.language]
     if new.any():
-        sets, known = _known_sets(selection, chosen, np.flatnonzero(~new), parameters, workers)
+        sets, known = _known_sets(selection, chosen, np.flatnonzero(~new), settings, workers)
         found = induction.attach(
             bound.between, words.language, sets, np.flatnonzero(new), threshold, **shared
         )
-        metrics = link_metrics(corpus, found.a, found.b, new)
-        metrics += translation_metrics(corpus, found.labels, new)
+        metrics = link_metrics(lexicon, found.a, found.b, new)
+        metrics += translation_metrics(lexicon, found.labels, new)
         rows = ResultRows(active, selection, known, given=~new)
     else:
-        shared["constraints"], known = parameters["constraints"], None
+        shared["constraints"], known = settings.constraints, None
         found = induction.induce(bound.between, words.language, threshold, **shared)
-        metrics = link_metrics(corpus, found.a, found.b, ~new)
+        metrics = link_metrics(lexicon, found.a, found.b, ~new)
         rows = ResultRows(active, selection, None)
     progress("Storing", 0, None)
     rows.add_pairs(selection.word_ids[found.a], selection.word_ids[found.b], found.scores)
-    aligned = parameters["constraints"] == "transitive"
+    aligned = settings.constraints == "transitive"
     rows.add_sets(np.arange(len(words)), _as_sets(found, words, threshold, aligned), 0, None)
     rows.note_scorer(chosen, bound, evaluated=bool(metrics))
     for kind, message in contradictions(selection, known):
@@ -146,26 +153,26 @@ def _known_sets(
     selection: Selection,
     chosen: ChosenScorer,
     old: Indices,
-    parameters: dict[str, Any],
+    settings: RunSettings,
     workers: Workers,
 ) -> tuple[Indices, Judgements | None]:
     """The sets that a run would find for the words that keep their meanings; and any gold used."""
-    stored, words = selection.stored, selection.corpus.words
-    names = [name for name in words.languages if name not in parameters["new_languages"]]
-    corpus = choose_words(stored.name, stored.records, names, words.notation)
-    check_meanings(corpus.words)
-    known = corpus.judgements if parameters["keep_gold"] else None
-    bound = chosen.scorer.bind(corpus.words, known, workers.anywhere)
-    threshold, effort = chosen.scorer.threshold, parameters["effort"]
-    task = MeaningTask.of(corpus, bound, threshold, "exact", effort, known)
+    words = selection.words
+    names = [name for name in words.languages if name not in settings.new_languages]
+    lexicon = choose_words(selection.dataset, names, words.notation)
+    check_meanings(lexicon.segmented)
+    known = lexicon.judgements if settings.keep_gold else None
+    bound = chosen.scorer.bind(lexicon.segmented, known, workers.anywhere)
+    threshold, effort = chosen.scorer.threshold, settings.effort
+    task = MeaningTask.of(lexicon, bound, threshold, "exact", effort, known)
     sets, count = np.zeros(len(words), np.int64), 0
-    for result in workers.anywhere(task, range(len(corpus.words.meanings))):
+    for result in workers.anywhere(task, range(len(lexicon.segmented.meanings))):
         labels = result.sets.partition.labels
-        sets[old[corpus.words.by_meaning[result.meaning]]] = labels + count
+        sets[old[lexicon.segmented.by_meaning[result.meaning]]] = labels + count
         count += len(labels)
     if known is None:
         return sets, None
-    return sets, Judgements(stored.records.gold.only(corpus.positions), selection.corpus.positions)
+    return sets, selection.lexicon.judged_only(words.is_of(names)).judgements
 
 
 def _as_sets(found: Induction, words: Words, threshold: float, aligned: bool) -> FoundSets:

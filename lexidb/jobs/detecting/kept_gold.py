@@ -1,12 +1,11 @@
 """The judgements that a run is given with --keep-gold."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import Judgements
+from lexidb.lexicon.judgements import Judgements
 from lexidb.partition.constraints import contradictory_chains
 
 
@@ -14,26 +13,24 @@ def kept_judgements(selection: Selection, every: int | None) -> Judgements | Non
     """The judgements of the first meaning and of every `every`-th after it; None for no gold."""
     if every is None:
         return None
-    corpus, gold = selection.corpus, selection.stored.records.gold
-    kept = np.array(corpus.positions)[in_kept_meanings(selection, every)]
-    return Judgements(gold.only(kept.tolist()), corpus.positions)
+    return selection.lexicon.judged_only(in_kept_meanings(selection, every)).judgements
 
 
 def in_kept_meanings(selection: Selection, every: int) -> np.ndarray:
-    return selection.corpus.words.meaning % every == 0
+    return selection.words.meaning % every == 0
 
 
 def contradictions(selection: Selection, known: Judgements | None) -> Iterator[tuple[str, str]]:
     """The kind and text of a note, for each group of judgements that no partition can keep."""
     if known is None:
         return
-    members = (
-        m for own in selection.stored.records.gold.sets if own.makes_pairs for m in own.members
-    )
-    parts = Counter(word for word, *_ in {(m.word, m.morpheme, m.segment_slice) for m in members})
-    for words in selection.corpus.words.by_meaning:
+    lexicon = selection.lexicon
+    members = lexicon.judgements.deciding
+    places = set(zip(members.word.tolist(), *members.columns()[3:], strict=True))
+    parts = np.bincount([word for word, *_ in places], minlength=len(lexicon))
+    for words in selection.words.by_meaning:
         levels = known.levels(words)
-        is_compound = np.array([parts[selection.corpus.positions[word]] > 1 for word in words])
+        is_compound = parts[words] > 1
         if is_compound.any() and (chain := next(contradictory_chains(levels), None)):
             yield (
                 "compounds",

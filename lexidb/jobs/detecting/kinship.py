@@ -7,12 +7,11 @@ from math import isnan
 
 import numpy as np
 
-from lexidb.db.engine import Database, Row
+from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_loans
 from lexidb.db.kinship import Membership, run_families
-from lexidb.db.load_lexicon import accepted_words
 from lexidb.db.results import run_words
-from lexidb.db.revisions import Revision
+from lexidb.db.runs import StoredRun
 from lexidb.evaluate.distances import distances_by_sets
 from lexidb.evaluate.ranking import Flags
 from lexidb.history.kinship.contact import LONG_LIST
@@ -22,9 +21,9 @@ from lexidb.history.loans.claims import TAKEN
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import roles_in
-from lexidb.lexicon.arrays import NOWHERE, Corpus
+from lexidb.lexicon.arrays import NOWHERE
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key, listed
-from lexidb.lexicon.records import WordList
 from lexidb.partition.result import members
 from lexidb.readers.formats.meaning_lists import basic_meanings
 
@@ -36,18 +35,20 @@ Families = Mapping[str, Membership]
 
 
 def kinship_of(
-    records: WordList, corpus: Corpus, roles: Roles, vouched: Flags, loans: Flags
+    dataset: Lexicon, lexicon: Lexicon, roles: Roles, vouched: Flags, loans: Flags
 ) -> Kinship:
-    """Of a list without copies. The sets of the `vouched` words are a linguist's."""
-    words = corpus.words
-    said = family_names(records, words.languages)
+    """Of a list without copies. The sets of the `vouched` words are a linguist's, and were not
+    accepted from a run.
+    """
+    words = lexicon.segmented
+    said = family_names(dataset, words.languages)
     needs_basic = len({*said} - {""}) > 1 or len(words.meanings) > LONG_LIST
-    basic = basic_meanings(records.meanings) if needs_basic else []
+    basic = basic_meanings(list(dataset.meanings.records().values())) if needs_basic else []
     return find_kinship(
         words.only(~loans) if loans.any() else words,
         said,
         np.isin(words.meanings, basic),
-        _vouched_pairs(corpus, vouched & ~loans),
+        _vouched_pairs(lexicon, vouched & ~loans),
         np.array([name in roles.protos for name in words.languages]),
     )
 
@@ -69,38 +70,32 @@ def memberships(languages: Sequence[str], kinship: Kinship, roles: Roles) -> Fam
     return found
 
 
-def families_of_run(db: Database, run: Row) -> Families:
+def families_of_run(db: Database, run: StoredRun) -> Families:
     """An induction, and a run of an earlier format, have stored none. Theirs are found now."""
     with db.read() as connection:
         if found := run_families(connection, run):
             return found
         placed, loans = run_words(connection, run.id), run_loans(connection, run.id)
     selection = Selection.of_run(db, run)
-    ids, stored = selection.word_ids, selection.stored
+    ids = selection.word_ids
     given = [key for key, word in placed.items() if word.given and run.kind == "run"]
-    vouched = np.isin(ids, given) & not_accepted(db, stored.revision, ids)
+    vouched = np.isin(ids, given) & (selection.lexicon.words.proposed_by == 0)
     taken = np.isin(ids, [key for key, row in loans.items() if row.probability >= TAKEN])
-    roles = roles_in(selection, run.parameters)
-    return families_of_words(stored.records, selection.corpus, roles, vouched, taken)
+    roles = roles_in(selection, run.settings)
+    return families_of_words(selection.dataset, selection.lexicon, roles, vouched, taken)
 
 
 def families_of_words(
-    records: WordList, corpus: Corpus, roles: Roles, vouched: Flags, loans: Flags
+    dataset: Lexicon, lexicon: Lexicon, roles: Roles, vouched: Flags, loans: Flags
 ) -> Families:
-    distinct = roles.distinct(corpus, corpus.judgements if vouched.any() else None)[0]
-    kept = np.searchsorted(corpus.positions, distinct.positions)
-    kinship = kinship_of(records, distinct, roles, vouched[kept], loans[kept])
-    return memberships(distinct.words.languages, kinship, roles)
+    distinct = roles.distinct(lexicon, lexicon.judgements if vouched.any() else None)[0]
+    kept = lexicon.words.position(distinct.words.id)
+    kinship = kinship_of(dataset, distinct, roles, vouched[kept], loans[kept])
+    return memberships(distinct.segmented.languages, kinship, roles)
 
 
-def not_accepted(db: Database, revision: Revision, word_ids: np.ndarray) -> Flags:
-    """Sets that were accepted from a run are no linguist's word for kinship."""
-    with db.read() as connection:
-        return ~np.isin(word_ids, list(accepted_words(connection, revision)))
-
-
-def _vouched_pairs(corpus: Corpus, vouched: Flags) -> np.ndarray:
-    words, gold = corpus.words, corpus.judgements
+def _vouched_pairs(lexicon: Lexicon, vouched: Flags) -> np.ndarray:
+    words, gold = lexicon.segmented, lexicon.judgements
     rows = [
         (word, number)
         for word in np.flatnonzero(vouched & gold.judged).tolist()
@@ -114,10 +109,10 @@ def _vouched_pairs(corpus: Corpus, vouched: Flags) -> np.ndarray:
 
 
 def family_notes(
-    records: WordList, languages: Sequence[str], kinship: Kinship, loans_are_sought: bool
+    dataset: Lexicon, languages: Sequence[str], kinship: Kinship, loans_are_sought: bool
 ) -> Iterator[str]:
     """Where the words and the file's families agree and where they do not."""
-    said = family_names(records, languages)
+    said = family_names(dataset, languages)
     given, families = GivenFamilies.of(said), members(kinship.family)
     for own in families:
         names = {header_key(said[i]): said[i] for i in own.tolist() if given.family[i] != NOWHERE}

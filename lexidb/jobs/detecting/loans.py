@@ -1,7 +1,6 @@
 """A run's loans: those that it finds, and under --keep-gold those that the user has marked."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import stored_roles
 from lexidb.lexicon.arrays import NOWHERE, Indices
 from lexidb.lexicon.names import Names, choose_languages, listed
+from lexidb.lexicon.settings import RunSettings
 from lexidb.partition.result import numbered
 from lexidb.readers.cells import denies_loan
 from lexidb.scorers.protocol import Etymologist
@@ -31,8 +31,8 @@ def choose_donors(selection: Selection, donors: Names, kind: str, partition: str
         return []
     if kind != "adaptive" or partition == "none":
         raise LexidbError("--donors needs the adaptive scorer, and a run that makes sets.")
-    named = choose_languages(donors, selection.stored.records.languages)
-    present = selection.corpus.words.languages
+    named = choose_languages(donors, selection.dataset.languages.records().values())
+    present = selection.words.languages
     if absent := [name for name in named if name not in present]:
         raise LexidbError(f"The run has no words of {listed(absent)}. Add donors to --languages.")
     if len(named) == len(present):
@@ -48,16 +48,16 @@ class RunLoans:
         stand_in: Indices,
         sets: Indices,
         kinship: Kinship | None,
-        parameters: dict[str, Any],
+        settings: RunSettings,
     ) -> None:
         """`stand_in` and `sets` are for each word. The kinship is of the task's languages."""
-        self._selection, self._words = selection, selection.corpus.words
-        self._donors = parameters.get("donors") or []
+        self._selection, self._words = selection, selection.words
+        self._donors = settings.donors
         self._sought = isinstance(task.scorer, Etymologist)
         self.sought_across = self._sought and not self._donors
         """Whether the words that two families share are taken for loans."""
-        kept = np.searchsorted(selection.corpus.positions, task.corpus.positions)
-        heard = np.flatnonzero(~task.corpus.words.is_of(stored_roles(parameters).protos))
+        kept = selection.lexicon.words.position(task.lexicon.words.id)
+        heard = np.flatnonzero(~task.lexicon.segmented.is_of(stored_roles(settings).protos))
         found = self._found(task, heard, numbered(sets[kept[heard]]), kinship)
         place = np.full(len(kept), NOWHERE)
         place[heard] = np.arange(len(heard))
@@ -65,7 +65,7 @@ class RunLoans:
         self._given = np.zeros(len(sets), np.bool_)
         if task.known:
             judged = task.known.judged[stand_in]
-            self._respect(in_kept_meanings(selection, parameters["keep_every"]), judged)
+            self._respect(in_kept_meanings(selection, settings.keep_every or 1), judged)
         self.taken = self._loans.taken
 
     def _found(
@@ -75,7 +75,7 @@ class RunLoans:
         scorer, table = task.scorer, task.table
         if not isinstance(scorer, Etymologist):
             return Loans.none(len(heard))
-        words, language = task.corpus.words, task.corpus.words.language[heard]
+        words, language = task.lexicon.segmented, task.lexicon.segmented.language[heard]
         words = words.at(heard) if len(heard) < len(words) else words
         encoded = [table.encoded[word] for word in heard.tolist()]
         tokens = Tokens.of(words, table.symbols, table.scores, encoded)
@@ -90,8 +90,8 @@ class RunLoans:
     def _respect(self, kept: Flags, judged: Flags) -> None:
         """Within a family, a word that the user has put in a set and not marked is inherited."""
         loans, selection = self._loans, self._selection
-        marked = kept & marked_loans(selection)
-        denied = np.array([denies_loan(selection.word(i).extra) for i in range(len(kept))])
+        marked = kept & selection.lexicon.loans
+        denied = np.array(list(map(denies_loan, selection.lexicon.words.extra)))
         by_likeness = np.isin(loans.reason, (Reason.DISTANT_RELATIVE, Reason.NO_KNOWN_RELATIVE))
         inherited = judged & by_likeness & (not self._donors)
         cleared = kept & ~marked & (denied | inherited)
@@ -104,7 +104,7 @@ class RunLoans:
         if not (self._sought or self.taken.any()):
             return iter(())
         loans, words, ids = self._loans, self._words, self._selection.word_ids.tolist()
-        languages = [self._selection.stored.language_ids[name] for name in words.languages]
+        languages = [self._selection.dataset.languages.id_of[name] for name in words.languages]
         return map(
             RunLoan,
             ids,
@@ -120,18 +120,16 @@ class RunLoans:
 
 
 def stored_loan_metrics(
-    selection: Selection, stored: dict[int, RunLoan], parameters: dict[str, Any]
+    selection: Selection, stored: dict[int, RunLoan], settings: RunSettings
 ) -> list[Metric]:
     if not stored:
         return []
     taken, given = np.array([(row.probability >= TAKEN, row.given) for row in stored.values()]).T
-    return _metrics(selection, taken, given, parameters.get("donors") or [])
+    return _metrics(selection, taken, given, settings.donors)
 
 
-def marked_loans(selection: Selection) -> Flags:
-    return np.isin(selection.corpus.positions, list(selection.stored.records.loans()))
-
-
-def _metrics(selection: Selection, taken: Flags, given: Flags, donors: list[str]) -> list[Metric]:
-    counted = ~given & ~selection.corpus.words.is_of(donors)
-    return loan_metrics(taken[counted], marked_loans(selection)[counted])
+def _metrics(
+    selection: Selection, taken: Flags, given: Flags, donors: Sequence[str]
+) -> list[Metric]:
+    counted = ~given & ~selection.words.is_of(donors)
+    return loan_metrics(taken[counted], selection.lexicon.loans[counted])

@@ -10,7 +10,9 @@ import numpy as np
 from lexidb.align.sets import Aligned, SetAligner
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.confidence import likeness, support
-from lexidb.lexicon.arrays import Corpus, Indices, Judgements, Levels, Scores, spread_ranges, sums
+from lexidb.lexicon.arrays import Indices, Levels, Scores, spread_ranges, sums
+from lexidb.lexicon.judgements import Judgements
+from lexidb.lexicon.model import Lexicon
 from lexidb.partition.components import partition_components
 from lexidb.partition.connected import linked
 from lexidb.partition.constraints import consistent
@@ -53,14 +55,14 @@ class Division:
     """Each language's. No two blocks have words that are compared, or that gold calls cognate."""
 
     @classmethod
-    def of(cls, corpus: Corpus, scorer: BoundScorer) -> "Division":
-        words, family = corpus.words, scorer.families
+    def of(cls, lexicon: Lexicon, scorer: BoundScorer) -> "Division":
+        words, family = lexicon.segmented, scorer.families
         one = np.zeros(len(words.languages), np.int64)
         family = one if family is None else family
         few = words.pairs <= MOST_PAIRS_ACROSS_FAMILIES
         if few or not family.any():
             return cls(family, True, one)
-        a, b = family[words.language[corpus.judgements.cognate_chain(words.meaning)]]
+        a, b = family[words.language[lexicon.judgements.cognate_chain(words.meaning)]]
         return cls(family, False, linked(a, b, np.ones(family.max() + 1, np.int64))[family])
 
     def among(self, languages: Indices) -> "Division":
@@ -78,7 +80,7 @@ class Division:
 
 @dataclass(frozen=True)
 class MeaningTask:
-    corpus: Corpus
+    lexicon: Lexicon
     scorer: BoundScorer
     table: ScoreTable
     division: Division
@@ -94,27 +96,27 @@ class MeaningTask:
     @classmethod
     def of(
         cls,
-        corpus: Corpus,
+        lexicon: Lexicon,
         scorer: BoundScorer,
         threshold: float,
         method: str,
         effort: float,
         known: Judgements | None,
     ) -> "MeaningTask":
-        division = Division.of(corpus, scorer)
-        parts, table, aligner = None, scorer.table(), SetAligner.of(corpus.words)
+        division = Division.of(lexicon, scorer)
+        parts, table, aligner = None, scorer.table(), SetAligner.of(lexicon.segmented)
         if isinstance(scorer, Etymologist):
-            parts = known and scorer.morphemes.judgements(corpus.words, known)
+            parts = known and scorer.morphemes.judgements(lexicon.segmented, known)
             theirs = np.zeros(len(aligner.symbols), np.int64)
             np.maximum.at(theirs, aligner.symbol, list(chain.from_iterable(table.encoded)))
             aligner = replace(aligner, learned=table.scores[np.ix_(theirs, theirs)])
-        settings, wanted = (threshold, method, effort), corpus.words.by_meaning
-        return cls(corpus, scorer, table, division, *settings, known, parts, aligner, wanted)
+        settings, wanted = (threshold, method, effort), lexicon.segmented.by_meaning
+        return cls(lexicon, scorer, table, division, *settings, known, parts, aligner, wanted)
 
     def __call__(self, meaning: int) -> MeaningResult:
         """The words are taken by their ranks, so that no order of rows breaks a tie."""
-        ascending = self.corpus.words.by_meaning[meaning]
-        order = np.argsort(self.corpus.words.rank[ascending])
+        ascending = self.lexicon.segmented.by_meaning[meaning]
+        order = np.argsort(self.lexicon.segmented.rank[ascending])
         words, rows = (
             ascending[order],
             np.argsort(order)[ascending.searchsorted(self.wanted[meaning])],
@@ -123,7 +125,7 @@ class MeaningTask:
 
     def _at(self, found: MeaningResult, words: Indices, rows: Indices) -> MeaningResult:
         """What was found for some words, for these rows of theirs."""
-        language, (_, scores, sets, morphemes) = self.corpus.words.language[words], found
+        language, (_, scores, sets, morphemes) = self.lexicon.segmented.language[words], found
         blocks = zip(*map(self.division.blocks, (language, language[rows])), strict=True)
         inner = (own.searchsorted(rows[wanted]) for own, wanted in blocks)
         scores = [square[np.ix_(own, own)] for square, own in zip(scores, inner, strict=True)]
@@ -143,7 +145,7 @@ class MeaningTask:
         return MeaningResult(found.meaning, scores, sets, morphemes)
 
     def _result(self, meaning: int, words: Indices) -> MeaningResult:
-        blocks = self.division.blocks(self.corpus.words.language[words])
+        blocks = self.division.blocks(self.lexicon.segmented.language[words])
         scores = [np.asarray(self.scorer.within(words[rows]), np.float64) for rows in blocks]
         if self.method == "none":
             return MeaningResult(meaning, scores, None, None)
@@ -174,7 +176,7 @@ class MeaningTask:
         labels, first = np.repeat(sets, count), np.cumsum(count) - count
         if len(every) == len(words) and not (known and known.judged[every].any()):
             return labels
-        for rows in members(self.division.family[self.corpus.words.language[words]]):
+        for rows in members(self.division.family[self.lexicon.segmented.language[words]]):
             own = morphemes.of_words(words[rows])
             levels = morpheme_levels(
                 morphemes, words[rows], sets[rows], known.levels(own) if known else None
@@ -195,14 +197,14 @@ class MeaningTask:
             alike = likeness(own, self.threshold)
             confidence[rows] = support(alike, part.labels[:, None] == part.labels, part.labels)
             # Gold is read only now, to be compared with sets that are already decided.
-            answers = Answers.of(self.corpus, words[rows])
+            answers = Answers.of(self.lexicon.judgements, words[rows])
             judged = alike[np.ix_(answers.rows, answers.rows)]
             gold_support[rows[answers.rows]] = support(judged, answers.cognate, answers.sets)
         return FoundSets(partition, confidence, gold_support, None)
 
     def _partition(self, words: Indices, scores: Scores) -> Partition:
         """Family by family, unless some pair across them gains."""
-        division, language = self.division, self.corpus.words.language[words]
+        division, language = self.division, self.lexicon.segmented.language[words]
         family = division.family[language]
         if division.across_families and (scores[family[:, None] != family] > self.threshold).any():
             family = np.zeros_like(family)

@@ -13,7 +13,8 @@ from lexidb.history.word_families import word_families
 from lexidb.jobs.detecting.result_rows import set_ids
 from lexidb.jobs.detecting.set_labels import Labeller
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import NOWHERE, Indices, Judgements
+from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.lexicon.judgements import Judgements
 from lexidb.partition.result import numbered
 from lexidb.sounds.morphemes import Morphemes
 
@@ -28,7 +29,7 @@ class MorphemeRows:
     ) -> None:
         """`stored` is what an interrupted run has found already."""
         self._selection, self._morphemes = selection, morphemes
-        self._known = known and morphemes.judgements(selection.corpus.words, known)
+        self._known = known and morphemes.judgements(selection.words, known)
         self._given = self._known.judged if self._known else np.zeros(len(morphemes), np.bool_)
         self._families = word_families(morphemes)
         self._sets = np.zeros(len(morphemes), np.int64)
@@ -79,15 +80,15 @@ class MorphemeRows:
 
     def _whole_sets(self) -> Indices:
         """A label of the user's may join sets of several meanings, unless her labels restart."""
-        sets = self._selection.stored.records.gold.sets
-        restart = any(own.meaning and any(m.morpheme for m in own.members) for own in sets)
+        dataset = self._selection.dataset
+        restart = dataset.sets.meaning[dataset.member_sets][dataset.members.morpheme != 0].any()
         scopes = (self._morphemes.parts.meaning * restart).tolist()
         number = dict[tuple[str, int], int]()
         keys = zip(self._labels.tolist(), scopes, strict=True)
         return np.array([number.setdefault(key, len(number)) for key in keys])
 
     def metrics(self) -> list[Metric]:
-        return morpheme_metrics(self._selection.corpus, self._morphemes, self._sets, self._given)
+        return morpheme_metrics(self._selection.lexicon, self._morphemes, self._sets, self._given)
 
 
 def stored_morpheme_metrics(
@@ -99,5 +100,5 @@ def stored_morpheme_metrics(
     sets, given = zip(
         *((row.set_id, row.given) for rows in stored.values() for row in rows), strict=True
     )
-    morphemes = Morphemes.given(selection.corpus.words, divided)
-    return morpheme_metrics(selection.corpus, morphemes, np.array(sets), np.array(given))
+    morphemes = Morphemes.given(selection.words, divided)
+    return morpheme_metrics(selection.lexicon, morphemes, np.array(sets), np.array(given))

@@ -18,7 +18,8 @@ from lexidb.history.skeletons import Skeletons
 from lexidb.jobs.detecting.meaning_task import Division, FoundSets
 from lexidb.jobs.detecting.set_labels import Labeller
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
-from lexidb.lexicon.arrays import Indices, Judgements, Scores
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import listed
 from lexidb.partition.result import members, numbered
 from lexidb.scorers.protocol import BoundScorer
@@ -38,12 +39,12 @@ class ResultRows(Batch):
         """The words that were `given` are by default those that `known` judges."""
         super().__init__(active.id)
         self._selection = selection
-        self._words = selection.corpus.words
+        self._words = selection.words
         self.labeller = Labeller(active.db, selection, known)
         if given is None:
             given = known.judged if known else np.zeros(len(self._words), np.bool_)
         self.given = given
-        ids = selection.stored.language_ids
+        ids = selection.dataset.languages.id_of
         self._language_ids = np.array([ids[name] for name in self._words.languages])
         self._notes = count()
         self.placed: dict[int, RunWord] = {}
@@ -52,14 +53,14 @@ class ResultRows(Batch):
     def add_words(self, words: Indices) -> None:
         """Words that are in no set, because the run makes none."""
         ids, given = self._selection.word_ids[words].tolist(), self.given[words].tolist()
-        self.add(t.run_word, (RunWord(i, given=g) for i, g in zip(ids, given, strict=True)))
+        self.add_run_words([RunWord(i, given=g) for i, g in zip(ids, given, strict=True)])
 
     def add_sets(
         self, words: Indices, found: FoundSets, position: int, meaning: str | None
     ) -> None:
         """The sets of some words. `position` tells the run's partitions apart."""
         partition = found.partition
-        meaning_id = None if meaning is None else self._selection.stored.meaning_ids[meaning]
+        meaning_id = None if meaning is None else self._selection.dataset.meanings.id_of[meaning]
         outcome = (partition.status, float(partition.objective), float(partition.bound))
         self.add(t.run_partition, [(position, meaning_id, *outcome)])
         ids = set_ids(words, partition.labels)
@@ -77,7 +78,7 @@ class ResultRows(Batch):
             (" ".join(row.cells) or None for row in aligned),
             (" ".join([str(x + 1) for x in sorted(row.aside)]) or None for row in aligned),
         )
-        self.add(t.run_word, placed := list(rows))
+        self.add_run_words(placed := list(rows))
         self.placed |= {row.word_id: row for row in placed}
 
     def _align(self, words: Indices, sets: Indices, aligned: Aligned) -> list[AlignedRow]:
@@ -130,8 +131,7 @@ class ResultRows(Batch):
             self.note(
                 "notation", f"The model is for {wanted} forms, but these are {words.notation}."
             )
-        records = map(self._selection.word, range(len(words)))
-        if lacking := sum(getattr(word, words.notation) is None for word in records):
+        if lacking := getattr(self._selection.lexicon.words, words.notation).tolist().count(None):
             self.note(
                 "notation",
                 f"{lacking:,} words have no {words.notation} form: their other was used.",

@@ -4,7 +4,6 @@ import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,13 +11,13 @@ from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_morphemes
 from lexidb.db.learning import load_learning, store_learning
-from lexidb.db.load_lexicon import accepted_words
 from lexidb.db.models import store_learned
 from lexidb.db.results import checkpoint_scores, pack_scores, run_words
 from lexidb.db.runs import ActiveRun
 from lexidb.errors import LexidbError, suggestion
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
+from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.history import RunHistory
@@ -27,19 +26,20 @@ from lexidb.jobs.detecting.loans import choose_donors
 from lexidb.jobs.detecting.meaning_task import METHODS, MeaningResult, MeaningTask
 from lexidb.jobs.detecting.morpheme_rows import MorphemeRows
 from lexidb.jobs.detecting.result_rows import ResultRows, set_ids
-from lexidb.jobs.detecting.setup import ChosenScorer, Selection, check_effort, metric_rows
+from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
 from lexidb.jobs.detecting.witnesses import (
     role_notes,
-    role_parameters,
-    roles_in,
     stored_roles,
+    with_roles,
     without_copies,
 )
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_part
-from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words, pair_count, sums
+from lexidb.lexicon.arrays import Indices, Scores, Words, pair_count, sums
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import Names
+from lexidb.lexicon.settings import RunSettings
 from lexidb.scorers.protocol import BoundScorer, Etymologist, ScorerOptions
 from lexidb.sounds.morphemes import Morphemes
 from lexidb.system.parallel import Workers, start_workers
@@ -83,31 +83,29 @@ def run(
         raise LexidbError(f"--keep-every must be at least 1, not {keep_every}.")
     opened = dataset_for(db, dataset)
     chosen = ChosenScorer.new(db, scorer, options)
-    stored = opened.load(db, judgements)
-    meanings = opened.meanings(stored) if meanings is None else meanings
-    part = choose_part(
-        stored.records, opened.languages(stored, languages), None, meanings, min_coverage
-    )
+    revision, whole = opened.load(db, judgements)
+    meanings = opened.meanings(whole) if meanings is None else meanings
+    part = choose_part(whole, opened.languages(whole, languages), None, meanings, min_coverage)
     selection = Selection.of(
-        stored, part.languages, notation, chosen.scorer.notation, part.meanings
+        revision, whole, part.languages, notation, chosen.scorer.notation, part.meanings
     )
     selection.need_two_languages()
-    check_meanings(selection.corpus.words, chosen.kind == "adaptive")
+    check_meanings(selection.words, chosen.kind == "adaptive")
     setting = chosen.setting(threshold, partition)
-    parameters = selection.parameters | chosen.parameters
-    parameters |= {"seen_in_training": chosen.seen(selection)}
-    parameters |= {"threshold": setting.threshold, "partition": partition}
-    parameters |= {"effort": check_effort(effort)}
-    parameters |= {"keep_every": keep_every or (1 if keep_gold else None)}
-    parameters |= {"donors": choose_donors(selection, donors, chosen.kind, partition)}
-    asked = Asked.of(stored.records.languages, parameters["donors"] or None, witnesses)
-    parameters |= role_parameters(asked.roles(roles_in(selection)))
-    parameters |= {"left_out": part.notes} if part.notes else {}
+    named = choose_donors(selection, donors, chosen.kind, partition)
+    roles = Asked.of(whole.languages, named or None, witnesses).roles(Roles.of(selection.lexicon))
+    settings = replace(
+        with_roles(chosen.settings(selection, setting, effort), roles),
+        partition=partition,
+        keep_every=keep_every or (1 if keep_gold else None),
+        donors=named,
+        left_out=part.notes or None,
+    )
     with (
         start_workers(jobs, scheduler) as workers,
-        ActiveRun.start(db, "run", selection.stored, parameters, [setting]) as active,
+        ActiveRun.start(db, "run", selection.revision, settings, [setting]) as active,
     ):
-        carry_out(active, selection, chosen, parameters, workers, progress)
+        carry_out(active, selection, chosen, settings, workers, progress)
     return active.id
 
 
@@ -136,26 +134,26 @@ def carry_out(
     active: ActiveRun,
     selection: Selection,
     chosen: ChosenScorer,
-    parameters: dict[str, Any],
+    settings: RunSettings,
     workers: Workers,
     progress: Progress,
 ) -> None:
     """Do the meanings that the run has not stored yet, and finish it."""
-    every = parameters["keep_every"]
+    every = settings.keep_every
     given = kept_judgements(selection, every)
-    distinct, stand_in = without_copies(selection, stored_roles(parameters), given)
-    corpus, known = distinct.corpus, kept_judgements(distinct, every)
+    distinct, stand_in = without_copies(selection, stored_roles(settings), given)
+    lexicon, known = distinct.lexicon, kept_judgements(distinct, every)
     progress("Learning the sounds", 0, None)
-    bound = _learn(active, chosen, corpus.words, known, workers)
-    threshold, method = parameters["threshold"], parameters["partition"]
-    task = MeaningTask.of(corpus, bound, threshold, method, parameters["effort"], known)
-    users_rows, wanted = UsersRows(distinct, known), selection.corpus.words.by_meaning
+    bound = _learn(active, chosen, lexicon.segmented, known, workers)
+    threshold, method = settings.threshold, str(settings.partition)
+    task = MeaningTask.of(lexicon, bound, threshold, method, settings.effort, known)
+    users_rows, wanted = UsersRows(distinct, known), selection.words.by_meaning
     task = replace(
         task, aligner=users_rows.given_to(task.aligner), wanted=[stand_in[own] for own in wanted]
     )
     recorder = _Recorder(active, selection, task, stand_in, given)
-    meanings = range(len(corpus.words.meanings))
-    pool = workers.for_tasks(slight=len(corpus.words) < _FEW_WORDS_A_MEANING * len(meanings))
+    meanings = range(len(lexicon.segmented.meanings))
+    pool = workers.for_tasks(slight=len(lexicon.segmented) < _FEW_WORDS_A_MEANING * len(meanings))
     results = iter(pool(task, [m for m in meanings if m not in recorder.stored]))
     for meaning in meanings:
         progress("Finding cognate sets", meaning, len(meanings))
@@ -164,7 +162,7 @@ def carry_out(
         else:
             recorder.record(next(results))
     progress("Evaluating and storing", 0, None)
-    recorder.finish(chosen, parameters, users_rows)
+    recorder.finish(chosen, settings, users_rows)
 
 
 def _learn(
@@ -199,13 +197,13 @@ class _Recorder:
     ) -> None:
         """`stand_in` has, for each word, the one that stands for it among the task's."""
         self._active, self._selection, self._task = active, selection, task
-        self._words = words = selection.corpus.words
+        self._words = words = selection.words
         self._stand_in, self._known = stand_in, known
         self._rows = ResultRows(active, selection, known)
         a_word = stand_in[[own[0] for own in words.by_language]]
-        self._division = task.division.among(task.corpus.words.language[a_word])
+        self._division = task.division.among(task.lexicon.segmented.language[a_word])
         self._scoreboard = Scoreboard(words)
-        self._evaluated = bool((selection.corpus.judgements.judged & ~self._rows.given).any())
+        self._evaluated = bool((selection.lexicon.judgements.judged & ~self._rows.given).any())
         self._keeps_all = words.pairs <= MAX_STORED_PAIRS
         family = self._division.family[words.language] * (not task.division.across_families)
         self._pair_count = int(
@@ -260,16 +258,14 @@ class _Recorder:
                 scores = checkpoint_scores(connection, self._active.id, key, map(len, blocks))
             self._evaluate(blocks, scores)
 
-    def finish(
-        self, chosen: ChosenScorer, parameters: dict[str, Any], users_rows: UsersRows
-    ) -> None:
+    def finish(self, chosen: ChosenScorer, settings: RunSettings, users_rows: UsersRows) -> None:
         rows, selection, bound = self._rows, self._selection, self._task.scorer
-        for message in parameters.get("left_out", ()):
+        for message in settings.left_out or ():
             rows.note("left out", message)
         rows.note_scorer(chosen, bound, self._evaluated)
         self._note_accepted()
         for kind, message in (
-            *role_notes(stored_roles(parameters)),
+            *role_notes(stored_roles(settings)),
             *contradictions(selection, self._known),
             *users_rows.notes(self._task.aligner),
         ):
@@ -287,7 +283,7 @@ class _Recorder:
             self._morphemes.metrics() if self._morphemes else []
         )
         if self._task.method != "none":
-            history = RunHistory(self._active.db, selection, self._task, self._stand_in, parameters)
+            history = RunHistory(selection, self._task, self._stand_in, settings)
             metrics += history.add_to(rows, self._sets, self._division)
         rows.add(t.metric, metric_rows(0, metrics, chosen.seen(selection)))
         learned = bound.learned()
@@ -297,19 +293,17 @@ class _Recorder:
                 connection,
                 pair_count=self._pair_count,
                 stored_pairs="all" if self._keeps_all else "above threshold",
-                learned_model_id=learned and store_learned(connection, learned, selection.stored),
+                learned_model_id=learned and store_learned(connection, learned, selection.revision),
             )
 
     def _note_accepted(self) -> None:
-        if self._evaluated and self._selection.stored.revision.number > 1:
-            with self._active.db.read() as connection:
-                accepted = accepted_words(connection, self._selection.stored.revision)
-            if count := len(accepted.intersection(self._selection.word_ids[~self._rows.given])):
-                self._rows.note(
-                    "accepted",
-                    f"The judgements of {count:,} words were accepted from earlier runs, so that "
-                    "agreeing with them is no independent test of this one.",
-                )
+        accepted = (self._selection.lexicon.words.proposed_by != 0) & ~self._rows.given
+        if self._evaluated and accepted.any():
+            self._rows.note(
+                "accepted",
+                f"The judgements of {accepted.sum():,} words were accepted from earlier runs, so "
+                "that agreeing with them is no independent test of this one.",
+            )
 
     def _blocks(self, meaning: int) -> list[Indices]:
         words = self._words.by_meaning[meaning]
@@ -324,11 +318,11 @@ class _Recorder:
         self._rows.add_pairs(ids[a], ids[b], scores[a, b])
 
     def _meaning_id(self, meaning: int) -> int:
-        return self._selection.stored.meaning_ids[self._words.meanings[meaning]]
+        return self._selection.dataset.meanings.id_of[self._words.meanings[meaning]]
 
     def _evaluate(self, blocks: list[Indices], squares: list[Scores]) -> None:
         for words, scores in zip(blocks, squares, strict=True):
-            answers = Answers.of(self._selection.corpus, words, self._rows.given)
+            answers = Answers.of(self._selection.lexicon.judgements, words, self._rows.given)
             self._scoreboard.add_scores(answers, scores)
             if self._task.method == "none":
                 self._scoreboard.add_decisions(answers, scores > self._task.threshold)

@@ -5,7 +5,8 @@ from collections import Counter
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import arrivals
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import Indices, Judgements
+from lexidb.lexicon.arrays import Indices
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.sets import label_stems, paired
 from lexidb.sounds.morphemes import Morphemes
@@ -18,18 +19,21 @@ class Labeller:
     """
 
     def __init__(self, db: Database, selection: Selection, known: Judgements | None) -> None:
-        stored, sizes, numbers = selection.stored, Counter[int](), {}
+        dataset, words = selection.dataset, selection.lexicon.words
+        sizes, numbers = Counter[int](), {}
         with db.read() as connection:
-            for age, (meaning, word_id) in enumerate(arrivals(connection, stored.revision)):
+            for age, (meaning, word_id) in enumerate(arrivals(connection, selection.revision)):
                 sizes[meaning] += 1
-                numbers[meaning, word_id] = age, sizes[meaning]
-        stems = label_stems(stored.meaning_ids)
-        self._names = []
-        for position in selection.corpus.positions:
-            name = stored.records.words[position].meaning
-            age, number = numbers[stored.meaning_ids[name], stored.word_ids[position]]
-            self._names.append((age, f"{stems[name]}-{number}"))
-        self._taken = {gold_set.label for gold_set in stored.records.gold.sets} if known else set()
+                numbers[word_id, meaning] = age, sizes[meaning]
+        stems = dict(
+            zip(dataset.meanings.name_of, label_stems(dataset.meanings.name).values(), strict=True)
+        )
+        self._names = [
+            (age, f"{stems[meaning]}-{number}")
+            for key, meaning in zip(words.id.tolist(), words.meaning.tolist(), strict=True)
+            for age, number in [numbers[key, meaning]]
+        ]
+        self._taken = set(dataset.sets.label) if known else set()
         self._known = known
 
     def labels(self, words: Indices, sets: Indices) -> list[str]:

@@ -1,93 +1,93 @@
 """The words and the scorer of a job, as first chosen or as a stored run recorded them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from lexidb.db.engine import Database, Row
-from lexidb.db.load_lexicon import StoredList, load_as_run_saw
+from lexidb.db.engine import Database
 from lexidb.db.models import find_model, load_model
-from lexidb.db.runs import Setting, model_hash, settings_of
+from lexidb.db.revisions import Revision
+from lexidb.db.runs import Setting, StoredRun, load_as_run_saw, settings_of
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.scoreboard import Metric
 from lexidb.jobs.editing.opening import Opened
 from lexidb.jobs.selection import choose_notation, choose_words
 from lexidb.jobs.training import train_if_preset
-from lexidb.lexicon.arrays import Corpus, Indices
+from lexidb.lexicon.arrays import Indices, Words
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names
-from lexidb.lexicon.records import Notation, Word
+from lexidb.lexicon.records import Notation
+from lexidb.lexicon.rows import NamedWord
+from lexidb.lexicon.settings import RunSettings
 from lexidb.lexicon.trained import Model
 from lexidb.scorers import ScorerName, build_scorer
 from lexidb.scorers.protocol import Scorer, ScorerOptions
-
-SEED = 0
-"""Nothing in a run is left to chance: what looks random comes from fixed seeds."""
 
 
 @dataclass(frozen=True)
 class Selection:
     """Some languages and meanings of a stored dataset, in one notation."""
 
-    stored: StoredList
-    corpus: Corpus
+    revision: Revision
+    dataset: Lexicon
+    lexicon: Lexicon
+    """The selected words."""
 
     @staticmethod
     def new(
         db: Database,
-        dataset: Opened,
+        opened: Opened,
         languages: Names = None,
         notation: str | None = None,
         preferred: Notation | None = None,
         judgements: str | None = None,
     ) -> "Selection":
-        stored = dataset.load(db, judgements)
-        languages, meanings = dataset.languages(stored, languages), dataset.meanings(stored)
-        return Selection.of(stored, languages, notation, preferred, meanings)
+        revision, dataset = opened.load(db, judgements)
+        languages, meanings = opened.languages(dataset, languages), opened.meanings(dataset)
+        return Selection.of(revision, dataset, languages, notation, preferred, meanings)
 
     @staticmethod
     def of(
-        stored: StoredList,
+        revision: Revision,
+        dataset: Lexicon,
         languages: Names = None,
         notation: str | None = None,
         preferred: Notation | None = None,
-        meanings: list[str] | None = None,
+        meanings: Sequence[str] | None = None,
     ) -> "Selection":
-        chosen = choose_notation(stored.records, notation, preferred)
-        words = choose_words(stored.name, stored.records, languages, chosen, meanings)
-        return Selection(stored, words)
+        chosen = choose_notation(dataset, notation, preferred)
+        return Selection(revision, dataset, choose_words(dataset, languages, chosen, meanings))
 
     @staticmethod
-    def of_run(db: Database, run: Row) -> "Selection":
+    def of_run(db: Database, run: StoredRun) -> "Selection":
         with db.read() as connection:
-            return Selection.within(load_as_run_saw(connection, run), run)
+            return Selection.within(run.seen, load_as_run_saw(connection, run), run.settings)
 
     @staticmethod
-    def within(stored: StoredList, run: Row) -> "Selection":
-        languages, notation = run.parameters["languages"], run.parameters["notation"]
-        meanings = run.parameters.get("meanings")
-        words = choose_words(stored.name, stored.records, languages, notation, meanings)
-        return Selection(stored, words)
+    def within(revision: Revision, dataset: Lexicon, settings: RunSettings) -> "Selection":
+        words = choose_words(dataset, settings.languages, settings.notation, settings.meanings)
+        return Selection(revision, dataset, words)
 
     @property
-    def parameters(self) -> dict[str, Any]:
-        words = self.corpus.words
-        found = {"languages": list(words.languages), "notation": words.notation, "seed": SEED}
-        chosen = set(words.languages)
-        is_part = len(words) < sum(word.language in chosen for word in self.stored.records.words)
-        return found | ({"meanings": list(words.meanings)} if is_part else {})
+    def settings(self) -> RunSettings:
+        words = self.words
+        is_part = len(words) < self.dataset.is_of(words.languages).sum()
+        return RunSettings(words.languages, words.notation, words.meanings if is_part else None)
 
-    @cached_property
+    @property
+    def words(self) -> Words:
+        return self.lexicon.segmented
+
+    @property
     def word_ids(self) -> Indices:
         """Ascending, like the words' positions."""
-        return np.array(self.stored.word_ids, dtype=np.int64)[list(self.corpus.positions)]
+        return self.lexicon.words.id
 
-    def word(self, position: int) -> Word:
-        return self.stored.records.words[self.corpus.positions[position]]
+    def word(self, position: int) -> NamedWord:
+        """As the dataset has it, even where a copy's words count as its original's."""
+        return self.dataset.named_words(self.dataset.words.position(self.word_ids[[position]]))[0]
 
     def title(self, position: int) -> str:
         """How a note names a word."""
@@ -95,10 +95,10 @@ class Selection:
         return f"{word.language} {word.form} (ID {word.source_id})"
 
     def need_two_languages(self) -> None:
-        if len(self.corpus.words.languages) < 2:
+        if len(self.words.languages) < 2:
             raise LexidbError(
-                f"Cognates need two languages, and there is only {self.corpus.words.languages[0]}. "
-                f"`lexidb import FILE --name {self.stored.name} --append` adds another."
+                f"Cognates need two languages, and there is only {self.words.languages[0]}. "
+                f"`lexidb import FILE --name {self.revision.dataset} --append` adds another."
             )
 
 
@@ -133,18 +133,18 @@ class ChosenScorer:
         return ChosenScorer(name, scorer, options, model_id, model)
 
     @staticmethod
-    def of_run(db: Database, run: Row) -> "ChosenScorer":
+    def of_run(db: Database, run: StoredRun) -> "ChosenScorer":
         """Raises OtherModel unless this release has the very model that made the run."""
         with db.read() as connection:
             (setting,) = settings_of(connection, run.id)
-        options = ScorerOptions(**run.parameters["options"])
+        options = ScorerOptions(**run.settings.options or {})
         with suppress(OtherModel):
             chosen = ChosenScorer.stored(db, setting.scorer, setting.model_id, options)
-            if chosen.scorer.settings.get("model") == model_hash(run):
+            if chosen.scorer.settings.get("model") == run.settings.model:
                 return chosen
         raise OtherModel(
             f"Run {run.id} was made by lexidb {run.program_version} with the model "
-            f"{str(model_hash(run))[:12]}, which this release cannot compute with."
+            f"{str(run.settings.model)[:12]}, which this release cannot compute with."
         )
 
     @property
@@ -155,9 +155,15 @@ class ChosenScorer:
         scorer = build_scorer(self.kind, options, self.model)
         return replace(self, scorer=scorer, options=options)
 
-    @property
-    def parameters(self) -> dict[str, Any]:
-        return {"options": vars(self.options), "scorer": self.scorer.settings}
+    def settings(self, selection: Selection, setting: Setting, effort: float) -> RunSettings:
+        return replace(
+            selection.settings,
+            options=vars(self.options),
+            scorer=self.scorer.settings,
+            seen_in_training=self.seen(selection),
+            threshold=setting.threshold or 0.0,
+            effort=check_effort(effort),
+        )
 
     def setting(self, threshold: float | None, method: str | None) -> Setting:
         if threshold is not None and not abs(threshold) <= 1e6:
@@ -168,10 +174,12 @@ class ChosenScorer:
 
     def seen(self, selection: Selection) -> list[str]:
         """The selected languages that the scorer's model was trained on."""
-        return seen_in_training(selection.corpus.words.languages, self.scorer.trained_on)
+        return seen_in_training(selection.words.languages, self.scorer.trained_on)
 
 
-def metric_rows(cell: int, metrics: Iterable[Metric], seen: list[str]) -> Iterator[tuple[Any, ...]]:
+def metric_rows(
+    cell: int, metrics: Iterable[Metric], seen: Sequence[str]
+) -> Iterator[tuple[Any, ...]]:
     """Rows of the metric table. One for all the languages is flagged if any of them was seen."""
     trained = set(seen)
     for position, (name, value, a, b) in enumerate(metrics):

@@ -7,7 +7,7 @@ from lexidb.db.runs import Setting
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
 from lexidb.jobs.detecting.meaning_task import partition_by
-from lexidb.lexicon.arrays import Corpus
+from lexidb.lexicon.model import Lexicon
 from lexidb.scorers.protocol import Scorer, ScorerOptions
 from lexidb.system.parallel import Pool
 
@@ -21,8 +21,8 @@ def shared_options(setting: Setting) -> tuple[str, int | None, ScorerOptions]:
 class Scored:
     """The square matrices of all the meanings, end to end in one array."""
 
-    def __init__(self, corpus: Corpus, scorer: Scorer, pool: Pool) -> None:
-        self._words = words = corpus.words
+    def __init__(self, lexicon: Lexicon, scorer: Scorer, pool: Pool) -> None:
+        self._words = words = lexicon.segmented
         matrices = list(pool(scorer.bind(words, None, pool).within, words.by_meaning))
         self._raw = np.concatenate([matrix.ravel() for matrix in matrices])
         self._ends = np.cumsum([matrix.size for matrix in matrices])
@@ -31,7 +31,7 @@ class Scored:
         self._lengths = np.array([len(sounds) for sounds in words.sounds], dtype=np.float64)
         self._rows = np.concatenate([np.repeat(w, len(w)) for w in words.by_meaning])
         self._columns = np.concatenate([np.tile(w, len(w)) for w in words.by_meaning])
-        self._answers = [Answers.of(corpus, group) for group in words.by_meaning]
+        self._answers = [Answers.of(lexicon.judgements, group) for group in words.by_meaning]
         places, cognate = [], []
         for answers, matrix, end in zip(self._answers, matrices, self._ends, strict=True):
             a, b = answers.pairs

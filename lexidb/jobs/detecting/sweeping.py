@@ -1,7 +1,7 @@
 """A grid of settings, evaluated in one run; and picking a setting on other languages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, product
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.records import Notation
+from lexidb.lexicon.settings import RunSettings
 from lexidb.scorers import KINDS, ScorerName
 from lexidb.scorers.protocol import ScorerOptions
 from lexidb.system.parallel import Workers, start_workers
@@ -64,7 +65,7 @@ def sweep(
     opened = dataset_for(db, dataset)
     settings, preferred = _settings(db, grid)
     selection = Selection.new(db, opened, languages, notation, preferred, judgements)
-    return _start(db, selection, settings, {}, jobs, progress)
+    return _start(db, selection, settings, selection.settings, jobs, progress)
 
 
 def pick_and_report(
@@ -88,10 +89,10 @@ def pick_and_report(
     reported = Selection.new(db, opened, languages, notation, preferred)
     if picked_on.name == opened.name:
         reported = _apart_from(db, picking, reported, named=languages is not None)
-    first = _start(db, picking, settings, {}, jobs, progress)
+    first = _start(db, picking, settings, picking.settings, jobs, progress)
     metric = metric or grid.usual_metric
     best = settings[best_cell(db, first, metric)]
-    picked = {"picked_on_run": first, "picked_by": metric}
+    picked = replace(reported.settings, picked_on_run=first, picked_by=metric)
     return first, _start(db, reported, [best], picked, jobs, progress)
 
 
@@ -119,7 +120,7 @@ def carry_out(
         if seen := chosen.seen(selection):
             warnings[chosen.name] = training_warning(chosen.name, seen)
         if cells := {cell: setting for cell, setting in group if cell not in done}:
-            scored = Scored(selection.corpus, chosen.scorer, workers.local)
+            scored = Scored(selection.lexicon, chosen.scorer, workers.local)
             for cell, metrics in zip(
                 cells, workers.local(scored.metrics, cells.values()), strict=True
             ):
@@ -136,22 +137,21 @@ def carry_out(
 def _start(
     db: Database,
     selection: Selection,
-    settings: list[Setting],
-    parameters: dict[str, Any],
+    cells: list[Setting],
+    settings: RunSettings,
     jobs: int | None,
     progress: Progress,
 ) -> int:
-    corpus = selection.corpus
+    lexicon = selection.lexicon
     selection.need_two_languages()
-    check_meanings(corpus.words)
-    if not corpus.judgements.judged.any():
-        raise LexidbError(f"A sweep needs judgements, and these words of {corpus.name} have none.")
-    if sum(len(words) ** 2 // 2 for words in corpus.words.by_meaning) > MAX_PAIRS:
+    check_meanings(lexicon.segmented)
+    if not lexicon.judgements.judged.any():
+        raise LexidbError(f"A sweep needs judgements, and these words of {lexicon.name} have none.")
+    if sum(len(words) ** 2 // 2 for words in lexicon.segmented.by_meaning) > MAX_PAIRS:
         raise LexidbError(f"A sweep takes at most {MAX_PAIRS:,} pairs. Choose fewer --languages.")
-    parameters = selection.parameters | parameters
     with (
         start_workers(jobs, None) as workers,
-        ActiveRun.start(db, "sweep", selection.stored, parameters, settings) as active,
+        ActiveRun.start(db, "sweep", selection.revision, settings, cells) as active,
     ):
         carry_out(active, selection, workers, progress)
     return active.id
@@ -199,15 +199,16 @@ def _scorers(db: Database, grid: Grid) -> Iterator[ChosenScorer]:
 
 def _apart_from(db: Database, picking: Selection, reported: Selection, named: bool) -> Selection:
     """Unless the user has named the languages to report on, they are all the others."""
-    used, languages = set(picking.corpus.words.languages), reported.corpus.words.languages
+    used, languages = set(picking.words.languages), reported.words.languages
     others = [name for name in languages if name not in used]
     if not others or (named and len(others) < len(languages)):
         both = next(name for name in languages if name in used)
         raise LexidbError(f"{both} is among the languages both to pick on and to report on.")
     return Selection.of(
-        reported.stored,
+        reported.revision,
+        reported.dataset,
         others,
-        reported.corpus.words.notation,
+        reported.words.notation,
         None,
-        list(reported.corpus.words.meanings),
+        list(reported.words.meanings),
     )

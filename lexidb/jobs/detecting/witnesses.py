@@ -1,47 +1,45 @@
 """The words that count as evidence: those of each language once, and none of a proto-language."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
-
-import numpy as np
+from collections.abc import Iterator
+from dataclasses import replace
 
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import Indices, Judgements
+from lexidb.lexicon.arrays import Indices
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import listed
+from lexidb.lexicon.settings import RunSettings
 
 
-def role_parameters(roles: Roles) -> dict[str, Any]:
-    return {"copies": dict(roles.copies), "proto_languages": list(roles.protos)}
+def with_roles(settings: RunSettings, roles: Roles) -> RunSettings:
+    return replace(settings, copies=dict(roles.copies), proto_languages=list(roles.protos))
 
 
-def stored_roles(parameters: Mapping[str, Any]) -> Roles:
+def stored_roles(settings: RunSettings) -> Roles:
     """Those that a run went by. One of an earlier format had none."""
-    return Roles(parameters.get("copies", {}), parameters.get("proto_languages", []))
+    return Roles(settings.copies or {}, settings.proto_languages)
 
 
-def roles_in(selection: Selection, parameters: Mapping[str, Any] = {}) -> Roles:
+def roles_in(selection: Selection, settings: RunSettings) -> Roles:
     """Those that a run has stored, or else those that the words show."""
-    if "copies" in parameters:
-        return stored_roles(parameters)
-    return Roles.of(selection.stored.records, selection.corpus)
+    return Roles.of(selection.lexicon) if settings.copies is None else stored_roles(settings)
 
 
 def without_copies(
     selection: Selection, roles: Roles, known: Judgements | None
 ) -> tuple[Selection, Indices]:
     """With each language once; and for each word of the whole, the one that stands for it."""
-    corpus, stand_in = roles.distinct(selection.corpus, known)
-    return Selection(selection.stored, corpus), stand_in
+    lexicon, stand_in = roles.distinct(selection.lexicon, known)
+    return replace(selection, lexicon=lexicon), stand_in
 
 
 def only_witnesses(
     selection: Selection, roles: Roles, known: Judgements | None, with_protos: bool
 ) -> Selection:
-    corpus = roles.distinct(selection.corpus, known)[0]
+    lexicon = roles.distinct(selection.lexicon, known)[0]
     if roles.protos and not with_protos:
-        corpus = corpus.at(np.flatnonzero(~corpus.words.is_of(roles.protos)))
-    return Selection(selection.stored, corpus)
+        lexicon = lexicon.subset(~lexicon.segmented.is_of(roles.protos))
+    return replace(selection, lexicon=lexicon)
 
 
 def role_notes(roles: Roles) -> Iterator[tuple[str, str]]:

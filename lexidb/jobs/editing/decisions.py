@@ -14,8 +14,9 @@ from lexidb.jobs.editing.unrecorded import as_merged, steps
 from lexidb.jobs.editing.wording import note_of, with_cell, with_loan, without_stale_cells
 from lexidb.lexicon import lines
 from lexidb.lexicon.corrections import Part
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.lines import Arrival, Edits, MergedFile
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.state import State
 from lexidb.readers.cells import clean, denies_loan
 from lexidb.readers.formats.decisions import Decisions, SeenSet
@@ -34,7 +35,7 @@ class ReturnedDecisions:
         self._name, self._head, self._file = name, head, file
         self.run, self.author, self.message = file.run, clean(file.by), f"Decisions from {name}"
         self.origin, self.source = f"report {file.run} {file.digest}", {"reading": None}
-        self.records = WordList("decisions", head.notation, [], [], [], sha256=file.sha256)
+        self.records = ReadFile(Lexicon.empty(), "decisions", sha256=file.sha256)
         self._original = load_state(
             connection, revision_of(connection, head.dataset_id, file.revision)
         )

@@ -21,10 +21,12 @@ from lexidb.jobs.editing.wording import (
     with_loan,
     without_stale_cells,
 )
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names, choose_languages, header_key
-from lexidb.lexicon.records import Transcription, WordList
+from lexidb.lexicon.records import Transcription
 from lexidb.lexicon.sets import move_words
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, scored_part
 from lexidb.readers.entries.profiles import read_profile
@@ -131,13 +133,13 @@ class _WordEdits:
         ids = [find_name(self._old, *x) for x in (("language", language), ("meaning", meaning))]
         self._loaded.load(meaning_id=ids[1:])
         number = last_source_id(self._loaded.connection, self._loaded.head.dataset_id) + 1
-        word = Lexeme(ids[0], ids[1], str(number), clean(form), form)
+        word = Word(ids[0], ids[1], str(number), clean(form), form)
         sounds = self._segmenting().transcription(word, word.form, self._loaded.head.notation)
         is_spelt = self._loaded.head.notation == "spelling"
         self._new.words[-1] = (
             word._replace(spelling=sounds) if is_spelt else word._replace(phonetic=sounds)
         )
-        self._loaded.file = ("edit", WordList("edit", self._loaded.head.notation, [], [], []))
+        self._loaded.file = ("edit", ReadFile(Lexicon.empty(), "edit"))
         return f"Add {self._old.title(word)}"
 
     def delete(self, kind: str, name: str) -> str:
@@ -199,7 +201,7 @@ class _WordEdits:
         reading = {"profile": file.text, "languages": keys}
         self._loaded.file = (
             file.name,
-            WordList(PROFILE, "phonetic", [], [], [], sha256=file.sha256, reading=reading),
+            ReadFile(Lexicon.empty(), PROFILE, sha256=file.sha256, reading=reading),
         )
         return f"Segment by {file.name}"
 
@@ -213,7 +215,7 @@ class _WordEdits:
         segmenting.remarks = self._loaded.remarks
         return segmenting
 
-    def _with_field(self, key: int, header: str, value: str) -> Lexeme:
+    def _with_field(self, key: int, header: str, value: str) -> Word:
         word, name = self._new.words[key], header_key(header)
         match _SYNONYMS.get(name, name):
             case "form":

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from lexidb.db.engine import Connection
-from lexidb.db.load_state import load_state, set_names, words_in_sets
+from lexidb.db.load_lexicon import load_sets
+from lexidb.db.load_state import load_state, words_in_sets
 from lexidb.db.revisions import find_dataset, revision_of
 from lexidb.db.sources import add_source
 from lexidb.db.store_revision import NewRevision
 from lexidb.jobs.editing.revising import Revised, checked_differences, mismatches
 from lexidb.jobs.editing.targets import find_word
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import Names, choose_names
-from lexidb.lexicon.records import WordList
 from lexidb.lexicon.sets import NewSets, carry_links
-from lexidb.lexicon.state import SetName
+from lexidb.lexicon.state import SetName, set_names
 
 
 class Loaded:
@@ -23,7 +24,7 @@ class Loaded:
         self.connection = connection
         self.head = revision_of(connection, find_dataset(connection, dataset).id)
         self.remarks: list[str] = []
-        self.file: tuple[str, WordList] | None = None
+        self.file: tuple[str, ReadFile] | None = None
         """The source that new words or segments come from, with its name."""
         self.load(id=[])
 
@@ -74,7 +75,7 @@ class Loaded:
     def set_names(self) -> list[SetName]:
         """Of every set that the dataset has ever had."""
         gold = self.head.gold
-        return list(set_names(self.connection, gold.rows_id).values()) if gold else []
+        return list(set_names(load_sets(self.connection, gold.rows_id)).values()) if gold else []
 
     @cached_property
     def new_sets(self) -> NewSets:

@@ -6,7 +6,7 @@ from itertools import count
 
 from lexidb.lexicon.names import last_number
 from lexidb.lexicon.records import Transcription
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 
 
 class NewWords:
@@ -22,7 +22,7 @@ class NewWords:
         self._known = known
         self._dataset, self._original, self._before, self._after = dataset, original, before, after
 
-    def add(self, key: int, word: Lexeme) -> int:
+    def add(self, key: int, word: Word) -> int:
         """Gives its key: that of the same word, if the dataset has one that the file never had."""
         if same := self._unseen.pop((word.language, word.meaning, word.form), None):
             known = self._dataset.words[same]._replace(loan=False, extra={}).unjudged()

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from lexidb.db.circulation import merged_files
 from lexidb.db.engine import Database, Row
-from lexidb.db.load_lexicon import StoredList, load_dataset
-from lexidb.db.revisions import split_revision
+from lexidb.db.load_lexicon import load_lexicon
+from lexidb.db.revisions import Revision, find_revision, split_revision
 from lexidb.db.sources import last_of_name
 from lexidb.errors import LexidbError, NeedsOption, suggestion
 from lexidb.jobs.editing.revising import Revised
 from lexidb.jobs.importing import SAMPLE, ImportReport, import_file, stored_origins
 from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.jobs.importing.recall import file_name, read_as_before
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names
 from lexidb.readers import DEFAULTS
 from lexidb.readers.source import Source
@@ -29,16 +30,17 @@ class Opened(NamedTuple):
     lacking: Mapping[str, Collection[int]] = {}
     """The IDs of each "language" and "meaning" that the dataset has and the named file lacks."""
 
-    def load(self, db: Database, judgements: str | None = None) -> StoredList:
+    def load(self, db: Database, judgements: str | None = None) -> tuple[Revision, Lexicon]:
         with db.read() as connection:
-            return load_dataset(connection, self.name, judgements)
+            revision = find_revision(connection, self.name, judgements)
+            return revision, load_lexicon(connection, revision)
 
-    def languages(self, stored: StoredList, chosen: Names = None) -> Names:
+    def languages(self, dataset: Lexicon, chosen: Names = None) -> Names:
         """Those that were chosen, or else those that the file has."""
-        return self._kept("language", stored.language_ids) if chosen is None else chosen
+        return self._kept("language", dataset.languages.id_of) if chosen is None else chosen
 
-    def meanings(self, stored: StoredList) -> list[str] | None:
-        return self._kept("meaning", stored.meaning_ids)
+    def meanings(self, dataset: Lexicon) -> list[str] | None:
+        return self._kept("meaning", dataset.meanings.id_of)
 
     def _kept(self, kind: str, ids: Mapping[str, int]) -> list[str] | None:
         gone = self.lacking.get(kind)
@@ -97,8 +99,8 @@ def _merged(db: Database, path: Path, firsts: set[int]) -> Opened | None:
     with db.read() as connection:
         sheet = next(x for x in sheets_of(connection, last.dataset_id) if not x.is_appended)
         rows = later_rows(sheet.first(connection)[1], sheet.sources[1:])
-    is_export = any(word.stamp for word in records.words)
-    if is_export or 2 * common_words(rows, records) < min(len(rows), len(records.words)):
+    is_export = any(records.stamps)
+    if is_export or 2 * common_words(rows, records) < min(len(rows), len(records.lexicon)):
         return None
     try:
         revised = update(db, last.name, path)

@@ -8,8 +8,8 @@ from lexidb.db.engine import Connection
 from lexidb.db.revisions import Revision, datasets_with_revision
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.sets.labels import Labels
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.lines import Arrival, MergedFile
-from lexidb.lexicon.records import WordList
 from lexidb.lexicon.state import State
 
 
@@ -50,7 +50,7 @@ class Returned(Protocol):
     author: str
     """If the file names one."""
     message: str
-    records: WordList
+    records: ReadFile
     """Its format, hash and notes."""
 
     @property

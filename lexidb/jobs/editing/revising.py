@@ -10,7 +10,7 @@ from lexidb.lexicon.changes import Difference, describe, differences
 from lexidb.lexicon.lines import MergedFile
 from lexidb.lexicon.merge import Clash
 from lexidb.lexicon.records import Note
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 from lexidb.readers import limits
 from lexidb.readers.entries.mismatches import alignment_mismatch, morpheme_mismatch
 from lexidb.sounds.morphemes import split
@@ -87,7 +87,7 @@ def checked_differences(old: State, new: State, is_whole: bool) -> list[Differen
 def mismatches(old: State, new: State) -> list[str]:
     """Where an edit leaves a word's morpheme labels or alignment at odds with its sounds."""
 
-    def found(word: Lexeme) -> list[str]:
+    def found(word: Word) -> list[str]:
         sounds = (word.phonetic if new.notation == "phonetic" else word.spelling) or word.phonetic
         if (sounds := sounds or word.spelling) is None:
             return []

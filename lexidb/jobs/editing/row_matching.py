@@ -2,23 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from copy import copy
 from difflib import SequenceMatcher
+from typing import Any
 
-from lexidb.lexicon.records import Word
+from lexidb.lexicon.rows import NamedWord
 from lexidb.lexicon.sets import paired
 
 
-def identity(word: Word) -> tuple[str, str, str]:
+def identity(word: NamedWord) -> tuple[str, str, str]:
     return word.language, word.meaning, word.form
 
 
-def match_rows(words: Sequence[Word], before: Mapping[int, Word], by_id: bool) -> dict[int, int]:
+def match_rows(
+    words: Sequence[NamedWord], before: Mapping[int, NamedWord], by_id: bool
+) -> dict[int, int]:
     """For each position of a word, the ID of the row that it was; the surest evidence first."""
     keys: dict[int, int] = {}
     left = dict(before)
 
-    def pair(clue: Callable[[Word], Hashable], least: float = 0.0) -> None:
+    def pair(clue: Callable[[NamedWord], Hashable], least: float = 0.0) -> None:
         waiting = defaultdict(list)
         for key, word in left.items():
             waiting[clue(word)].append(key)
@@ -38,8 +40,8 @@ def match_rows(words: Sequence[Word], before: Mapping[int, Word], by_id: bool) -
         names = _renamed([w for at, w in enumerate(words) if at not in keys], left, kind, other)
         for key, word in left.items():
             name = getattr(word, kind)
-            left[key] = copy(word)
-            setattr(left[key], kind, names.get(name, name))
+            renamed: dict[str, Any] = {kind: names.get(name, name)}
+            left[key] = word._replace(**renamed)
         pair(identity)
     if by_id:
         pair(lambda word: word.source_id, least=2)
@@ -48,12 +50,14 @@ def match_rows(words: Sequence[Word], before: Mapping[int, Word], by_id: bool) -
     return keys
 
 
-def _likeness(a: Word, b: Word) -> float:
+def _likeness(a: NamedWord, b: NamedWord) -> float:
     forms = 1.0 if a.form == b.form else SequenceMatcher(None, a.form, b.form).ratio()
     return (a.language == b.language) + (a.meaning == b.meaning) + forms
 
 
-def _renamed(new: list[Word], old: dict[int, Word], kind: str, other: str) -> dict[str, str]:
+def _renamed(
+    new: list[NamedWord], old: dict[int, NamedWord], kind: str, other: str
+) -> dict[str, str]:
     """The names most of whose unmatched words have turned up under another."""
     found = defaultdict(list)
     for word in new:

@@ -13,7 +13,7 @@ from lexidb.db.revisions import Revision, revision_of
 from lexidb.lexicon.corrections import memberships
 from lexidb.lexicon.lines import Arrival, MergedFile
 from lexidb.lexicon.sets import paired
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 
 L = TypeVar("L", bound=Hashable)
 
@@ -23,7 +23,7 @@ class Step(NamedTuple):
     old: State
     new: State
 
-    def changed(self) -> Iterable[tuple[int, Lexeme | None, Lexeme | None]]:
+    def changed(self) -> Iterable[tuple[int, Word | None, Word | None]]:
         rows = (
             (k, self.old.words.get(k), self.new.words.get(k))
             for k in self.old.words | self.new.words

@@ -7,7 +7,7 @@ from functools import cache
 from lexidb.db.engine import Row
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Notation, Segments, Transcription
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 from lexidb.lexicon.trained import GAP
 from lexidb.readers.cells import denies_loan, is_loan, scored_part
 from lexidb.readers.entries.profiles import read_profile
@@ -35,10 +35,10 @@ class Segmenting:
         }
         self.remarks: list[str] = []
 
-    def transcription(self, word: Lexeme, text: str, notation: Notation) -> Transcription:
+    def transcription(self, word: Word, text: str, notation: Notation) -> Transcription:
         return Transcription(text, self._reader(word, notation)(text))
 
-    def with_form(self, word: Lexeme, form: str) -> Lexeme:
+    def with_form(self, word: Word, form: str) -> Word:
         """Segments follow the form. Where they were not simply the old form's, only its change."""
         says_more = word.raw.strip() not in (word.form, word.phonetic and word.phonetic.text)
         edited = word._replace(form=form, raw=word.raw if says_more else form)
@@ -63,7 +63,7 @@ class Segmenting:
         text = form if is_of_form else " ".join(sounds)
         return edited._replace(phonetic=Transcription(text, sounds))
 
-    def _reader(self, word: Lexeme, notation: Notation) -> Callable[[str], Segments]:
+    def _reader(self, word: Word, notation: Notation) -> Callable[[str], Segments]:
         source = self._sources.get(word.file) or next(iter(self._sources.values()))
         reading = source.reading or {}
         known = reading.get("layout", {}).get("marks", {}).get(notation, {})
@@ -84,30 +84,30 @@ def is_tokens(transcription: Transcription) -> bool:
     return len(transcription.text.split()) >= len(transcription.segments)
 
 
-def own_transcription(word: Lexeme) -> str | None:
+def own_transcription(word: Word) -> str | None:
     """The text that its segments were cut from, unless the source gave it already cut."""
     return word.phonetic.text if word.phonetic and not is_tokens(word.phonetic) else None
 
 
-def with_cell(word: Lexeme, header: str, cell: str) -> Lexeme:
+def with_cell(word: Word, header: str, cell: str) -> Word:
     """Under the word's own spelling of the header. An empty cell is not kept."""
     header = next((own for own in word.extra if header_key(own) == header_key(header)), header)
     cells = {**word.extra, header: cell}
     return word._replace(extra={name: text for name, text in cells.items() if text.strip()})
 
 
-def note_of(word: Lexeme) -> str:
+def note_of(word: Word) -> str:
     return next((cell for header, cell in word.extra.items() if header_key(header) == "note"), "")
 
 
-def with_loan(word: Lexeme, answer: str) -> Lexeme:
+def with_loan(word: Word, answer: str) -> Word:
     """A denial is kept as a cell, since it overrules a run. An empty answer denies nothing."""
     if denies_loan({"loan": answer}):
         return with_cell(word, "LOAN", answer.strip())._replace(loan=False)
     return word._replace(loan=is_loan(answer))
 
 
-def without_stale_cells(before: Lexeme, after: Lexeme) -> Lexeme:
+def without_stale_cells(before: Word, after: Word) -> Word:
     """An alignment of other sounds, or a cell that contradicts the loan mark, would mislead."""
     sounds = [[x and x.segments for x in (w.spelling, w.phonetic)] for w in (before, after)]
     for header, cell in before.extra.items():

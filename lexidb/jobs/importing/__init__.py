@@ -7,22 +7,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from lexidb.db import sources
 from lexidb.db import store_lexicon as store
 from lexidb.db.engine import Connection, Database, Row
-from lexidb.db.load_lexicon import StoredList, load_dataset
+from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.load_state import load_state
-from lexidb.db.revisions import Revision, find_dataset, gold_versions
+from lexidb.db.revisions import Revision, find_dataset, find_revision, gold_versions, revision_of
 from lexidb.db.store_revision import NewRevision
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.importing.append_gold import Labels
-from lexidb.jobs.importing.plans import Plan, plan_append, plan_judgements
+from lexidb.jobs.importing.plans import Plan, judgements_of, plan_append, plan_judgements
 from lexidb.jobs.importing.recall import file_name, printable, read_as_before
 from lexidb.jobs.importing.report import ImportReport, Outcome
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import unused_name
-from lexidb.lexicon.records import Gold, WordList
 from lexidb.readers import DEFAULTS, ReadOptions
 from lexidb.readers.cells import clean
 from lexidb.readers.source import Source
@@ -63,11 +63,12 @@ def import_file(
         return replace(known, dry_run=dry_run)
     with collector_paused():
         records = read_as_before(db, source.path, options)
-        records.licence = records.licence or licence
+        lexicon = replace(records.lexicon, licence=records.lexicon.licence or licence)
+        records = replace(records, lexicon=lexicon)
         if not creates and not db.exists():
             raise LexidbError(f"Nothing is stored in {db.name} yet. Import the dataset first.")
         with db.read() if dry_run else db.write(f"{source.name} is imported.") as connection:
-            job = _Import(connection, source.path, records, _fingerprint(records), dry_run)
+            job = _Import(connection, source.path, records, _fingerprint(lexicon), dry_run)
             if judgements is not None:
                 return job.judge(name, _checked(judgements, "A version of judgements"))
             return job.append(name, labels) if append else job.create(name)
@@ -77,7 +78,7 @@ def import_file(
 class _Import:
     connection: Connection
     path: Path
-    records: WordList
+    records: ReadFile
     fingerprint: str
     dry_run: bool
 
@@ -95,56 +96,56 @@ class _Import:
         if name is not None and _names_a_run(name):
             raise LexidbError(f"A dataset cannot be named {name!r}, which would mean a run.")
         wanted = name or self._default_name()
-        name = unused_name(wanted, taken)
-        plan = Plan(self.records, self.records.gold if self.records.gold.judged else None)
+        name, lexicon = unused_name(wanted, taken), self.records.lexicon
+        plan = Plan(self.records, lexicon, bool(lexicon.words.judged.any()))
         if name != wanted:
             plan.remarks.append(
                 f"The dataset {wanted!r} holds other words or labels and stays as it is, "
                 f"so this one is named {name!r}. `lexidb update` merges an edited file instead."
             )
-        dataset_id = 0 if self.dry_run else store.add_dataset(self.connection, name, self.records)
-        nothing = WordList(self.records.format, self.records.notation, [], [], [])
-        empty = StoredList(
-            Revision(dataset_id, name, 0, "", nothing.notation, None), nothing, [], {}, {}
-        )
-        return self._carry_out(plan, empty, "created", FIRST_JUDGEMENTS)
+        dataset_id = 0 if self.dry_run else store.add_dataset(self.connection, name, lexicon)
+        head = Revision(dataset_id, name, 0, "", lexicon.notation, None)
+        return self._carry_out(plan, head, Lexicon.empty(), "created", FIRST_JUDGEMENTS)
 
     def append(self, name: str | None, labels: Labels | None) -> ImportReport:
-        stored = self._target(name)
-        plan = plan_append(self.records, stored.records, labels)
-        versions = gold_versions(self.connection, stored.id)
+        head, stored = self._target(name)
+        plan = plan_append(self.records, stored, labels)
+        versions = gold_versions(self.connection, head.dataset_id)
         version = unused_name(
             f"with-{self._default_name()}" if versions else FIRST_JUDGEMENTS, versions
         )
-        outcome: Outcome = "appended" if plan.records.words or plan.gold else "unchanged"
-        return self._carry_out(plan, stored, outcome, version)
+        is_news = len(plan.whole) > len(stored) or plan.judges
+        return self._carry_out(plan, head, stored, "appended" if is_news else "unchanged", version)
 
     def judge(self, name: str | None, version: str) -> ImportReport:
-        stored = self._target(name)
-        plan = plan_judgements(self.records, stored.records, file_name(self.path))
-        gold_id = gold_versions(self.connection, stored.id).get(version)
+        head, stored = self._target(name)
+        plan = plan_judgements(self.records, stored, file_name(self.path))
+        gold_id = gold_versions(self.connection, head.dataset_id).get(version)
         if gold_id is None:
-            return self._carry_out(plan, stored, "judged", version)
-        earlier = load_dataset(self.connection, stored.name, version).records.gold
-        if _content(earlier) != _content(plan.gold):
+            return self._carry_out(plan, head, stored, "judged", version)
+        earlier = load_lexicon(
+            self.connection, find_revision(self.connection, stored.name, version)
+        )
+        if judgements_of(earlier) != judgements_of(plan.whole):
             raise LexidbError(
                 f"{stored.name} has other judgements named {version!r}, which are never "
                 "overwritten. Give this version a new name."
             )
-        if stored.revision.gold is None or gold_id != stored.revision.gold.id:
+        if head.gold is None or gold_id != head.gold.id:
             plan.remarks.append(f"The judgements {version!r} are the current ones again.")
             if not self.dry_run:
-                self._store(plan, stored, gold_id)
-        return self._carry_out(replace(plan, gold=None), stored, "unchanged", version)
+                self._store(plan, head, stored, gold_id)
+        return self._carry_out(replace(plan, judges=False), head, stored, "unchanged", version)
 
-    def _target(self, name: str | None) -> StoredList:
+    def _target(self, name: str | None) -> tuple[Revision, Lexicon]:
         """The dataset to add to. Unnamed, it is the one named like the file, or the only one."""
         names = [row.name for row in sources.origins(self.connection)]
         if name is None:
             name = names[0] if len(names) == 1 else self._default_name()
             if name not in names:
                 raise LexidbError(f"Say which dataset with --name.{suggestion('', names)}")
-        return load_dataset(self.connection, find_dataset(self.connection, name).name)
+        head = revision_of(self.connection, find_dataset(self.connection, name).id)
+        return head, load_lexicon(self.connection, head)
 
     def _default_name(self) -> str:
         if self.records.format in ("dyen", "kessler"):
@@ -159,49 +160,47 @@ class _Import:
         return f"list-{name}" if _names_a_run(name) else name
 
     def _carry_out(
-        self, plan: Plan, stored: StoredList, outcome: Outcome, version: str
+        self, plan: Plan, head: Revision, stored: Lexicon, outcome: Outcome, version: str
     ) -> ImportReport:
-        new, old, gold = plan.records, stored.records, plan.gold or Gold()
-        new.notes.sort(key=lambda note: (note.line is None, note.line or 0))
+        file, whole = plan.file, plan.whole
+        file.notes.sort(key=lambda note: (note.line is None, note.line or 0))
         if outcome != "unchanged" and not self.dry_run:
-            self._store(plan, stored, version)
+            self._store(plan, head, stored, version)
         return ImportReport(
-            stored.name,
+            head.dataset,
             file_name(self.path),
-            new.format,
+            file.format,
             outcome,
-            len(old.languages) + len(new.languages),
-            len(old.meanings) + len(new.meanings),
-            len(old.words) + len(new.words),
-            len(new.words),
-            len(gold.judged),
-            len(gold.sets),
-            version if plan.gold else None,
+            len(whole.languages),
+            len(whole.meanings),
+            len(whole),
+            len(whole) - len(stored),
+            int(whole.words.judged.sum()) * plan.judges,
+            len(whole.sets) * plan.judges,
+            version if plan.judges else None,
             self.dry_run,
             plan.remarks,
-            new.assumptions,
-            new.notes,
-            [language.name for language in new.languages],
+            file.assumptions,
+            file.notes,
+            whole.languages.name[len(stored.languages) :].tolist(),
         )
 
-    def _store(self, plan: Plan, stored: StoredList, version: str | int) -> None:
-        connection, new, head = self.connection, plan.records, stored.revision
+    def _store(self, plan: Plan, head: Revision, stored: Lexicon, version: str | int) -> None:
+        connection, key = self.connection, head.dataset_id
         revision, name = NewRevision(connection, head), file_name(self.path)
         number = revision.number
         source_id = sources.add_source(
-            connection, stored.id, number, name, new, fingerprint=self.fingerprint
+            connection, key, number, name, plan.file, fingerprint=self.fingerprint
         )
-        languages, meanings = store.add_names(connection, stored.id, new, number)
-        languages, meanings = stored.language_ids | languages, stored.meaning_ids | meanings
-        added = store.add_words(connection, source_id, new.words, languages, meanings, number)
-        revision.record(self.fingerprint, added[:1], version)
-        if plan.gold and number == 1:
-            revision.gold_id = store.add_version(connection, stored.id, str(version), number)
-            store.add_gold(connection, revision.gold_id, plan.gold, added, meanings)
-        elif plan.gold:
+        whole = store.add_new_rows(connection, key, source_id, number, plan.whole, stored)
+        added = whole.words.id[len(stored) :][:1].tolist()
+        revision.record(self.fingerprint, added, version)
+        if plan.judges and number == 1:
+            revision.gold_id = store.add_version(connection, key, str(version), number)
+            store.add_gold(connection, revision.gold_id, whole)
+        elif plan.judges:
             old = load_state(connection, head._replace(number=number))
-            judged = old.with_gold(plan.gold, stored.word_ids + added, meanings)
-            revision.store(old, judged, version=version)
+            revision.store(old, old.judged_as(whole), version=version)
         what = "Append" if added else "Import the labels of"
         revision.finish(f"{'Import' if number == 1 else what} {name}", None)
 
@@ -230,28 +229,15 @@ def _unchanged(connection: Connection, origin: Row, path: Path) -> ImportReport:
     return report
 
 
-def _fingerprint(records: WordList) -> str:
+def _fingerprint(lexicon: Lexicon) -> str:
     """A hash of what a file says, whatever its encoding, separators and line numbers."""
-    words = [
-        (w.language, w.meaning, w.source_id, w.form, w.loan, w.extra,
-         w.spelling and w.spelling.segments, w.phonetic and w.phonetic.segments)
-        for w in records.words
-    ]  # fmt: skip
-    described = [repr(x) for x in (*records.languages, *records.meanings)]
-    content = [records.notation, described, words, _content(records.gold)]
+    own = lexicon.words
+    cells = lexicon.language_names, lexicon.meaning_names, own.source_id, own.form, own.loan
+    sounds = ([x and x.segments for x in column] for column in (own.spelling, own.phonetic))
+    words = list(zip(*(x.tolist() for x in (*cells, own.extra)), *sounds, strict=True))
+    names = *lexicon.languages.records().values(), *lexicon.meanings.records().values()
+    content = [lexicon.notation, list(map(repr, names)), words, judgements_of(lexicon)]
     return hashlib.sha256(json.dumps(content, check_circular=False).encode()).hexdigest()
-
-
-def _content(gold: Gold | None) -> list[Any]:
-    """Judgements in a form that does not depend on the order of their sets."""
-    gold = gold or Gold()
-    sets = [
-        (s.meaning or "", s.label, s.makes_pairs,
-         sorted((m.word, m.doubtful, m.morpheme or 0, m.segment_slice or "") for m in s.members))
-        for s in gold.sets
-    ]  # fmt: skip
-    links = [(sets[x.set_a][:2], sets[x.set_b][:2], x.doubtful) for x in gold.links]
-    return [sorted(gold.judged), sorted(sets), sorted(links)]
 
 
 @contextmanager

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from lexidb.db import sources
 from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import load_dataset
-from lexidb.db.revisions import dataset_names, split_revision
+from lexidb.db.load_lexicon import load_lexicon
+from lexidb.db.revisions import dataset_names, find_revision, split_revision
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.importing import SAMPLE
 from lexidb.jobs.importing.recall import file_name, read_as_before
 from lexidb.jobs.importing.slips import Finding, find_slips, sounds_of
 from lexidb.jobs.output import check_destination, guarded_output
-from lexidb.lexicon.records import Meaning, WordList
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.records import Meaning
 from lexidb.readers import DEFAULTS, Reading, ReadOptions, glosses
 from lexidb.readers.cells import scored_part
 from lexidb.sounds.classes import CLASSES, sound_class
@@ -41,7 +43,7 @@ class Concept(NamedTuple):
 @dataclass
 class Check:
     name: str
-    records: WordList
+    records: ReadFile
     """With what was assumed and noted in reading it."""
     languages: list[Coverage]
     findings: list[Finding]
@@ -61,7 +63,8 @@ def check(
 ) -> Check:
     """Show how a file would be read, or a dataset was, and what in it may be wrong."""
     name, records = _records(db, source, options)
-    found = Check(name, records, _coverage(records), find_slips(records), _concepts(records))
+    lexicon = records.lexicon
+    found = Check(name, records, _coverage(lexicon), find_slips(lexicon), _concepts(lexicon))
     if save_layout:
         if not records.reading:
             raise LexidbError(f"No layout is stored with {name}. Check its file instead.")
@@ -70,7 +73,7 @@ def check(
         found.written.append(f"Wrote the layout. Edit it, and give --layout {save_layout}.")
     if save_profile:
         with guarded_output(db, check_destination(db, save_profile), force) as draft:
-            count = profile.write(_uncut_forms(records), draft)
+            count = profile.write(_uncut_forms(lexicon), draft)
         found.written.append(
             f"Wrote a profile of {count} graphemes. "
             f"Correct its IPA, and give --profile {save_profile}."
@@ -78,16 +81,16 @@ def check(
     return found
 
 
-def _records(db: Database, source: str | Path, options: ReadOptions) -> tuple[str, WordList]:
+def _records(db: Database, source: str | Path, options: ReadOptions) -> tuple[str, ReadFile]:
     name, path = str(source), Path(source)
     with db.read() as connection:
         names = dataset_names(connection)
         if split_revision(name, names)[0] in names and not path.is_file():
             if options != DEFAULTS:
                 raise LexidbError(f"{name} is stored already: options for reading need a file.")
-            stored = load_dataset(connection, name)
-            sources.add_history(connection, stored.id, stored.records)
-            return name, stored.records
+            revision = find_revision(connection, name)
+            lexicon = load_lexicon(connection, revision)
+            return name, sources.as_read(connection, revision.dataset_id, lexicon)
     if name == SAMPLE and not path.is_file():
         path = SEEDS / "sample.tsv"
     elif not name or not path.exists():
@@ -95,13 +98,13 @@ def _records(db: Database, source: str | Path, options: ReadOptions) -> tuple[st
     return file_name(path), read_as_before(db, path, options)
 
 
-def _coverage(records: WordList) -> list[Coverage]:
-    counts = Counter(word.language for word in records.words)
+def _coverage(lexicon: Lexicon) -> list[Coverage]:
+    counts = Counter(lexicon.language_names)
     meanings: dict[str, set[str]] = defaultdict(set)
     sounds: dict[str, set[str]] = defaultdict(set)
-    for word in records.words:
+    for word in lexicon.named_words():
         meanings[word.language].add(word.meaning)
-        sounds[word.language].update(sounds_of(word, records))
+        sounds[word.language].update(sounds_of(word, lexicon))
     rank = {name: place for place, name in enumerate(CLASSES)}
     return [
         Coverage(
@@ -114,17 +117,17 @@ def _coverage(records: WordList) -> list[Coverage]:
     ]
 
 
-def _concepts(records: WordList) -> list[Concept]:
-    language, _ = glosses.gloss_language(meaning.name for meaning in records.meanings)
+def _concepts(lexicon: Lexicon) -> list[Concept]:
+    language, _ = glosses.gloss_language(lexicon.meanings.name)
 
     def concept(meaning: Meaning) -> Concept:
         given = [meaning.concepticon_id] if meaning.concepticon_id else []
         ids = given or glosses.concepts_of(meaning.name).get(language, [])
         return Concept(meaning.name, ids, list(map(glosses.concept_name, ids)), bool(given))
 
-    return list(map(concept, records.meanings))
+    return list(map(concept, lexicon.meanings.records().values()))
 
 
-def _uncut_forms(records: WordList) -> list[str]:
+def _uncut_forms(lexicon: Lexicon) -> list[str]:
     """The texts that a profile would be applied to."""
-    return [scored_part(word.written("phonetic").text)[0] for word in records.words]
+    return [scored_part(own.text)[0] for own in lexicon.words.written("phonetic")]

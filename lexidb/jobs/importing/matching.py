@@ -2,56 +2,50 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
+from lexidb.lexicon.columns import objects
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import name_key
-from lexidb.lexicon.records import Meaning, Note, Word, WordList
+from lexidb.lexicon.records import Language, Meaning, Note
+from lexidb.lexicon.rows import NamedWord
 
-WordKey = Callable[[Word], Hashable]
+WordKey = Callable[[NamedWord], Hashable]
 
 _LIKELY_COMPARISONS = 200_000
 """Similar spellings are looked for while that takes no more comparisons than this."""
 
 
-def with_stored_names(incoming: WordList, stored: WordList) -> WordList:
+def with_stored_names(
+    incoming: ReadFile, languages: Mapping[int, Language], meanings: Mapping[int, Meaning]
+) -> ReadFile:
     """The incoming list, with the dataset's names for the languages and meanings of both."""
-    languages = _match_names(
-        [x.name for x in incoming.languages], [x.name for x in stored.languages]
-    )
-    meanings = _match_names([x.name for x in incoming.meanings], [x.name for x in stored.meanings])
-    concepts = [{x.name: x.concepticon_id for x in side.meanings} for side in (incoming, stored)]
-    codes = [{x.name: x.glottocode for x in side.languages} for side in (incoming, stored)]
-    apart = [*_part_namesakes(meanings, *concepts), *_part_namesakes(languages, *codes)]
-    by_code = _match_codes(incoming.meanings, stored.meanings, meanings)
-    line = first_lines(incoming.words, "meaning")
-    notes = [
+    lexicon = incoming.lexicon
+    new = [dict(zip(x.name, x.code, strict=True)) for x in (lexicon.languages, lexicon.meanings)]
+    old = [{x.name: x.code for x in own.values()} for own in (languages, meanings)]
+    names = list(map(_match_names, new, old))
+    notes = [note for kind in (1, 0) for note in _part_namesakes(names[kind], new[kind], old[kind])]
+    by_code, line = _match_codes(new[1], old[1], names[1]), _first_lines(lexicon)
+    notes += [
         Note(line[name], "matched meaning", f"{name!r} is {other!r}, by Concepticon ID.", name)
         for name, other in by_code.items()
     ]
-    meanings |= by_code
-
-    def renamed(word: Word) -> Word:
-        language = languages.get(word.language, word.language)
-        return replace(word, language=language, meaning=meanings.get(word.meaning, word.meaning))
-
-    sets = [
-        replace(s, meaning=meanings.get(s.meaning or "", s.meaning)) for s in incoming.gold.sets
-    ]
-    return replace(
-        incoming,
-        languages=[replace(x, name=languages.get(x.name, x.name)) for x in incoming.languages],
-        meanings=[replace(x, name=meanings.get(x.name, x.name)) for x in incoming.meanings],
-        words=list(map(renamed, incoming.words)),
-        gold=replace(incoming.gold, sets=sets),
-        assumptions=list(incoming.assumptions),
-        notes=incoming.notes + apart + notes,
+    names[1] |= by_code
+    renamed = [objects(own.get(x, x) for x in all_) for own, all_ in zip(names, new, strict=True)]
+    lexicon = replace(
+        lexicon,
+        languages=replace(lexicon.languages, name=renamed[0]),
+        meanings=replace(lexicon.meanings, name=renamed[1]),
     )
+    assumptions = list(incoming.assumptions)
+    return replace(incoming, lexicon=lexicon, assumptions=assumptions, notes=incoming.notes + notes)
 
 
 def match_words(
-    incoming: Sequence[Word], stored: Sequence[Word], keys: Iterable[WordKey]
+    incoming: Sequence[NamedWord], stored: Sequence[NamedWord], keys: Iterable[WordKey]
 ) -> dict[int, int]:
     """Pair words of one language and meaning, one to one, by each key in turn; as positions."""
     matched: dict[int, int] = {}
@@ -69,17 +63,17 @@ def match_words(
     return matched
 
 
-def unmatched_meanings(incoming: WordList, stored: WordList) -> list[Note]:
+def unmatched_meanings(incoming: Lexicon, stored: Lexicon) -> list[Note]:
     """A note for each meaning that the dataset lacks, with those of its own that it may be."""
-    known = {meaning.name: meaning for meaning in stored.meanings}
-    used = {meaning.name for meaning in incoming.meanings}
-    new = [meaning for meaning in incoming.meanings if meaning.name not in known]
+    known = {meaning.name: meaning for meaning in stored.meanings.records().values()}
+    used = incoming.meanings.id_of
+    new = [meaning for meaning in incoming.meanings.records().values() if meaning.name not in known]
     alike: dict[str, list[str]] = defaultdict(list)
     for name, meaning in known.items():
         for clue in () if name in used else _clues(meaning):
             alike[clue].append(name)
     spellings = list(alike) if len(new) * len(alike) <= _LIKELY_COMPARISONS else []
-    line, notes = first_lines(incoming.words, "meaning"), []
+    line, notes = _first_lines(incoming), []
     for meaning in new:
         clues = _clues(meaning)
         clues += get_close_matches(name_key(meaning.name), spellings, cutoff=0.8)
@@ -90,11 +84,12 @@ def unmatched_meanings(incoming: WordList, stored: WordList) -> list[Note]:
     return notes
 
 
-def first_lines(words: Sequence[Word], attribute: str) -> dict[str, int | None]:
-    return {getattr(word, attribute): word.line for word in reversed(words)}
+def _first_lines(lexicon: Lexicon) -> dict[str, int | None]:
+    """Of each meaning."""
+    return dict(zip(lexicon.meaning_names[::-1], lexicon.words.line[::-1], strict=True))
 
 
-def _match_names(incoming: Sequence[str], stored: Sequence[str]) -> dict[str, str]:
+def _match_names(incoming: Iterable[str], stored: Iterable[str]) -> dict[str, str]:
     """By the very name; else regardless of case and spacing, where that leaves one candidate."""
     candidates: dict[str, list[str]] = defaultdict(list)
     for name in stored:
@@ -123,13 +118,13 @@ def _part_namesakes(
 
 
 def _match_codes(
-    incoming: Sequence[Meaning], stored: Sequence[Meaning], matched: dict[str, str]
+    incoming: dict[str, str | None], stored: dict[str, str | None], matched: dict[str, str]
 ) -> dict[str, str]:
     """Match what is left by Concepticon ID, where only one meaning on each side has it."""
     sides: dict[str | None, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, meanings in enumerate((incoming, stored)):
-        for meaning in meanings:
-            sides[meaning.concepticon_id][side].append(meaning.name)
+        for name, code in meanings.items():
+            sides[code][side].append(name)
     taken = set(matched.values())
     return {
         ours[0]: theirs[0]

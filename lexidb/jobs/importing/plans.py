@@ -2,18 +2,26 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
+from typing import Any
 
-from lexidb.errors import LexidbError
+import numpy as np
+
+from lexidb.errors import Unsuitable
 from lexidb.jobs.importing.append_gold import Labels, merge_gold
 from lexidb.jobs.importing.matching import (
-    first_lines,
     match_words,
     unmatched_meanings,
     with_stored_names,
 )
+from lexidb.lexicon.columns import Indices, Objects
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import Gold, GoldSet, Link, Note, Word, WordList
+from lexidb.lexicon.records import Note
+from lexidb.lexicon.rows import CognateSet, NamedWord
 from lexidb.lexicon.stamps import OF_A_RUN
+from lexidb.lexicon.tables import GLOBAL, Named
 from lexidb.readers.limits import check_synonyms
 
 _WRITTEN_ANYWAY = (
@@ -30,89 +38,116 @@ _WRITTEN_ANYWAY = (
 
 @dataclass
 class Plan:
-    records: WordList
-    """Only the languages, meanings and words to add, with what was assumed and noted."""
-    gold: Gold | None
-    """A new version of the judgements, for the stored words and then the added ones."""
+    file: ReadFile
+    """With what was assumed and noted."""
+    whole: Lexicon
+    """The dataset as it is to be. What is new comes last in each table, with IDs for now."""
+    judges: bool
+    """Whether its judgements are a new version."""
     remarks: list[str] = field(default_factory=list)
 
 
-def plan_append(incoming: WordList, stored: WordList, labels: Labels | None) -> Plan:
-    incoming = with_stored_names(incoming, stored)
+def plan_append(file: ReadFile, stored: Lexicon, labels: Labels | None) -> Plan:
+    file = with_stored_names(file, stored.languages.records(), stored.meanings.records())
+    incoming, words, known = file.lexicon, file.lexicon.named_words(), stored.named_words()
     keys = (lambda w: (w.source_id, w.form), lambda w: w.form, lambda w: (w.source_id, _sounds(w)))
-    matched = match_words(incoming.words, stored.words, keys)
-    new = [word for i, word in enumerate(incoming.words) if i not in matched]
-    words = stored.words + new
-    check_synonyms(*Counter(word.meaning for word in words).most_common(1)[0])
-    fresh = iter(range(len(stored.words), len(words)))
-    positions = [matched[i] if i in matched else next(fresh) for i in range(len(incoming.words))]
-    incoming.notes += unmatched_meanings(incoming, stored) + _edited_words(
-        incoming, stored, matched
-    )
-    gold = merge_gold(stored.gold, words, incoming, positions, labels)
+    matched = match_words(words, known, keys)
+    whole = _extended(stored, incoming, [at for at in range(len(words)) if at not in matched])
+    check_synonyms(*Counter(whole.meaning_names).most_common(1)[0])
+    fresh = iter(range(len(stored), len(whole)))
+    positions = [matched[at] if at in matched else next(fresh) for at in range(len(words))]
+    file.notes.extend(unmatched_meanings(incoming, stored) + _edited_words(words, known, matched))
+    merged = merge_gold(whole, file, positions, labels)
     remarks = [f"{len(matched):,} of the file's words were there already."] if matched else []
-    if new and incoming.notation != stored.notation:
+    if len(whole) > len(stored) and incoming.notation != stored.notation:
         remarks.append(
             f"The dataset's notation is {stored.notation}, and the file's is {incoming.notation}: "
             "its words are scored as they are (see --notation and --profile)."
         )
-    languages = first_lines(stored.words, "language")
-    meanings = first_lines(stored.words, "meaning")
-    added = replace(
-        incoming,
-        languages=[x for x in incoming.languages if x.name not in languages],
-        meanings=[x for x in incoming.meanings if x.name not in meanings],
-        words=new,
-    )
-    return Plan(added, None if gold == stored.gold else gold, remarks)
+    return Plan(file, merged, judgements_of(merged) != judgements_of(whole), remarks)
 
 
-def plan_judgements(incoming: WordList, stored: WordList, file_name: str) -> Plan:
+def _extended(stored: Lexicon, incoming: Lexicon, new: list[int]) -> Lexicon:
+    """With some of the incoming words, unjudged, and the languages and meanings that it lacks."""
+    rows = np.array(new, np.int64)
+    used = stored.languages.id, stored.meanings.id, stored.words.id, stored.sets.meaning
+    last = max(int(ids.max(initial=0)) for ids in used)
+
+    def added(known: Named, others: Named, names: Objects) -> tuple[Named, Indices]:
+        fresh = others[np.array([name not in known.id_of for name in others.name], np.bool_)]
+        both = known + replace(fresh, id=fresh.id + last)
+        return both, np.array([both.id_of[name] for name in names[rows]], np.int64)
+
+    languages, language = added(stored.languages, incoming.languages, incoming.language_names)
+    meanings, meaning = added(stored.meanings, incoming.meanings, incoming.meaning_names)
+    words, unjudged = incoming.words[rows], np.zeros(len(rows), np.bool_)
+    words = replace(words, id=words.id + last, language=language, meaning=meaning, judged=unjudged)
+    return replace(stored, languages=languages, meanings=meanings, words=stored.words + words)
+
+
+def plan_judgements(file: ReadFile, stored: Lexicon, file_name: str) -> Plan:
     """The file's labels, moved to the stored words that its rows stand for."""
-    incoming = with_stored_names(incoming, stored)
-    if not incoming.gold.judged:
-        raise LexidbError(f"{file_name} has no cognate labels, in a column such as COGID.")
+    file = with_stored_names(file, stored.languages.records(), stored.meanings.records())
+    incoming, words, known = file.lexicon, file.lexicon.named_words(), stored.named_words()
+    if not incoming.words.judged.any():
+        raise Unsuitable(f"{file_name} has no cognate labels, in a column such as COGID.")
     keys = (lambda w: (w.source_id, w.form), lambda w: w.form, lambda w: w.source_id, _sounds)
-    matched = match_words(incoming.words, stored.words, keys)
-    judged = {matched[word] for word in incoming.gold.judged if word in matched}
-    if not judged:
-        raise LexidbError(f"No labelled row of {file_name} is a word of this dataset.")
-    sets: list[GoldSet] = []
-    number = {}
-    for position, gold_set in enumerate(incoming.gold.sets):
-        members = [replace(m, word=matched[m.word]) for m in gold_set.members if m.word in matched]
-        if members:
-            number[position] = len(sets)
-            sets.append(replace(gold_set, members=sorted(members, key=lambda m: m.word)))
-    links = [
-        replace(link, set_a=number[link.set_a], set_b=number[link.set_b])
-        for link in incoming.gold.links
-        if link.set_a in number and link.set_b in number
+    matched = match_words(words, known, keys)
+    rows, judged = np.array(sorted(matched), np.int64), np.zeros(len(stored), np.bool_)
+    places = [matched[at] for at in rows.tolist()]
+    found = incoming.subset(rows).without_empty_sets()
+    judged[places] = found.words.judged
+    if not judged.any():
+        raise Unsuitable(f"No labelled row of {file_name} is a word of this dataset.")
+    scopes = {key: stored.meanings.id_of[name] for key, name in found.meanings.name_of.items()}
+    sets = [
+        own._replace(
+            meaning=scopes.get(own.meaning, GLOBAL),
+            members=sorted(
+                (m._replace(word=places[m.word]) for m in own.members), key=itemgetter(0)
+            ),
+        )
+        for own in found.cognate_sets()
     ]
-    notes = incoming.notes + _unmatched_words(incoming, stored, matched)
-    notes += (untaken := _other_edits(incoming, stored, matched))
+    file.notes.extend(_unmatched_words(words, known, matched))
+    file.notes.extend(untaken := _other_edits(words, known, matched, file.stamps))
     remarks = ["Only labels are taken. `lexidb update` takes the other edits too."] * bool(untaken)
-    nothing = replace(incoming, languages=[], meanings=[], words=[], notes=notes)
-    return Plan(nothing, Gold(judged, sets, links or _kept_links(stored.gold, sets)), remarks)
+    whole = replace(stored, words=replace(stored.words, judged=judged))
+    links = found.links_by_position() or _kept_links(stored, sets)
+    return Plan(file, whole.with_sets(sets, links), True, remarks)
 
 
-def _kept_links(gold: Gold, sets: list[GoldSet]) -> list[Link]:
+def judgements_of(lexicon: Lexicon) -> list[Any]:
+    """In a form that depends neither on IDs nor on the order of the sets."""
+    names = lexicon.meanings.name_of
+    sets = [
+        (names.get(own.meaning, ""), own.label, own.makes_pairs, sorted(own.members))
+        for own in lexicon.cognate_sets()
+    ]
+    links = [(sets[a][:2], sets[b][:2], doubtful) for a, b, doubtful in lexicon.links_by_position()]
+    return [np.flatnonzero(lexicon.words.judged).tolist(), sorted(sets), sorted(links)]
+
+
+def _kept_links(stored: Lexicon, sets: list[CognateSet]) -> list[tuple[int, int, bool]]:
     """A table cannot hold links. Those between two sets that are still there, by label, stay."""
     places = {(s.label, m.word): at for at, s in enumerate(sets) for m in s.members}
+    earlier = stored.cognate_sets()
 
     def place(number: int) -> int | None:
-        keys = ((gold.sets[number].label, m.word) for m in gold.sets[number].members)
+        keys = ((earlier[number].label, m.word) for m in earlier[number].members)
         return next((places[key] for key in keys if key in places), None)
 
-    ends = ((place(link.set_a), place(link.set_b), link.doubtful) for link in gold.links)
-    return [Link(a, b, doubtful) for a, b, doubtful in ends if a is not None and b is not None]
+    ends = ((place(a), place(b), doubtful) for a, b, doubtful in stored.links_by_position())
+    return [(a, b, doubtful) for a, b, doubtful in ends if a is not None and b is not None]
 
 
-def _other_edits(incoming: WordList, stored: WordList, matched: dict[int, int]) -> list[Note]:
+def _other_edits(
+    incoming: list[NamedWord], stored: list[NamedWord], matched: dict[int, int], stamps: list[str]
+) -> list[Note]:
     """Cells that differ from the stored word's. Those of an export may be a run's, or made up."""
     notes = []
     for position, at in matched.items():
-        new, old = incoming.words[position], stored.words[at]
+        new, old = incoming[position], stored[at]
         cells, known = (
             {header_key(h): (h, c.strip()) for h, c in w.extra.items()} for w in (new, old)
         )
@@ -122,7 +157,12 @@ def _other_edits(incoming: WordList, stored: WordList, matched: dict[int, int]) 
             if cell != known.get(key, ("", ""))[1]
             and key not in _WRITTEN_ANYWAY
             and not header.startswith("SOURCE_")
-            if not (new.stamp and "alignment" in key and "confidence" in " ".join(cells))
+            if not (
+                stamps
+                and stamps[position]
+                and "alignment" in key
+                and "confidence" in " ".join(cells)
+            )
         ]
         if new.form == old.form and _sounds(new) not in (
             _sounds(old),
@@ -137,18 +177,20 @@ def _other_edits(incoming: WordList, stored: WordList, matched: dict[int, int]) 
     return notes
 
 
-def _sounds(word: Word) -> tuple[str, ...]:
+def _sounds(word: NamedWord) -> tuple[str, ...]:
     return word.written("phonetic").segments
 
 
-def _edited_words(incoming: WordList, stored: WordList, matched: dict[int, int]) -> list[Note]:
+def _edited_words(
+    incoming: list[NamedWord], stored: list[NamedWord], matched: dict[int, int]
+) -> list[Note]:
     """Where the file seems to correct a stored word, which appending never does."""
     taken = set(matched.values())
-    left = {(w.language, w.meaning): w for i, w in enumerate(stored.words) if i not in taken}
+    left = {(w.language, w.meaning): w for i, w in enumerate(stored) if i not in taken}
     notes = []
-    for position, word in enumerate(incoming.words):
+    for position, word in enumerate(incoming):
         if position in matched:
-            old = stored.words[matched[position]]
+            old = stored[matched[position]]
             if word.phonetic and old.phonetic and _sounds(word) != _sounds(old):
                 message = f"{word.form!r} keeps its stored segments, {' '.join(_sounds(old))}."
                 notes.append(Note(word.line, "stored already", message, word.raw))
@@ -158,24 +200,24 @@ def _edited_words(incoming: WordList, stored: WordList, matched: dict[int, int])
     return notes
 
 
-def _unmatched_words(incoming: WordList, stored: WordList, matched: dict[int, int]) -> list[Note]:
+def _unmatched_words(
+    incoming: list[NamedWord], stored: list[NamedWord], matched: dict[int, int]
+) -> list[Note]:
     notes = []
-    for position, word in enumerate(incoming.words):
+    for position, word in enumerate(incoming):
         if position not in matched:
             message = f"Skipped: the dataset has no {_named(word)}. To add words, use --append."
             notes.append(Note(word.line, "no such word", message, word.raw))
-        elif (old := stored.words[matched[position]]).form != word.form and _sounds(old) != _sounds(
-            word
-        ):
+        elif (old := stored[matched[position]]).form != word.form and _sounds(old) != _sounds(word):
             message = f"The label of {word.form!r} goes to the stored {_named(old)}, by its ID."
             notes.append(Note(word.line, "form differs", message, word.raw))
     taken = set(matched.values())
     return notes + [
         Note(None, "not in file", f"{_named(word)} is unjudged in this version.", word.raw)
-        for position, word in enumerate(stored.words)
+        for position, word in enumerate(stored)
         if position not in taken
     ]
 
 
-def _named(word: Word) -> str:
+def _named(word: NamedWord) -> str:
     return f"{word.language} {word.form!r} for {word.meaning!r}"

@@ -6,33 +6,33 @@ from lexidb import readers
 from lexidb.db import sources
 from lexidb.db.engine import Database
 from lexidb.errors import LexidbError
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.files import ReadFile
 from lexidb.readers import Reading, ReadOptions
 from lexidb.readers.options import flag
 from lexidb.system.files import as_listed
 
 
-def read_as_before(db: Database, path: Path, options: ReadOptions) -> WordList:
+def read_as_before(db: Database, path: Path, options: ReadOptions) -> ReadFile:
     """With the layout, profile and options of the last file of this name, if this is that file."""
     name = file_name(path)
     if not db.exists():
-        return readers.read(path, options)
+        return readers.read_file(path, options)
     with db.read() as connection:
         last = sources.last_of_name(connection, name)
         cells = sources.raw_cells(connection, last.dataset_id) if last and last.reading else None
     if last is None or cells is None or "layout" not in last.reading:
-        return readers.read(path, options)
+        return readers.read_file(path, options)
     dataset, earlier = last.name, Reading.from_data(last.reading)
     try:
-        records = readers.read(path, options, earlier)
+        records = readers.read_file(path, options, earlier)
     except LexidbError as error:
-        records = readers.read(path, options)
+        records = readers.read_file(path, options)
         if _has_cells(records, cells):
             error.add_note(f"It was read as it had been for {dataset!r}{_with(earlier)}.")
             raise
         return records
     if not _has_cells(records, cells):
-        return readers.read(path, options)
+        return readers.read_file(path, options)
     records.assumptions.insert(0, f"The file is read as it was for {dataset!r}{_with(earlier)}.")
     return records
 
@@ -46,8 +46,8 @@ def printable(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
-def _has_cells(records: WordList, cells: set[str]) -> bool:
-    own = {word.raw for word in records.words}
+def _has_cells(records: ReadFile, cells: set[str]) -> bool:
+    own = set(records.lexicon.words.raw)
     return 3 * len(own & cells) >= min(len(own), len(cells))
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import name_key
-from lexidb.lexicon.records import BOUNDARIES, Segments, Word, WordList
+from lexidb.lexicon.records import BOUNDARIES, Segments
+from lexidb.lexicon.rows import NamedWord
 from lexidb.readers.layout.contents import spread
 from lexidb.readers.layout.likeness import likeness
 from lexidb.sounds.classes import UNKNOWN, is_tone, plain, sound_class
@@ -25,32 +27,32 @@ class Finding(NamedTuple):
     detail: str
 
 
-def sounds_of(word: Word, records: WordList) -> Segments:
-    return tuple(x for x in word.written(records.notation).segments if x not in BOUNDARIES)
+def sounds_of(word: NamedWord, lexicon: Lexicon) -> Segments:
+    return tuple(x for x in word.written(lexicon.notation).segments if x not in BOUNDARIES)
 
 
-def find_slips(records: WordList) -> list[Finding]:
+def find_slips(lexicon: Lexicon) -> list[Finding]:
     checks = (_symbols, _duplicates, _copied_languages, _similar_names, _typing, _shifted_words)
-    return [finding for check in checks for finding in check(records)]
+    return [finding for check in checks for finding in check(lexicon)]
 
 
-def _some(words: Sequence[Word]) -> str:
+def _some(words: Sequence[NamedWord]) -> str:
     return "; ".join(map(_shown, words[:3])) + (
         f" and {len(words) - 3:,} more" if words[3:] else ""
     )
 
 
-def _shown(word: Word) -> str:
+def _shown(word: NamedWord) -> str:
     return f"{word.form} {word.meaning!r}" + (f" (line {word.line})" if word.line else "")
 
 
-def _symbols(records: WordList) -> Iterator[Finding]:
+def _symbols(lexicon: Lexicon) -> Iterator[Finding]:
     """Unknown symbols; and sounds of a word or two, which other languages seldom have either."""
-    words: dict[tuple[str, str], list[Word]] = defaultdict(list)
-    for word in records.words:
-        for sound in dict.fromkeys(sounds_of(word, records)):
+    words: dict[tuple[str, str], list[NamedWord]] = defaultdict(list)
+    for word in lexicon.named_words():
+        for sound in dict.fromkeys(sounds_of(word, lexicon)):
             words[word.language, sound].append(word)
-    sizes = Counter(word.language for word in records.words)
+    sizes = Counter(word.language for word in lexicon.named_words())
     usual = {sound for (_, sound), own in words.items() if len(own) > 2}
     for (language, sound), own in words.items():
         if sound_class(sound) == UNKNOWN:
@@ -66,18 +68,18 @@ def _symbols(records: WordList) -> Iterator[Finding]:
                 yield Finding("rare sound", language, sound, _some(own) + hint)
 
 
-def _duplicates(records: WordList) -> Iterator[Finding]:
+def _duplicates(lexicon: Lexicon) -> Iterator[Finding]:
     same = defaultdict(list)
-    for word in records.words:
-        same[word.language, word.meaning, sounds_of(word, records)].append(word)
+    for word in lexicon.named_words():
+        same[word.language, word.meaning, sounds_of(word, lexicon)].append(word)
     for (language, meaning, _), own in same.items():
         if own[1:]:
             yield Finding("duplicate word", language, meaning, _some(own))
 
 
-def _copied_languages(records: WordList) -> Iterator[Finding]:
+def _copied_languages(lexicon: Lexicon) -> Iterator[Finding]:
     words = defaultdict(set)
-    for word in records.words:
+    for word in lexicon.named_words():
         words[word.language].add((word.meaning, word.form))
     first: dict[frozenset[tuple[str, str]], str] = {}
     for language, own in words.items():
@@ -87,11 +89,11 @@ def _copied_languages(records: WordList) -> Iterator[Finding]:
             )
 
 
-def _similar_names(records: WordList) -> Iterator[Finding]:
+def _similar_names(lexicon: Lexicon) -> Iterator[Finding]:
     """A mistyped name has few words, and they are missing from the name that it is like."""
     for what, other in (("language", "meaning"), ("meaning", "language")):
         company = defaultdict(set)
-        for word in records.words:
+        for word in lexicon.named_words():
             company[getattr(word, what)].add(getattr(word, other))
         most = max(map(len, company.values()))
         full = {name.casefold(): name for name, own in company.items() if 2 * len(own) > most}
@@ -103,10 +105,14 @@ def _similar_names(records: WordList) -> Iterator[Finding]:
                     yield Finding(f"similar {what}", language, name, f"Is it {close!r}?")
 
 
-def _typing(records: WordList) -> Iterator[Finding]:
-    is_gloss = Counter(w.language for w in records.words if name_key(w.form) == name_key(w.meaning))
-    has_capitals = Counter(w.language for w in records.words if w.form[1:] != w.form[1:].lower())
-    for word in records.words:
+def _typing(lexicon: Lexicon) -> Iterator[Finding]:
+    is_gloss = Counter(
+        w.language for w in lexicon.named_words() if name_key(w.form) == name_key(w.meaning)
+    )
+    has_capitals = Counter(
+        w.language for w in lexicon.named_words() if w.form[1:] != w.form[1:].lower()
+    )
+    for word in lexicon.named_words():
         if sum(map(word.form.count, "([{")) != sum(map(word.form.count, ")]}")):
             yield Finding("open bracket", word.language, word.meaning, _shown(word))
         elif re.search(r"([^\W\d_])\1\1", word.form):
@@ -121,25 +127,25 @@ def _typing(records: WordList) -> Iterator[Finding]:
             yield Finding("gloss as word", word.language, word.meaning, _shown(word))
 
 
-def _shifted_words(records: WordList) -> Iterator[Finding]:
+def _shifted_words(lexicon: Lexicon) -> Iterator[Finding]:
     """Runs of words that are like the others' words for the next meaning, as after a bad paste."""
-    meanings: dict[str, dict[str, Word]] = defaultdict(dict)
-    for word in records.words:
+    meanings: dict[str, dict[str, NamedWord]] = defaultdict(dict)
+    for word in lexicon.named_words():
         meanings[word.meaning].setdefault(word.language, word)
     rows = list(meanings.values())
     samples = [spread(list(row.values()), 12) for row in rows]
 
-    def fit(word: Word, row: int) -> float:
+    def fit(word: NamedWord, row: int) -> float:
         others = samples[row] if 0 <= row < len(rows) else ()
         return max(
             (likeness(word.form, x.form) for x in others if x.language != word.language), default=0
         )
 
-    for language in records.languages:
+    for language in lexicon.languages.records().values():
         own = [(at, row[language.name]) for at, row in enumerate(rows) if language.name in row]
         strays = {at for at, word in own if fit(word, at) < 0.4}
         for step in (1, -1):
-            runs: list[list[tuple[int, Word]]] = []
+            runs: list[list[tuple[int, NamedWord]]] = []
             for at, word in own:
                 if at in strays and fit(word, at + step) > 0.5:
                     if not runs or at > runs[-1][-1][0] + 2:

@@ -15,7 +15,7 @@ from lexidb.jobs.editing.targets import find_name
 from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.lexicon.changes import word_rows
 from lexidb.lexicon.names import listed
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 from lexidb.lexicon.trained import GAP
 
 
@@ -69,7 +69,7 @@ def describe_dataset(db: Database, name: str, meaning: str | None = None) -> tup
 
 
 def _languages(state: State) -> Listing:
-    words: dict[int, list[Lexeme]] = {}
+    words: dict[int, list[Word]] = {}
     for word in state.words.values():
         words.setdefault(word.language, []).append(word)
     rows = [

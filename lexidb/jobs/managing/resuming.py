@@ -26,11 +26,11 @@ def resume(
                 sweeping.carry_out(active, selection, workers, progress)
             elif row.kind in PREDICTING:
                 comparison = predicting.comparison_of(db, row)
-                predicting.carry_out(active, comparison, row.parameters, jobs, progress)
+                predicting.carry_out(active, comparison, row.settings, jobs, progress)
             elif row.kind == "evaluate":
-                evaluating.carry_out(active, selection, row.of_run_id)
+                evaluating.carry_out(active, selection, row.of_run_id or 0)
             else:
                 job = running if row.kind == "run" else inducing
                 chosen = ChosenScorer.of_run(db, row)
-                job.carry_out(active, selection, chosen, row.parameters, workers, progress)
+                job.carry_out(active, selection, chosen, row.settings, workers, progress)
     return active.id

@@ -4,27 +4,28 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lexidb.db.engine import Database, Row
-from lexidb.db.load_lexicon import StoredList, load_as_run_saw, load_dataset
+from lexidb.db.engine import Database
+from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.patterns import run_predictions
-from lexidb.db.runs import PREDICTING, find_run, finished_run, is_run
+from lexidb.db.revisions import Revision, find_revision
+from lexidb.db.runs import PREDICTING, StoredRun, find_run, finished_run, is_run, load_as_run_saw
 from lexidb.errors import LexidbError, suggestion
-from lexidb.jobs.content import (
-    gold_content,
-    limited,
-    loans_of,
-    run_content,
-    stamped,
-    with_loans,
-)
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.editing.exports.records import record_export
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.patterns import described_patterns, described_predictions
+from lexidb.jobs.publications import (
+    limited,
+    load_run_sets,
+    loans_of,
+    of_judgements,
+    of_run,
+    with_loans,
+)
 from lexidb.jobs.publishing.trees import (
-    Source,
+    SetSource,
     check_size,
     kinship_notes,
     need_sets,
@@ -33,10 +34,11 @@ from lexidb.jobs.publishing.trees import (
     without_protos,
 )
 from lexidb.jobs.selection import choose_part
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.stamps import Origin
 from lexidb.writers import FORMATS
-from lexidb.writers.content import Content
+from lexidb.writers.publication import Publication
 
 LOANS = {
     "keep": "stay in the sets that they have, so that -7 is apart from 7",
@@ -77,18 +79,17 @@ def export(
     """
     _check_options(to, loans, outgroup, reference)
     target = check_destination(db, path)
-    whole, stored, origin, run = _content(db, str(source), judgements, to, witnesses)
-    part = choose_part(whole.records, languages, without, meanings, min_coverage)
-    content, notes = limited(whole, part.languages, part.meanings), part.notes
-    if content is not whole:
+    whole, revision, stored, run = _publication(db, str(source), judgements, to, witnesses)
+    part = choose_part(whole.lexicon, languages, without, meanings, min_coverage)
+    publication, notes = limited(whole, part.languages, part.meanings), part.notes
+    origin = _origin(revision, to, run, judgements)
+    if publication is not whole:
         origin = origin._replace(
-            languages=_bits(stored.language_ids, part.languages),
-            meanings=_bits(stored.meaning_ids, part.meanings),
+            languages=_bits(stored.languages.name, part.languages),
+            meanings=_bits(stored.meanings.name, part.meanings),
         )
-    if FORMATS[to].holds_words:
-        content = stamped(content, origin)
-    records = content.records
-    if not records.gold.judged:
+    publication = replace(publication, origin=origin)
+    if not publication.lexicon.words.judged.any():
         if not FORMATS[to].holds_words:
             raise LexidbError(
                 f"The format {to} needs cognate sets, and these words of {source} have no "
@@ -96,28 +97,32 @@ def export(
             )
         notes.append("These words have no judgements, so they are written without sets.")
     if FORMATS[to].counts_sets:
-        if count := len(loans_of(content, loans)):
+        if count := int(loans_of(publication, loans).sum()):
             fate = LOANS[loans or "missing"]
-            how = "taken for" if content.evidence else "marked as"
+            how = "taken for" if publication.evidence else "marked as"
             notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
         if to == "newick":
-            check_size(content)
-        sets, known = Source.of(db, stored.revision, run, content), whole.records.languages
+            check_size(publication)
+        sets, known = SetSource.of(db, run, publication), whole.lexicon.languages
         named = [name for own in (languages, outgroup) for name in Asked.of(known, own).named]
-        content, left_out = without_protos(sets, content, Asked.of(known, named or None, witnesses))
-        content = with_outgroup(with_loans(content, loans), outgroup)
-        records, notes = content.records, notes + left_out
-        need_sets(content)
+        publication, left_out = without_protos(
+            sets, publication, Asked.of(known, named or None, witnesses)
+        )
+        publication = with_outgroup(with_loans(publication, loans), outgroup)
+        notes += left_out
+        need_sets(publication)
         if to == "newick":
-            content = replace(content, phylogeny=phylogeny(sets, content, reference))
+            publication = replace(publication, phylogeny=phylogeny(sets, publication, reference))
         else:
-            notes += kinship_notes(sets, content)
-    tables = FORMATS[to].tables(content) if FORMATS[to].holds_words else None
+            notes += kinship_notes(sets, publication)
+    tables = FORMATS[to].tables(publication) if FORMATS[to].holds_words else None
     with guarded_output(db, target, force) as draft:
-        notes += FORMATS[to].write(content, draft, tables)
+        notes += FORMATS[to].write(publication, draft, tables)
     if tables:
-        record_export(db, stored, origin, tables, target)
-    return Exported(content.title, len(records.languages), len(records.words), notes)
+        record_export(db, revision, stored, origin, tables, target)
+    return Exported(
+        publication.title, len(publication.lexicon.languages), len(publication.lexicon), notes
+    )
 
 
 def _bits(names: Iterable[str], chosen: list[str]) -> int:
@@ -140,40 +145,38 @@ def _check_options(to: str, loans: str | None, outgroup: object, reference: obje
         raise LexidbError(f"--reference is for newick, and not for {to}.")
 
 
-def _content(
+def _origin(revision: Revision, to: str, run: StoredRun | None, judgements: str | None) -> Origin:
+    origin = Origin(revision.number, revision.digest, to)
+    if revision.gold and judgements is not None:
+        return origin._replace(gold_id=revision.gold.id, gold_revision=revision.gold.revision)
+    return origin._replace(run=run.id) if run else origin
+
+
+def _publication(
     db: Database, source: str, judgements: str | None, to: str, witnesses: Names
-) -> tuple[Content, StoredList, Origin, Row | None]:
+) -> tuple[Publication, Revision, Lexicon, StoredRun | None]:
+    """Also gives the whole dataset, and the run whose sets these are."""
     if is_run(source) and judgements is not None:
         raise LexidbError("--judgements is for exporting a dataset. A run has its own sets.")
     with db.read() as connection:
         run, proposed = find_run(connection, source) if is_run(source) else None, []
-        stored = (
-            load_as_run_saw(connection, run)
-            if run
-            else load_dataset(connection, source, judgements)
-        )
+        revision = run.seen if run else find_revision(connection, source, judgements)
+        dataset = load_as_run_saw(connection, run) if run else load_lexicon(connection, revision)
         if run and run.kind in PREDICTING and FORMATS[to].compares:
-            proposed = described_predictions(stored, run_predictions(connection, run.id))
-            run = run.of_run_id and finished_run(connection, run.of_run_id)
+            proposed = described_predictions(dataset, run_predictions(connection, run.id))
+            run = finished_run(connection, run.of_run_id) if run.of_run_id else None
         elif run:
             run = finished_run(connection, run.id)
-    origin, gold = Origin(stored.revision.number, stored.revision.digest, to), stored.revision.gold
-    if run is None:
-        if gold and judgements is not None:
-            origin = origin._replace(gold_id=gold.id, gold_revision=gold.revision)
-        content = replace(gold_content(stored), proposals=proposed)
-        content = _with_patterns(content, stored, witnesses) if FORMATS[to].compares else content
-        return content, stored, origin, None
-    if run.parameters.get("partition") == "none":
-        raise LexidbError(
-            f"Run {run.id} has no cognate sets to export, because it was made with --partition "
-            "none. Run it again without that; its scores are in the view pair_scores."
-        )
-    content = replace(run_content(db, run, stored, FORMATS[to].counts_sets), proposals=proposed)
-    return content, stored, origin._replace(run=run.id), run
-
-
-def _with_patterns(content: Content, stored: StoredList, witnesses: Names) -> Content:
-    asked = Asked.of(stored.records.languages, None, witnesses)
-    comparison = Comparison.of_judgements(Selection.of(stored, preferred="phonetic"), asked)
-    return replace(content, patterns=described_patterns(stored, comparison.pattern_rows()))
+        if run and run.settings.partition == "none":
+            raise LexidbError(
+                f"Run {run.id} has no cognate sets to export, because it was made with --partition "
+                "none. Run it again without that; its scores are in the view pair_scores."
+            )
+        whole = not FORMATS[to].counts_sets
+        sets = run and load_run_sets(connection, run, morphemes=whole, patterns=whole)
+    found = of_run(dataset, sets) if sets else of_judgements(revision, dataset)
+    if run is None and FORMATS[to].compares:
+        selection = Selection.of(revision, dataset, preferred="phonetic")
+        compared = Comparison.of_judgements(selection, Asked.of(dataset.languages, None, witnesses))
+        found = replace(found, patterns=described_patterns(dataset, compared.pattern_rows()))
+    return replace(found, proposals=proposed), revision, dataset, run

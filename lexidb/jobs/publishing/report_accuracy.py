@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from lexidb.db.engine import Database, Row
-from lexidb.db.results import run_words, stored_pairs
+from lexidb.db.engine import Database
+from lexidb.db.results import stored_pairs
+from lexidb.db.runs import StoredRun
 from lexidb.evaluate.links import cognate_pairs, countable_links
 from lexidb.evaluate.ranking import Flags
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.reviewing.summary import summarise
-from lexidb.lexicon.arrays import Corpus, Indices, Scores
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.model import Lexicon
 from lexidb.writers.report.findings import Curve, Evaluation
 
 _MOST_RIVALS = 3
@@ -19,21 +21,16 @@ _POINTS = 200
 _SHOWN = ("bcubed_f", "pair_f", "set_f", "precision_11pt", "pair_precision", "pair_recall")
 
 
-def given_words(db: Database, run: Row) -> Flags:
-    with db.read() as connection:
-        return np.array([word.given for word in run_words(connection, run.id).values()], np.bool_)
-
-
 def curves(
-    db: Database, run: Row, selection: Selection, given: Flags, history: Sequence[Row]
+    db: Database, run: StoredRun, selection: Selection, given: Flags, history: Sequence[StoredRun]
 ) -> list[Curve]:
     """The run's curve, then the latest of each other scorer that had exactly the same task.
 
     The pairs that count are those that the run's own pair metrics count.
     """
-    corpus = selection.corpus
-    cognates = cognate_pairs(corpus)
-    wanted = int(_counts(corpus, given, run, *np.divmod(cognates, len(given))).sum())
+    lexicon = selection.lexicon
+    cognates = cognate_pairs(lexicon)
+    wanted = int(_counts(lexicon, given, run, *np.divmod(cognates, len(given))).sum())
     if not wanted:
         return []
     rivals = {r.scorer: r for r in history if r.scorer != run.scorer and _task(r) == _task(run)}
@@ -42,10 +39,10 @@ def curves(
         with db.read() as connection:
             word_a, word_b, scores = stored_pairs(connection, each.id)
         a, b = (np.searchsorted(selection.word_ids, ids) for ids in (word_a, word_b))
-        counted = _counts(corpus, given, run, a, b)
+        counted = _counts(lexicon, given, run, a, b)
         right = np.isin((a * len(given) + b)[counted], cognates, kind="sort")
         points = precision_recall(scores[counted], right, wanted)
-        found.append(Curve(each.id, each.scorer, each.stored_pairs, points))
+        found.append(Curve(each.id, each.scorer, each.stored_pairs or "", points))
     return found
 
 
@@ -67,7 +64,7 @@ def precision_recall(scores: Scores, right: Flags, wanted: int) -> list[tuple[fl
     return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
-def evaluation(db: Database, run: Row) -> Evaluation | None:
+def evaluation(db: Database, run: StoredRun) -> Evaluation | None:
     """A line of the history, if the run has metrics. A sweep is shown by its best setting."""
     summary = summarise(db, run.id)
     ranks = [[metrics.get(name, 0.0) for name in _SHOWN] for metrics in summary.metrics]
@@ -78,11 +75,10 @@ def evaluation(db: Database, run: Row) -> Evaluation | None:
     remarks = {
         f"run {run.of_run_id} evaluated again": run.kind == "evaluate",
         f"best of {len(ranks):,} settings, picked on these words": run.kind == "sweep",
-        "some of the meanings": "meanings" in run.parameters,
-        "meanings hidden": "constraints" in run.parameters,
-        "given judgements, which are not counted": any(
-            map(run.parameters.get, ("keep_every", "keep_gold"))
-        ),
+        "some of the meanings": run.settings.meanings,
+        "meanings hidden": run.settings.constraints,
+        "given judgements, which are not counted": run.settings.keep_every
+        or run.settings.keep_gold,
         "trained on some of these languages": "seen in training" in dict(summary.notes),
     }
     return Evaluation(
@@ -90,20 +86,20 @@ def evaluation(db: Database, run: Row) -> Evaluation | None:
         f"{run.finished_at:%Y-%m-%d}",
         setting.scorer,
         setting.threshold,
-        run.judgements,
-        len(run.parameters["languages"]),
+        run.seen.gold.name if run.seen.gold else None,
+        len(run.settings.languages),
         [remark for remark, holds in remarks.items() if holds],
         {name: metrics[name] for name in _SHOWN if name in metrics},
     )
 
 
-def _task(run: Row) -> tuple[Any, ...]:
-    names = ("languages", "meanings", "keep_every", "keep_gold", "new_languages")
-    chosen = map(run.parameters.get, names)
-    return run.kind, run.revision, run.gold_id, run.gold_revision, *chosen
+def _task(run: StoredRun) -> tuple[Any, ...]:
+    own = run.settings
+    chosen = own.languages, own.meanings, own.keep_every, own.keep_gold, list(own.new_languages)
+    return run.kind, run.seen, *chosen
 
 
-def _counts(corpus: Corpus, given: Flags, run: Row, a: Indices, b: Indices) -> Flags:
-    judged = corpus.judgements.judged
+def _counts(lexicon: Lexicon, given: Flags, run: StoredRun, a: Indices, b: Indices) -> Flags:
+    judged = lexicon.judgements.judged
     counts = judged[a] & judged[b] & ~(given[a] & given[b])
-    return counts & countable_links(corpus, a, b) if run.kind == "induce" else counts
+    return counts & countable_links(lexicon, a, b) if run.kind == "induce" else counts

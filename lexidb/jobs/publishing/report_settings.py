@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from lexidb.db.runs import model_hash
 from lexidb.evaluate.ranking import Flags
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.reviewing.summary import Summary
 from lexidb.lexicon.names import listed
 from lexidb.scorers import ScorerName
-from lexidb.writers.report.findings import Setting
+from lexidb.writers.report.findings import ExplainedSetting
 
 _SCORERS = {
     "adaptive": "It gives two words the probability that they are cognate, from how alike they "
@@ -33,40 +32,50 @@ _INDUCED = (
 
 
 def explained_settings(
-    summary: Summary, selection: Selection, gold: str | None, given: Flags
-) -> Iterator[Setting]:
+    summary: Summary, selection: Selection, given: Flags
+) -> Iterator[ExplainedSetting]:
     yield from _method(summary)
     yield from _words(summary, selection)
-    yield Setting(
+    yield ExplainedSetting(
         "Gold",
-        gold or "none",
+        selection.revision.gold.name if selection.revision.gold else "none",
         "The cognate judgements that are stored with the list, by their version. A run is "
         "compared with them afterwards, and sees them only if an option here says so.",
     )
     yield from _given(summary, int(given.sum()), len(given))
     run = summary.run
-    yield Setting("Finished", f"{run.finished_at:%Y-%m-%d %H:%M} UTC", "")
+    yield ExplainedSetting("Finished", f"{run.finished_at:%Y-%m-%d %H:%M} UTC", "")
     again = "With the same words and settings, this release gives the same result."
-    yield Setting("Program", f"lexidb {run.program_version}", again)
-    if citation := selection.stored.records.citation:
-        yield Setting("Source", citation, "Cite it if you use these words.")
-    if licence := selection.stored.records.licence:
-        yield Setting("Licence", licence, "The terms on which these words may be passed on.")
+    yield ExplainedSetting("Program", f"lexidb {run.program_version}", again)
+    if citation := selection.dataset.citation:
+        yield ExplainedSetting("Source", citation, "Cite it if you use these words.")
+    if licence := selection.dataset.licence:
+        yield ExplainedSetting(
+            "Licence", licence, "The terms on which these words may be passed on."
+        )
 
 
-def _method(summary: Summary) -> Iterator[Setting]:
+def _method(summary: Summary) -> Iterator[ExplainedSetting]:
     run, (setting,) = summary.run, summary.settings
     version = summary.model_versions.get(setting.model_id or 0)
     name = setting.scorer + (f"@{version}" if version else "")
-    yield Setting("Scorer", name, _SCORERS.get(ScorerName.parse(setting.scorer).kind, _TRAINED))
+    yield ExplainedSetting(
+        "Scorer", name, _SCORERS.get(ScorerName.parse(setting.scorer).kind, _TRAINED)
+    )
     details = (
-        ("Model", (model_hash(run) or "")[:12], "The fingerprint of what the scorer had learned."),
+        (
+            "Model",
+            (run.settings.model or "")[:12],
+            "The fingerprint of what the scorer had learned.",
+        ),
         ("Power", setting.power, "How many steps of sound change the scorer's matrix stands for."),
         ("Alignment", setting.align, "Global aligns whole words, and local their likest parts."),
         ("Measure", setting.measure, "The formula that makes a score of an alignment."),
     )
-    yield from (Setting(a, str(value), b) for a, value, b in details if value not in (None, ""))
-    yield Setting(
+    yield from (
+        ExplainedSetting(a, str(value), b) for a, value, b in details if value not in (None, "")
+    )
+    yield ExplainedSetting(
         "Threshold",
         f"{setting.threshold:g}",
         "A score above it speaks for one set, and a score below it against. A higher threshold "
@@ -75,34 +84,38 @@ def _method(summary: Summary) -> Iterator[Setting]:
     proof = f", {summary.proven:,} of {summary.partitions:,} proven optimal"
     method = f"{setting.method}{proof * (setting.method in ('exact', 'transitive'))}"
     if run.kind == "run":
-        yield Setting("Partition", method, _METHODS[setting.method or "none"])
-    elif not run.parameters["new_languages"]:
-        yield Setting("Induction", method, _INDUCED, is_caveat=True)
-    if donors := run.parameters.get("donors"):
-        yield Setting("--donors", ", ".join(donors), "Loans were sought from these languages.")
+        yield ExplainedSetting("Partition", method, _METHODS[setting.method or "none"])
+    elif not run.settings.new_languages:
+        yield ExplainedSetting("Induction", method, _INDUCED, is_caveat=True)
+    if donors := run.settings.donors:
+        yield ExplainedSetting(
+            "--donors", ", ".join(donors), "Loans were sought from these languages."
+        )
 
 
-def _words(summary: Summary, selection: Selection) -> Iterator[Setting]:
-    words, stored = selection.corpus.words, selection.stored
+def _words(summary: Summary, selection: Selection) -> Iterator[ExplainedSetting]:
+    words, stored = selection.words, selection.dataset
     sounds = "sounds" if words.notation == "phonetic" else "letters, which only hint at sounds"
-    yield Setting("Notation", words.notation, f"The words were compared as {sounds}.")
-    yield Setting(
-        "Revision", str(summary.run.revision), "The state of the word list. Each edit makes one."
+    yield ExplainedSetting("Notation", words.notation, f"The words were compared as {sounds}.")
+    yield ExplainedSetting(
+        "Revision",
+        str(selection.revision.number),
+        "The state of the word list. Each edit makes one.",
     )
-    meanings = summary.run.parameters.get("meanings", stored.meaning_ids)
+    meanings = summary.run.settings.meanings or stored.meanings.name.tolist()
     for kind, own, every in (
-        ("Languages", words.languages, stored.language_ids),
-        ("Meanings", meanings, stored.meaning_ids),
+        ("Languages", words.languages, stored.languages),
+        ("Meanings", meanings, stored.meanings),
     ):
         if len(own) < len(every):
             meaning = "The run was limited to these, and its figures hold for them alone."
-            yield Setting(kind, f"{len(own):,} of {len(every):,}", meaning)
+            yield ExplainedSetting(kind, f"{len(own):,} of {len(every):,}", meaning)
 
 
-def _given(summary: Summary, given: int, words: int) -> Iterator[Setting]:
-    parameters, count = summary.run.parameters, f"{given:,} of {words:,} words"
-    if (every := parameters.get("keep_every")) == 1:
-        yield Setting(
+def _given(summary: Summary, given: int, words: int) -> Iterator[ExplainedSetting]:
+    settings, count = summary.run.settings, f"{given:,} of {words:,} words"
+    if (every := settings.keep_every) == 1:
+        yield ExplainedSetting(
             "--keep-gold",
             count,
             "The run was given gold, kept its sets and learned from them. So its agreement with "
@@ -111,7 +124,7 @@ def _given(summary: Summary, given: int, words: int) -> Iterator[Setting]:
             is_caveat=True,
         )
     elif every:
-        yield Setting(
+        yield ExplainedSetting(
             f"--keep-every {every}",
             count,
             f"The run was given gold for one meaning in {every}, kept those sets and learned from "
@@ -119,8 +132,8 @@ def _given(summary: Summary, given: int, words: int) -> Iterator[Setting]:
             "with no help.",
             is_caveat=True,
         )
-    if new := parameters.get("new_languages"):
-        yield Setting(
+    if new := settings.new_languages:
+        yield ExplainedSetting(
             "--new-languages",
             listed(new),
             "The run was not told what the words of these languages mean, and attached them to "
@@ -128,10 +141,10 @@ def _given(summary: Summary, given: int, words: int) -> Iterator[Setting]:
             "a word of a new language.",
             is_caveat=True,
         )
-    if new and parameters["keep_gold"]:
+    if new and settings.keep_gold:
         meaning = "The other languages' sets are gold's, and are no finding of the run."
-        yield Setting("--keep-gold", count, meaning, is_caveat=True)
+        yield ExplainedSetting("--keep-gold", count, meaning, is_caveat=True)
     if seen := dict(summary.notes).get("seen in training"):
-        yield Setting("Seen in training", "yes", seen, is_caveat=True)
+        yield ExplainedSetting("Seen in training", "yes", seen, is_caveat=True)
     if accepted := dict(summary.notes).get("accepted"):
-        yield Setting("Gold from a run", "in part", accepted, is_caveat=True)
+        yield ExplainedSetting("Gold from a run", "in part", accepted, is_caveat=True)

@@ -1,5 +1,6 @@
 """The tree of what is exported or reported, and what its reader should know."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,97 +8,89 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.db.engine import Database, Row
-from lexidb.db.results import run_words, stored_pairs
-from lexidb.db.revisions import Revision
+from lexidb.db.engine import Database
+from lexidb.db.runs import StoredRun
+from lexidb.db.trees import load_tree, store_tree
 from lexidb.errors import LexidbError
 from lexidb.evaluate.trees import Agreement, Shape, agreement
 from lexidb.history.roles import Roles
-from lexidb.history.trees import MAX_LANGUAGES, Family, family_trees
-from lexidb.history.trees.evidence import Evidence, chances_among
-from lexidb.history.trees.rooting import Node
-from lexidb.jobs.content import limited, loans_of
 from lexidb.jobs.detecting.asked import Asked
-from lexidb.jobs.detecting.kinship import Families, families_of_run, families_of_words, not_accepted
-from lexidb.lexicon.arrays import NOWHERE, Indices, corpus
+from lexidb.jobs.detecting.kinship import Families, families_of_run, families_of_words
+from lexidb.jobs.publications import limited, loans_of
 from lexidb.lexicon.names import Names, choose_languages, listed
+from lexidb.lexicon.trees import FamilyTree
 from lexidb.readers.formats.reference_tree import read_reference
-from lexidb.scorers import ScorerName
-from lexidb.system.parallel import threads
-from lexidb.writers.content import Content, Phylogeny
 from lexidb.writers.names import taxon_names
 from lexidb.writers.phylip import undefined_pairs
+from lexidb.writers.publication import Phylogeny, Publication
 
+MAX_LANGUAGES = 3000
+"""The work grows with the cube of their number."""
 _THIN = 0.2
 """A language with less than this share of the usual number of meanings is pointed out."""
 
 
-class Source(NamedTuple):
-    """Where some sets are from: a run, or else the judgements of a revision."""
+class SetSource(NamedTuple):
+    """Where some sets are from: a run, or else the dataset's judgements."""
 
     db: Database
-    revision: Revision
-    run: Row | None
+    run: StoredRun | None
     families: Families
 
     @classmethod
-    def of(cls, db: Database, revision: Revision, run: Row | None, content: Content) -> "Source":
+    def of(cls, db: Database, run: StoredRun | None, publication: Publication) -> "SetSource":
         """A run has its families. Those of a dataset follow from the words that are exported."""
         if run is not None:
-            return cls(db, revision, run, families_of_run(db, run))
-        records = content.records
-        words = corpus(content.title, records, records.notation)
-        vouched = not_accepted(db, revision, _word_ids(content))
-        loans = np.isin(words.positions, list(loans_of(content, None)))
-        families = families_of_words(records, words, Roles.of(records, words), vouched, loans)
-        return cls(db, revision, None, families)
+            return cls(db, run, families_of_run(db, run))
+        lexicon, loans = publication.lexicon, loans_of(publication, None)
+        words, vouched = lexicon.in_order_of_words(), lexicon.words.proposed_by == 0
+        return cls(db, None, families_of_words(lexicon, words, Roles.of(words), vouched, loans))
 
 
-def without_protos(source: Source, content: Content, asked: Asked) -> tuple[Content, list[str]]:
+def without_protos(
+    source: SetSource, publication: Publication, asked: Asked
+) -> tuple[Publication, list[str]]:
     """A proto-language is no tip of a tree, unless the user has named it. Also gives a note."""
-    records, named = content.records, {*asked.named, *asked.witnesses}
-    names = [language.name for language in records.languages]
+    lexicon, named = publication.lexicon, {*asked.named, *asked.witnesses}
+    names = lexicon.languages.name.tolist()
     roles = {name: own.role for name, own in source.families.items() if name not in named}
     protos = [name for name in names if roles.get(name) == "proto-language"]
     if not protos or len(protos) == len(names):
-        return content, []
+        return publication, []
     note = f"Left out as reconstructions, which are no tips of a tree: {listed(protos)}."
-    meanings = [meaning.name for meaning in records.meanings]
-    return limited(content, set(names) - set(protos), meanings), [note]
+    meanings = lexicon.meanings.name.tolist()
+    return limited(publication, set(names) - set(protos), meanings), [note]
 
 
-def with_outgroup(content: Content, outgroup: Names) -> Content:
+def with_outgroup(publication: Publication, outgroup: Names) -> Publication:
     if outgroup is None:
-        return content
-    chosen = choose_languages(outgroup, content.records.languages)
-    if len(chosen) == len(content.records.languages):
+        return publication
+    chosen = choose_languages(outgroup, publication.lexicon.languages.records().values())
+    if len(chosen) == len(publication.lexicon.languages):
         raise LexidbError("--outgroup names every language. It takes those outside the rest.")
-    return replace(content, outgroup=chosen)
+    return replace(publication, outgroup=chosen)
 
 
-def check_size(content: Content) -> None:
-    if not 2 <= (count := len(content.records.languages)) <= MAX_LANGUAGES:
+def check_size(publication: Publication) -> None:
+    if not 2 <= (count := len(publication.lexicon.languages)) <= MAX_LANGUAGES:
         raise LexidbError(
             f"A tree takes from 2 to {MAX_LANGUAGES:,} languages, not {count:,}. "
             "Choose them with --languages."
         )
 
 
-def phylogeny(source: Source, content: Content, reference: str | Path | None = None) -> Phylogeny:
-    check_size(content)
-    languages = content.records.languages
+def phylogeny(
+    source: SetSource, publication: Publication, reference: str | Path | None = None
+) -> Phylogeny:
+    check_size(publication)
+    languages = list(publication.lexicon.languages.records().values())
     names = [language.name for language in languages]
     path = None if reference is None else Path(reference).expanduser()
     given = path and read_reference(path, languages, taxon_names(names))
-    evidence = _evidence(source, content)
-    family = np.array([source.families[name].family_id for name in evidence.words.languages])
-    with threads(None) as pool:
-        outgroup = np.isin(evidence.words.languages, content.outgroup)
-        families = family_trees(evidence, family, outgroup, pool)
-    families = _among(names, evidence.words.languages, families)
+    families = _families(source, publication)
     groups = [[names[language] for language in own.languages] for own in families]
-    found = Phylogeny(families, [*_unrelated(groups, "are not joined"), *_doubts(content)])
-    found.notes.extend(_rooting(content.outgroup, families, groups))
+    found = Phylogeny(families, [*_unrelated(groups, "are not joined"), *_doubts(publication)])
+    found.notes.extend(_rooting(publication.outgroup, families, groups))
     if not (path and given):
         return found
     nodes = found.nodes()
@@ -109,46 +102,36 @@ def phylogeny(source: Source, content: Content, reference: str | Path | None = N
     return found._replace(contradicted=compared.contradicted)
 
 
-def kinship_notes(source: Source, content: Content) -> list[str]:
+def kinship_notes(source: SetSource, publication: Publication) -> list[str]:
     """For a matrix, from which another program will make one tree of everything."""
     found: dict[int, list[str]] = {}
-    for name in dict.fromkeys(word.language for word in content.records.words):
+    for name in dict.fromkeys(publication.lexicon.language_names):
         found.setdefault(source.families[name].family_id, []).append(name)
     groups = sorted(found.values(), key=lambda own: -len(own))
     return _unrelated(groups, "a program for trees will join all the same (see --without)")
 
 
-def need_sets(content: Content) -> None:
-    if not content.records.gold.judged:
+def need_sets(publication: Publication) -> None:
+    if not publication.lexicon.words.judged.any():
         raise LexidbError("Every word with a set is a loan, so there is no tree (see --loans).")
 
 
-def _word_ids(content: Content) -> Indices:
-    return np.array([int(word.stamp) for word in content.records.words])
+def _families(source: SetSource, publication: Publication) -> list[FamilyTree]:
+    """Their languages are positions in the lexicon. A run's are made only once."""
+    lexicon, ids = publication.lexicon, publication.lexicon.languages.id.tolist()
+    parts = lexicon.words.id, lexicon.words.judged, lexicon.judgements.deciding.set
+    key = repr([own.tolist() for own in parts] + [sorted(publication.outgroup)]).encode()
+    made_from = hashlib.sha256(key).hexdigest()
+    with source.db.read() as connection:
+        if stored := source.run and load_tree(connection, source.run.id, made_from):
+            return [own.numbered({key: at for at, key in enumerate(ids)}) for own in stored]
+    from lexidb.jobs.publishing.new_trees import new_trees  # Its kernels are slow to load.
 
-
-def _evidence(source: Source, content: Content) -> Evidence:
-    records, ids, run, chances = content.records, _word_ids(content), source.run, None
-    vouched = not_accepted(source.db, source.revision, ids)
-    if run is not None:
-        with source.db.read() as connection:
-            given = [key for key, word in run_words(connection, run.id).items() if word.given]
-            vouched &= np.isin(ids, given) & (run.kind == "run")
-            if _scores_are_chances(run):
-                chances = chances_among(ids, stored_pairs(connection, run.id))
-    return Evidence.of(corpus(content.title, records, records.notation), vouched, chances)
-
-
-def _scores_are_chances(run: Row) -> bool:
-    return bool(run.kind == "run" and ScorerName.parse(run.scorer).kind == "adaptive")
-
-
-def _among(names: list[str], theirs: Sequence[str], families: list[Family]) -> list[Family]:
-    """With languages numbered as in `names`. Those that have no judged word stand alone."""
-    number = {name: i for i, name in enumerate(names)}
-    found = [own.numbered([number[name] for name in theirs]) for own in families]
-    unjudged = sorted(number.keys() - set(theirs))
-    return found + [Family([Node(NOWHERE, 0.0, number[name])]) for name in unjudged]
+    found = new_trees(source.db, source.run, source.families, publication)
+    if source.run:
+        by_id = [own.numbered(ids) for own in found]
+        store_tree(source.db, source.run.id, made_from, publication.outgroup, by_id)
+    return found
 
 
 def _unrelated(groups: list[list[str]], fate: str) -> list[str]:
@@ -161,8 +144,8 @@ def _unrelated(groups: list[list[str]], fate: str) -> list[str]:
     ]
 
 
-def _doubts(content: Content) -> list[str]:
-    languages, distances = content.distances()
+def _doubts(publication: Publication) -> list[str]:
+    languages, distances = publication.distances()
     notes, meanings = [], distances.meanings.diagonal()
     if undefined := undefined_pairs(languages, distances.values):
         notes.append(f"{undefined} The tree rests on the other distances.")
@@ -173,7 +156,9 @@ def _doubts(content: Content) -> list[str]:
     return notes
 
 
-def _rooting(outgroup: Sequence[str], families: list[Family], groups: list[list[str]]) -> list[str]:
+def _rooting(
+    outgroup: Sequence[str], families: list[FamilyTree], groups: list[list[str]]
+) -> list[str]:
     roots = [
         (family, own)
         for family, names in zip(families, groups, strict=True)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.db.engine import Database, Row
+from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_morphemes
-from lexidb.db.load_lexicon import load_dataset, load_names
+from lexidb.db.load_lexicon import load_lexicon, load_names
 from lexidb.db.results import run_words
-from lexidb.db.revisions import as_run_saw
-from lexidb.db.runs import finished_run
+from lexidb.db.revisions import find_revision
+from lexidb.db.runs import StoredRun, finished_run
 from lexidb.errors import LexidbError
 from lexidb.evaluate.answers import Answers
 from lexidb.jobs.detecting.setup import Selection
@@ -35,7 +35,7 @@ class WordKey(NamedTuple):
 Keys = dict[int, WordKey]
 
 
-class Place(NamedTuple):
+class SetPlace(NamedTuple):
     set_id: int
     label: str
 
@@ -46,7 +46,7 @@ class Change:
 
     kind: str
     """split, merged, or moved (several sets on both sides)."""
-    words: list[tuple[WordKey, Place, Place]]
+    words: list[tuple[WordKey, SetPlace, SetPlace]]
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Diff:
     changes: list[Change]
     unchanged: int
     """How many sets are the same, as far as the words of both sides go."""
-    only_before: list[tuple[WordKey, Place]]
-    only_after: list[tuple[WordKey, Place]]
+    only_before: list[tuple[WordKey, SetPlace]]
+    only_after: list[tuple[WordKey, SetPlace]]
 
 
 def diff(
@@ -93,9 +93,9 @@ def diff(
     )
 
 
-def _overlaps(shared: list[tuple[WordKey, Place, Place]]) -> Iterator[Change]:
+def _overlaps(shared: list[tuple[WordKey, SetPlace, SetPlace]]) -> Iterator[Change]:
     """The groups of words that hang together through a set of either side."""
-    first: dict[tuple[int, Place], int] = {}
+    first: dict[tuple[int, SetPlace], int] = {}
     links = [
         (row, first.setdefault(side_and_place, row))
         for row, (_, *places) in enumerate(shared)
@@ -117,10 +117,9 @@ def _keys(selection: Selection, known: Keys) -> list[WordKey]:
     """A word that the other side has, by its ID, keeps that side's key, whatever was edited."""
     taken, keys = set(known.values()), []
     ids = selection.word_ids.tolist()
-    is_same_dataset = not known.keys().isdisjoint(selection.stored.word_ids)
+    is_same_dataset = not known.keys().isdisjoint(selection.dataset.words.id.tolist())
     seen: Counter[tuple[str, str, str]] = Counter()
-    for position, word_id in enumerate(ids):
-        word = selection.word(position)
+    for word_id, word in zip(ids, selection.lexicon.named_words(), strict=True):
         named = (word.meaning, word.language, word.form)
         while is_same_dataset and word_id not in known and WordKey(*named, seen[named]) in taken:
             seen[named] += 1
@@ -130,66 +129,65 @@ def _keys(selection: Selection, known: Keys) -> list[WordKey]:
     return keys
 
 
-def _run_places(db: Database, run: Row, known: Keys) -> dict[WordKey, Place]:
+def _run_places(db: Database, run: StoredRun, known: Keys) -> dict[WordKey, SetPlace]:
     with db.read() as connection:
         placed = run_words(connection, run.id).values()
     return {
-        key: Place(word.set_id, word.label or "")
+        key: SetPlace(word.set_id, word.label or "")
         for key, word in zip(_keys(Selection.of_run(db, run), known), placed, strict=True)
         if word.set_id is not None
     }
 
 
-def _run_morphemes(db: Database, run: Row, known: Keys) -> dict[WordKey, Place]:
+def _run_morphemes(db: Database, run: StoredRun, known: Keys) -> dict[WordKey, SetPlace]:
     with db.read() as connection:
         parts = run_morphemes(connection, run.id).values()
     return {
-        key._replace(morpheme=row.position): Place(row.set_id, row.label)
+        key._replace(morpheme=row.position): SetPlace(row.set_id, row.label)
         for key, rows in zip(_keys(Selection.of_run(db, run), known), parts, strict=False)
         for row in rows
     }
 
 
-def _gold_morphemes(selection: Selection, known: Keys) -> dict[WordKey, Place]:
+def _gold_morphemes(selection: Selection, known: Keys) -> dict[WordKey, SetPlace]:
     """Each morpheme's first certain set, within its meaning."""
-    words, gold, keys = selection.corpus.words, selection.corpus.judgements, _keys(selection, known)
+    words, gold, keys = selection.words, selection.lexicon.judgements, _keys(selection, known)
     morphemes = Morphemes.of(words, np.zeros(len(words.languages), np.int64), gold)
     parts, places = morphemes.judgements(words, gold), {}
     for part in np.flatnonzero(parts.judged).tolist():
         word = int(morphemes.word[part])
         for number in [number for number, doubtful in parts.sets(part) if not doubtful][:1]:
             key = keys[word]._replace(morpheme=int(morphemes.place[part]) + 1)
-            places[key] = Place(
+            places[key] = SetPlace(
                 number * len(words.meanings) + int(words.meaning[word]), parts.label(number)
             )
     return places
 
 
-def _with_gold(db: Database, run: Row, side: str) -> Selection:
+def _with_gold(db: Database, run: StoredRun, side: str) -> Selection:
     """The run's languages and meanings as they are now, with the judgements that a side names."""
     with db.read() as connection:
-        seen = as_run_saw(connection, run)
-        stored = load_dataset(connection, seen.dataset, side.partition(":")[2] or None)
-        then, now = (load_names(connection, own) for own in (seen, stored.revision))
+        revision = find_revision(connection, run.seen.dataset, side.partition(":")[2] or None)
+        then, now = load_names(connection, run.seen), load_lexicon(connection, revision)
     languages, meanings = (
-        [new[key].name for key in old.keys() & new.keys() if old[key].name in names] or None
+        [name for key, name in new.name_of.items() if old.name_of.get(key) in names] or None
         for old, new, names in (
-            (then[0], now[0], run.parameters["languages"]),
-            (then[1], now[1], run.parameters.get("meanings", ())),
+            (then[0], now.languages, run.settings.languages),
+            (then[1], now.meanings, run.settings.meanings or ()),
         )
     )
-    return Selection.of(stored, languages, meanings=meanings)
+    return Selection.of(revision, now, languages, meanings=meanings)
 
 
-def _gold_places(selection: Selection, known: Keys) -> dict[WordKey, Place]:
+def _gold_places(selection: Selection, known: Keys) -> dict[WordKey, SetPlace]:
     """The sets that evaluation uses: the judged words that chains of certain pairs join."""
-    keys, judgements = _keys(selection, known), selection.corpus.judgements
-    places: dict[WordKey, Place] = {}
-    for group in selection.corpus.words.by_meaning:
-        answers = Answers.of(selection.corpus, group)
+    keys, judgements = _keys(selection, known), selection.lexicon.judgements
+    places: dict[WordKey, SetPlace] = {}
+    for group in selection.words.by_meaning:
+        answers = Answers.of(selection.lexicon.judgements, group)
         for rows in members(answers.sets):
             words = np.sort(answers.words[rows]).tolist()
             sets = (s for word in words for s, doubtful in judgements.sets(word) if not doubtful)
             label = "+".join(dict.fromkeys(map(judgements.label, sets)))
-            places |= {keys[word]: Place(words[0], label) for word in words}
+            places |= {keys[word]: SetPlace(words[0], label) for word in words}
     return places

@@ -4,14 +4,11 @@ from typing import Any
 
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import RunMorpheme, run_loans, run_morphemes
-from lexidb.db.load_lexicon import load_as_run_saw
-from lexidb.db.runs import finished_run
+from lexidb.db.runs import finished_run, load_as_run_saw
 from lexidb.errors import LexidbError
-from lexidb.jobs.content import described_loans
+from lexidb.jobs.publications import described_loans
 from lexidb.lexicon.names import choose_names
-from lexidb.writers.content import Loan
-
-Table = tuple[list[str], list[Any]]
+from lexidb.writers.publication import Loan
 
 
 class Etymologies:
@@ -22,10 +19,10 @@ class Etymologies:
             stored = load_as_run_saw(connection, row)
             self._morphemes = run_morphemes(connection, row.id)
             self._loans = run_loans(connection, row.id)
-        self._run, self._words = row.id, stored.words_by_id()
+        self._run, self._words = row.id, stored.by_id(stored.words.id.tolist())
         self._stored = stored
         self._meanings = set(
-            choose_names([meaning] if meaning else None, stored.meaning_ids, "meaning")
+            choose_names([meaning] if meaning else None, stored.meanings.id_of, "meaning")
         )
 
     def need_them(self) -> None:
@@ -35,19 +32,19 @@ class Etymologies:
                 "scorer does."
             )
 
-    def loans(self) -> Table:
+    def loans(self) -> tuple[list[str], list[Any]]:
         """The words that are taken for loans, the least certain last."""
-        ids, stored = list(self._loans), self._stored
-        marked = {stored.word_ids[word] for word in stored.records.loans()}
+        stored = self._stored
+        marked = set(stored.words.id[stored.loans].tolist())
         rows = [
             (key, word.language, word.meaning, word.form, *loan[:4], int(key in marked))
-            for key, loan in zip(ids, described_loans(self._stored, ids, self._loans), strict=True)
-            if loan and (word := self._words[key]).meaning in self._meanings
+            for key, loan in described_loans(stored, self._loans).items()
+            if (word := self._words[key]).meaning in self._meanings
         ]
         names = ["word_id", "language", "meaning", "form", *Loan._fields[:4], "marked"]
         return names, sorted(rows, key=lambda row: -row[4])
 
-    def morpheme_sets(self) -> Table:
+    def morpheme_sets(self) -> tuple[list[str], list[Any]]:
         """Empty if no word has parts."""
         words = [
             rows
@@ -66,7 +63,7 @@ class Etymologies:
             for row in sorted(parts, key=lambda row: row.set_id)
         ]
 
-    def word_families(self) -> Table:
+    def word_families(self) -> tuple[list[str], list[Any]]:
         families: dict[int, list[RunMorpheme]] = {}
         for rows in self._morphemes.values():
             for row in filter(lambda row: row.family_id, rows):

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexidb.align.explain import Column, best_alignment
-from lexidb.db.engine import Database, Row
+from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import load_names
 from lexidb.db.models import load_model
 from lexidb.db.results import run_words, stored_score
-from lexidb.db.revisions import as_run_saw
-from lexidb.db.runs import finished_run
+from lexidb.db.runs import StoredRun, finished_run
 from lexidb.db.summaries import AlignedWord, aligned_words
 from lexidb.errors import LexidbError, OtherModel
 from lexidb.jobs.detecting.kept_gold import kept_judgements
@@ -18,7 +17,8 @@ from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.jobs.detecting.witnesses import stored_roles, without_copies
 from lexidb.lexicon.arrays import Indices
 from lexidb.lexicon.names import choose_names
-from lexidb.lexicon.records import Segments, Word
+from lexidb.lexicon.records import Segments
+from lexidb.lexicon.rows import NamedWord
 from lexidb.lexicon.trained import GAP
 from lexidb.scorers.adaptive.features.likeness import for_aligning
 from lexidb.scorers.protocol import BoundScorer, Explanation
@@ -27,7 +27,7 @@ from lexidb.system.parallel import Pool, threads
 
 @dataclass(frozen=True)
 class PairEvidence:
-    words: tuple[Word, Word]
+    words: tuple[NamedWord, NamedWord]
     columns: list[tuple[str, str, float | None]]
     steps: list[str]
     score: float | None
@@ -44,8 +44,7 @@ _ROUNDING = 0.005
 def meanings_of(db: Database, run: int | str) -> dict[str, int]:
     """By name, the IDs of the meanings as the run saw them."""
     with db.read() as connection:
-        _, meanings = load_names(connection, as_run_saw(connection, finished_run(connection, run)))
-    return {meaning.name: key for key, meaning in meanings.items()}
+        return load_names(connection, finished_run(connection, run).seen)[1].id_of
 
 
 def aligned_sets(db: Database, run: int | str, meaning: str) -> list[list[AlignedWord]]:
@@ -59,17 +58,17 @@ def aligned_sets(db: Database, run: int | str, meaning: str) -> list[list[Aligne
 
 
 def bound_as_in_run(
-    db: Database, run: Row, selection: Selection, pool: Pool
+    db: Database, run: StoredRun, selection: Selection, pool: Pool
 ) -> tuple[BoundScorer, Indices]:
     """The run's scorer, shown again the meanings and judgements that the run was shown; and for
     each word, the one that stands for it among the scorer's.
     """
-    scorer, words = ChosenScorer.of_run(db, run).scorer, selection.corpus.words
+    scorer, words = ChosenScorer.of_run(db, run).scorer, selection.words
     if run.kind == "induce":
         return scorer.bind(words.without_meanings(), None, pool), np.arange(len(words))
-    every, roles = run.parameters["keep_every"], stored_roles(run.parameters)
+    every, roles = run.settings.keep_every, stored_roles(run.settings)
     distinct, stand_in = without_copies(selection, roles, kept_judgements(selection, every))
-    return scorer.bind(distinct.corpus.words, kept_judgements(distinct, every), pool), stand_in
+    return scorer.bind(distinct.words, kept_judgements(distinct, every), pool), stand_in
 
 
 def explain_pair(
@@ -81,7 +80,7 @@ def explain_pair(
         placed = list(run_words(connection, row.id).values())
     selection = Selection.of_run(db, row)
     a, b = (_find_word(selection, name, meaning) for name in (first, second))
-    words, induced = selection.corpus.words, row.kind == "induce"
+    words, induced = selection.words, row.kind == "induce"
     if not induced and words.meaning[a] != words.meaning[b]:
         raise LexidbError(f"Run {row.id} compared only words of one meaning, and these have two.")
     with db.read() as connection:
@@ -99,13 +98,13 @@ def explain_pair(
         ],
         explanation.steps,
         score,
-        row.parameters["threshold"],
+        row.settings.threshold,
         None if placed[a].set_id is None else placed[a].set_id == placed[b].set_id,
     )
 
 
 def _computed_again(
-    db: Database, run: Row, selection: Selection, pair: tuple[int, int], stored: float | None
+    db: Database, run: StoredRun, selection: Selection, pair: tuple[int, int], stored: float | None
 ) -> tuple[Explanation, float]:
     with threads(None) as pool:
         bound, stand_in = bound_as_in_run(db, run, selection, pool)
@@ -117,7 +116,9 @@ def _computed_again(
     return bound.explain(*both.tolist()), score if stored is None else stored
 
 
-def _from_stored_rows(db: Database, run: Row, a: Segments, b: Segments, reason: str) -> Explanation:
+def _from_stored_rows(
+    db: Database, run: StoredRun, a: Segments, b: Segments, reason: str
+) -> Explanation:
     """By the correspondences that the run itself learned. With none, the columns have no scores."""
     with db.read() as connection:
         model = run.learned_model_id and load_model(connection, run.learned_model_id).model
@@ -136,7 +137,7 @@ def _from_stored_rows(db: Database, run: Row, a: Segments, b: Segments, reason: 
 
 
 def _find_word(selection: Selection, name: str, meaning: str | None) -> int:
-    words, ids = selection.corpus.words, selection.word_ids.tolist()
+    words, ids = selection.words, selection.word_ids.tolist()
     if name.isdecimal() and int(name) in ids:
         return ids.index(int(name))
     if meaning is None:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from lexidb.db import summaries
-from lexidb.db.engine import Database, Row
+from lexidb.db.engine import Database
 from lexidb.db.etymologies import MorphemeCounts, loan_count, marked_loan_count, morpheme_counts
 from lexidb.db.kinship import Relatives, run_families, tested_pairs
 from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.models import model_versions
 from lexidb.db.patterns import recurring_patterns
-from lexidb.db.revisions import as_run_saw
-from lexidb.db.runs import FINISHED, Setting, find_run, settings_of
+from lexidb.db.runs import FINISHED, Setting, StoredRun, find_run, settings_of
 from lexidb.history.loans.claims import TAKEN
 from lexidb.jobs.detecting.kinship import Families, families_of_run
 from lexidb.lexicon.names import listed
@@ -18,7 +17,7 @@ from lexidb.lexicon.names import listed
 
 @dataclass(frozen=True)
 class Summary:
-    run: Row
+    run: StoredRun
     dataset: str
     settings: list[Setting]
     model_versions: dict[int, int]
@@ -66,13 +65,13 @@ def verdict_on_families(families: Families) -> str:
     return text + f" No relative is shown for {listed(alone)}." * bool(alone)
 
 
-def relations_of(db: Database, run: Row) -> Relations | None:
+def relations_of(db: Database, run: StoredRun) -> Relations | None:
     """None if the run tested no languages."""
     with db.read() as connection:
         pairs, families = tested_pairs(connection, run), run_families(connection, run)
     if not (pairs or families):
         return None
-    count = len(run.parameters["languages"])
+    count = len(run.settings.languages)
     return Relations(pairs, count * (count - 1) // 2, families or families_of_run(db, run))
 
 
@@ -90,7 +89,7 @@ def summarise(db: Database, run: int | str) -> Summary:
         partitions = summaries.partitions(connection, key)
         return Summary(
             row,
-            as_run_saw(connection, row).dataset,
+            row.seen.dataset,
             settings,
             model_versions(connection),
             sum(size for _, size in sizes),

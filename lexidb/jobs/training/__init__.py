@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import StoredList
 from lexidb.db.models import StoredModel, model_names, store_model
 from lexidb.db.sources import origins
 from lexidb.errors import LexidbError, suggestion
 from lexidb.jobs.editing.opening import Opened, dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_notation, choose_words
-from lexidb.lexicon.arrays import Corpus
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names, choose_languages, choose_names
 from lexidb.lexicon.trained import save_model
 from lexidb.scorers import KINDS, ScorerName, module
@@ -53,17 +52,17 @@ def train(
     options = _options(kind, preset, gap_symbol)
     given = [datasets] if isinstance(datasets, str | Path) else datasets
     opened = {own.name: own for own in (dataset_for(db, dataset) for dataset in given)}.values()
-    lists = [own.load(db, judgements) for own in opened]
+    revisions, lists = zip(*(own.load(db, judgements) for own in opened), strict=True)
     if preset is not None and languages is None:
         languages = _paper_languages(lists, preset)
-    corpora = _corpora(lists, opened, languages, without_languages, notation)
+    lexicons = _lexicons(lists, opened, languages, without_languages, notation)
     progress(f"Training {name}", 0, None)
     with threads(jobs) as pool:
-        model = module(kind).train(corpora, pool, **options)
+        model = module(kind).train(lexicons, pool, **options)
     if save is not None:
         save_model(model, save)
     with db.write(f"The model {name} is stored.") as connection:
-        return store_model(connection, name, model, lists)
+        return store_model(connection, name, model, revisions)
 
 
 def train_if_preset(db: Database, name: ScorerName) -> None:
@@ -97,7 +96,7 @@ def _options(kind: str, preset: str | None, gap_symbol: bool | None) -> dict[str
     return options if gap_symbol is None else options | {"gap_symbol": gap_symbol}
 
 
-def _paper_languages(lists: list[StoredList], preset: str) -> Sequence[str]:
+def _paper_languages(lists: Sequence[Lexicon], preset: str) -> Sequence[str]:
     with suppress(LexidbError):
         return choose_names(PAPER_LANGUAGES, _languages(lists), "language")
     raise LexidbError(
@@ -106,29 +105,27 @@ def _paper_languages(lists: list[StoredList], preset: str) -> Sequence[str]:
     )
 
 
-def _languages(lists: list[StoredList]) -> list[str]:
-    return list(dict.fromkeys(word.language for s in lists for word in s.records.words))
+def _languages(lists: Sequence[Lexicon]) -> list[str]:
+    return list(dict.fromkeys(name for own in lists for name in own.language_names))
 
 
-def _corpora(
-    lists: list[StoredList],
+def _lexicons(
+    lists: Sequence[Lexicon],
     opened: Iterable[Opened],
     languages: Names,
     without: Names,
     notation: str | None,
-) -> list[Corpus]:
-    known = [language for stored in lists for language in stored.records.languages]
+) -> list[Lexicon]:
+    known = [language for stored in lists for language in stored.languages.records().values()]
     chosen = set(choose_languages(languages, known))
     if without is not None:
         chosen -= set(choose_languages(without, known))
-    corpora = []
+    lexicons = []
     for stored, dataset in zip(lists, opened, strict=True):
         present = dataset.languages(stored) or _languages([stored])
         if own := [name for name in present if name in chosen]:
-            written = choose_notation(stored.records, notation, None)
-            corpora.append(
-                choose_words(stored.name, stored.records, own, written, dataset.meanings(stored))
-            )
-    if not corpora:
+            written = choose_notation(stored, notation, None)
+            lexicons.append(choose_words(stored, own, written, dataset.meanings(stored)))
+    if not lexicons:
         raise LexidbError("No language is left to train on.")
-    return corpora
+    return lexicons

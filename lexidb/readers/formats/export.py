@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lexidb.errors import LexidbError
-from lexidb.lexicon.export_cells import Columns, ExportCells, Table, Tables
+from lexidb.lexicon.export_cells import CellTable, Columns, ExportCells, Tables
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Note
 from lexidb.lexicon.stamps import HEADER
@@ -75,7 +75,7 @@ def read_export(path: Path, options: ReadOptions) -> ExportCells | None:
 
 def as_written(tables: Tables) -> ExportCells:
     """What a writer is about to write, as it will be read."""
-    named = {name: Table(name, columns) for name, columns in tables.items()}
+    named = {name: CellTable(name, columns) for name, columns in tables.items()}
     if "forms.csv" in named:
         cells = _of_cldf(named)
     else:
@@ -117,7 +117,7 @@ def _header_row(grid: Grid) -> int | None:
     return next(found, None)
 
 
-def _table(name: str, grid: Grid, at: int, notes: list[Note]) -> Table:
+def _table(name: str, grid: Grid, at: int, notes: list[Note]) -> CellTable:
     line, header = grid.rows[at]
     width, keys = grid.lengths.get(line, grid.width), list(map(header_key, header))
     notes += grid.notes
@@ -133,7 +133,7 @@ def _table(name: str, grid: Grid, at: int, notes: list[Note]) -> Table:
     return _of_rows(name, grid.name, header[:width], rows)
 
 
-def _of_rows(file: str, name: str, header: Sequence[str], rows: Sequence[Row]) -> Table:
+def _of_rows(file: str, name: str, header: Sequence[str], rows: Sequence[Row]) -> CellTable:
     width = len(header)
     ragged = (row for row in rows if "".join(row.cells[width:]).strip())
     refuse(file, [Fault(row.line, f"it has more cells than the {width} headers") for row in ragged])
@@ -143,10 +143,10 @@ def _of_rows(file: str, name: str, header: Sequence[str], rows: Sequence[Row]) -
     columns = list(map(list, zip(*padded, strict=False))) or [[] for _ in header]
     headers = distinct(list(map(clean, header)))
     found = dict(zip(headers, columns, strict=False))
-    return Table(name, found, [row.line for row in rows])
+    return CellTable(name, found, [row.line for row in rows])
 
 
-def _joined(name: str, tables: list[Table]) -> Table:
+def _joined(name: str, tables: list[CellTable]) -> CellTable:
     """The words may have been shared out over several sheets."""
     if not tables[1:]:
         return tables[0]
@@ -159,7 +159,7 @@ def _joined(name: str, tables: list[Table]) -> Table:
             "one that has your corrections with --sheet."
         )
     columns = {h: [c for x in tables for c in x.columns[h]] for h in tables[0].columns}
-    return Table(tables[0].name, columns, [line for x in tables for line in x.lines])
+    return CellTable(tables[0].name, columns, [line for x in tables for line in x.lines])
 
 
 def _read_cldf(path: Path, options: ReadOptions) -> ExportCells | None:
@@ -184,7 +184,7 @@ def _read_cldf(path: Path, options: ReadOptions) -> ExportCells | None:
     return cells
 
 
-def _of_cldf(tables: dict[str, Table]) -> ExportCells:
+def _of_cldf(tables: dict[str, CellTable]) -> ExportCells:
     forms = tables.pop("forms.csv")
     columns, cells = dict(forms.columns), ExportCells(forms, is_cldf=True)
     for kind, (file, reference) in _CLDF_DETAILS.items():
@@ -210,18 +210,18 @@ def _of_cldf(tables: dict[str, Table]) -> ExportCells:
     return cells
 
 
-def _column(table: Table, header: str) -> list[str]:
+def _column(table: CellTable, header: str) -> list[str]:
     if header not in table.columns:
         raise LexidbError(f"{table.name} has no column {header}. Put it back, since CLDF needs it.")
     return table.columns[header]
 
 
-def _by_id(table: Table, header: str) -> dict[str, str]:
+def _by_id(table: CellTable, header: str) -> dict[str, str]:
     pairs = zip(_column(table, "ID"), _column(table, header), strict=True)
     return {key.strip(): cell.strip() for key, cell in pairs}
 
 
-def _by_form(cognates: Table, form_ids: list[str]) -> Columns:
+def _by_form(cognates: CellTable, form_ids: list[str]) -> Columns:
     """The cognate table as further columns of the forms."""
     rows, known = defaultdict(list), set(map(str.strip, form_ids))
     for at, key in enumerate(_column(cognates, "Form_ID")):

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lexidb.lexicon.arrays import Corpus, Judgements, Words
+from lexidb.lexicon.arrays import Words
+from lexidb.lexicon.judgements import Judgements
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.trained import Model, load_model
 from lexidb.scorers.adaptive.findings import Findings, find_cognates
@@ -53,7 +55,7 @@ def build(options: ScorerOptions, model: Model | None) -> Scorer:
     return Adaptive(Parameters.from_model(model), model.trained_on, {"model": content_hash})
 
 
-def train(corpora: Sequence[Corpus], pool: Pool, seed: int = 0) -> Model:
+def train(lexicons: Sequence[Lexicon], pool: Pool, seed: int = 0) -> Model:
     from lexidb.scorers.adaptive.training import curriculum
 
-    return curriculum.train(corpora, pool, seed)
+    return curriculum.train(lexicons, pool, seed)

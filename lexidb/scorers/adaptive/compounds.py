@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Indices, Judgements, Words
+from lexidb.lexicon.arrays import Indices, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.weights import weighed
 from lexidb.scorers.adaptive.features.family import STEPS_IN_A_LOGIT, in_steps
 from lexidb.scorers.adaptive.features.pairs import Pairs, to_square, triangle

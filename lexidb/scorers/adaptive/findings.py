@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.history.kinship.division import divide
-from lexidb.lexicon.arrays import Indices, Judgements, Words
+from lexidb.lexicon.arrays import Indices, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.partition.result import members
 from lexidb.scorers.adaptive.compounds import Divided, judge_by_parts
 from lexidb.scorers.adaptive.learned import Census, Learned, census_of, learned_from

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.history.kinship.division import find_neighbourhoods
-from lexidb.lexicon.arrays import Indices, Judgements, Levels, Words
+from lexidb.lexicon.arrays import Indices, Levels, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.encoding import encode
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family, Observation

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Floats, Indices, Judgements, Scores, Words
+from lexidb.lexicon.arrays import Floats, Indices, Scores, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.adaptive.explaining import explain_alone, explain_in_family
 from lexidb.scorers.adaptive.features.encoding import Alphabet, encode, unknown_segments

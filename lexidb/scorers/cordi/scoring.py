@@ -9,7 +9,8 @@ import numpy as np
 from lexidb.align.aligners import Local
 from lexidb.align.encoding import Encoded, encode
 from lexidb.align.explain import best_alignment
-from lexidb.lexicon.arrays import Indices, Judgements, Scores, Words
+from lexidb.lexicon.arrays import Indices, Scores, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.aline import Aline

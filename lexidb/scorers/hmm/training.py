@@ -8,7 +8,8 @@ from itertools import chain
 import numpy as np
 
 from lexidb.align.encoding import encode
-from lexidb.lexicon.arrays import Corpus, Scores
+from lexidb.lexicon.arrays import Scores
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.trained import GAP, Model
 from lexidb.scorers.alphabet import cells_of
 from lexidb.scorers.hmm.scoring import MEASURES, STATES, PairHmm
@@ -20,8 +21,8 @@ from lexidb.system.parallel import Pool
 ROUNDS = 6
 
 
-def train(corpora: Sequence[Corpus], pool: Pool) -> Model:
-    data = training_set(corpora)
+def train(lexicons: Sequence[Lexicon], pool: Pool) -> Model:
+    data = training_set(lexicons)
     alphabet = data.alphabet()
     pairs = data.weighted_pairs(alphabet)
     counts = Counter(chain.from_iterable(data.sounds))

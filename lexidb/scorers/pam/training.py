@@ -9,7 +9,8 @@ import numpy as np
 
 from lexidb.align.encoding import encode
 from lexidb.align.measures import MEASURES, normalise
-from lexidb.lexicon.arrays import Corpus, Scores
+from lexidb.lexicon.arrays import Scores
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.trained import GAP, Cell, Model
 from lexidb.scorers.pam.family import POWERS, pam_matrices
 from lexidb.scorers.pam.scoring import ALIGNMENTS, Pam, Settings
@@ -25,9 +26,9 @@ PSEUDO_COUNT = 0.01
 
 
 def train(
-    corpora: Sequence[Corpus], pool: Pool, *, gap_symbol: bool = True, unlinked_only: bool = False
+    lexicons: Sequence[Lexicon], pool: Pool, *, gap_symbol: bool = True, unlinked_only: bool = False
 ) -> Model:
-    data = training_set(corpora, unlinked_only=unlinked_only)
+    data = training_set(lexicons, unlinked_only=unlinked_only)
     alphabet = data.alphabet()
     if set(alphabet) <= set(ascii_lowercase):
         alphabet += sorted(set(ascii_lowercase) - set(alphabet))

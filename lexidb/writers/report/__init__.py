@@ -13,7 +13,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from lexidb.writers.report.findings import Findings
+from lexidb.writers.report.findings import Report
 from lexidb.writers.report.page_data import page_data
 
 _SCRIPTS = (
@@ -24,7 +24,7 @@ _PACKED_FROM = 200_000
 """Characters."""
 
 
-def write_report(findings: Findings, path: Path) -> None:
+def write_report(findings: Report, path: Path) -> None:
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     page = Template(_asset("page.html")).substitute(
         title=html.escape(f"{findings.dataset}: run {findings.run}"),

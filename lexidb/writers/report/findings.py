@@ -5,10 +5,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from lexidb.lexicon.arrays import Scores
-from lexidb.writers.content import Content
+from lexidb.writers.publication import Publication
 
 
-class Verdict(IntEnum):
+class GoldVerdict(IntEnum):
     """What gold says of where a run has put a word. The page knows these numbers."""
 
     AGREES = 0
@@ -48,7 +48,7 @@ class Evaluation:
     metrics: dict[str, float]
 
 
-class Setting(NamedTuple):
+class ExplainedSetting(NamedTuple):
     name: str
     value: str
     meaning: str
@@ -58,26 +58,24 @@ class Setting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Findings:
+class Report:
     dataset: str
     run: int
     revision: int
     digest: str
     """These two say which state of the dataset a reader's decisions are about."""
-    settings: list[Setting]
+    settings: list[ExplainedSetting]
     notes: list[str]
-    content: Content
+    publication: Publication
     no_tree: str
-    """Why the content has no phylogeny, if it has none."""
+    """Why the publication has no phylogeny, if it has none."""
     kinship: str
     """Which languages are related, in a sentence or two."""
     family: list[int]
     """Each language's, if the run made sets."""
     families: list[tuple[int | None, list[tuple[int, int]]]]
     """For each word family, the word that is its morpheme alone, and each word and place of it."""
-    given: list[bool]
-    """For each word, whether the run was given its judgement or, in an induction, its meaning."""
-    verdicts: list[Verdict]
+    verdicts: list[GoldVerdict]
     gold_sets: list[int]
     """For each word, a number that its chain of cognates in gold has, or -1 if it is unjudged."""
     sound_scores: SoundScores | None

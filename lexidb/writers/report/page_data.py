@@ -11,8 +11,8 @@ from lexidb.lexicon.records import BOUNDARIES
 from lexidb.sounds.classes import CLASSES, TONES, sound_class
 from lexidb.writers import columns, labels
 from lexidb.writers.alignments import Alignments
-from lexidb.writers.content import Content, Pattern, SetKey
-from lexidb.writers.report.findings import Findings, SoundScores
+from lexidb.writers.publication import Pattern, Publication
+from lexidb.writers.report.findings import Report, SoundScores
 from lexidb.writers.report.places import map_data
 from lexidb.writers.report.search import searchable
 
@@ -35,11 +35,11 @@ _COLOUR_OF = {name: colour for colour, names in _COLOURS.items() for name in nam
 _ORDER = {name: i for i, name in enumerate(dict.fromkeys([*_COLOUR_OF, *CLASSES]))}
 
 
-def page_data(findings: Findings) -> dict[str, Any]:
+def page_data(findings: Report) -> dict[str, Any]:
     """In parts, each of which the page reads only when it needs it."""
-    content, records = findings.content, findings.content.records
-    sounds = {sound for word in content.segments() for sound in word}
-    matrix, places, words = findings.sound_scores, map_data(records), _words(findings)
+    publication, lexicon = findings.publication, findings.publication.lexicon
+    sounds = set[str]().union(*publication.segments)
+    matrix, places, words = findings.sound_scores, map_data(lexicon), _words(findings)
     classes = {s: sound_class(s) for s in sorted(sounds.union(matrix.symbols if matrix else ()))}
     etymologies = _etymologies(findings)
     divided = zip(words["meaning"], etymologies["morphemes"], strict=False)
@@ -47,9 +47,9 @@ def page_data(findings: Findings) -> dict[str, Any]:
     words["gold"] = [gold[label] for label in words["gold"]]
     names = {
         "gold": list(gold),
-        "languages": [language.name for language in records.languages],
-        "meanings": [meaning.name for meaning in records.meanings],
-        "labels": [gold_set.label for gold_set in labels.word_sets(records.gold)],
+        "languages": lexicon.languages.name.tolist(),
+        "meanings": lexicon.meanings.name.tolist(),
+        "labels": publication.word_sets.sets.label.tolist(),
     }
     run = {
         "dataset": findings.dataset,
@@ -62,13 +62,15 @@ def page_data(findings: Findings) -> dict[str, Any]:
         "notes": findings.notes,
         **names,
         "sounds": [[s, name, _COLOUR_OF.get(name, "other")] for s, name in classes.items()],
-        "aligned": bool(content.evidence and any(x.cells for x in content.evidence.alignments)),
-        "patterns": bool(content.patterns),
+        "aligned": bool(
+            publication.evidence and any(x.cells for x in publication.evidence.alignments)
+        ),
+        "patterns": bool(publication.patterns),
         "hasMap": bool(places),
         "hasFamilies": bool(findings.families and etymologies["morphemes"]),
         "withCompounds": sorted({meaning for meaning, parts in divided if parts[1:]}),
-        "loans": _loans(content),
-        "marked": _marked(content),
+        "loans": _loans(publication),
+        "marked": np.flatnonzero(publication.gold.loans).tolist() if publication.gold else [],
         "kinship": findings.kinship,
         "family": findings.family,
         "curves": [
@@ -80,59 +82,59 @@ def page_data(findings: Findings) -> dict[str, Any]:
     return {
         "run": run,
         "words": words,
-        "search": _search(content, names),
+        "search": _search(publication, names),
         "etymologies": etymologies,
-        "patterns": _patterns(content),
+        "patterns": _patterns(publication),
         "matrix": matrix and _matrix(matrix),
         "trees": _trees(findings),
         "map": places,
     }
 
 
-def _search(content: Content, names: dict[str, list[str]]) -> dict[str, list[str]]:
-    words = zip(content.records.words, content.segments(), strict=True)
-    texts = ((word.form, "".join(x for x in own if x not in BOUNDARIES)) for word, own in words)
+def _search(publication: Publication, names: dict[str, list[str]]) -> dict[str, list[str]]:
+    words = zip(publication.lexicon.words.form, publication.segments, strict=True)
+    texts = ((form, "".join([x for x in own if x not in BOUNDARIES])) for form, own in words)
     found = {kind: [searchable([name]) for name in own] for kind, own in names.items()}
     return found | {"words": list(map(searchable, texts))}
 
 
-def _words(findings: Findings) -> dict[str, list[Any]]:
-    content, records = findings.content, findings.content.records
-    assert content.evidence
-    language = {x.name: i for i, x in enumerate(records.languages)}
-    meaning = {x.name: i for i, x in enumerate(records.meanings)}
-    places = labels.places(labels.word_sets(records.gold), len(records.words))
-    aligned = Alignments(content).words
-    rows = zip(aligned, columns.token_cells(content), strict=True)
+def _words(findings: Report) -> dict[str, list[Any]]:
+    publication, lexicon = findings.publication, findings.publication.lexicon
+    assert publication.evidence
+    aligned = Alignments(publication).words
+    rows = zip(aligned, columns.token_cells(publication), strict=True)
     cells = [" ".join(row.cells) or tokens for row, tokens in rows]
     sounds = (own.replace("-", "").replace(" ", "") for own in cells)
     return {
-        "id": np.diff([int(word.stamp) for word in records.words], prepend=0).tolist(),
-        "language": [language[word.language] for word in records.words],
-        "meaning": [meaning[word.meaning] for word in records.words],
-        "form": [x.form * (x.form != own) for x, own in zip(records.words, sounds, strict=True)],
-        "set": [own[0].number if own else -1 for own in places],
+        "id": np.diff(lexicon.words.id, prepend=0).tolist(),
+        "language": lexicon.languages.position(lexicon.words.language).tolist(),
+        "meaning": lexicon.meanings.position(lexicon.words.meaning).tolist(),
+        "form": [x * (x != own) for x, own in zip(lexicon.words.form, sounds, strict=True)],
+        "set": labels.first_sets(publication.word_sets).tolist(),
         "cells": cells,
         "aside": [sorted(row.aside) or 0 for row in aligned],
-        "confidence": [-1 if x is None else round(x * 1e4) for x in content.evidence.confidence],
-        "regularity": [-1 if x is None else round(x * 100) for x in content.evidence.regularity],
-        "metathesis": [place or 0 for place in content.evidence.metathesis],
-        "given": list(map(int, findings.given)),
-        "gold": columns.gold_cells(content),
+        "confidence": [
+            -1 if x is None else round(x * 1e4) for x in publication.evidence.confidence
+        ],
+        "regularity": [
+            -1 if x is None else round(x * 100) for x in publication.evidence.regularity
+        ],
+        "metathesis": [place or 0 for place in publication.evidence.metathesis],
+        "given": publication.evidence.given.astype(int).tolist(),
+        "gold": columns.gold_cells(publication),
         "goldSet": findings.gold_sets,
         "verdict": list(map(int, findings.verdicts)),
     }
 
 
-def _patterns(content: Content) -> list[dict[str, Any]]:
-    records = content.records
-    language = {x.name: i for i, x in enumerate(records.languages)}
-    sets = {
-        SetKey(records.words[member.word].meaning, own.label): number
-        for number, own in enumerate(labels.word_sets(records.gold))
-        for member in own.members
-    }
-    words = {(x.language, x.meaning, x.form): at for at, x in enumerate(records.words)}
+def _patterns(publication: Publication) -> list[dict[str, Any]]:
+    own_sets = publication.word_sets
+    language = {name: i for i, name in enumerate(own_sets.languages.name)}
+    numbers = own_sets.member_sets
+    keys = own_sets.meaning_names[own_sets.member_words], own_sets.sets.label[numbers]
+    sets = dict(zip(zip(*keys, strict=True), numbers.tolist(), strict=True))
+    named = own_sets.language_names, own_sets.meaning_names, own_sets.words.form
+    words = {word: at for at, word in enumerate(zip(*named, strict=True))}
     return [
         {
             **{name: getattr(own, name) for name in ("number", "sites", "context", "contrast")},
@@ -140,7 +142,7 @@ def _patterns(content: Content) -> list[dict[str, Any]]:
             "sets": list(dict.fromkeys(sets[key] for key in own.sets)),
             "exceptions": [(words[odd[:3]], odd.segment) for odd in own.exceptions],
         }
-        for own in content.patterns
+        for own in publication.patterns
     ]
 
 
@@ -153,32 +155,27 @@ def _reflexes(pattern: Pattern, language: dict[str, int]) -> list[tuple[str, lis
     return sorted(((sound, *own) for sound, own in found.items()), key=lambda x: -len(x[1]))
 
 
-def _etymologies(findings: Findings) -> dict[str, Any]:
-    content, evidence = findings.content, findings.content.evidence
-    assert evidence
-    sets = labels.morpheme_sets(content.records.gold) if evidence.has_morphemes else []
-    places = labels.places(sets, len(evidence.segments))
+def _etymologies(findings: Report) -> dict[str, Any]:
+    sets, has_morphemes = findings.publication.morpheme_sets, findings.publication.has_morphemes
+    places = dict(labels.places(sets, labels.by_word(sets))) if has_morphemes else {}
     return {
-        "morphemes": [[place.number for place in own] for own in places] if sets else [],
-        "labels": [own.label for own in sets],
+        "morphemes": [[x[0] for x in places.get(word, ())] for word in range(len(sets))]
+        if places
+        else [],
+        "labels": sets.sets.label.tolist() * has_morphemes,
         "families": findings.families,
     }
 
 
-def _loans(content: Content) -> list[dict[str, Any]]:
-    assert content.evidence
-    position = {int(word.stamp): at for at, word in enumerate(content.records.words)}
+def _loans(publication: Publication) -> list[dict[str, Any]]:
+    assert publication.evidence
+    position = {key: at for at, key in enumerate(publication.lexicon.words.id.tolist())}
     loans = [
         {"word": word, **own._asdict(), "sourceWord": position.get(own.source_id or 0)}
-        for word, own in enumerate(content.evidence.loans)
+        for word, own in enumerate(publication.evidence.loans)
         if own
     ]
     return sorted(loans, key=lambda own: -own["probability"])
-
-
-def _marked(content: Content) -> list[int]:
-    assert content.evidence
-    return np.flatnonzero(content.evidence.marked).tolist()
 
 
 def _matrix(found: SoundScores) -> dict[str, Any]:
@@ -193,8 +190,8 @@ def _matrix(found: SoundScores) -> dict[str, Any]:
     }
 
 
-def _trees(findings: Findings) -> dict[str, Any]:
-    if not (found := findings.content.phylogeny):
+def _trees(findings: Report) -> dict[str, Any]:
+    if not (found := findings.publication.phylogeny):
         return {"absent": findings.no_tree}
     # Several families hang from one more node, which the page does not draw.
     contradicted = iter((found.contradicted or [])[len(found.families) > 1 :])
@@ -209,5 +206,5 @@ def _trees(findings: Findings) -> dict[str, Any]:
         }
         for own in found.families
     ]
-    outgroup, compared = findings.content.outgroup, found.contradicted is not None
+    outgroup, compared = findings.publication.outgroup, found.contradicted is not None
     return {"families": families, "outgroup": outgroup, "compared": compared, "notes": found.notes}

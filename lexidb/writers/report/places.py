@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from lexidb.lexicon.arrays import Scores
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import WordList
 from lexidb.system.resources import SEEDS
 
 _HEADERS = (("longitude", "long", "lon", "lng"), ("latitude", "lat"))
@@ -19,13 +19,13 @@ _MARGIN = 0.15
 _LEAST_MARGIN = 0.4
 
 
-def map_data(records: WordList) -> dict[str, Any] | None:
+def map_data(lexicon: Lexicon) -> dict[str, Any] | None:
     """None unless two languages have coordinates, of their own or beside their first word."""
-    first = {word.language: word.extra for word in reversed(records.words)}
+    first = dict(zip(lexicon.words.language[::-1].tolist(), lexicon.words.extra[::-1], strict=True))
     found = {
         number: place
-        for number, own in enumerate(records.languages)
-        if (place := _place(own.extra) or _place(first.get(own.name, {})))
+        for number, (key, _, _, extra) in enumerate(lexicon.languages.rows())
+        if (place := _place(extra) or _place(first.get(key, {})))
     }
     if len(found) < 2:
         return None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.exports.columns import ExportColumns
-from lexidb.lexicon.export_cells import Columns, ExportCells, Table
+from lexidb.lexicon.export_cells import CellTable, Columns, ExportCells
 from lexidb.lexicon.names import listed
 from lexidb.lexicon.records import Note
 from lexidb.lexicon.stamps import HEADER
@@ -31,7 +31,7 @@ class NewRow:
 
 
 @dataclass
-class Comparison:
+class CellChanges:
     changed: dict[int, Cells] = field(default_factory=dict)
     """By word, the cells that differ."""
     missing: set[int] = field(default_factory=set)
@@ -61,7 +61,7 @@ def is_same(written: str, read: str, is_quoted: bool = False) -> bool:
 
 def compare(
     name: str, export: ExportCells, columns: ExportColumns, file: ExportCells, cells: Columns
-) -> Comparison:
+) -> CellChanges:
     """`cells` are those of the file's words, under the export's headers."""
     cells = dict(cells)
     stamps = cells.pop(HEADER, [""] * file.words.size)
@@ -73,7 +73,7 @@ def compare(
         dashes = {ord(dash): "-" for dash in "–—−" if dash not in gaps}
         cells[header] = [cell.translate(dashes) for cell in cells[header]]
     table, written = file.words._replace(columns=cells), export.words
-    found = Comparison(lost=written.columns.keys() - cells.keys(), headers=set(cells))
+    found = CellChanges(lost=written.columns.keys() - cells.keys(), headers=set(cells))
     naming = [h for h in map(columns.headers.get, ("id", *_NAMING)) if h and h in cells]
     places = _places(export, table, stamps, naming, columns)
     # A program that saves a workbook again may make a formula of a text that starts with =.
@@ -108,7 +108,11 @@ def _word_id(stamp: str) -> int:
 
 
 def _places(
-    export: ExportCells, table: Table, stamps: list[str], naming: list[str], columns: ExportColumns
+    export: ExportCells,
+    table: CellTable,
+    stamps: list[str],
+    naming: list[str],
+    columns: ExportColumns,
 ) -> dict[int, int]:
     """For rows of the file, the export's row that each is."""
     written, places = export.words.columns, {key: at for at, key in enumerate(export.word_ids)}
@@ -138,7 +142,7 @@ def _places(
     return found
 
 
-def _check_order(name: str, export: ExportCells, found: Comparison, naming: list[str]) -> None:
+def _check_order(name: str, export: ExportCells, found: CellChanges, naming: list[str]) -> None:
     """A sort that leaves out some columns gives every row the stamp of another."""
     suspects = {key for key, cells in found.changed.items() if len(cells.keys() & set(naming)) > 1}
     rows = {

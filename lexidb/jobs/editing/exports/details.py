@@ -7,7 +7,7 @@ from typing import Any
 from lexidb.jobs.editing.exports.changes import Cells, is_same
 from lexidb.jobs.editing.exports.held import Details
 from lexidb.jobs.editing.exports.refusals import Refusals
-from lexidb.lexicon.export_cells import Table
+from lexidb.lexicon.export_cells import CellTable
 from lexidb.lexicon.names import header_key, name_key
 from lexidb.readers.cells import clean, is_missing
 
@@ -17,13 +17,13 @@ _CODES = {"glottocode": "glottocode", "concepticonid": "concepticon_id"}
 
 def changed_details(
     kind: str,
-    written: Table | None,
-    table: Table,
+    written: CellTable | None,
+    table: CellTable,
     names: Collection[tuple[str | None, str]],
     refusals: Refusals,
 ) -> Details:
     """`names` has, for the file's words, the name that each was written with and its name now."""
-    written = written or Table("", {NAME: []})
+    written = written or CellTable("", {NAME: []})
     own = {header_key(header): header for header in written.columns}
     table = table._replace(columns={own.get(header_key(h), h): c for h, c in table.columns.items()})
     earlier = {row[NAME]: row for row in map(written.row, range(written.size))}

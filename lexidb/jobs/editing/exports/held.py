@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from lexidb.jobs.editing.exports.changes import Cells, Comparison, is_same
+from lexidb.jobs.editing.exports.changes import CellChanges, Cells, is_same
 from lexidb.jobs.editing.exports.columns import ExportColumns
 from lexidb.jobs.editing.returned import Outcome
 from lexidb.jobs.editing.row_matching import identity, match_rows
 from lexidb.jobs.editing.sets.numbering import Numbering
 from lexidb.lexicon.lines import ADDED, DELETED, Edits
-from lexidb.lexicon.records import Word
+from lexidb.lexicon.rows import NamedWord
 from lexidb.readers.cells import clean
 
 K = TypeVar("K")
@@ -61,7 +61,7 @@ class Held:
 
     def following(
         self,
-        found: Comparison,
+        found: CellChanges,
         details: Details,
         columns: ExportColumns,
         has: Callable[[str], bool],
@@ -126,7 +126,7 @@ def _carried(
     return found
 
 
-def _as_word(row: Cells, columns: ExportColumns) -> Word:
+def _as_word(row: Cells, columns: ExportColumns) -> NamedWord:
     roles = ("language", "meaning", "id", "form")
     language, meaning, key, form = (clean(columns.cell(row, role)) for role in roles)
-    return Word(language, meaning, key, form, "")
+    return NamedWord(language, meaning, key, form)

@@ -18,9 +18,10 @@ from lexidb.jobs.editing.exports.unrecorded import merged_earlier
 from lexidb.jobs.editing.returned import Edited, Outcome
 from lexidb.lexicon import lines
 from lexidb.lexicon.export_cells import ExportCells
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.lines import ADDED, DELETED, Arrival, MergedFile
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key, listed
-from lexidb.lexicon.records import WordList
 from lexidb.lexicon.stamps import OF_A_RUN
 from lexidb.lexicon.state import State
 from lexidb.readers.cells import clean
@@ -58,8 +59,7 @@ class ReturnedExport:
         kept = {header: own for header, own in cells.items() if header not in self._unchecked}
         self.comparison = compare(name, export.cells, columns, file, kept)
         notes = sorted([*file.notes, *self.comparison.notes], key=lambda note: note.line or 0)
-        self.records = WordList(export.origin.format, export.lexicon.notation, [], [], [])
-        self.records.notes, self.records.sha256 = notes, file.sha256
+        self.records = ReadFile(Lexicon.empty(), export.origin.format, [], notes, file.sha256)
 
     @property
     def origin(self) -> str:

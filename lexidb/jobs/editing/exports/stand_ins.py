@@ -7,8 +7,8 @@ finds a few sets differently, and those would pass for corrections. CONFIDENCE s
 from collections import Counter, defaultdict
 
 from lexidb.db.engine import Connection
-from lexidb.db.history import finished_runs
 from lexidb.db.revisions import Revision
+from lexidb.db.runs import finished_runs
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.exports.records import export_anew
 from lexidb.jobs.editing.exports.returned import ReturnedExport
@@ -39,7 +39,7 @@ def by_stand_in(
 
     found = []
     for run in reversed(finished_runs(connection, head.dataset_id)):
-        if run.revision == origin.revision and run.kind in ("run", "induce"):
+        if run.seen.number == origin.revision and run.kind in ("run", "induce"):
             changes = (own := beside(run.id, {})).comparison
             for header in (x for x in changes.headers if header_key(x) in _FIGURES):
                 cells = [row[header].strip() for row in changes.changed.values() if header in row]

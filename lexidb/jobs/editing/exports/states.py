@@ -23,7 +23,7 @@ from lexidb.readers.cells import clean
 from lexidb.readers.formats.export import first_claim
 
 
-class _State(NamedTuple):
+class _FileState(NamedTuple):
     lexicon: State
     ids: dict[str, dict[str, int]]
     """For each "language" and "meaning" in the file."""
@@ -71,7 +71,7 @@ class ExportStates:
         self._add_rows(after, old.lexicon, new)
         return old.lexicon, new.lexicon
 
-    def _state(self, held: Held, refusals: Refusals | None) -> _State:
+    def _state(self, held: Held, refusals: Refusals | None) -> _FileState:
         """Without `refusals` it is an earlier state, of which there is nothing to say."""
         lexicon, keys = self.original.copy(), (*self._places, *self._before.added)
         lexicon.words = {k: lexicon.words[k] for k in keys if held.words.get(k, {}) is not None}
@@ -91,7 +91,7 @@ class ExportStates:
         for kind in KINDS:
             self._take_details(kind, held, lexicon, ids[kind])
             self._take_codes(kind, held, lexicon, ids[kind], refusals)
-        return _State(lexicon, ids, words)
+        return _FileState(lexicon, ids, words)
 
     def _take_details(self, kind: str, held: Held, lexicon: State, ids: dict[str, int]) -> None:
         items, loose = lexicon.named(kind), {name_key(name): key for name, key in ids.items()}
@@ -158,7 +158,7 @@ class ExportStates:
                 found[key] = {header: written[header][at]} | cells
         return found
 
-    def _add_rows(self, after: Held, old: State, new: _State) -> None:
+    def _add_rows(self, after: Held, old: State, new: _FileState) -> None:
         fresh, cell = (
             NewWords(
                 self._dataset,

@@ -11,7 +11,7 @@ from lexidb.jobs.editing.exports.records import Export
 from lexidb.jobs.editing.unrecorded import as_merged, steps
 from lexidb.lexicon.lines import Arrival, MergedFile
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 
 
 def merged_earlier(
@@ -47,12 +47,12 @@ def merged_earlier(
 
 
 def _cells(
-    lexicon: State, old: Lexeme | None, new: Lexeme, export: Export, columns: ExportColumns
+    lexicon: State, old: Word | None, new: Word, export: Export, columns: ExportColumns
 ) -> Cells:
     """What differs between two states of a word, in the export's columns."""
     headers = {header_key(header): header for header in export.cells.words.columns}
 
-    def row(word: Lexeme) -> Cells:
+    def row(word: Word) -> Cells:
         sounds = word.spelling if "notation" in columns.headers else word.phonetic
         own = {
             "language": lexicon.languages[word.language].name

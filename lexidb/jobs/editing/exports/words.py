@@ -15,7 +15,7 @@ from lexidb.jobs.editing.wording import (
 )
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Transcription
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 from lexidb.readers.cells import clean, is_loan, is_missing, marks_loan
 from lexidb.readers.entries.transcribe import Transcriber
 from lexidb.readers.entry import Entry
@@ -33,13 +33,13 @@ class ExportWords:
         notations = export.cells.words.columns.get(columns.headers.get("notation", ""), ())
         self._is_spelt = 2 * sum(map(bool, notations)) > export.cells.words.size
 
-    def new(self, language: int, meaning: int, row: Cells) -> Lexeme:
+    def new(self, language: int, meaning: int, row: Cells) -> Word:
         columns = self._columns
         texts = (columns.cell(row, role) for role in ("form", "ipa", "segments"))
         raw, *_ = (text for text in texts if not is_missing(text))
         is_cut = raw == columns.cell(row, "segments") and raw != columns.cell(row, "form")
         form = "".join(raw.split()).replace("_", " ").replace("+", "-") if is_cut else clean(raw)
-        word = Lexeme(language, meaning, "", form, raw, loan=marks_loan(form))
+        word = Word(language, meaning, "", form, raw, loan=marks_loan(form))
         if self._is_spelt:
             word = word._replace(spelling=self._segmenting.transcription(word, form, "spelling"))
         else:
@@ -47,13 +47,13 @@ class ExportWords:
         shown = {columns.headers.get("notation", ""): "spelling" * self._is_spelt}
         return self.edited(word, shown, {h: x for h, x in row.items() if columns.role(h) != "form"})
 
-    def copied(self, like: Lexeme, row: Cells, cells: Cells) -> Lexeme:
+    def copied(self, like: Word, row: Cells, cells: Cells) -> Word:
         """Of a copied `row`, the cells that were left as they were follow those that changed."""
         now = {header: cells.get(header, "") for header in row | cells}
         edited = {header: x for header, x in now.items() if not is_same(row.get(header, ""), x)}
         return self.edited(like.unjudged()._replace(file=0, raw=like.form), row, edited)
 
-    def edited(self, before: Lexeme, row: Cells, cells: Cells) -> Lexeme:
+    def edited(self, before: Word, row: Cells, cells: Cells) -> Word:
         """`row` is as it was written, and `cells` are those that differ."""
         role, word = self._columns.role, before
         roles = {role(header): cell for header, cell in cells.items()}
@@ -86,7 +86,7 @@ class ExportWords:
                 word = self._with_cell(word, header, cell)
         return without_stale_cells(before, word)
 
-    def _with_ipa(self, word: Lexeme, text: str, is_spelt: bool) -> Lexeme:
+    def _with_ipa(self, word: Word, text: str, is_spelt: bool) -> Word:
         if text[:1] + text[-1:] == "⟨⟩" or (
             word.phonetic and text == "".join(word.phonetic.segments)
         ):
@@ -100,7 +100,7 @@ class ExportWords:
             return word._replace(phonetic=Transcription(" ".join(segments), segments))
         return word
 
-    def _with_tokens(self, word: Lexeme, text: str, is_spelt: bool) -> Lexeme:
+    def _with_tokens(self, word: Word, text: str, is_spelt: bool) -> Word:
         """Segments that are cleared are cut again."""
         cut = self._segmenting.transcription
         if is_spelt and is_missing(text):
@@ -128,7 +128,7 @@ class ExportWords:
         text = " ".join(cell for cell, flag in zip(cells, spelt, strict=True) if not flag)
         return Transcriber([Entry(0, "", "", "", tokens=text)], Source(Path()))
 
-    def _with_cell(self, word: Lexeme, header: str, cell: str) -> Lexeme:
+    def _with_cell(self, word: Word, header: str, cell: str) -> Word:
         """Under the dataset's header, which the export may have had to change."""
         if header_key(header) not in self._headers and header in self._export.cells.words.columns:
             header = header.removeprefix("SOURCE_")

@@ -22,7 +22,7 @@ def accept(loaded: Loaded, name: str, chosen: Names, replaces: bool) -> str:
     from lexidb.db.runs import finished_run
 
     run = finished_run(loaded.connection, name)
-    if run.dataset_id != loaded.head.dataset_id:
+    if run.seen.dataset_id != loaded.head.dataset_id:
         raise LexidbError(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
     loaded.load(meaning_id=(meanings := loaded.meanings(chosen)))
     lexicon, rows = loaded.new, run_morphemes(loaded.connection, run.id)

@@ -8,7 +8,8 @@ from lexidb.jobs.editing.sets.labels import Label, Labels, Past, by_label
 from lexidb.jobs.editing.sets.standing import Standing
 from lexidb.jobs.editing.sets.wording import with_words
 from lexidb.lexicon.corrections import Part
-from lexidb.lexicon.state import GLOBAL, SetName, State
+from lexidb.lexicon.state import SetName, State
+from lexidb.lexicon.tables import GLOBAL
 
 _NONE: frozenset = frozenset()
 

@@ -15,7 +15,8 @@ from lexidb.jobs.editing.sets.wording import LEFT_UNJUDGED, company, grouped, na
 from lexidb.lexicon.corrections import Corrections, Group, Part, memberships
 from lexidb.lexicon.merge import Clash
 from lexidb.lexicon.sets import NewSets, relabelled, rename_sets
-from lexidb.lexicon.state import GLOBAL, Membership, SetName, State
+from lexidb.lexicon.state import Membership, SetName, State
+from lexidb.lexicon.tables import GLOBAL
 
 
 @dataclass

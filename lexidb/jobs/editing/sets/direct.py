@@ -9,7 +9,8 @@ from lexidb.jobs.editing.sets.wording import named
 from lexidb.lexicon.corrections import Corrections, Part
 from lexidb.lexicon.names import Names, listed
 from lexidb.lexicon.sets import rename_sets
-from lexidb.lexicon.state import GLOBAL, Membership, SetName, State
+from lexidb.lexicon.state import Membership, SetName, State
+from lexidb.lexicon.tables import GLOBAL
 from lexidb.readers.cells import clean
 from lexidb.readers.labels import Claim, word_claims
 

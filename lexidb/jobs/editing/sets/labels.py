@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.lexicon.corrections import Part
-from lexidb.lexicon.state import GLOBAL, State
+from lexidb.lexicon.state import State
+from lexidb.lexicon.tables import GLOBAL
 from lexidb.readers.labels import Claim
 
 

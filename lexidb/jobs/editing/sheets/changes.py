@@ -12,6 +12,7 @@ from lexidb.jobs.editing.sheets.rows import FileRow, SheetRows
 from lexidb.lexicon.lines import ADDED, DELETED, Edits
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.state import State
+from lexidb.lexicon.tables import GLOBAL
 
 _ROLES = {
     "\tset": ("cognates", "labels"),
@@ -23,10 +24,10 @@ _ROLES = {
 
 
 def sheet_labels(file: SheetRows, theirs: State) -> Labels:
-    sets = [own for own in file.records.gold.sets if own.meaning is not None]
-    typed = (
-        any(bool(m.morpheme) == kind for own in sets for m in own.members) for kind in (False, True)
-    )
+    lexicon = file.records.lexicon
+    is_scoped = lexicon.sets.meaning != GLOBAL
+    of_morphemes = lexicon.members.morpheme[is_scoped[lexicon.member_sets]] != 0
+    typed = not of_morphemes.all(), bool(of_morphemes.any())
     scope = Scope(*(a or b for a, b in zip(Scope.of(file.base), typed, strict=True)))
 
     def places(rows: Rows, lexicon: State) -> Places:
@@ -38,7 +39,7 @@ def sheet_labels(file: SheetRows, theirs: State) -> Labels:
         {label.text for label, _ in own} <= {m.set.label for m in file.base.words[key].sets}
         for key, own in before.items()
     )
-    restart = any(own.makes_pairs for own in sets)
+    restart = bool(lexicon.sets.makes_pairs[is_scoped].any())
     return Labels(before, before, after, restart=restart, are_names=True, shows_stored=are_stored)
 
 

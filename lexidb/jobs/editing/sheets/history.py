@@ -10,16 +10,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexidb.db.engine import Connection, Row
+from lexidb.db.load_lexicon import load_with_empty_sets
 from lexidb.db.load_state import load_state
 from lexidb.db.revisions import revision_of
 from lexidb.db.sources import files_with_words, sources_of
 from lexidb.jobs.editing.row_matching import identity
-from lexidb.jobs.editing.sheets.rows import FileRow, stored_rows
+from lexidb.jobs.editing.sheets.rows import FileRow, file_rows
 from lexidb.jobs.editing.wording import with_cell, without_stale_cells
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key, name_key
-from lexidb.lexicon.records import Word, WordList
+from lexidb.lexicon.rows import NamedWord
 from lexidb.lexicon.sets import paired
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.state import State, Word
 
 Rows = dict[int, FileRow]
 
@@ -27,7 +30,7 @@ _SOUNDS = ("form", "raw", "spelling", "phonetic")
 
 
 @dataclass
-class Sheet:
+class ImportedSheet:
     sources: list[Row]
     """Each time that it or a copy of it was read, the first first."""
     is_appended: bool
@@ -37,12 +40,12 @@ class Sheet:
         tables = (self.sources[0].reading or {}).get("layout", {}).get("table", ())
         return {header_key(header) for table in tables for header in table["columns"]}
 
-    def first(self, connection: Connection) -> tuple[State, Rows]:
+    def first(self, connection: Connection) -> tuple[Lexicon, Rows]:
         """The dataset when the sheet was imported, and the sheet's rows."""
         first = self.sources[0]
-        base = load_state(connection, revision_of(connection, first.dataset_id, first.since))
-        rows = stored_rows(base)
-        return base, {key: rows[key] for key, word in base.words.items() if word.file == first.id}
+        revision = revision_of(connection, first.dataset_id, first.since)
+        base = load_with_empty_sets(connection, revision)
+        return base, file_rows(base.subset(base.words.file == first.id))
 
 
 def later_rows(rows: Rows, later: Sequence[Row]) -> Rows:
@@ -81,7 +84,7 @@ def later_words(
     return base
 
 
-def _followed(names: State, word: Lexeme, stored: Lexeme, old: Word, new: Word) -> Lexeme:
+def _followed(names: State, word: Word, stored: Word, old: NamedWord, new: NamedWord) -> Word:
     """With what a row's edits made of it, which was `stored` unless the dataset was preferred."""
     for kind in ("language", "meaning"):
         name = names.named(kind)[key := getattr(stored, kind)].name
@@ -107,14 +110,14 @@ def _followed(names: State, word: Lexeme, stored: Lexeme, old: Word, new: Word) 
     return without_stale_cells(word, edited)
 
 
-def sheets_of(connection: Connection, dataset_id: int) -> list[Sheet]:
+def sheets_of(connection: Connection, dataset_id: int) -> list[ImportedSheet]:
     """The files that were imported with words, the one read last first."""
     sources, with_words = (
         sources_of(connection, dataset_id),
         files_with_words(connection, dataset_id),
     )
     sheets = [
-        Sheet(
+        ImportedSheet(
             [first, *(row for row in sources if row.sheet_id == first.id)], first is not sources[0]
         )
         for first in sources
@@ -123,8 +126,11 @@ def sheets_of(connection: Connection, dataset_id: int) -> list[Sheet]:
     return sorted(sheets, key=lambda sheet: -sheet.sources[-1].id)
 
 
-def common_words(rows: dict[int, FileRow], records: WordList) -> int:
-    return len({identity(row.word) for row in rows.values()} & set(map(identity, records.words)))
+def common_words(rows: dict[int, FileRow], records: ReadFile) -> int:
+    return len(
+        {identity(row.word) for row in rows.values()}
+        & set(map(identity, records.lexicon.named_words()))
+    )
 
 
 def changed_rows(before: Rows, after: Rows) -> dict[int, Any]:
@@ -134,7 +140,7 @@ def changed_rows(before: Rows, after: Rows) -> dict[int, Any]:
 
 
 def in_own_terms(
-    before: dict[int, FileRow], base: State, rows: list[FileRow], keys: dict[int, int]
+    before: dict[int, FileRow], base: Lexicon, rows: list[FileRow], keys: dict[int, int]
 ) -> dict[int, FileRow]:
     """An appended file's sets may have got other labels, and some of its words were not new."""
     votes = Counter(
@@ -154,7 +160,7 @@ def in_own_terms(
         return row._replace(claims=frozenset(own))
 
     known = {key: relabelled(row) for key, row in before.items()}
-    others = {identity(x.word): key for key, x in stored_rows(base).items() if key not in before}
+    others = {identity(x.word): key for key, x in file_rows(base).items() if key not in before}
     for at, row in enumerate(rows):
         if at not in keys and (key := others.pop(identity(row.word), None)):
             keys[at], known[key] = key, row

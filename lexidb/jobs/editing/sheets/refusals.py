@@ -6,15 +6,15 @@ from typing import Any
 
 from lexidb.db.circulation import deleted_runs
 from lexidb.db.engine import Connection
-from lexidb.db.history import finished_runs
 from lexidb.db.results import run_words
-from lexidb.db.sources import add_history
+from lexidb.db.runs import finished_runs
+from lexidb.db.sources import notes_of
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.row_matching import identity
 from lexidb.jobs.editing.sets.labels import Labels
 from lexidb.jobs.editing.sheets.rows import SheetRows, no_form
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.lines import FEW
-from lexidb.lexicon.records import WordList
 from lexidb.lexicon.sets import paired
 from lexidb.readers.cells import is_missing
 from lexidb.readers.faults import ABSENT, REPEATED_ID, SET_ASIDE
@@ -36,14 +36,12 @@ def check_cleared(file: SheetRows) -> None:
                 raise no_form(note.line, file.base.title(file.base.words[key]))
 
 
-def check_rows(connection: Connection, dataset_id: int, name: str, records: WordList) -> None:
+def check_rows(connection: Connection, dataset_id: int, name: str, records: ReadFile) -> None:
     """An import passes over a few bad rows. One that has gone bad since would lose its words."""
     bad = [note for note in records.notes if note.kind in (SET_ASIDE, REPEATED_ID, ABSENT)]
     if not bad:
         return
-    earlier = WordList("", records.notation, [], [], [])
-    add_history(connection, dataset_id, earlier)
-    known = {(note.kind, note.raw) for note in earlier.notes}
+    known = {(note.kind, note.raw) for note in notes_of(connection, dataset_id)}
     if new := [note for note in bad if (note.kind, note.raw) not in known]:
         lines = (f"  line {x.line}: {x.message}" if x.line else f"  {x.message}" for x in new[:20])
         start = f"{name} has faults that it did not have before, so nothing was stored:"

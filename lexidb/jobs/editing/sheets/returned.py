@@ -17,8 +17,8 @@ from lexidb.jobs.editing.sheets.changes import (
     with_lost_labels,
 )
 from lexidb.jobs.editing.sheets.history import (
+    ImportedSheet,
     Rows,
-    Sheet,
     changed_rows,
     common_words,
     in_own_terms,
@@ -30,8 +30,9 @@ from lexidb.jobs.editing.sheets.rows import SheetRows, file_rows, has_ids
 from lexidb.jobs.editing.sheets.words import FileWords
 from lexidb.jobs.importing.matching import with_stored_names
 from lexidb.lexicon import lines
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.lines import Arrival, MergedFile
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.state import State
 from lexidb.readers import DEFAULTS, Reading, ReadOptions
 from lexidb.readers.faults import REPEATED_ID
@@ -45,8 +46,8 @@ class ReturnedSheet:
         connection: Connection,
         path: Path,
         name: str,
-        named: list[Sheet],
-        sheets: list[Sheet],
+        named: list[ImportedSheet],
+        sheets: list[ImportedSheet],
         options: ReadOptions,
         takes_any_labels: bool,
     ) -> None:
@@ -55,15 +56,16 @@ class ReturnedSheet:
         self.records = _read(path, options, named[:1], sheets)
         firsts = [(sheet, *sheet.first(connection)) for sheet in named or sheets]
 
-        def in_common(first: tuple[Sheet, State, Rows]) -> int:
+        def in_common(first: tuple[ImportedSheet, Lexicon, Rows]) -> int:
             return common_words(later_rows(first[2], first[0].sources[1:]), self.records)
 
-        self._sheet, self._base, self._rows = (
+        self._sheet, self._first, self._rows = (
             max(firsts, key=in_common) if firsts[1:] else firsts[0]
         )
+        self._base = State.of(self._first)
         if not named and (reading := _reading(self._sheet)):
             with suppress(LexidbError):  # It is laid out in another way.
-                self.records = readers.read(path, options, reading)
+                self.records = readers.read_file(path, options, reading)
         check_rows(connection, self._sheet.sources[0].dataset_id, name, self.records)
         key, self.first_name = self._sheet.sources[0].id, self._sheet.sources[0].file_name
         self.origin, self.source, self.message = (
@@ -164,37 +166,37 @@ class ReturnedSheet:
 
     def _beside(self, base: State, before: Rows, chain: list[Row]) -> SheetRows:
         sheet, records = self._sheet, self.records
-        names = list(base.languages.values()), list(base.meanings.values())
-        reading = (chain or sheet.sources[:1])[-1].reading or {}
-        earlier = WordList("", base.notation, *names, [], reading=reading)
+        earlier = (chain or sheet.sources[:1])[-1].reading or {}
         if sheet.is_appended:
-            records = with_stored_names(records, earlier)
-        rows = file_rows(records)
+            records = with_stored_names(records, base.languages, base.meanings)
+        rows = list(file_rows(records.lexicon).values())
         words = {key: row.word for key, row in before.items()}
         keys = match_rows([row.word for row in rows], words, by_id := has_ids(records))
         if sheet.is_appended and not chain:
-            before = in_own_terms(before, base, rows, keys)
+            before = in_own_terms(before, self._first, rows, keys)
         after = {keys.get(at, -at - 1): row for at, row in enumerate(rows)}
         # A row that has no ID is numbered by its place, which is no edit.
         unnumbered = {note.line for note in records.notes if note.kind in ("no ID", REPEATED_ID)}
         for key, row in after.items():
             if row.word.line in unnumbered or not by_id:
                 own = before[key].word.source_id if key in before else ""
-                after[key] = row._replace(word=replace(row.word, source_id=own))
+                after[key] = row._replace(word=row.word._replace(source_id=own))
         return SheetRows(base, before, after, earlier, records, sheet.is_appended)
 
 
-def _reading(sheet: Sheet) -> Reading | None:
+def _reading(sheet: ImportedSheet) -> Reading | None:
     data = sheet.sources[-1].reading
     return Reading.from_data(data) if data else None
 
 
-def _read(path: Path, options: ReadOptions, named: list[Sheet], sheets: list[Sheet]) -> WordList:
+def _read(
+    path: Path, options: ReadOptions, named: list[ImportedSheet], sheets: list[ImportedSheet]
+) -> ReadFile:
     """As the sheet of its name was read; else as any file; else as another of the sheets was."""
     errors = []
     for reading in (*map(_reading, named), None, *filter(None, map(_reading, sheets))):
         try:
-            return readers.read(path, options, reading)
+            return readers.read_file(path, options, reading)
         except LexidbError as error:
             errors.append(error)
     raise errors[0]

@@ -2,34 +2,42 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import Transcription, Word, WordList
+from lexidb.lexicon.records import Transcription
+from lexidb.lexicon.rows import NamedWord
 from lexidb.lexicon.state import State
 from lexidb.readers.labels import Claim
 
+_NOTATIONS = ("spelling", "phonetic")
+
 
 class FileRow(NamedTuple):
-    word: Word
+    word: NamedWord
     claims: frozenset[Claim]
 
     def says(self, other: "FileRow") -> bool:
         """The same, on whichever line."""
-        return self.claims == other.claims and self.word == replace(other.word, line=self.word.line)
+        return self.claims == other.claims and self.word == other.word._replace(line=self.word.line)
 
     def as_data(self) -> dict[str, Any]:
-        return asdict(self.word) | {"claims": sorted(self.claims, key=repr)}
+        own = self.word._asdict()
+        for name in _NOTATIONS:
+            own[name] = own[name] and own[name]._asdict()
+        return own | {"claims": sorted(self.claims, key=repr)}
 
     @staticmethod
     def from_data(data: Mapping[str, Any]) -> "FileRow":
-        own = dict(data)
-        claims = frozenset(Claim(*claim) for claim in own.pop("claims"))
-        for name in ("spelling", "phonetic"):
+        own = {name: data[name] for name in NamedWord._fields}
+        claims = frozenset(Claim(*claim) for claim in data["claims"])
+        for name in _NOTATIONS:
             own[name] = own[name] and Transcription(own[name]["text"], tuple(own[name]["segments"]))
-        return FileRow(Word(**own), claims)
+        return FileRow(NamedWord(**own), claims)
 
 
 @dataclass
@@ -40,13 +48,13 @@ class SheetRows:
     """What the rows stood for."""
     before: dict[int, FileRow]
     after: dict[int, FileRow]
-    earlier: WordList
-    """For its layout."""
-    records: WordList
+    earlier: Mapping[str, Any]
+    """How it was read before."""
+    records: ReadFile
     is_appended: bool = False
 
     def __post_init__(self) -> None:
-        self._headers = _columns(self.records)
+        self._headers = _columns(self.records.reading)
         self._lost = set(_columns(self.earlier).values()) - set(self._headers.values())
 
     def lost(self, role: str) -> bool:
@@ -58,32 +66,14 @@ class SheetRows:
         return bool(self._headers) and is_long and header_key(header) not in self._headers
 
 
-def file_rows(records: WordList) -> list[FileRow]:
-    claims = defaultdict(set)
-    for own in records.gold.sets:
-        for m in own.members:
-            claims[m.word].add(Claim(own.label, m.doubtful, m.morpheme, m.segment_slice, own.loan))
-    return [FileRow(word, frozenset(claims[at])) for at, word in enumerate(records.words)]
-
-
-def stored_rows(lexicon: State) -> dict[int, FileRow]:
-    """Words as the file that they were imported from had them."""
-    return {
-        key: FileRow(
-            Word(
-                lexicon.languages[word.language].name,
-                lexicon.meanings[word.meaning].name,
-                *word[2:8],
-                word.line,
-                dict(word.extra),
-            ),
-            frozenset(
-                Claim(name.label, doubtful, morpheme or None, part or None, name.loan)
-                for name, doubtful, morpheme, part in word.sets
-            ),
-        )
-        for key, word in lexicon.words.items()
-    }
+def file_rows(lexicon: Lexicon) -> dict[int, FileRow]:
+    """By their IDs, the words as the file that they come from has them."""
+    claims, sets = defaultdict(set), lexicon.sets[lexicon.member_sets]
+    labels = zip(lexicon.members.rows(), sets.label.tolist(), sets.loan.tolist(), strict=True)
+    for (_, word, doubtful, morpheme, part), label, loan in labels:
+        claims[word].add(Claim(label, doubtful, morpheme or None, part or None, loan))
+    words = zip(lexicon.words.id.tolist(), lexicon.named_words(), strict=True)
+    return {key: FileRow(word, frozenset(claims[key])) for key, word in words}
 
 
 def no_form(line: int | None, title: str) -> LexidbError:
@@ -93,12 +83,12 @@ def no_form(line: int | None, title: str) -> LexidbError:
     )
 
 
-def has_ids(records: WordList) -> bool:
+def has_ids(records: ReadFile) -> bool:
     """Otherwise its words were just numbered."""
-    return records.format in ("cldf", "lift") or "id" in _columns(records).values()
+    return records.format in ("cldf", "lift") or "id" in _columns(records.reading).values()
 
 
-def _columns(records: WordList) -> dict[str, str]:
+def _columns(reading: Mapping[str, Any]) -> dict[str, str]:
     """Each header's role, if the file has a layout."""
-    tables = records.reading.get("layout", {}).get("table", ())
+    tables = reading.get("layout", {}).get("table", ())
     return {header_key(name): role for x in tables for name, role in x["columns"].items()}

@@ -10,8 +10,9 @@ from lexidb.jobs.editing.sheets.rows import SheetRows, no_form
 from lexidb.jobs.editing.wording import Segmenting, is_tokens, with_cell, without_stale_cells
 from lexidb.lexicon.changes import attributes, fields
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import Transcription, Word
-from lexidb.lexicon.state import Lexeme, State
+from lexidb.lexicon.records import Transcription
+from lexidb.lexicon.rows import NamedWord
+from lexidb.lexicon.state import State, Word
 from lexidb.system.spreadsheets import is_same_cell
 
 
@@ -36,7 +37,7 @@ class FileWords:
             file.after[stored] = file.after.pop(key)
         self.remarks = self._segmenting.remarks
         if anew:
-            theirs.notation = file.records.notation
+            theirs.notation = file.records.lexicon.notation
 
     def _names(self, kind: str) -> dict[str, int]:
         """The ID for each of the file's names. What is changed or new goes into `theirs`."""
@@ -45,7 +46,7 @@ class FileWords:
         names = FileNames(kind, file.base, self._dataset, before.items())
         rows = ((before.get(key), getattr(row.word, kind)) for key, row in file.after.items())
         ids = names.resolve(rows, self.theirs)
-        for item in getattr(file.records, f"{kind}s"):
+        for item in getattr(file.records.lexicon, f"{kind}s").records().values():
             key = ids[item.name]
             if key < 0:
                 items[key] = item
@@ -62,7 +63,7 @@ class FileWords:
                 own[name] = new.get(name)
         return replace(item, **attributes(own))
 
-    def _edited(self, key: int, old: Word, new: Word) -> Lexeme:
+    def _edited(self, key: int, old: NamedWord, new: NamedWord) -> Word:
         file, word = self._file, self._file.base.words[key]
         for kind, ids in (("language", self._languages), ("meaning", self._meanings)):
             if ids[getattr(new, kind)] != ids[getattr(old, kind)]:
@@ -84,7 +85,7 @@ class FileWords:
             del self._segmenting.remarks[told:]
         return without_stale_cells(file.base.words[key], word)
 
-    def _with_sounds(self, word: Lexeme, old: Word, new: Word) -> Lexeme:
+    def _with_sounds(self, word: Word, old: NamedWord, new: NamedWord) -> Word:
         if self._file.lost("segments") or self._file.lost("ipa"):
             return word
         if self._differs(old.spelling, new.spelling) and (new.spelling or new.phonetic):
@@ -98,7 +99,7 @@ class FileWords:
             return old != new
         return old.text.split() != new.text.split()
 
-    def _with_cells(self, word: Lexeme, old: Word, new: Word) -> Lexeme:
+    def _with_cells(self, word: Word, old: NamedWord, new: NamedWord) -> Word:
         before, after = ({header_key(h): (h, c) for h, c in w.extra.items()} for w in (old, new))
         for name, (header, _) in (before | after).items():
             was, cell = (cells.get(name, ("", ""))[1] for cells in (before, after))
@@ -114,15 +115,15 @@ class FileWords:
             word = with_cell(word, self._headers.get(name, header), cell)
         return word
 
-    def _new_word(self, new: Word) -> Lexeme:
+    def _new_word(self, new: NamedWord) -> Word:
         ids = self._languages[new.language], self._meanings[new.meaning]
-        word = Lexeme(*ids, new.source_id, new.form, new.raw, new.spelling, new.phonetic, new.loan)
+        word = Word(*ids, new.source_id, new.form, new.raw, new.spelling, new.phonetic, new.loan)
         for header, cell in new.extra.items():
             word = with_cell(word, self._headers.get(header_key(header), header), cell)
         return word._replace(line=new.line)
 
 
-def _has_lost_form(old: Word, new: Word) -> bool:
+def _has_lost_form(old: NamedWord, new: NamedWord) -> bool:
     """Whether it is now read from the cell of its sounds, as it was not before."""
     if not (old.phonetic and new.phonetic) or old.raw.strip() == old.phonetic.text:
         return False

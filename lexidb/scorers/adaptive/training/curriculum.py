@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from lexidb.errors import LexidbError
-from lexidb.lexicon.arrays import APART, CERTAIN, Corpus, Floats, Indices, Levels
+from lexidb.lexicon.arrays import APART, CERTAIN, Floats, Indices, Levels
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.trained import Model
 from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.encoding import Encoded, encode
@@ -72,16 +73,16 @@ class TrainingList:
         return Examples(features, cognate, weights, np.full(len(chosen), self.dataset))
 
 
-def train(corpora: Sequence[Corpus], pool: Pool, seed: int = 0) -> Model:
+def train(lexicons: Sequence[Lexicon], pool: Pool, seed: int = 0) -> Model:
     random = np.random.default_rng(seed)
-    corpora = sorted(corpora, key=lambda corpus: corpus.name)
+    lexicons = sorted(lexicons, key=lambda lexicon: lexicon.name)
     lists = [
         one
-        for number, corpus in enumerate(corpora)
-        for variant in variants(Judged(corpus), random)
+        for number, lexicon in enumerate(lexicons)
+        for variant in variants(Judged(lexicon), random)
         if (one := TrainingList.of(variant, number))
     ]
-    trained_on = {corpus.name: sorted(corpus.words.languages) for corpus in corpora}
+    trained_on = {lexicon.name: sorted(lexicon.segmented.languages) for lexicon in lexicons}
     return fit(lists, pool, random).to_model(trained_on)
 
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.lexicon.arrays import APART, CERTAIN, UNKNOWN, Corpus, Indices, Levels, Words
+from lexidb.lexicon.arrays import APART, CERTAIN, UNKNOWN, Indices, Levels, Words
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.records import Segments
 from lexidb.numeric.network import product
 from lexidb.scorers.adaptive.training.drift import drifted
@@ -36,23 +37,23 @@ def _without_clashes(levels: Levels, sounds: list[Segments]) -> Levels:
 
 
 class Judged:
-    """A corpus with its judgements at hand."""
+    """A lexicon with its judgements at hand."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.name, self.words = corpus.name, corpus.words
-        words, count = corpus.words, len(corpus.words.languages)
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.name, self.words = lexicon.name, lexicon.segmented
+        words, count = lexicon.segmented, len(lexicon.segmented.languages)
         shared, cognate = np.zeros((2, count, count))
         self._levels: list[Levels] = []
         self._row = np.zeros(len(words), np.int64)
         for group in words.by_meaning:
-            levels = corpus.judgements.levels(group)
+            levels = lexicon.judgements.levels(group)
             self._levels.append(_without_clashes(levels, [words.sounds[i] for i in group]))
             self._row[group] = np.arange(len(group))
             cells = np.ix_(words.language[group], words.language[group])
             shared[cells] += 1
             cognate[cells] += levels >= CERTAIN
         self.kinship = cognate / (shared + 1) + np.eye(count)
-        self.judged = np.flatnonzero(corpus.judgements.judged)
+        self.judged = np.flatnonzero(lexicon.judgements.judged)
 
     def levels(self, words: Indices) -> Levels:
         """As `Judgements.levels`. Words of different meanings are apart."""

@@ -1,0 +1,47 @@
+"""A run's trees. Each is stored when it is first asked for. Its tips have the languages' IDs."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlalchemy import Connection, func, select
+
+from lexidb.db import tables as t
+from lexidb.db.bulk import insert_rows
+from lexidb.db.engine import Database
+from lexidb.errors import DatabaseError
+from lexidb.lexicon.arrays import NOWHERE
+from lexidb.lexicon.trees import FamilyTree, Node
+
+
+def load_tree(connection: Connection, run_id: int, made_from: str) -> list[FamilyTree]:
+    """Empty if there is none yet."""
+    key = select(t.tree.c.tree_id).filter_by(run_id=run_id, made_from=made_from).scalar_subquery()
+    query = select(t.tree_node).filter_by(run_id=run_id, tree_id=key).order_by("node_id")
+    families, root = list[FamilyTree](), 0
+    for row in connection.execute(query):
+        if row.parent_id is None:
+            families.append(FamilyTree([], row.resamplings, row.by_likelihood))
+            root = row.node_id
+        parent = NOWHERE if row.parent_id is None else row.parent_id - root
+        families[-1].nodes.append(Node(parent, row.length, row.language_id, row.support))
+    return families
+
+
+def store_tree(
+    db: Database, run_id: int, made_from: str, outgroup: Sequence[str], families: list[FamilyTree]
+) -> None:
+    """A database that cannot be written stores nothing, and its trees are made each time."""
+    with suppress(DatabaseError), db.write() as connection:
+        is_gone = connection.scalar(select(t.run.c.id).filter_by(id=run_id)) is None
+        if is_gone or load_tree(connection, run_id, made_from):
+            return
+        count = select(func.count()).where(t.tree.c.run_id == run_id)
+        key, root = connection.execute(count).scalar_one() + 1, 1
+        insert_rows(connection, t.tree, [(run_id, key, made_from, ", ".join(outgroup) or None)])
+        for nodes, *counts in families:
+            rows = (
+                (run_id, key, root + at, root + parent if at else None, *node, *counts)
+                for at, (parent, *node) in enumerate(nodes)
+            )
+            insert_rows(connection, t.tree_node, rows)
+            root += len(nodes)
