@@ -6,9 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.lexicon.arrays import Codes, Indices, Scores
+from lexidb.lexicon.arrays import Codes, Floats, Indices, Scores
 from lexidb.numeric.compiled import inlined, kernel
-from lexidb.numeric.vectors import borrowed
+from lexidb.numeric.vectors import (
+    WIDE,
+    aligned_floats,
+    borrowed,
+    load_wide,
+    maximum,
+    splat_wide,
+    store,
+    where_equal,
+)
 
 DIAGONAL, LEFT, UP = 0, 1, 2
 ORDERS = np.array(
@@ -58,7 +67,10 @@ def trace(
     upper, lower = np.empty((2, int(lengths[0].sum() + lengths[1].sum())), np.int32)
     found = Columns(np.zeros(len(a) + 1, np.int64), upper, lower)
     table = np.zeros([own.max(initial=0) + 1 for own in lengths], scores.dtype)
-    _trace_all(letters, starts, a, b, scores, rules, table, found)
+    if scores.dtype == np.float32 and rules.orders is LATE_GAPS and not any(rules[1:]):
+        _trace_in_lanes(letters, starts, a, b, scores, aligned_floats(3, *table.shape, WIDE), found)
+    else:
+        _trace_all(letters, starts, a, b, scores, rules, table, found)
     return Columns(found.start, upper[: found.start[-1]].copy(), lower[: found.start[-1]].copy())
 
 
@@ -72,6 +84,74 @@ def align_pairs(
     a, b = np.ascontiguousarray(pairs.T)
     columns = trace(letters, starts, a, b, table, Rules(ORDERS))
     return np.column_stack([letters[columns.upper], letters[columns.lower]]), columns.start[1:]
+
+
+@kernel
+def _trace_in_lanes(
+    letters: np.ndarray,
+    starts: Indices,
+    a: Indices,
+    b: Indices,
+    scores: Floats,
+    work: Floats,
+    out: Columns,
+) -> None:
+    """As `_trace_all` by the default rules, with a pair in each lane. It is the detector's case."""
+    letters, scores, work, out = borrowed((letters, scores, work, out))
+    gains, table, steps, path = work[0], work[1], work[2], np.zeros(work[0].size, np.int32)
+    symbols = np.zeros((2, max(gains.shape[0], gains.shape[1]), WIDE), np.uint32)
+    symbols[0, 0], symbols[1, 0] = scores.shape[0] - 1, scores.shape[1] - 1
+    for first in range(0, len(a), WIDE):
+        lanes, m, n = min(WIDE, len(a) - first), 0, 0
+        for lane in range(lanes):
+            x, y = a[first + lane], b[first + lane]
+            m, n = max(m, starts[x + 1] - starts[x]), max(n, starts[y + 1] - starts[y])
+        for lane in range(lanes):
+            for side, word, length in ((0, a[first + lane], m), (1, b[first + lane], n)):
+                for i in range(length):
+                    at = min(starts[word] + i, len(letters) - 1)
+                    symbols[side, i + 1, lane] = letters[np.uint64(at)]
+        for i in range(m + 1):
+            for j in range(n + 1):
+                for lane in range(WIDE):
+                    gains[i, j, lane] = scores[symbols[0, i, lane], symbols[1, j, lane]]
+        _fill_lanes(gains, m, n, table, steps)
+        for lane in range(lanes):
+            x, y = starts[a[first + lane]], starts[b[first + lane]]
+            i, j, count = starts[a[first + lane] + 1] - x, starts[b[first + lane] + 1] - y, 0
+            while i + j:
+                step = steps[np.uint64(i), np.uint64(j), lane]
+                i, j = i - (step != LEFT), j - (step != UP)
+                path[np.uint64(2 * count)] = (x + i + 1) * (step != LEFT) + NONE
+                path[np.uint64(2 * count + 1)], count = (y + j + 1) * (step != UP) + NONE, count + 1
+            end = out.start[first + lane + 1] = out.start[first + lane] + count
+            for back in range(count):
+                column = np.uint64(end - 1 - back)
+                out.upper[column], out.lower[column] = path[2 * back], path[2 * back + 1]
+
+
+@inlined
+def _fill_lanes(gains: Floats, m: int, n: int, table: Floats, steps: Floats) -> None:
+    """Needleman-Wunsch, noting each cell's step. Row 0 and column 0 of `gains` are for gaps."""
+    row, best = table.shape[1] * WIDE, splat_wide(table, 0)
+    go_up, go_left = splat_wide(table, UP), splat_wide(table, LEFT)
+    store(table, 0, best)
+    for j in range(WIDE, (n + 1) * WIDE, WIDE):
+        best = best + load_wide(gains, j)
+        store(table, j, best)
+        store(steps, j, go_left)
+    for i in range(row, (m + 1) * row, row):
+        skip, diagonal = load_wide(gains, i), load_wide(table, i - row)
+        best = diagonal + skip
+        store(table, i, best)
+        store(steps, i, go_up)
+        for j in range(WIDE, (n + 1) * WIDE, WIDE):
+            above = load_wide(table, i - row + j)
+            up, left = above + skip, best + load_wide(gains, j)
+            best, diagonal = maximum(maximum(diagonal + load_wide(gains, i + j), up), left), above
+            step = where_equal(best, left, go_left, splat_wide(table, DIAGONAL))
+            store(table, i + j, best)
+            store(steps, i + j, where_equal(best, up, go_up, step))
 
 
 @kernel

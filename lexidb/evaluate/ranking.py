@@ -68,19 +68,33 @@ class Ranking:
         with self._cleanup:
             for i in range(len(self.languages)):
                 parts = [self._read(offsets[i], offsets[i + 1]) for offsets in self._offsets]
-                pairs = np.concatenate([*parts, in_memory[bounds[i] : bounds[i + 1]]])
+                pairs = _end_to_end([*parts, in_memory[bounds[i] : bounds[i + 1]]])
                 other = self.language[pairs["b"]]
-                forms = self._form[pairs["a"]] * len(self._form) + self._form[pairs["b"]]
-                order = np.lexsort((forms, -pairs["score"], other))
+                order = self._best_first(pairs, other)
                 yield i, *eleven_point_precision(other[order], pairs["cognate"][order])
+
+    def _best_first(self, pairs: np.ndarray, other: Indices) -> Indices:
+        """By the other language and the score. Only ties need the slow sort by several keys."""
+        order = np.argsort(scores := -pairs["score"])
+        order = order[self._by_language(other[order])]
+        is_new = np.ones(len(order) + 1, np.bool_)
+        is_new[1:-1] = (np.diff(scores[order]) != 0) | (np.diff(other[order]) != 0)
+        tied = order[places := np.flatnonzero(~(is_new[:-1] & is_new[1:]))]
+        forms = self._form[pairs["a"][tied]] * len(self._form) + self._form[pairs["b"][tied]]
+        order[places] = tied[np.lexsort((tied, forms, np.cumsum(is_new[places])))]
+        return order
+
+    def _by_language(self, language: Indices) -> Indices:
+        """numpy sorts narrow integers in linear time."""
+        return np.argsort(language.astype(np.min_scalar_type(len(self.languages))), kind="stable")
 
     def _take_waiting(self) -> tuple[np.ndarray, Indices]:
         """The pairs in memory by their first language, and where each language's start."""
-        pairs = np.concatenate([np.empty(0, _PAIR), *self._waiting])
+        pairs = _end_to_end([np.empty(0, _PAIR), *self._waiting])
         self._waiting, self._count = [], 0
         first = self.language[pairs["a"]]
-        order = np.argsort(first, kind="stable")
-        return pairs.take(order), np.searchsorted(first[order], np.arange(len(self.languages) + 1))
+        bounds = np.cumsum(np.bincount(first + 1, minlength=len(self.languages) + 1))
+        return pairs.take(self._by_language(first)), bounds
 
     def _spill(self) -> None:
         if self._file is None:
@@ -93,6 +107,11 @@ class Ranking:
         assert self._file is not None
         self._file.seek(start)
         return np.frombuffer(self._file.read(end - start), _PAIR)
+
+
+def _end_to_end(parts: list[np.ndarray]) -> np.ndarray:
+    """As bytes, since numpy joins records field by field."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(_PAIR)
 
 
 def _ranks(texts: list[str]) -> Indices:

@@ -13,45 +13,66 @@ import numpy as np
 
 from lexidb.lexicon.arrays import Floats
 from lexidb.numeric.compiled import kernel
-from lexidb.numeric.vectors import FLOAT_LANES, load, plus_product, splat, store
+from lexidb.numeric.vectors import WIDE, load_wide, maximum, plus_product, splat_wide, store
 
 _PARTS = ("weights", "biases")
-_ROWS, _COLUMNS = 4, 2 * FLOAT_LANES
+_ROWS = 6
+"""So many rows' sums fit in the registers of most processors."""
 
 
 @kernel
-def _multiply(a: Floats, b: Floats, out: Floats) -> None:
-    """out = a @ b, block by block. A last block that would stick out is moved back."""
-    rows, inner = a.shape
-    width = b.shape[1]
-    for row in range(0, rows, _ROWS):
-        i = min(row, rows - _ROWS)
-        a0, a1, a2, a3 = a[i], a[i + 1], a[i + 2], a[i + 3]
-        for column in range(0, width, _COLUMNS):
-            j = min(column, width - _COLUMNS)
-            l0 = l1 = l2 = l3 = r0 = r1 = r2 = r3 = splat(out, 0)
-            for k in range(inner):
-                left, right = load(b, k * width + j), load(b, k * width + j + FLOAT_LANES)
-                x0, x1, x2, x3 = splat(b, a0[k]), splat(b, a1[k]), splat(b, a2[k]), splat(b, a3[k])
-                l0, r0 = plus_product(l0, x0, left), plus_product(r0, x0, right)
-                l1, r1 = plus_product(l1, x1, left), plus_product(r1, x1, right)
-                l2, r2 = plus_product(l2, x2, left), plus_product(r2, x2, right)
-                l3, r3 = plus_product(l3, x3, left), plus_product(r3, x3, right)
-            for down, (left, right) in enumerate(((l0, r0), (l1, r1), (l2, r2), (l3, r3))):
-                store(out, (i + down) * width + j, left)
-                store(out, (i + down) * width + j + FLOAT_LANES, right)
+def add_product(a: Floats, b: Floats, out: Floats) -> None:
+    """out += a @ b, block by block. A last block that would stick out repeats the last row."""
+    last, width = len(a) - 1, b.shape[1]
+    for i0 in range(0, len(a), _ROWS):
+        i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
+        i4, i5 = min(i0 + 4, last), min(i0 + 5, last)
+        for j in range(0, width, WIDE):
+            s0, s1 = load_wide(out, i0 * width + j), load_wide(out, i1 * width + j)
+            s2, s3 = load_wide(out, i2 * width + j), load_wide(out, i3 * width + j)
+            s4, s5 = load_wide(out, i4 * width + j), load_wide(out, i5 * width + j)
+            for k in range(len(b)):
+                row = load_wide(b, k * width + j)
+                s0 = plus_product(s0, splat_wide(b, a[i0, k]), row)
+                s1 = plus_product(s1, splat_wide(b, a[i1, k]), row)
+                s2 = plus_product(s2, splat_wide(b, a[i2, k]), row)
+                s3 = plus_product(s3, splat_wide(b, a[i3, k]), row)
+                s4 = plus_product(s4, splat_wide(b, a[i4, k]), row)
+                s5 = plus_product(s5, splat_wide(b, a[i5, k]), row)
+            for i, total in ((i0, s0), (i1, s1), (i2, s2), (i3, s3), (i4, s4), (i5, s5)):
+                store(out, i * width + j, total)
+
+
+@kernel
+def _activate(sums: Floats, bias: Floats, least: float) -> None:
+    floor = splat_wide(sums, least)
+    for first in range(0, sums.size, len(bias)):
+        for j in range(0, len(bias), WIDE):
+            store(sums, first + j, maximum(load_wide(sums, first + j) + load_wide(bias, j), floor))
+
+
+def _padded(array: Floats) -> Floats:
+    """With rows that are whole vectors."""
+    if not (width := array.shape[-1]) % WIDE:
+        return np.ascontiguousarray(array)
+    padded = np.zeros((*array.shape[:-1], width + -width % WIDE), np.float32)
+    padded[..., :width] = array
+    return padded
+
+
+def _sums(parts: Sequence[Floats], b: Floats) -> Floats:
+    """The product of the parts, side by side, and b. It is padded."""
+    b, first = _padded(b), 0
+    out = np.zeros((len(parts[0]), b.shape[1]), np.float32)
+    for part in parts:
+        add_product(part, b[first : (first := first + part.shape[1])], out)
+    assert first == len(b)
+    return out
 
 
 def product(a: Floats, b: Floats) -> Floats:
     """The matrix product."""
-    rows, width = len(a), b.shape[1]
-    if rows < _ROWS:
-        a = np.concatenate([a, np.zeros((_ROWS - rows, len(b)), np.float32)])
-    if width < _COLUMNS:
-        b = np.concatenate([b, np.zeros((len(b), _COLUMNS - width), np.float32)], axis=1)
-    out = np.empty((len(a), b.shape[1]), np.float32)
-    _multiply(a, np.ascontiguousarray(b), out)
-    return out[:rows, :width]
+    return _sums([a], b)[:, : b.shape[1]]
 
 
 def probability(logits: Floats) -> Floats:
@@ -98,19 +119,17 @@ class Network:
             [first * scale[:, None], *map(np.copy, others)], [bias, *map(np.copy, self.biases[1:])]
         )
 
-    def layers(self, features: Floats) -> list[Floats]:
-        """The input, each hidden layer's values and the logits."""
-        values = [features]
+    def layers(self, *features: Floats) -> list[Floats]:
+        """The input, each hidden layer's values and the logits. Features may come side by side."""
+        values = [features[0]]
         for weight, bias in zip(self.weights, self.biases, strict=True):
-            value = product(values[-1], weight)
-            value += bias
-            if len(values) < len(self.weights):
-                np.maximum(value, 0, out=value)
-            values.append(value)
+            sums = _sums(values[1:][-1:] or features, weight)
+            _activate(sums, _padded(bias), 0.0 if len(values) < len(self.weights) else -np.inf)
+            values.append(sums[:, : len(bias)])
         return values
 
-    def logits(self, features: Floats) -> Floats:
-        return self.layers(features)[-1][:, 0].copy()
+    def logits(self, *features: Floats) -> Floats:
+        return self.layers(*features)[-1][:, 0].copy()
 
     def gradients(self, layers: list[Floats], slope: Floats) -> tuple[list[Floats], Floats]:
         """From the loss's slope at the logits, that at `arrays` and at the first layer's sums."""

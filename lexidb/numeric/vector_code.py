@@ -14,21 +14,21 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from lexidb.numeric import vectors
-from lexidb.numeric.vectors import FLOAT_LANES, LANES
+from lexidb.numeric.vectors import FLOAT_LANES, LANES, WIDE
 
 _INDEX = ir.IntType(32)
 
 
 class Vector(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(name=f"Vector({dtype})")
+    def __init__(self, dtype: Any, lanes: int = 0) -> None:
+        self.dtype, self.floating = dtype, dtype == types.float32
+        self.lanes = lanes or (FLOAT_LANES if self.floating else LANES)
+        super().__init__(name=f"Vector({dtype}, {self.lanes})")
 
     @property
     def llvm(self) -> Any:
-        if self.dtype == types.float32:
-            return ir.VectorType(ir.FloatType(), FLOAT_LANES)
-        return ir.VectorType(ir.IntType(self.dtype.bitwidth), LANES)
+        element = ir.FloatType() if self.floating else ir.IntType(self.dtype.bitwidth)
+        return ir.VectorType(element, self.lanes)
 
 
 @register_model(Vector)
@@ -47,10 +47,9 @@ def _alike(a: Any, b: Any) -> Any:
     return a if isinstance(a, Vector) and a == b else None
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, values: Any, vector: Any) -> Any:
     """Of the vector in the array that is the first argument, at the offset that is the second."""
-    kind, vector = signature.args[0], Vector(signature.args[0].dtype).llvm
-    if kind.layout != "C":
+    if (kind := signature.args[0]).layout != "C":
         raise TypeError("Vectors lie in contiguous arrays.")
     array = cgutils.create_struct_proxy(kind)(context, builder, value=values[0])
     offset = context.cast(builder, values[1], signature.args[1], types.intp)
@@ -65,18 +64,24 @@ def _call(builder: Any, name: str, values: Any) -> Any:
     return builder.call(builder.module.declare_intrinsic(name, fnty=kind), values)
 
 
+@_compiles(
+    vectors.load_wide, lambda array, _: Vector(array.dtype, WIDE), types.Array, types.Integer
+)
 @_compiles(vectors.load, lambda array, _: Vector(array.dtype), types.Array, types.Integer)
 def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.load(_address(context, builder, signature, values), align=1)
+    address = _address(context, builder, signature, values, signature.return_type.llvm)
+    return builder.load(address, align=1)
 
 
 @_compiles(vectors.store, lambda _, __, ___: types.void, types.Array, types.Integer, Vector)
 def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    widened = builder.sext(values[2], Vector(signature.args[0].dtype).llvm)
-    builder.store(widened, _address(context, builder, signature, values), align=1)
+    vector = Vector(signature.args[0].dtype, signature.args[2].lanes).llvm
+    address = _address(context, builder, signature, values, vector)
+    builder.store(builder.sext(values[2], vector), address, align=1)
     return context.get_dummy_value()
 
 
+@_compiles(vectors.splat_wide, lambda array, _: Vector(array.dtype, WIDE), types.Array, types.Any)
 @_compiles(vectors.splat, lambda array, _: Vector(array.dtype), types.Array, types.Any)
 def _splat(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     vector = signature.return_type.llvm
@@ -87,14 +92,19 @@ def _splat(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @_compiles(vectors.maximum, _alike, Vector, Vector)
 def _maximum(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    floating = signature.return_type.dtype == types.float32
-    greater = (builder.fcmp_ordered if floating else builder.icmp_signed)(">", *values)
-    return builder.select(greater, *values)
+    compare = builder.fcmp_ordered if signature.return_type.floating else builder.icmp_signed
+    return builder.select(compare(">", *values), *values)
+
+
+@_compiles(vectors.where_equal, lambda a, _, __, ___: a, Vector, Vector, Vector, Vector)
+def _where_equal(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("==", *values[:2]), *values[2:])
 
 
 @_compiles(vectors.plus_product, lambda total, _, __: total, Vector, Vector, Vector)
-def _plus_product(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-    return _call(builder, f"llvm.fmuladd.v{FLOAT_LANES}f32", [*values[1:], values[0]])
+def _plus_product(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    name = f"llvm.fmuladd.v{signature.return_type.lanes}f32"
+    return _call(builder, name, [*values[1:], values[0]])
 
 
 @_compiles(vectors.lane_sum, lambda _: types.float32, Vector)
@@ -130,8 +140,7 @@ def _borrowed(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _lanewise(sign: Any, instruction: str) -> None:
     @_compiles(sign, _alike, Vector, Vector)
     def apply(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        floating = signature.return_type.dtype == types.float32
-        return getattr(builder, "f" * floating + instruction)(*values)
+        return getattr(builder, "f" * signature.return_type.floating + instruction)(*values)
 
 
 for _name in ("add", "sub", "mul", "and_", "or_"):

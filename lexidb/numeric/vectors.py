@@ -1,10 +1,11 @@
-"""Vectors for use inside kernels: LANES integers, or FLOAT_LANES floats, as one value.
+"""Vectors for use inside kernels: LANES integers, or FLOAT_LANES or WIDE floats, as one value.
 
 Words are too short to vectorise along, so each lane holds another word, aligner or sound. Offsets
 count the elements of a contiguous array of any shape. These bodies say what each operation does,
 and run under NUMBA_DISABLE_JIT. Compiled kernels have the instructions in `vector_code` instead.
 """
 
+from math import prod
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +14,13 @@ T = TypeVar("T")
 
 LANES = 32
 FLOAT_LANES = 8
+WIDE = 16
+
+
+def aligned_floats(*shape: int) -> np.ndarray:
+    """Zeros for a kernel, placed so that no vector lies across two lines of the cache."""
+    room = np.zeros(prod(shape) + WIDE, np.float32)
+    return room[-room.ctypes.data // room.itemsize % WIDE :][: prod(shape)].reshape(shape)
 
 
 def _lanes(array: np.ndarray) -> int:
@@ -25,7 +33,7 @@ def load(array: np.ndarray, offset: Any) -> Any:
 
 def store(array: np.ndarray, offset: Any, vector: Any) -> None:
     """It widens the vector if the array's integers are wider."""
-    array.reshape(-1)[offset : offset + _lanes(array)] = vector
+    array.reshape(-1)[offset : offset + len(vector)] = vector
 
 
 def splat(array: np.ndarray, value: Any) -> Any:
@@ -33,8 +41,21 @@ def splat(array: np.ndarray, value: Any) -> Any:
     return np.full(_lanes(array), value, array.dtype)
 
 
+def load_wide(array: np.ndarray, offset: Any) -> Any:
+    return array.reshape(-1)[offset : offset + WIDE].copy()
+
+
+def splat_wide(array: np.ndarray, value: Any) -> Any:
+    return np.full(WIDE, value, array.dtype)
+
+
 def maximum(a: Any, b: Any) -> Any:
     return np.where(a > b, a, b)
+
+
+def where_equal(a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """For floats."""
+    return np.where(a == b, then, otherwise)
 
 
 def plus_product(total: Any, a: Any, b: Any) -> Any:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.numeric.compiled import kernel
+from lexidb.numeric.compiled import inlined, kernel
 from lexidb.numeric.vectors import borrowed
 
 Steps = NDArray[np.float32]
@@ -101,11 +101,11 @@ def _symmetric(matrix: Scores) -> Scores:
     return upper + upper.T
 
 
-@kernel
+@inlined
 def _reprice(cuts: Cuts, cut: int, step: Steps, point: Scores) -> None:
     """Move one price to about where its cut holds with equality, or to 0."""
-    first, last = cuts.start[cut], cuts.start[cut + 1]
-    middle, pairs = first + cuts.leaves[cut], cuts.pairs
+    first, last = np.uint64(cuts.start[cut]), np.uint64(cuts.start[cut + 1])
+    middle, pairs = first + np.uint64(cuts.leaves[cut]), cuts.pairs
     excess, slope, steepest = -1.0, 0.0, 0.0
     for entry in range(first, last):
         pair = np.uint32(pairs[entry])
@@ -129,7 +129,7 @@ def _reprice(cuts: Cuts, cut: int, step: Steps, point: Scores) -> None:
         point[pair] -= (change if entry < middle else -change) * step[pair]
 
 
-@kernel
+@inlined
 def _add(cuts: Cuts, star: Indices, leaves: int, step: Steps, point: Scores, x: Scores) -> None:
     """Add and price the cut with centre `star[0]`, unless it is there or there is no room."""
     size, cut = len(x), cuts.tally[CUTS]
@@ -156,7 +156,7 @@ def _add(cuts: Cuts, star: Indices, leaves: int, step: Steps, point: Scores, x: 
     cuts.tally[WORK] += 20 * leaves * leaves
 
 
-@kernel
+@inlined
 def _grow(
     x: Scores, near: NDArray[np.uint32], count: int, worth: Scores, star: Indices, leaves: int
 ) -> int:
@@ -171,11 +171,12 @@ def _grow(
             excess -= x[star[earlier], newest]
         for place in range(count):
             worth[place] -= x[newest, near[place]] + (near[place] == newest)
-            if worth[place] > most:
-                most, best = worth[place], place
+            most = max(most, worth[place])
         if leaf == leaves:
             if most <= max(2 * excess, NOISE) or leaves == MOST_LEAVES:
                 break
+            while worth[best] < most:
+                best += 1
             leaves += 1
             star[leaves] = near[best]
     return leaves if excess > NOISE else 0
@@ -186,7 +187,7 @@ def _separate(
     cuts: Cuts, labels: Indices, step: Steps, point: Scores, x: Scores, work: int
 ) -> None:
     """Grow a violated star from each pair on which x differs from the known partition."""
-    size = len(x)
+    size, (cuts, step, point, x) = len(x), borrowed((cuts, step, point, x))
     near, star = np.zeros(size, np.uint32), np.zeros(size + 1, np.int64)
     worth = np.zeros(size)
     for word in range(size):

@@ -8,7 +8,8 @@ Gains are integers here, so that sums are exact and a move can be undone without
 import numpy as np
 
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.numeric.compiled import kernel
+from lexidb.numeric.compiled import inlined, kernel
+from lexidb.numeric.vectors import borrowed
 
 # The rows of `sets`. ORDER lists the sets in use, then the empty ones; PLACE is its inverse.
 # STALE is a stack of the sets that changed since they were last looked at; STACKED marks them.
@@ -43,13 +44,13 @@ def improve(
     return found, int(tally[WORK]) // SPEED + 4 * size * size
 
 
-@kernel
+@inlined
 def _random(tally: Indices, below: int) -> int:
     tally[RANDOM] = tally[RANDOM] * 48271 % 2147483647
     return tally[RANDOM] % below
 
 
-@kernel
+@inlined
 def _mark(sets: Indices, tally: Indices, label: int) -> None:
     if not sets[STACKED, label]:
         sets[STACKED, label] = 1
@@ -57,7 +58,7 @@ def _mark(sets: Indices, tally: Indices, label: int) -> None:
         tally[STALE_COUNT] += 1
 
 
-@kernel
+@inlined
 def _place(sets: Indices, label: int, place: int) -> None:
     other, old = sets[ORDER, place], sets[PLACE, label]
     sets[ORDER, place], sets[PLACE, label] = label, place
@@ -163,7 +164,7 @@ def _kick(weights: Indices, pull: Indices, sets: Indices, tally: Indices) -> Non
 def _search(
     weights: Indices, pull: Indices, sets: Indices, tally: Indices, kicks: int, work: int
 ) -> None:
-    size = len(weights)
+    size, (weights, pull, sets, tally) = len(weights), borrowed((weights, pull, sets, tally))
     for word in range(size):
         _move(weights, pull, sets, tally, word, sets[SAVED, word])
     for word in range(size):

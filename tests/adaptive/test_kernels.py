@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from adaptive.invented import family, lexicon_of
 
-from lexidb.align.traceback import NONE
+from lexidb.align.traceback import NONE, Rules, trace
 from lexidb.numeric.network import Network, probability, product
 from lexidb.scorers import adaptive
 from lexidb.scorers.adaptive.features import aligners, correspondences, graph, recurrences
@@ -126,12 +126,22 @@ def test_aligner_gradient(random, words):
     assert (gradient * step).sum() == pytest.approx(change, rel=0.02)
 
 
+def test_pairs_in_lanes_are_aligned_as_they_are_one_by_one(random):
+    """The scores are small whole numbers, so that there are ties to break."""
+    starts = np.append(0, np.cumsum(random.integers(1, 12, 40)))
+    letters, scores = random.integers(0, 4, starts[-1]), random.integers(-2, 3, (5, 5))
+    a, b = random.integers(0, 40, (2, 203))
+    lanes, single = (trace(letters, starts, a, b, scores.astype(x), Rules()) for x in ("f4", "f8"))
+    assert list(map(list, lanes)) == list(map(list, single))
+
+
 def test_the_best_alignment_is_found_and_summarised(random, words):
     scores = random.normal(size=(len(words.symbols),) * 2).astype(np.float32)
     a, b = triangle(10)
     columns, scores = align(words, scores, a, b), for_aligning(scores)
     values = scores[words.symbol[columns.upper], words.symbol[columns.lower]]
-    names, summaries = summarised(words, columns, "abcdefgh", np.repeat(values[:, None], 8, axis=1))
+    features = summarised(words, columns, "abcdefgh", np.repeat(values[:, None], 8, axis=1))
+    names, summaries = features.names, features.values
     for pair, (one, other) in enumerate(zip(a, b, strict=True)):
         x, y = (words.symbol[words.start[word] : words.start[word + 1]] for word in (one, other))
         best = max(
@@ -226,7 +236,8 @@ def joining_heights(chance):
 def test_what_the_other_words_say(random):
     pairs, rate = Pairs(np.array([0, 19, 21, 22, 28])), np.full((28, 28), 0.5, np.float32)
     logits = random.uniform(-1, 3, len(pairs)).astype(np.float32)
-    names, found = graph.among_other_words(pairs, np.arange(28), logits, logits, rate)
+    features = graph.among_other_words(pairs, np.arange(28), logits, logits, rate)
+    names, found = features.names, features.values
     for group, first, end in zip(pairs.meanings, pairs.start, pairs.start[1:], strict=False):
         above, square = triangle(len(group)), np.full((len(group),) * 2, 6.0)
         square[above] = square.T[above] = logits[first:end]

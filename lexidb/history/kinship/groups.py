@@ -43,17 +43,26 @@ class Profile:
             for depth, own in enumerate(shorter)
         ]
         distinct, having = np.unique(np.concatenate(keys), return_counts=True)
-        places = np.unique(skeletons.meaning * skeletons.count + skeletons.language)
+        places = np.sort(skeletons.meaning * skeletons.count + skeletons.language)
+        places = places[np.diff(places, prepend=-1) > 0]
         attested = np.bincount(places // skeletons.count, minlength=meanings)
         return cls(*np.divmod(distinct, DEPTH * BASE**DEPTH), having, attested)
 
     def table(self, meanings: Indices, onsets: Indices) -> Scores:
         """The share of its languages, for some meanings and onsets. Both ascend."""
-        own = np.isin(self.meaning, meanings) & np.isin(self.onset, onsets)
-        meaning, table = self.meaning[own], np.zeros((len(meanings), len(onsets)))
-        cells = meanings.searchsorted(meaning), onsets.searchsorted(self.onset[own])
-        table[cells] = np.rint(_WHOLE * self.having[own] / self.attested[meaning])
-        return table
+        row = np.full(len(self.attested), len(meanings))
+        column = np.full(DEPTH * BASE**DEPTH, len(onsets), np.int32)
+        row[meanings], column[onsets] = np.arange(len(meanings)), np.arange(len(onsets))
+        table = np.zeros((len(meanings) + 1, len(onsets) + 1))
+        shares = np.rint(_WHOLE * self.having / self.attested[self.meaning])
+        table[row[self.meaning], column[self.onset]] = shares
+        return table[:-1, :-1]
+
+    @cached_property
+    def has_onset(self) -> np.ndarray:
+        found = np.zeros(DEPTH * BASE**DEPTH, np.bool_)
+        found[self.onset] = True
+        return found
 
     @cached_property
     def stability(self) -> Scores:
@@ -82,7 +91,7 @@ class Resemblance:
         meanings = np.flatnonzero(one.attested * other.attested)
         if (count := len(meanings)) < 3:
             return cls(meanings, np.zeros(count), 0.0, 0.0, 0.0)
-        onsets = np.intersect1d(one.onset, other.onset)
+        onsets = np.flatnonzero(one.has_onset & other.has_onset)
         a = one.table(meanings, onsets) * _worth(onsets) / _WHOLE**2
         b = other.table(meanings, onsets)
         by_row, by_column = a @ b.sum(axis=0) / count, b @ a.sum(axis=0) / count

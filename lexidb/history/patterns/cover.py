@@ -6,6 +6,7 @@ import numpy as np
 
 from lexidb.lexicon.arrays import NOWHERE, Codes, Indices, sums
 from lexidb.numeric.compiled import kernel
+from lexidb.numeric.vectors import borrowed
 
 LEAST_SITES = 3
 """A pattern with so many is established: a site may join it though it has exceptions,"""
@@ -28,15 +29,16 @@ class _Patterns(NamedTuple):
     size: Indices
     languages: Indices
     """How many sites and languages each has."""
-    latest: Indices
-    """Each reflex's latest entry."""
-    entries: Indices
-    counts: Indices
-    """Of the patterns and of the entries."""
+    first: Indices
+    end: Indices
+    """Each reflex has the entries from its first up to its end."""
+    entries: Codes
+    made: Indices
+    """How many patterns there are."""
 
 
-_PATTERN, _EARLIER, _SYMBOL, _SIGHTINGS = range(4)
-"""What an entry has. The earlier one is of the same reflex."""
+_PATTERN, _SYMBOL, _SIGHTINGS = range(3)
+"""What an entry has."""
 
 
 def cover(sites: Sites, languages: int) -> Indices:
@@ -56,14 +58,15 @@ def cover(sites: Sites, languages: int) -> Indices:
 
 
 def _empty(sites: Sites, languages: int) -> _Patterns:
-    count = len(sites.start) - 1
+    count, first = len(sites.start) - 1, np.cumsum(np.bincount(sites.reflex + 1))
     return _Patterns(
         np.empty((count, languages), np.int32),
         np.zeros(count, np.int64),
         np.zeros(count, np.int64),
-        np.full(sites.reflex.max() + 1, NOWHERE),
-        np.zeros((len(sites.symbol), 4), np.int64),
-        np.zeros(2, np.int64),
+        first,
+        first.copy(),
+        np.zeros((len(sites.symbol), 3), np.int32),
+        np.zeros(1, np.int64),
     )
 
 
@@ -71,25 +74,23 @@ def _empty(sites: Sites, languages: int) -> _Patterns:
 def _assign(
     sites: Sites, order: Indices, tolerance: float, found: _Patterns, pattern: Indices
 ) -> None:
-    work = np.zeros((3, len(order) + 1), np.int64)
+    work, (sites, found) = np.zeros((3, len(order) + 1), np.int32), borrowed((sites, found))
     for site in order:
         first, end = sites.start[site], sites.start[site + 1]
         if pattern[site] == NOWHERE:
             pattern[site] = _best(sites, first, end, tolerance, found, work)
         own = pattern[site]
-        while found.counts[0] <= own:
+        while found.made[0] <= own:
             for language in range(found.entry.shape[1]):
-                found.entry[found.counts[0], language] = NOWHERE
-            found.counts[0] += 1
+                found.entry[found.made[0], language] = NOWHERE
+            found.made[0] += 1
         found.size[own] += 1
         for cell in range(first, end):
             language, reflex = sites.language[cell], sites.reflex[cell]
             if found.entry[own, language] == NOWHERE:
-                new = found.entries[found.counts[1]]
-                new[_PATTERN], new[_EARLIER] = own, found.latest[reflex]
-                new[_SYMBOL] = sites.symbol[cell]
-                found.entry[own, language] = found.latest[reflex] = found.counts[1]
-                found.counts[1] += 1
+                new = found.entry[own, language] = found.end[reflex]
+                found.entries[new, _PATTERN], found.entries[new, _SYMBOL] = own, sites.symbol[cell]
+                found.end[reflex] += 1
                 found.languages[own] += 1
             entry = found.entries[found.entry[own, language]]
             entry[_SIGHTINGS] += entry[_SYMBOL] == sites.symbol[cell]
@@ -97,7 +98,7 @@ def _assign(
 
 @kernel
 def _best(
-    sites: Sites, first: int, end: int, tolerance: float, found: _Patterns, work: Indices
+    sites: Sites, first: int, end: int, tolerance: float, found: _Patterns, work: Codes
 ) -> int:
     """The pattern for a site, which may be a new one.
 
@@ -106,14 +107,14 @@ def _best(
     """
     agree, firm, touched, count = work[0], work[1], work[2], 0
     for cell in range(first, end):
-        entry = found.latest[sites.reflex[cell]]
-        while entry != NOWHERE:
-            own = touched[count] = found.entries[entry, _PATTERN]
+        reflex = sites.reflex[cell]
+        for entry in range(found.end[reflex] - 1, found.first[reflex] - 1, -1):
+            own = touched[np.uint64(count)] = np.uint32(found.entries[np.uint64(entry), _PATTERN])
             count, agree[own] = count + (agree[own] == 0), agree[own] + 1
-            firm[own] += found.entries[entry, _SIGHTINGS] > 1
-            entry = found.entries[entry, _EARLIER]
-    best, most = found.counts[0], 0.0
-    for own in touched[:count]:
+            firm[own] += found.entries[np.uint64(entry), _SIGHTINGS] > 1
+    best, most = found.made[0], 0.0
+    for place in range(count):
+        own = np.uint32(touched[place])
         merit, conflicts = agree[own] + 1 - 1 / found.size[own], 0
         is_established = tolerance > 0 and found.size[own] >= LEAST_SITES
         allowed = max(tolerance * agree[own], 1.0 * is_established)
@@ -125,5 +126,5 @@ def _best(
             if conflicts > allowed:
                 break
         if fits and conflicts <= allowed and merit - conflicts > most:
-            best, most = own, merit - conflicts
+            best, most = np.int64(own), merit - conflicts
     return best

@@ -11,7 +11,7 @@ from lexidb.scorers.adaptive.features.correspondences import frequencies, shrunk
 from lexidb.scorers.adaptive.features.encoding import Alphabet
 from lexidb.scorers.adaptive.features.family import Evidence, Family
 from lexidb.scorers.adaptive.features.likeness import symbol_scores
-from lexidb.scorers.adaptive.features.recurrences import SLOTS, STEPS_IN_A_COUNT
+from lexidb.scorers.adaptive.features.recurrences import STEPS_IN_A_COUNT
 from lexidb.scorers.adaptive.model.parameters import Parameters, matrix_cells
 
 KIND = "correspondences"
@@ -74,8 +74,9 @@ def _special(
 ) -> tuple[Indices, Floats, Floats]:
     tables, counted = family.tables, evidence.recurrences
     cells = np.flatnonzero(counted.counts >= LEAST_COUNT * STEPS_IN_A_COUNT)
-    table, row, column = np.unravel_index(cells, (len(counted.counts) + 1, SLOTS, SLOTS))
+    table = tables.start.searchsorted(cells, "right") - 1
     a, b = (side[table] for side in np.nonzero(tables.of_languages >= 0))
+    row, column = np.divmod(cells - tables.start[table], tables.size[b])
     x, y = tables.symbol[a, row], tables.symbol[b, column]
     counts = counted.counts.take(cells) * np.float32(1 / STEPS_IN_A_COUNT)
     chance = tables.share[a, row] * tables.share[b, column]

@@ -77,7 +77,7 @@ def _judge(
     comparison: Comparison,
 ) -> tuple[Comparison, Observation | None]:
     comparison = family.with_alignments(comparison)
-    logits = [network.logits(part.values) for part in family.features(comparison, evidence)]
+    logits = [network.logits(*part.parts) for part in family.features(comparison, evidence)]
     comparison = comparison.followed_by(np.concatenate(logits))
     observation = family.observe(comparison) if observe else None
     return replace(comparison, aligned=None) if family.is_large else comparison, observation

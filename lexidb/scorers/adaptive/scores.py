@@ -76,7 +76,7 @@ class AdaptiveScores:
             turned = words.precedence[a] > words.precedence[b]
             a, b = np.where(turned, b, a), np.where(turned, a, b)
             features = likeness.features(a, b, align(words, likeness.scores, a, b))
-            logits[pairs] = self._parameters.networks[0].logits(features.values)
+            logits[pairs] = self._parameters.networks[0].logits(*features.parts)
         return logits
 
     @cached_property

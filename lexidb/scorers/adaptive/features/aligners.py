@@ -15,7 +15,7 @@ import numpy as np
 from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.numeric.compiled import inlined, kernel
 from lexidb.numeric.vectors import FLOAT_LANES as LANES
-from lexidb.numeric.vectors import load, plus_product, splat, store
+from lexidb.numeric.vectors import aligned_floats, borrowed, load, plus_product, splat, store
 from lexidb.scorers.adaptive.features.encoding import BASICS, CONTEXTS, POSITIONS
 from lexidb.sounds.features import SOUNDS
 from lexidb.system.cache import cached
@@ -97,7 +97,7 @@ def first_weights(random: np.random.Generator) -> Floats:
 
 def factors(weights: Floats) -> Floats:
     total = weights.take(_term_table().T, axis=0).sum(axis=0)
-    return np.exp(np.clip(total, -8, 8))
+    return np.exp(np.clip(total, -8, 8), out=aligned_floats(*total.shape))
 
 
 @inlined
@@ -121,44 +121,59 @@ def _factor(table: Floats, rows: tuple[int, int]) -> Any:
     return load(table, rows[0]) * load(table, rows[1])
 
 
-@kernel
+@inlined
+def _gap(table: Floats, tokens: Tokens, token: int, side: int) -> Any:
+    return _factor(table, _step(tokens, np.uint64(token), np.uint64(0), True, False, side))
+
+
+@inlined
 def _fill(table: Floats, tokens: Tokens, a: int, b: int, sums: Floats) -> int:
-    """Sum the alignments of all prefixes of words a and b. Gives the offset of the whole words'."""
-    start = tokens[0]
-    m, n = start[a + 1] - start[a], start[b + 1] - start[b]
+    """Sum the alignments of all prefixes of words a and b. Gives the offset of the whole words'.
+
+    Two more rows hold the factors of the second word's gaps.
+    """
+    x, y = tokens[0][a], tokens[0][b]
+    m, n = tokens[0][a + 1] - x, tokens[0][b + 1] - y
     row, left = (n + 1) * LANES, splat(sums, 1)
+    inner, final = (m + 1) * row, (m + 2) * row
     store(sums, 0, left)
     for j in range(n):
-        left = left * _factor(table, _step(tokens, 0, start[b] + j, False, True, 0))
+        left = left * _gap(table, tokens, y + j, 0)
         store(sums, (j + 1) * LANES, left)
+        store(sums, inner + j * LANES, _gap(table, tokens, y + j, 1))
+        store(sums, final + j * LANES, _gap(table, tokens, y + j, 2))
     for i in range(m):
-        x, above, side = np.uint64(start[a] + i), i * row, 1 + (i + 1 == m)
-        diagonal = load(sums, above)
-        left = diagonal * _factor(table, _step(tokens, x, x, True, False, 0))
+        above, gaps = i * row, inner if i + 1 < m else final
+        diagonal, inside = load(sums, above), _gap(table, tokens, x + i, 1)
+        left, after = diagonal * _gap(table, tokens, x + i, 0), _gap(table, tokens, x + i, 2)
         store(sums, above + row, left)
-        for j in range(1, n + 1):
-            y, up = np.uint64(start[b] + j - 1), load(sums, above + j * LANES)
-            total = diagonal * _factor(table, _step(tokens, x, y, True, True, 0))
-            skip = _factor(table, _step(tokens, x, y, True, False, 1 + (j == n)))
-            total, diagonal = plus_product(total, up, skip), up
-            left = plus_product(total, left, _factor(table, _step(tokens, x, y, False, True, side)))
-            store(sums, above + row + j * LANES, left)
+        for j in range(n):
+            up = load(sums, above + (j + 1) * LANES)
+            rows = _step(tokens, np.uint64(x + i), np.uint64(y + j), True, True, 0)
+            total = plus_product(
+                diagonal * _factor(table, rows), up, inside if j + 1 < n else after
+            )
+            left, diagonal = plus_product(total, left, load(sums, gaps + j * LANES)), up
+            store(sums, above + row + (j + 1) * LANES, left)
     return m * row + n * LANES
 
 
 @kernel
-def _forward(table: Floats, tokens: Tokens, a: Indices, b: Indices, room: int, out: Floats) -> None:
-    sums = np.zeros(room, np.float32)
+def _forward(
+    table: Floats, tokens: Tokens, a: Indices, b: Indices, sums: Floats, out: Floats
+) -> None:
+    table, tokens, sums = borrowed((table, tokens, sums))
     for pair in range(len(a)):
         store(out, pair * LANES, load(sums, _fill(table, tokens, a[pair], b[pair], sums)))
 
 
 @kernel
 def _backward(
-    table: Floats, tokens: Tokens, a: Indices, b: Indices, room: int, slopes: Floats, out: Floats
+    table: Floats, tokens: Tokens, a: Indices, b: Indices, sums: Floats, slopes: Floats, out: Floats
 ) -> None:
     """Add to `out` the loss's slope at the logarithm of each factor, given that at each sum."""
-    sums, back, start = np.zeros(room, np.float32), np.zeros(room, np.float32), tokens[0]
+    table, tokens, sums = borrowed((table, tokens, sums))
+    back, start = np.zeros(len(sums), np.float32), tokens[0]
     for pair in range(len(a)):
         store(back, _fill(table, tokens, a[pair], b[pair], sums), load(slopes, pair * LANES))
         x, y = start[a[pair]] - 1, start[b[pair]] - 1
@@ -185,9 +200,9 @@ def _share_out(slopes: Floats, terms: Codes, out: Floats) -> None:
             store(out, term * LANES, load(out, term * LANES) + load(slopes, row * LANES))
 
 
-def _room(start: Indices, a: Indices, b: Indices) -> int:
-    cells = (start[a + 1] - start[a] + 1) * (start[b + 1] - start[b] + 1)
-    return int(cells.max(initial=1)) * LANES
+def _room(start: Indices, a: Indices, b: Indices) -> Floats:
+    cells = (start[a + 1] - start[a] + 3) * (start[b + 1] - start[b] + 1)
+    return aligned_floats(cells.max(initial=1) * LANES)
 
 
 def log_sums(table: Floats, tokens: Tokens, a: Indices, b: Indices) -> Floats:

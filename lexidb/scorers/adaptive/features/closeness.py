@@ -8,7 +8,7 @@ import numpy as np
 from lexidb.align.traceback import NONE, Columns
 from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.numeric.compiled import kernel
-from lexidb.scorers.adaptive.features import Features
+from lexidb.scorers.adaptive.features import Features, named
 from lexidb.scorers.adaptive.features.encoding import Encoded
 
 _MEANINGS, _LIKELY, _SQUARES, _SAME, _MATCHED = range(5)
@@ -49,13 +49,13 @@ def _measure(columns: Columns, symbol: Codes, best: Indices, out: BestPairs) -> 
 @kernel
 def add_best_pairs(sums: Floats, pairs: BestPairs) -> None:
     for i in range(len(pairs.chance)):
-        a, b, chance = pairs.language_a[i], pairs.language_b[i], pairs.chance[i]
-        for cell in (sums[a, b], sums[b, a]):
-            cell[_MEANINGS] += 1
-            cell[_LIKELY] += chance
-            cell[_SQUARES] += chance * chance
-            cell[_SAME] += chance * pairs.same[i]
-            cell[_MATCHED] += chance * pairs.matched[i]
+        one, other, chance = pairs.language_a[i], pairs.language_b[i], pairs.chance[i]
+        for a, b in ((one, other), (other, one)):
+            sums[a, b, _MEANINGS] += 1
+            sums[a, b, _LIKELY] += chance
+            sums[a, b, _SQUARES] += chance * chance
+            sums[a, b, _SAME] += chance * pairs.same[i]
+            sums[a, b, _MATCHED] += chance * pairs.matched[i]
 
 
 class Closeness:
@@ -89,11 +89,11 @@ class Closeness:
             "cognates of the more central language": np.maximum.outer(usual, usual),
             "cognates with the nearest relative": np.minimum.outer(nearest, nearest),
         }
-        return Features(list(features), np.stack([f.ravel() for f in features.values()], axis=1))
+        return named({name: square.ravel() for name, square in features.items()})
 
     def of_pairs(self, language_a: Indices, language_b: Indices) -> Features:
-        names, table = self._table
-        return Features(names, table.take(language_a * len(self.sums) + language_b, axis=0))
+        rows = language_a * len(self.sums) + language_b
+        return Features(self._table.names, self._table.values.take(rows, axis=0))
 
 
 def _rate(sums: Floats) -> Floats:

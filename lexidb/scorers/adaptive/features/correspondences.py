@@ -13,10 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
-from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.lexicon.arrays import Codes, Floats, Indices, sums
 from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import (
     FLOAT_LANES,
+    aligned_floats,
+    borrowed,
     lane_sum,
     load,
     maximum,
@@ -120,23 +122,24 @@ def partners_in(
 ) -> Partners:
     """From all the pairs of some meanings, each with its alignment and its weight."""
     first, end = int(words.start[a[0]]), int(words.start[b[-1] + 1])
-    a, b = a - a[0], b - a[0]
-    cognates = 1 + np.bincount(a, weights, b[-1] + 1) + np.bincount(b, weights)
-    scale = (cognates**-DAMPING).astype(np.float32)
-    found = Partners(first, np.zeros((end - first, PARTNERS), np.float32))
-    _count(columns, inventory.partner, weights * scale.take(a), weights * scale.take(b), found)
-    return found
+    likely, count = np.flatnonzero(weights), b[-1] + 1 - a[0]
+    a, b, weights = a[likely] - a[0], b[likely] - a[0], weights[likely]
+    scale = ((1 + sums(a, weights, count) + sums(b, weights, count)) ** -DAMPING).astype(np.float32)
+    found, shares = np.zeros((end - first + 1, PARTNERS), np.float32), weights * scale.take([a, b])
+    _count(columns, likely, inventory.partner, shares, first, found)
+    return Partners(first, found[:-1])
 
 
 @kernel
-def _count(columns: Columns, partner: Codes, for_a: Floats, for_b: Floats, out: Partners) -> None:
-    for pair in range(len(for_a)):
-        for column in range(columns.start[pair], columns.start[pair + 1] if for_a[pair] else 0):
+def _count(
+    columns: Columns, pairs: Indices, partner: Codes, shares: Floats, first: int, out: Floats
+) -> None:
+    """`out` has a row for each token from the first, and a last one that takes the gaps'."""
+    for i, pair in enumerate(pairs):
+        for column in range(columns.start[pair], columns.start[pair + 1]):
             x, y = columns.upper[column], columns.lower[column]
-            if x != NONE:
-                out.weights[x - out.first_token, partner[y]] += for_a[pair]
-            if y != NONE:
-                out.weights[y - out.first_token, partner[x]] += for_b[pair]
+            out[max(x - first, NONE), np.uint32(partner[y])] += shares[0, i]
+            out[max(y - first, NONE), np.uint32(partner[x])] += shares[1, i]
 
 
 @kernel
@@ -162,7 +165,7 @@ class Profiles(NamedTuple):
         in_meaning = inventory.in_meaning[tokens] - inventory.in_meaning[tokens].min()
         own = np.zeros((in_meaning.max() + 1, PARTNERS), np.float32)
         add_partners(own, in_meaning, partners.weights)
-        out = np.empty((len(in_meaning), len(STRENGTHS), PARTNERS), np.float32)
+        out = aligned_floats(len(in_meaning), len(STRENGTHS), PARTNERS)
         _shrink(counts, inventory.profiles[tokens], own, in_meaning, inventory.general, out)
         return cls(tokens.start, out)
 
@@ -185,6 +188,7 @@ def _shrink(
     general: Floats,
     out: Floats,
 ) -> None:
+    counts, own, general, out = borrowed((counts, own, general, out))
     zero = splat(out, 0)
     for token in range(len(out)):
         prior = general[profiles[token, 0]]
@@ -209,7 +213,7 @@ def _judge(
     recurrences: Floats,
     out: Floats,
 ) -> None:
-    symbol, partner = tokens
+    (symbol, partner), (profiles, out) = tokens, borrowed((profiles, out))
     for column in range(len(out)):
         upper, lower = columns.upper[column], columns.lower[column]
         x, y, odds = max(upper, lower), min(upper, lower), out[column]

@@ -106,7 +106,7 @@ class Encoded:
         """The square roots of each word's sounds, consonants, vowels, tones and surprise."""
         rows = (None, *(self.kind[:-1] == kind for kind in range(NOTHING)), self.surprise[:-1])
         sums = [np.bincount(self.word_of_token, row, len(self.position)) for row in rows]
-        return np.sqrt(np.array(sums, np.float32))
+        return np.sqrt(np.stack(sums, axis=1, dtype=np.float32))
 
     @cached_property
     def word_of_token(self) -> Indices:

@@ -11,8 +11,12 @@ import numpy as np
 
 from lexidb.lexicon.arrays import Floats, Indices
 from lexidb.numeric.compiled import kernel
-from lexidb.numeric.network import probability
-from lexidb.numeric.vectors import FLOAT_LANES, load, plus_product, splat, store
+from lexidb.numeric.network import add_product, probability
+from lexidb.numeric.vectors import (
+    WIDE,
+    aligned_floats,
+    borrowed,
+)
 from lexidb.scorers.adaptive.features import Features
 from lexidb.scorers.adaptive.features.counterparts import rivals
 from lexidb.scorers.adaptive.features.pairs import Pairs
@@ -82,8 +86,8 @@ def among_other_words(
     pairs: Pairs, language: Indices, alone: Floats, latest: Floats, rate: Floats
 ) -> Features:
     """From the logits of the first and the latest round, and the languages' shares of cognates."""
-    side = -(-int(np.diff(pairs.bounds).max()) // FLOAT_LANES) * FLOAT_LANES
-    graph = Graph(*np.zeros((len(Graph._fields), side, side), np.float32))
+    side = -(-int(np.diff(pairs.bounds).max()) // WIDE) * WIDE
+    graph = Graph(*aligned_floats(len(Graph._fields), side, side))
     chance = probability(latest)
     rival = rivals(pairs, language, chance)
     out = np.empty((len(pairs), len(NAMES)), np.float32)
@@ -102,7 +106,7 @@ def _describe_all(
     graph: Graph,
     out: Floats,
 ) -> None:
-    pair = 0
+    pair, (given, graph, out) = 0, borrowed((given, graph, out))
     for meaning in range(len(bounds) - 1):
         language = languages[bounds[meaning] : bounds[meaning + 1]]
         n = len(language)
@@ -185,22 +189,14 @@ def _mean(weights: Floats, values: Floats, n: int, out: Floats) -> None:
 
 @kernel
 def _product(weights: Floats, values: Floats, n: int, out: Floats) -> None:
-    """The matrix product. Slight weights are left out."""
-    side, used = len(out), np.zeros(n + 1, np.int64)
+    """The matrix product. Slight weights count as 0."""
+    kept = np.zeros((n, n), np.float32)
     for i in range(n):
-        count = 0
         for k in range(n):
-            used[count] = k
-            count += weights[i, k] * (n + 10) > _SLIGHT
-        for j in range(0, n, 2 * FLOAT_LANES):
-            second = min(j + FLOAT_LANES, side - FLOAT_LANES)
-            left = right = splat(out, 0)
-            for k in used[:count]:
-                weight = splat(out, weights[i, np.uint64(k)])
-                left = plus_product(left, weight, load(values, k * side + j))
-                right = plus_product(right, weight, load(values, k * side + second))
-            store(out, i * side + j, left)
-            store(out, i * side + second, right)
+            kept[i, k] = weights[i, k] if weights[i, k] * (n + 10) > _SLIGHT else np.float32(0)
+        for k in range(len(out)):
+            out[i, k] = 0
+    add_product(kept, values[:n], out)
 
 
 @kernel
@@ -267,6 +263,7 @@ def _describe(g: Graph, words: Floats, joins: Floats, out: Floats) -> None:
         languages, friends = languages + 1 / word[_SYNONYMS], friends + word[_FRIENDS] - 1
     others, pair = np.float32(max(languages - 1, 1)), 0
     stability = friends / (languages * others)
+    words, joins = borrowed((words, joins))
     for first in range(n):
         for second in range(first + 1, n):
             rarer = words[first, _FRIENDS] <= words[second, _FRIENDS]

@@ -4,13 +4,15 @@ import numpy as np
 
 from lexidb.align.traceback import Columns, Rules, trace
 from lexidb.lexicon.arrays import Codes, Floats, Indices
-from lexidb.scorers.adaptive.features import Features, aligners, joined, named
+from lexidb.scorers.adaptive.features import Features, aligners, joined
 from lexidb.scorers.adaptive.features.encoding import CONSONANT, NOTHING, TONE, VOWEL, Encoded
 from lexidb.scorers.adaptive.features.summaries import summarised
 from lexidb.sounds.features import SOUNDS
 
 _GAP_COST = 1.0
 """Taken off the log-odds of a gap when aligning. Without it unlike sounds would never meet."""
+_COUNTED = ("sounds", "consonants", "vowels", "tones", "surprise")
+_SHAPES = [*(f"{x} in the word with {y}" for y in ("less", "more") for x in _COUNTED), "spelled"]
 _GROUP = np.append(np.unique([sound.group for sound in SOUNDS], return_inverse=True)[1], -1)
 
 
@@ -36,14 +38,9 @@ def align(words: Encoded, scores: Floats, a: Indices, b: Indices) -> Columns:
 
 
 def word_shapes(words: Encoded, a: Indices, b: Indices) -> Features:
-    one, other = words.shapes.take(a, axis=1), words.shapes.take(b, axis=1)
-    less, more = np.minimum(one, other), np.maximum(one, other)
-    names = ("sounds", "consonants", "vowels", "tones", "surprise")
-    return named(
-        {f"{name} in the word with less": row for name, row in zip(names, less, strict=True)}
-        | {f"{name} in the word with more": row for name, row in zip(names, more, strict=True)}
-        | {"spelled": np.full(len(a), words.spelled)}
-    )
+    one, other = words.shapes.take(a, axis=0), words.shapes.take(b, axis=0)
+    spelled = np.full((len(a), 1), words.spelled, np.float32)
+    return Features(_SHAPES, np.minimum(one, other), np.maximum(one, other), spelled)
 
 
 class Likeness:

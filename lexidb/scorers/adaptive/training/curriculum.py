@@ -177,7 +177,8 @@ class _Rehearsal:
         self._evidence: Evidence | None = None
 
     def _features(self, comparison: Comparison) -> Iterator[Floats]:
-        for names, values in self._family.features(comparison, self._evidence):
+        for part in self._family.features(comparison, self._evidence):
+            names, values = part.names, part.values
             self.names = list(names)
             yield values
 
