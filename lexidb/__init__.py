@@ -81,6 +81,8 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("edits", "errors"):
+        return import_module(f"lexidb.{name}")
     if name not in _MODULES:
         raise AttributeError(f"module 'lexidb' has no attribute {name!r}")
     return getattr(import_module(f"lexidb.{_MODULES[name]}"), name)

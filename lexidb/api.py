@@ -1,6 +1,6 @@
 """A database, its datasets and its runs as objects, with tables as data frames."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,18 +12,24 @@ import pandas as pd
 
 from lexidb.db.engine import Database
 from lexidb.db.load_state import load_state
+from lexidb.db.models import StoredModel
 from lexidb.db.revisions import Revision, find_revision
 from lexidb.db.runs import FINISHED, find_run
+from lexidb.db.summaries import AlignedWord
 from lexidb.db.user_sql import view_of_run
+from lexidb.jobs import training
 from lexidb.jobs.comparing import predicting
-from lexidb.jobs.detecting import evaluating, inducing, running
+from lexidb.jobs.detecting import evaluating, inducing, running, sweeping
 from lexidb.jobs.editing import edits, history, updating
 from lexidb.jobs.editing.revising import Revised
-from lexidb.jobs.importing import import_file
-from lexidb.jobs.managing import deleting, inspecting
-from lexidb.jobs.managing.querying import streamed
+from lexidb.jobs.importing import checking, fetching, import_file
+from lexidb.jobs.managing import deleting, inspecting, querying, resuming
 from lexidb.jobs.publishing import exporting, reporting
-from lexidb.jobs.reviewing import diffing
+from lexidb.jobs.reviewing import diffing, evidence
+from lexidb.jobs.reviewing.etymologies import Etymologies
+from lexidb.jobs.reviewing.evidence import PairEvidence
+from lexidb.jobs.reviewing.patterns import patterns_of
+from lexidb.jobs.reviewing.summary import Relations, Summary, relations_of, summarise
 from lexidb.lexicon.changes import Difference, WordRow, word_rows
 from lexidb.lexicon.names import distinct_columns
 from lexidb.system.spreadsheets import unguarded
@@ -62,13 +68,35 @@ class Project:
         with _as_file(words, name or "words") as path:
             return Dataset(self.db, import_file(self.db, path, name=name, **options).dataset)
 
+    def fetch(self, name: str, **options: Any) -> "Dataset":
+        return Dataset(self.db, fetching.fetch(self.db, name, **options).dataset)
+
+    def check(self, words: Words, **options: Any) -> checking.Check:
+        with _as_file(words, "words") as path:
+            return checking.check(self.db, path, **options)
+
+    def train(self, datasets: Any, name: str, **options: Any) -> StoredModel:
+        return training.train(self.db, datasets, name, **options)
+
+    def model(self, name: str, version: int | None = None, power: int = 1) -> pd.DataFrame:
+        """For each symbol, the others that it scores best against."""
+        return _frame(*inspecting.describe_model(self.db, name, version, power)[1])
+
+    def delete_model(self, name: str, version: int | None = None) -> None:
+        deleting.delete_model(self.db, name, version)
+
+    def resume(self, run: int | str = "latest", **options: Any) -> "Run":
+        return Run(self.db, resuming.resume(self.db, run, **options))
+
     def list(self, what: str = "datasets") -> pd.DataFrame:
-        columns, rows = inspecting.listing(self.db, what)
-        return pd.DataFrame(rows, columns=columns)
+        return _frame(*inspecting.listing(self.db, what))
 
     def sql(self, query: str, parameters: Mapping[str, Any] | None = None) -> pd.DataFrame:
-        with streamed(self.db, query, parameters) as (columns, rows):
+        with querying.streamed(self.db, query, parameters) as (columns, rows):
             return pd.DataFrame(map(tuple, rows), columns=distinct_columns(columns))
+
+    def save_rows(self, query: str, path: str | Path, *arguments: Any, **options: Any) -> None:
+        querying.save_rows(self.db, query, path, *arguments, **options)
 
 
 @dataclass(frozen=True)
@@ -94,6 +122,12 @@ class Dataset:
             state = load_state(connection, find_revision(connection, self.name))
         return pd.DataFrame(word_rows(state), columns=WordRow._fields)
 
+    def languages(self) -> pd.DataFrame:
+        return _frame(*inspecting.describe_dataset(self.db, self.name)[1])
+
+    def check(self, **options: Any) -> checking.Check:
+        return checking.check(self.db, self.name, **options)
+
     def table(self, **options: Any) -> pd.DataFrame:
         """Its TSV export, to edit and give to `update`."""
         with TemporaryDirectory() as folder:
@@ -111,15 +145,16 @@ class Dataset:
                 )
             return updating.update(self.db, self.name, path, **options)
 
-    def edit(self, action: str, *arguments: str | int | Path, **options: Any) -> Revised:
+    def edit(
+        self, action: edits.Edit | str, *arguments: str | int | Path, **options: Any
+    ) -> Revised:
         return edits.edit(self.db, self.name, action, *arguments, **options)
 
     def revert(self, revision: int, **options: Any) -> Revised:
         return history.revert(self.db, self.at(revision).name, **options)
 
     def log(self, word: str | int | None = None) -> pd.DataFrame:
-        columns, rows = history.log_table(history.log(self.db, self.name, word))
-        return pd.DataFrame(rows, columns=columns)
+        return _frame(*history.log_table(history.log(self.db, self.name, word)))
 
     def diff(self, since: int) -> pd.DataFrame:
         found = history.diff_revisions(self.db, self.at(since).name, self.name)
@@ -127,6 +162,9 @@ class Dataset:
 
     def run(self, **options: Any) -> "Run":
         return Run(self.db, running.run(self.db, str(self.find()), **options))
+
+    def sweep(self, grid: sweeping.Grid, **options: Any) -> "Run":
+        return Run(self.db, sweeping.sweep(self.db, str(self.find()), grid, **options))
 
     def induce(self, **options: Any) -> "Run":
         return Run(self.db, inducing.induce(self.db, str(self.find()), **options))
@@ -161,6 +199,33 @@ class Run:
             query = view_of_run(connection, view)
         return Project(self.db).sql(query, {"run": self.id})
 
+    def summary(self) -> Summary:
+        return summarise(self.db, self.id)
+
+    def kinship(self) -> Relations | None:
+        return relations_of(self.db, self.summary().run)
+
+    def sets(self, meaning: str) -> pd.DataFrame:
+        """The aligned sets that hold a word of the meaning, the largest first."""
+        found = evidence.aligned_sets(self.db, self.id, meaning)
+        return _frame(AlignedWord._fields, [word for words in found for word in words])
+
+    def explain(self, a: int | str, b: int | str, meaning: str | None = None) -> PairEvidence:
+        """Each word is a word_id or, within `meaning`, a language or a form."""
+        return evidence.explain_pair(self.db, self.id, str(a), str(b), meaning)
+
+    def loans(self, meaning: str | None = None) -> pd.DataFrame:
+        return _frame(*Etymologies(self.db, self.id, meaning).loans())
+
+    def morphemes(self, meaning: str | None = None) -> pd.DataFrame:
+        return _frame(*Etymologies(self.db, self.id, meaning).morpheme_sets())
+
+    def word_families(self, meaning: str | None = None) -> pd.DataFrame:
+        return _frame(*Etymologies(self.db, self.id, meaning).word_families())
+
+    def patterns(self, meaning: str | None = None) -> pd.DataFrame:
+        return _frame(*patterns_of(self.db, self.id, meaning)[1:3])
+
     def accept(self, **options: Any) -> Revised:
         return edits.edit(self.db, self.dataset.find().dataset, "accept", self.id, **options)
 
@@ -186,6 +251,10 @@ class Run:
 
     def delete(self) -> None:
         deleting.delete_run(self.db, self.id)
+
+
+def _frame(columns: Sequence[str], rows: Sequence[Any]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=columns)
 
 
 @contextmanager

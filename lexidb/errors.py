@@ -6,13 +6,13 @@ each face words those for its own users: Python by `str`, the command line with 
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's own use.
 _MENTION = re.compile(f"{_OPEN}([ -~]+){_CLOSE}")
-_FUNCTIONS = {"import": "import_file", "list": "listing", "db upgrade": "upgrade"}
+_FUNCTIONS = {"import": "import_file", "list": "Project.list", "db upgrade": "Database.upgrade"}
 """Where a command's function has another name."""
 
 
@@ -53,6 +53,17 @@ def worded(text: str, wording: Callable[[Mention], str] = _in_python) -> str:
     return _MENTION.sub(replace, text)
 
 
+class Message(str):
+    """A remark that mentions options or commands. As a text, it is worded for Python."""
+
+    message: str
+
+    def __new__(cls, message: str) -> "Message":
+        own = super().__new__(cls, worded(message))
+        own.message = message
+        return own
+
+
 class LexidbError(Exception):
     """A mistake that the user can put right. The message names the cause and, if any, the cure."""
 
@@ -85,6 +96,10 @@ class NeedsOption(BadFile):
     """A file can be read only with an option for reading, which the message names."""
 
 
+class NeedsChoice(LexidbError):
+    """An edited file could be meant in two ways. The message names the options that say which."""
+
+
 class Unsuitable(LexidbError):
     """The dataset, run or model exists, but lacks what the job needs."""
 
@@ -99,6 +114,38 @@ class OverLimit(LexidbError):
 
 class Conflict(LexidbError):
     """Someone else's work is in the way. Nothing was stored."""
+
+
+class StaleRevision(Conflict):
+    """The dataset is not at the revision that a change expected."""
+
+    def __init__(self, dataset: str, expected: int, newest: int) -> None:
+        super().__init__(dataset, expected, newest)
+        self.expected, self.newest = expected, newest
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.args[0]} is at revision {self.newest}, and this change was made for revision "
+            f"{self.expected}, so nothing was stored. Look at what has changed, and make it again."
+        )
+
+
+class Clash(NamedTuple):
+    what: str
+    field: str
+    in_dataset: str
+    in_file: str
+    """Both are worded to stand in a sentence."""
+    why: str = ""
+
+
+class Clashing(Conflict):
+    """A file and its dataset have changed the same things in different ways."""
+
+    def __init__(self, message: str, clashes: Sequence[Clash]) -> None:
+        super().__init__(message, clashes)
+        self.clashes = clashes
 
 
 class NotInstalled(LexidbError):

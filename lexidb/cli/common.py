@@ -1,25 +1,19 @@
 """What the commands share: the database option, tables, messages and progress bars."""
 
-import csv
-import json
 import logging
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from datetime import date
-from decimal import Decimal
 from enum import StrEnum
-from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lexidb.cli.wording import with_flags
 from lexidb.jobs.progress import Progress, silent
-from lexidb.lexicon.names import distinct_columns
-from lexidb.system.spreadsheets import guarded
 from lexidb.version import VERSION
+from lexidb.writers.rows import WRITERS, printable
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
@@ -43,8 +37,6 @@ FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
 ]
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
 
 def open_database(location: str | None) -> "Database":
     from lexidb.db.engine import Database
@@ -62,21 +54,12 @@ def open_for_reading(location: str | None) -> "Database":
 
 def say(message: str) -> None:
     """A message, on stderr."""
-    print(_printable(message), file=sys.stderr)
+    print(printable(with_flags(message)), file=sys.stderr)
 
 
 def show(text: str = "") -> None:
     """A result, on stdout."""
-    print(_printable(text))
-
-
-def cell_len(text: str) -> int:
-    """The width on a terminal."""
-    if text.isascii():
-        return len(text)
-    from rich import cells
-
-    return cells.cell_len(text)
+    print(printable(text))
 
 
 def some(count: int, thing: str) -> str:
@@ -94,20 +77,7 @@ def print_table(
     columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format = Format.table
 ) -> None:
     """Rows on stdout. No cell is ever cut short."""
-    values = ([plain(value) for value in row] for row in rows)
-    if form == Format.csv:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        for row in chain([columns], values):
-            writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
-    elif form == Format.json:
-        keys = distinct_columns(columns)
-        sys.stdout.write("[")
-        for i, row in enumerate(values):
-            record = json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False, default=str)
-            sys.stdout.write(f"{',' if i else ''}\n  {record}")
-        sys.stdout.write("\n]\n")
-    else:
-        _print_aligned(columns, list(values))
+    WRITERS[form](columns, rows, sys.stdout)
 
 
 @contextmanager
@@ -123,7 +93,7 @@ def telling_stops(database: "Database") -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt as stop:
-        notes = getattr(stop, "__notes__", [])
+        notes = list(map(with_flags, getattr(stop, "__notes__", [])))
         say(
             " ".join(["Stopped.", *notes])
             if notes or not database.last_result
@@ -148,7 +118,7 @@ def _bars() -> Iterator[Progress]:
         if stage not in current:
             while current:
                 bars.remove_task(current.popitem()[1])
-            current[stage] = bars.add_task(_printable(stage), total=total)
+            current[stage] = bars.add_task(printable(stage), total=total)
         bars.update(current[stage], completed=done, total=total)
 
     with bars:
@@ -171,36 +141,3 @@ def shared_options(
     """Lets `--db` stand before the command as well as after it."""
     if db is not None:
         os.environ["LEXIDB_DB"] = db
-
-
-def _printable(text: str) -> str:
-    """Users' text cannot steer the terminal."""
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
-
-
-def plain(value: Any) -> Any:
-    """The same value whichever database gave it."""
-    if isinstance(value, bool):
-        return int(value)
-    if isinstance(value, Decimal):
-        return int(value) if value.as_tuple().exponent == 0 else float(value)
-    if isinstance(value, date):
-        return str(value)
-    return value.hex() if isinstance(value, bytes) else value
-
-
-def _print_aligned(columns: Sequence[str], rows: list[list[Any]]) -> None:
-    cells = [list(columns), *([_cell(value) for value in row] for row in rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    numeric = [any(isinstance(row[i], int | float) for row in rows) for i in range(len(columns))]
-    cells.insert(1, ["-" * width for width in widths])
-    for row in cells:
-        pads = (" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True))
-        padded = (p + c if right else c + p for c, p, right in zip(row, pads, numeric, strict=True))
-        show("  ".join(padded).rstrip())
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.3g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
-    return "" if value is None else re.sub(r"[\t\n]", " ", str(value))

@@ -1,18 +1,13 @@
 """`lexidb sql` and `lexidb db upgrade`."""
 
-from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from lexidb.cli import common
 from lexidb.cli.common import DbOption, Format
-from lexidb.errors import LexidbError
-
-if TYPE_CHECKING:
-    from lexidb.db.engine import Database
-    from lexidb.db.user_sql import Rows
+from lexidb.errors import BadArgument
 
 app = typer.Typer(help="Look after the database itself.", no_args_is_help=True)
 
@@ -39,35 +34,18 @@ def sql(
 
     Example: lexidb sql "SELECT language, form FROM lexicon WHERE meaning = 'water'"
     """
-    from lexidb.jobs.managing.querying import streamed
+    from lexidb.jobs.managing.querying import save_rows, streamed
 
     database = common.open_for_reading(db)
-    if output is None and form == "xlsx":
-        raise LexidbError("--format xlsx needs a file: give -o FILE.xlsx.")
-    values = dict(text.partition("=")[::2] for text in parameters or ())
-    with streamed(database, query, values or None) as (columns, rows):
-        if output is None:
+    values = dict(text.partition("=")[::2] for text in parameters or ()) or None
+    if output is not None:
+        save_rows(database, query, output, values, format=form, force=force)
+        common.say(f"Wrote {output}.")
+    elif form == "xlsx":
+        raise BadArgument("--format xlsx needs a file: give -o FILE.xlsx.")
+    else:
+        with streamed(database, query, values) as (columns, rows):
             common.print_table(columns, rows, Format(form or "table"))
-        else:
-            _write(database, output, form or output.suffix[1:].lower(), force, (columns, rows))
-
-
-def _write(database: "Database", path: Path, form: str, force: bool, result: "Rows") -> None:
-    from lexidb.jobs.output import check_destination, guarded_output
-    from lexidb.writers.rows import write_xlsx
-
-    if form not in (*Format, "xlsx"):
-        raise LexidbError(f"Give {path.name} the ending xlsx, csv or json, or give --format.")
-    columns, rows = result
-    with guarded_output(database, check_destination(database, path), force) as draft:
-        if form == "xlsx":
-            write_xlsx(columns, (list(map(common.plain, row)) for row in rows), draft)
-        else:
-            # Without the mark, Excel does not take a CSV file for UTF-8.
-            encoding = "utf-8-sig" if form == "csv" else "utf-8"
-            with draft.open("w", encoding=encoding, newline="") as file, redirect_stdout(file):
-                common.print_table(columns, rows, Format(form))
-    common.say(f"Wrote {path}.")
 
 
 @app.command()

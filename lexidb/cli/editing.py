@@ -10,6 +10,7 @@ import typer
 from lexidb.cli import common, reading
 from lexidb.cli.common import DbOption, Format, FormatOption, some
 from lexidb.cli.options import option
+from lexidb.cli.wording import with_flags
 
 if TYPE_CHECKING:
     from lexidb.jobs.editing.revising import Revised
@@ -21,6 +22,9 @@ Dataset = Annotated[str, typer.Argument(help="A stored dataset.")]
 Message = Annotated[str | None, option("TEXT", "What to say of it in the log.", "-m", "--message")]
 Author = Annotated[
     str | None, option("NAME", "Who made it. Default: LEXIDB_AUTHOR, else your login.", "--author")
+]
+Expected = Annotated[
+    int | None, option("N", "Store nothing unless the dataset is still at this revision.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and store nothing.")]
 
@@ -49,6 +53,7 @@ def update(
         bool, typer.Option("--keep-missing", help="Delete nothing: the file is only a part.")
     ] = False,
     dry_run: DryRun = False,
+    expected_revision: Expected = None,
     column: reading.Columns = None,
     ignore: reading.Ignore = None,
     choice: reading.Reading = None,
@@ -93,6 +98,7 @@ def update(
             allow_deletions=allow_deletions,
             keep_missing=keep_missing,
             dry_run=dry_run,
+            expected_revision=expected_revision,
             options=options,
         )
     print_revised(revised)
@@ -113,6 +119,7 @@ def edit(
     message: Message = None,
     author: Author = None,
     dry_run: DryRun = False,
+    expected_revision: Expected = None,
     db: DbOption = None,
 ) -> None:
     """Make a small change, as a new revision.
@@ -150,6 +157,7 @@ def edit(
             message=message,
             author=author,
             dry_run=dry_run,
+            expected_revision=expected_revision,
         )
     print_revised(revised)
 
@@ -178,6 +186,7 @@ def revert(
     message: Message = None,
     author: Author = None,
     dry_run: DryRun = False,
+    expected_revision: Expected = None,
     db: DbOption = None,
 ) -> None:
     """Make a new revision that is equal to an earlier one. Nothing is lost.
@@ -189,7 +198,12 @@ def revert(
     database = common.open_for_reading(db)
     with common.telling_stops(database):
         revised = history.revert(
-            database, revision, message=message, author=author, dry_run=dry_run
+            database,
+            revision,
+            message=message,
+            author=author,
+            dry_run=dry_run,
+            expected_revision=expected_revision,
         )
     print_revised(revised)
 
@@ -213,7 +227,7 @@ def print_revised(revised: "Revised", write: Callable[[str], None] = common.show
         write(f"  {describe(difference)}")
     if len(shown) < len(found):
         write(f"  See the rest with: lexidb diff {name}@{revised.revision - 1}")
-    for line in (*revised.remarks, *reading.account([], revised.notes, 10)):
+    for line in (*map(with_flags, revised.remarks), *reading.account([], revised.notes, 10)):
         write(line)
 
 

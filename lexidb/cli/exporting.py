@@ -6,6 +6,7 @@ import typer
 
 from lexidb.cli import common, options
 from lexidb.cli.common import DbOption, some
+from lexidb.cli.wording import with_flags
 from lexidb.writers import FORMATS
 
 Output = Annotated[str, options.option("PATH", "Where to write.", "-o", "--output")]
@@ -64,4 +65,4 @@ def command(
     size = f"{some(done.languages, 'language')}, {some(done.words, 'word')}"
     common.show(f"Wrote {output}: {done.title} ({size}).")
     for note in done.notes:
-        common.say(f"Note: {note}")
+        common.say(f"Note: {with_flags(note)}")

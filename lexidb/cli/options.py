@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument
 
 T = TypeVar("T")
 _MAX_VALUES = 20_000
@@ -84,5 +84,5 @@ def numbers(text: str | None, kind: Callable[[Any], T], flag: str) -> list[T]:
             values += [kind(round(first + i * step, 10)) for i in range(count)]
     except (ValueError, ZeroDivisionError, OverflowError):
         example = "0.3,0.5 or 0.3:0.7:0.05" if kind is float else "2,4 or 1:10"
-        raise LexidbError(f"{flag} takes numbers such as {example}, not {text!r}.") from None
+        raise BadArgument(f"{flag} takes numbers such as {example}, not {text!r}.") from None
     return values

@@ -6,9 +6,10 @@ import typer
 
 from lexidb.cli import common
 from lexidb.cli import options as o
-from lexidb.cli.common import DbOption, Format, FormatOption, cell_len
+from lexidb.cli.common import DbOption, Format, FormatOption
 from lexidb.cli.summary import print_summary
 from lexidb.errors import LexidbError
+from lexidb.writers.rows import cell_len
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database

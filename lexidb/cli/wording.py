@@ -1,22 +1,29 @@
 """How the command line words the options and commands that a message mentions."""
 
-from lexidb.errors import LexidbError, Mention, worded
+import re
+import shlex
 
-_FLAGS = {"columns": "column"}
+from lexidb.errors import LexidbError, Mention, Message, worded
+
+_FLAGS = {"columns": "--column", "path": "-o"}
 """Where a flag is not named like its Python keyword."""
 
 
 def flag(option: str) -> str:
-    return "--" + _FLAGS.get(option, option).replace("_", "-")
+    return _FLAGS.get(option, "--" + option.replace("_", "-"))
 
 
 def with_flags(message: str | BaseException) -> str:
-    text = message.message if isinstance(message, LexidbError) else str(message)
+    text = message.message if isinstance(message, LexidbError | Message) else str(message)
     return worded(text, _as_typed)
 
 
+def _quoted(value: object) -> str:
+    return shlex.quote(text) if re.search(r"""[\s'"$&;()]""", text := str(value)) else text
+
+
 def _as_typed(mention: Mention) -> str:
-    parts = list(map(str, mention.arguments))
+    parts = list(map(_quoted, mention.arguments))
     for name, value in mention.options.items():
-        parts += [flag(name)] if value is None or value is True else [flag(name), str(value)]
+        parts += [flag(name)] if value is None or value is True else [flag(name), _quoted(value)]
     return f"`{' '.join(['lexidb', mention.name, *parts])}`" if mention.name else " ".join(parts)

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument
 
 _FORMS = "Give the path of an SQLite file, or postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
 
@@ -21,17 +21,17 @@ def database_url(location: str | Path | None) -> URL:
     # give its password away.
     if not is_url:
         if "password=" in text.lower() or ("@" in text and ":" in text[2 : text.rindex("@")]):
-            raise LexidbError(f"The database's address is not a URL. {_FORMS}")
+            raise BadArgument(f"The database's address is not a URL. {_FORMS}")
         return _sqlite(text)
     backend = scheme.partition("+")[0].lower()
     if backend == "sqlite":
         return _sqlite(rest.removeprefix("/"))
     if backend not in ("postgres", "postgresql"):
-        raise LexidbError(f"lexidb keeps its data in SQLite or Postgres. {_FORMS}")
+        raise BadArgument(f"lexidb keeps its data in SQLite or Postgres. {_FORMS}")
     try:
         return make_url(f"postgresql+psycopg://{_with_quoted_password(rest)}")
     except (ArgumentError, ValueError):
-        raise LexidbError(f"The database's URL cannot be read. {_FORMS}") from None
+        raise BadArgument(f"The database's URL cannot be read. {_FORMS}") from None
 
 
 def display_name(url: URL) -> str:
@@ -48,7 +48,7 @@ def sqlite_uri(path: Path) -> str:
 
 def _sqlite(path: str) -> URL:
     if path in ("", ":memory:"):
-        raise LexidbError(f"The database needs a file. {_FORMS}")
+        raise BadArgument(f"The database needs a file. {_FORMS}")
     return URL.create("sqlite", database=str(Path(path).expanduser().absolute()))
 
 

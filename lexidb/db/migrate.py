@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, create_engine, inspect
 
 from lexidb.db.tables import metadata
-from lexidb.errors import LexidbError
+from lexidb.errors import DatabaseError, command
 from lexidb.system import resources
 from lexidb.system.cache import cached
 
@@ -21,9 +21,9 @@ def is_current(connection: Connection, name: str) -> bool:
     """True for this release's format and False for a database with no lexidb tables."""
     found = _format(connection, name)
     if found is not None and found != formats()[-1]:
-        raise LexidbError(
-            f"{name} was made by an older release of lexidb. "
-            "Run `lexidb db upgrade` on it: that keeps everything in it."
+        raise DatabaseError(
+            f"{name} was made by an older release of lexidb. Run {command('db upgrade')} on it: "
+            "that keeps everything in it."
         )
     return found is not None
 
@@ -64,14 +64,14 @@ def _format(connection: Connection, name: str) -> str | None:
     present = set(inspect(connection).get_table_names())
     if not {"alembic_version", "dataset", "counter"} <= present:
         if clashes := sorted(present & {"alembic_version", *metadata.tables}):
-            raise LexidbError(
+            raise DatabaseError(
                 f"{name} belongs to another program (it has a table {clashes[0]!r}). "
-                "Name another database with --db."
+                "Name another database."
             )
         return None
     found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
     if found not in formats():
-        raise LexidbError(
+        raise DatabaseError(
             f"{name} was made by a newer release of lexidb (format {found}; this release reads "
             f"up to {formats()[-1]}). Upgrade lexidb itself to open it."
         )

@@ -10,7 +10,7 @@ from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import now, reserve
 from lexidb.db.revisions import Revision
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import NotFound, command, suggestion
 from lexidb.lexicon.trained import Cell, Model
 
 
@@ -61,10 +61,10 @@ def find_model(connection: Connection, name: str, version: int | None = None) ->
     versions = {row.version: row for row in connection.execute(query)}
     if not versions:
         hint = suggestion(name, model_names(connection))
-        raise LexidbError(f"There is no model named {name!r}.{hint} `lexidb train` makes one.")
+        raise NotFound(f"There is no model named {name!r}.{hint} {command('train')} makes one.")
     if version is not None and version not in versions:
         listed = ", ".join(map(str, versions))
-        raise LexidbError(f"Model {name} has no version {version}. It has: {listed}.")
+        raise NotFound(f"Model {name} has no version {version}. It has: {listed}.")
     return versions[max(versions) if version is None else version]
 
 

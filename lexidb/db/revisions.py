@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, Subquery, Table, func, select, union_all
 
 from lexidb.db import tables as t
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, NotFound, command, suggestion
 from lexidb.lexicon.records import Notation
 
 Condition = Callable[[Table], ColumnElement[bool]]
@@ -51,11 +51,11 @@ def find_dataset(connection: Connection, name: str) -> Row:
     if row is None:
         names = dataset_names(connection)
         if (whole := split_revision(name, names)[0]) in names:
-            raise LexidbError(
+            raise BadArgument(
                 f"{name} is a revision, which never changes. Name the dataset {whole} itself; "
-                f"`lexidb revert {name}` goes back to that revision."
+                f"{command('revert', name)} goes back to that revision."
             )
-        raise LexidbError(f"There is no dataset named {name!r}.{suggestion(name, names)}")
+        raise NotFound(f"There is no dataset named {name!r}.{suggestion(name, names)}")
     return row
 
 
@@ -68,7 +68,7 @@ def find_revision(connection: Connection, name: str, judgements: str | None = No
     versions = gold_versions(connection, found.dataset_id)
     if judgements not in versions:
         hint = suggestion(judgements, versions)
-        raise LexidbError(f"{name} has no judgements named {judgements!r}.{hint}")
+        raise NotFound(f"{name} has no judgements named {judgements!r}.{hint}")
     return found._replace(gold=gold_version(connection, versions[judgements]))
 
 
@@ -83,7 +83,7 @@ def revision_of(connection: Connection, dataset_id: int, number: int | None = No
         select(t.revision).filter_by(dataset_id=dataset_id, number=wanted)
     ).first()
     if row is None:
-        raise LexidbError(f"{name} has no revision {number}. Its newest is {newest}.")
+        raise NotFound(f"{name} has no revision {number}. Its newest is {newest}.")
     gold = gold_version(connection, row.gold_id)
     if gold and gold.revision > row.number:
         gold = gold._replace(revision=row.number)

@@ -11,11 +11,19 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
-from lexidb.db.engine import Database, DatabaseError, now, reserve
+from lexidb.db.engine import Database, now, reserve
 from lexidb.db.liveness import HEARTBEAT_SECONDS, clock, mark_dead_runs, this_process
 from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.revisions import Revision, find_dataset, gold_version, revision_of
-from lexidb.errors import LexidbError
+from lexidb.errors import (
+    Conflict,
+    DatabaseError,
+    LexidbError,
+    Message,
+    NotFound,
+    Unsuitable,
+    command,
+)
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.settings import RunSettings
 from lexidb.version import VERSION
@@ -84,7 +92,7 @@ def find_run(
     row = connection.execute(select(t.run).where(t.run.c.id == number)).first()
     if row is None:
         missing = "No run fits 'latest'" if text == "latest" else f"There is no run {name}"
-        raise LexidbError(f"{missing}. `lexidb list runs` shows the runs.")
+        raise NotFound(f"{missing}. {command('list', 'runs')} shows the runs.")
     return StoredRun.of(connection, row)
 
 
@@ -92,13 +100,14 @@ def finished_run(connection: Connection, name: int | str) -> StoredRun:
     """A finished run that has words and results of its own."""
     run = find_run(connection, name)
     if run.status != "finished":
-        raise LexidbError(
-            f"Run {run.id} has not finished. If it was stopped: lexidb resume {run.id}"
+        raise Unsuitable(
+            f"Run {run.id} has not finished. If it was stopped, {command('resume', run.id)} "
+            "finishes it."
         )
     if run.kind in PREDICTING:
-        raise LexidbError(f"Run {run.id} holds predictions, and no cognate sets of its own.")
+        raise Unsuitable(f"Run {run.id} holds predictions, and no cognate sets of its own.")
     if run.kind not in ("run", "induce"):
-        raise LexidbError(f"Run {run.id} is of the kind {run.kind}, which stores only metrics.")
+        raise Unsuitable(f"Run {run.id} is of the kind {run.kind}, which stores only metrics.")
     return run
 
 
@@ -147,7 +156,7 @@ class ActiveRun:
     ) -> "ActiveRun":
         with db.write() as connection:
             if find_dataset(connection, seen.dataset).id != seen.dataset_id:
-                raise LexidbError(f"{seen.dataset} was replaced while the run was starting.")
+                raise Conflict(f"{seen.dataset} was replaced while the run was starting.")
             run_id, gold = reserve(connection, "run"), seen.gold
             row = t.run.insert().values(
                 id=run_id,
@@ -178,9 +187,9 @@ class ActiveRun:
             run = find_run(connection, name, stopped)
             if run.status in ("finished", "running"):
                 state = "has finished" if run.status == "finished" else f"is running on {run.host}"
-                raise LexidbError(f"Run {run.id} {state}, so there is nothing to resume.")
+                raise Unsuitable(f"Run {run.id} {state}, so there is nothing to resume.")
             if run.program_version != VERSION:
-                raise LexidbError(
+                raise Unsuitable(
                     f"Run {run.id} was started by lexidb {run.program_version}, whose results "
                     "could differ from this release's. Start a new run."
                 )
@@ -200,7 +209,7 @@ class ActiveRun:
             return
         outside = isinstance(error, KeyboardInterrupt | DatabaseError | OSError | MemoryError)
         if outside:
-            error.add_note(f"`lexidb resume {self.id}` finishes the run.")
+            error.add_note(Message(f"{command('resume', self.id)} finishes the run."))
         outcome = {"status": "interrupted" if outside else "failed", "error": str(error) or None}
         # If this fails too, the run is found dead when its process has gone.
         with suppress(LexidbError), self.db.write() as connection:
@@ -211,7 +220,7 @@ class ActiveRun:
         """A transaction, if the run is still this process's."""
         with self.db.write(self._result * last) as connection:
             if not self._update(connection, {"status": "running", "heartbeat": clock(connection)}):
-                raise LexidbError(f"Run {self.id} was deleted or taken over by another process.")
+                raise Conflict(f"Run {self.id} was deleted or taken over by another process.")
             yield connection
 
     def finish(self, connection: Connection, **values: Any) -> None:

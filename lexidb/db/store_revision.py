@@ -15,7 +15,7 @@ from lexidb.db.engine import now, reserve
 from lexidb.db.load_lexicon import load_sets
 from lexidb.db.revisions import Revision, gold_versions, revision_of
 from lexidb.db.store_lexicon import add_version, add_words, name_rows
-from lexidb.errors import LexidbError
+from lexidb.errors import AlreadyExists, Unsuitable
 from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.state import SetName, State, Word, set_names, word_table
@@ -73,7 +73,7 @@ class NewRevision:
     def finish(self, message: str, author: str | None) -> Revision:
         connection, key = self._connection, self._head.dataset_id
         if connection.scalar(select(t.language.c.id).filter_by(dataset_id=key).limit(1)) is None:
-            raise LexidbError(
+            raise Unsuitable(
                 f"That would leave {self._head.dataset} with no word, so nothing was stored."
             )
         current = {"notation": self._notation, "gold_id": self.gold_id}
@@ -123,7 +123,7 @@ class NewRevision:
             name = new.named(kind)[key].name
             namesakes = select(table.c.id).filter_by(dataset_id=self._head.dataset_id, name=name)
             if self._connection.scalar(namesakes) is not None:
-                raise LexidbError(
+                raise AlreadyExists(
                     f"Two {kind}s would be named {name!r}. Rename or merge one first."
                 )
             self._connection.execute(table.update().filter_by(id=stored).values(name=name))

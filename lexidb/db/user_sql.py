@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, inspect
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, NotFound, command, suggestion
 
 Rows = tuple[list[str], Iterable[Sequence[Any]]]
 
@@ -19,7 +19,7 @@ _READING = {
     sqlite3.SQLITE_RECURSIVE,
 }
 _PARAMETER = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|::|:([^\W\d]\w*)""", re.DOTALL)
-_HELP = "SQL is read-only here: give one SELECT. `lexidb list views` shows what to select from."
+_HELP = f"SQL is read-only here: give one SELECT. {command('list', 'views')} shows the views."
 
 
 @contextmanager
@@ -42,13 +42,13 @@ def select_only(
             else:
                 cursor.execute(query if sqlite else _for_postgres(query), _plain(parameters))
             if cursor.description is None:
-                raise LexidbError(f"The query is empty. {_HELP}")
+                raise BadArgument(f"The query is empty. {_HELP}")
             yield [column[0] for column in cursor.description], _batches(cursor)
         finally:
             cursor.close()
     except connection.dialect.loaded_dbapi.Error as error:
         cause = str(error).partition("\n")[0].rstrip(".")
-        raise LexidbError(f"The query failed: {cause}. {_HELP}") from None
+        raise BadArgument(f"The query failed: {cause}. {_HELP}") from None
     finally:
         if sqlite:
             driver.set_authorizer(None)
@@ -57,7 +57,7 @@ def select_only(
 def view_of_run(connection: Connection, view: str) -> str:
     """The query for one run's rows of a view, with the parameter `run`."""
     if view not in (views := inspect(connection).get_view_names()):
-        raise LexidbError(f"There is no view {view!r}.{suggestion(view, views)}")
+        raise NotFound(f"There is no view {view!r}.{suggestion(view, views)}")
     return f'SELECT * FROM "{view}" WHERE run_id = :run'
 
 

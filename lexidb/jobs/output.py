@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from lexidb.db.engine import Database
 from lexidb.db.sources import imported_files
-from lexidb.errors import LexidbError
+from lexidb.errors import AlreadyExists, BadArgument, NotFound, command, option
 from lexidb.system import files
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\.|$)', re.I)
@@ -21,18 +21,20 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(
 def check_destination(db: Database, path: str | Path) -> Path:
     """Refuse, before any work is done, a path that not even `force` may write to."""
     if files.WINDOWS and (found := _NOT_ON_WINDOWS.search(Path(path).name)):
-        raise LexidbError(f"Windows has no file names with {found[0]!r}. Give -o another name.")
+        raise BadArgument(
+            f"Windows has no file names with {found[0]!r}. Give {option('path')} another name."
+        )
     target = files.as_listed(Path(path).expanduser().resolve())
     database = Path(db.name).resolve()
     own = [files.folded(f"{database}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
     exists = target.exists()
     is_linked = exists and database.exists() and target.samefile(database)
     if is_linked or files.folded(str(target)) in own:
-        raise LexidbError(f"{path} is the database itself. Give -o another name.")
+        raise BadArgument(f"{path} is the database itself. Give {option('path')} another name.")
     if exists and not (target.is_file() or target.is_dir()):
-        raise LexidbError(f"{path} is no ordinary file. Give -o the name of one.")
+        raise BadArgument(f"{path} is no ordinary file. Give {option('path')} the name of one.")
     if not target.parent.is_dir() or not target.name:
-        raise LexidbError(f"Cannot write {path}: there is no folder for it to be in.")
+        raise NotFound(f"Cannot write {path}: there is no folder for it to be in.")
     return target
 
 
@@ -63,18 +65,20 @@ def _entries(folder: Path) -> dict[Path, Path]:
 
 def _check_kind(target: Path, paths: list[Path]) -> None:
     if target.is_file() and target not in paths:
-        raise LexidbError(f"{target} is a file, but this format is a folder. Give -o another name.")
+        raise AlreadyExists(
+            f"{target} is a file, but this format is a folder. Give {option('path')} another name."
+        )
     for path in paths:
         if path.is_dir():
-            raise LexidbError(f"{path} is a folder. Give -o the name of a file.")
+            raise AlreadyExists(f"{path} is a folder. Give {option('path')} the name of a file.")
 
 
 def _check_nothing_is_lost(db: Database, target: Path, hashes: dict[Path, str]) -> None:
     present = {path: _sha256(path) for path in hashes if path.exists()}
     if target.is_dir() and not present and any(p.name[0] != "." for p in target.iterdir()):
-        raise LexidbError(
-            f"The folder {target} holds other things. Give -o a new folder, or add --force to "
-            "write beside them."
+        raise AlreadyExists(
+            f"The folder {target} holds other things. Give {option('path')} a new folder, or add "
+            f"{option('force')} to write beside them."
         )
     with db.read() as connection:
         imported = imported_files(connection)
@@ -90,9 +94,9 @@ def _check_nothing_is_lost(db: Database, target: Path, hashes: dict[Path, str]) 
             why = "has been changed since lexidb wrote it"
         else:
             continue
-        raise LexidbError(
-            f"{path} {why}. Give -o another name. --force would replace it for good, so first "
-            "merge any corrections that it has, with `lexidb update`."
+        raise AlreadyExists(
+            f"{path} {why}. Give {option('path')} another name. {option('force')} would replace it "
+            f"for good, so first merge any corrections that it has, with {command('update')}."
         )
 
 

@@ -2,21 +2,13 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
+from lexidb.errors import Clash
 from lexidb.lexicon.changes import Fields, as_text, attributes, field_title, fields
 from lexidb.lexicon.state import State, Word
 
 Side = Literal["file", "dataset"]
-
-
-class Clash(NamedTuple):
-    what: str
-    field: str
-    in_dataset: str
-    in_file: str
-    """Both are worded to stand in a sentence."""
-    why: str = ""
 
 
 def merge(

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, NotFound, suggestion
 from lexidb.lexicon.records import Language
 
 Names = str | Sequence[str] | None
@@ -59,10 +59,10 @@ def choose_names(
                 chosen.update(coded)
                 continue
         if name and len(matches) != 1:
-            raise LexidbError(f"There is no {what} {name!r}.{suggestion(name, known)}")
+            raise NotFound(f"There is no {what} {name!r}.{suggestion(name, known)}")
         chosen.update(matches)
     if not chosen:
-        raise LexidbError(f"Name at least one {what}.")
+        raise BadArgument(f"Name at least one {what}.")
     return [name for name in known if name in chosen]
 
 

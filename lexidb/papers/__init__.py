@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexidb.db.engine import Database
-from lexidb.errors import LexidbError
+from lexidb.errors import NotFound
 from lexidb.jobs.importing import import_file
 from lexidb.jobs.importing.catalogue import entry
 from lexidb.jobs.importing.fetching import download
@@ -48,5 +48,5 @@ def _source(name: str, data: Path | None) -> Path:
         return download(name)
     path = data / entry(name).path
     if not path.is_file():
-        raise LexidbError(f"{data} does not hold {entry(name).path}.")
+        raise NotFound(f"{data} does not hold {entry(name).path}.")
     return path

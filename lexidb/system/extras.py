@@ -3,13 +3,13 @@
 import sys
 from importlib.util import find_spec
 
-from lexidb.errors import LexidbError
+from lexidb.errors import NotInstalled, command, option
 
 EXTRAS = {
-    "dask": ("distributed", "--scheduler"),
+    "dask": ("distributed", option("scheduler")),
     "docx": ("docx", "A Word document"),
     "postgres": ("psycopg", "Postgres"),
-    "reproduce": ("matplotlib", "`lexidb reproduce`"),
+    "reproduce": ("matplotlib", command("reproduce")),
 }
 """For each extra, a module that it brings, and what needs it."""
 
@@ -19,7 +19,7 @@ def require(extra: str) -> None:
     module, use = EXTRAS[extra]
     if find_spec(module) is None:
         python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        raise LexidbError(
+        raise NotInstalled(
             f'{use} needs the "{extra}" extra. Add it with: '
             f'{python} -m pip install "lexidb[{extra}]"'
         )

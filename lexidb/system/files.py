@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from lexidb.errors import LexidbError
+from lexidb.errors import LexidbError, OutOfReach
 
 WINDOWS = os.name == "nt"
 _PAUSES = (0.05, 0.2, 0.75)
@@ -46,7 +46,7 @@ def drafts_for(path: Path) -> Iterator[Path]:
         finally:
             shutil.rmtree(folder, ignore_errors=True)
     except OSError as error:
-        raise LexidbError(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise OutOfReach(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
 def put_in_place(drafts: Mapping[Path, Path]) -> None:
@@ -69,7 +69,7 @@ def failure(verb: str, path: Path, error: OSError) -> LexidbError:
     message = f"Cannot {verb} {path}: {error.strerror or error}."
     if WINDOWS and isinstance(error, PermissionError):
         message += " If Excel or another program has it open, close it there and try again."
-    return LexidbError(message)
+    return OutOfReach(message)
 
 
 def takes_new_files(folder: Path) -> bool:

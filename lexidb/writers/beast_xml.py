@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable
 from lexidb.writers.matrix import Matrix
 from lexidb.writers.publication import Publication, write_lines
 
@@ -34,7 +34,7 @@ _INGROUP = """\
 def write(publication: Publication, path: Path) -> list[str]:
     matrix = Matrix(publication, ascertainment=True)
     if len(matrix.taxa) < _FEWEST_LANGUAGES:
-        raise LexidbError(f"An analysis for BEAST takes at least {_FEWEST_LANGUAGES} languages.")
+        raise Unsuitable(f"An analysis for BEAST takes at least {_FEWEST_LANGUAGES} languages.")
     named = zip(matrix.taxa, publication.lexicon.languages.name, strict=True)
     ingroup = [
         f'<taxon id="{x}" spec="Taxon"/>' for x, own in named if own not in publication.outgroup

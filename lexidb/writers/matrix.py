@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable
 from lexidb.lexicon.model import Lexicon
 from lexidb.writers.names import plain_names, taxon_names, write_name_map
 from lexidb.writers.publication import Publication, lost_links
@@ -35,7 +35,7 @@ class Matrix:
         }
         self.columns = [column for own in self._meanings.values() for column in own]
         if not self.columns:
-            raise LexidbError("No word is certainly in a cognate set, so there is no matrix.")
+            raise Unsuitable("No word is certainly in a cognate set, so there is no matrix.")
 
     def comments(self) -> Iterator[str]:
         """What leads from the file back to the source, the languages and the sets."""

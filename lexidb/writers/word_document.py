@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from lexidb.errors import LexidbError
+from lexidb.errors import OverLimit, option
 from lexidb.system.extras import require
 from lexidb.writers.paper_tables import LEGEND, PaperTable, tables
 from lexidb.writers.publication import Publication
@@ -25,9 +25,9 @@ def write(publication: Publication, path: Path) -> list[str]:
 
     pages = [page for table in tables(publication) for page in table.pages()]
     if (cells := sum(len(page.rows) * len(page.header) for page in pages)) > MOST_CELLS:
-        raise LexidbError(
+        raise OverLimit(
             f"These tables have {cells:,} cells, and a Word document takes {MOST_CELLS:,}. Choose "
-            "some languages with --languages, or export to tables-xlsx."
+            f"some languages with {option('languages')}, or export to tables-xlsx."
         )
     document = Document()
     section, properties = document.sections[0], document.core_properties

@@ -7,7 +7,7 @@ from lexidb.db.circulation import merged_files
 from lexidb.db.engine import Connection
 from lexidb.db.load_state import load_state
 from lexidb.db.revisions import Revision, list_revisions, revision_of
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile, Conflict
 from lexidb.jobs.editing.returned import Edited, check_dataset
 from lexidb.jobs.editing.sets.labels import Label, Labels, Place, Places
 from lexidb.jobs.editing.unrecorded import as_merged, steps
@@ -41,7 +41,7 @@ class ReturnedDecisions:
         )
         named = {own.word_id for own in file.decisions}.union(*(own.word_ids for own in file.sets))
         if unknown := named - self._original.words.keys():
-            raise LexidbError(f"{name} is damaged: {head.dataset} had no word {min(unknown)}.")
+            raise BadFile(f"{name} is damaged: {head.dataset} had no word {min(unknown)}.")
         self._decided = {
             key: _Decided(None if at is None else self._name_of(at), loan, clean(note))
             for key, at, loan, note in file.decisions
@@ -65,7 +65,7 @@ class ReturnedDecisions:
         ]
         for own in (x for x in lines.latest(files) if copy and x.held["file"]["copy"] == copy):
             if saved < own.held["file"]["saved"]:
-                raise LexidbError(
+                raise Conflict(
                     f"{self._name} was saved before {own.name}, which is merged already and has "
                     "the same reader's later decisions. Nothing was stored."
                 )

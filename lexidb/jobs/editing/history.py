@@ -15,8 +15,8 @@ from lexidb.db.revisions import (
     split_revision,
 )
 from lexidb.db.store_revision import NewRevision
-from lexidb.errors import LexidbError
-from lexidb.jobs.editing.revising import Revised
+from lexidb.errors import BadArgument, NotFound, command
+from lexidb.jobs.editing.revising import Revised, check_revision
 from lexidb.jobs.editing.targets import find_word
 from lexidb.lexicon.changes import Difference, differences
 from lexidb.lexicon.state import State
@@ -49,7 +49,7 @@ def log(db: Database, dataset: str, word: str | int | None = None) -> list[LogEn
             LogEntry._make((*rows[n - 1], _of_word(connection, head, n, key))) for n in numbers
         ]
     if not any(entry.differences for entry in entries):
-        raise LexidbError(f"{head.dataset} has never had a word {key}.")
+        raise NotFound(f"{head.dataset} has never had a word {key}.")
     return [entry for entry in entries if entry.differences]
 
 
@@ -89,7 +89,7 @@ def diff_revisions(db: Database, before: str, after: str | None = None) -> list[
         old = find_revision(connection, before)
         new = find_revision(connection, after or old.dataset)
         if old.dataset_id != new.dataset_id:
-            raise LexidbError(f"{before} and {after} are not revisions of one dataset.")
+            raise BadArgument(f"{before} and {after} are not revisions of one dataset.")
         return differences(load_state(connection, old), load_state(connection, new))
 
 
@@ -100,14 +100,18 @@ def revert(
     message: str | None = None,
     author: str | None = None,
     dry_run: bool = False,
+    expected_revision: int | None = None,
 ) -> Revised:
     """Make a new revision that is equal to `NAME@N`, with the same word_ids."""
     writes = db.exists() and not dry_run
     with db.write(f"The return to {revision} is stored.") if writes else db.read() as connection:
         target = find_revision(connection, revision)
         if split_revision(revision, dataset_names(connection))[1] is None:
-            raise LexidbError(f"Say which revision, as in {revision}@1. `lexidb log` lists them.")
+            raise BadArgument(
+                f"Say which revision, as in {revision}@1. {command('log')} lists them."
+            )
         head = revision_of(connection, target.dataset_id)
+        check_revision(head, expected_revision)
         old, new = load_state(connection, head), load_state(connection, target)
         if (found := differences(old, new)) and not dry_run:
             next_one = NewRevision(connection, head)

@@ -9,7 +9,8 @@ from lexidb.db.load_state import load_state, words_in_sets
 from lexidb.db.revisions import find_dataset, revision_of
 from lexidb.db.sources import add_source
 from lexidb.db.store_revision import NewRevision
-from lexidb.jobs.editing.revising import Revised, checked_differences, mismatches
+from lexidb.errors import BadArgument
+from lexidb.jobs.editing.revising import Revised, check_revision, checked_differences, mismatches
 from lexidb.jobs.editing.targets import find_word
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import Names, choose_names
@@ -20,9 +21,10 @@ from lexidb.lexicon.state import SetName, set_names
 class Loaded:
     """An edit changes `new`, which starts as `old`. Both have every language and meaning."""
 
-    def __init__(self, connection: Connection, dataset: str) -> None:
+    def __init__(self, connection: Connection, dataset: str, expected: int | None) -> None:
         self.connection = connection
         self.head = revision_of(connection, find_dataset(connection, dataset).id)
+        check_revision(self.head, expected)
         self.remarks: list[str] = []
         self.file: tuple[str, ReadFile] | None = None
         """The source that new words or segments come from, with its name."""
@@ -32,18 +34,19 @@ class Loaded:
         self.old = load_state(self.connection, self.head, **only)
         self.new = self.old.copy()
 
-    def find_word(self, target: str) -> tuple[int, int]:
-        return find_word(self.connection, self.head, target)
+    def find_word(self, target: int | str) -> tuple[int, int]:
+        return find_word(self.connection, self.head, str(target))
 
-    def load_word(self, target: str) -> int:
+    def load_word(self, target: int | str) -> int:
         """With the other words of its meaning."""
         key, meaning = self.find_word(target)
         self.load(meaning_id=[meaning])
         return key
 
-    def load_words(self, targets: Iterable[str]) -> list[int]:
+    def load_words(self, targets: Iterable[int | str]) -> list[int]:
         """With the other words of their meanings, and of their sets that span meanings."""
-        found = dict(map(self.find_word, targets))
+        if isinstance(targets, str) or not (found := dict(map(self.find_word, targets))):
+            raise BadArgument("Give a list of at least one word.")
         self.load(meaning_id=list(found.values()))
         sets = (m.set for key in found for m in self.old.words[key].sets)
         if self.head.gold and (labels := {name.label for name in sets if not name.meaning}):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Set
 from typing import NamedTuple
 
-from lexidb.errors import LexidbError
+from lexidb.errors import Message, NeedsChoice, command, option
 from lexidb.jobs.editing.returned import Edited
 from lexidb.lexicon.lines import FEW
 from lexidb.lexicon.names import listed
@@ -51,9 +51,13 @@ def spare(name: str, file: Edited, dataset: State, keep_all: bool) -> Spared:
     ]
     what = f"has no word of {', or of '.join(whole)}" if whole else "lacks some rows"
     cure = (
-        "" if keep_all else " If they are to be deleted, give --allow-deletions to `lexidb update`."
+        ""
+        if keep_all
+        else f" If they are to be deleted, give {option('allow_deletions')} to {command('update')}."
     )
-    return Spared(words, names, f"{name} {what}. The dataset keeps those {count:,} word(s).{cure}")
+    return Spared(
+        words, names, Message(f"{name} {what}. The dataset keeps those {count:,} word(s).{cure}")
+    )
 
 
 def check_deletions(name: str, dataset: State, gone: Collection[int], dry_run: bool) -> list[str]:
@@ -62,9 +66,10 @@ def check_deletions(name: str, dataset: State, gone: Collection[int], dry_run: b
         return []
     warning = (
         f"{name} lacks {len(gone):,} of the dataset's {len(dataset.words):,} words. If it is only "
-        "a part of the list, give --keep-missing to `lexidb update`, which takes its edits and "
-        "deletes nothing. If those words are to be deleted, give --allow-deletions."
+        f"a part of the list, give {option('keep_missing')} to {command('update')}, which takes "
+        "its edits and deletes nothing. If those words are to be deleted, give "
+        f"{option('allow_deletions')}."
     )
     if dry_run:
-        return [warning]
-    raise LexidbError(f"{warning} Nothing was stored. --dry-run lists them.")
+        return [Message(warning)]
+    raise NeedsChoice(f"{warning} Nothing was stored. {option('dry_run')} lists them.")

@@ -1,6 +1,5 @@
 """From what a user names, a dataset or a file, to a stored dataset that is up to date with it."""
 
-import shlex
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from lexidb.db.engine import Database, Row
 from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.revisions import Revision, find_revision, split_revision
 from lexidb.db.sources import last_of_name
-from lexidb.errors import LexidbError, NeedsOption, suggestion
+from lexidb.errors import LexidbError, Message, NeedsOption, NotFound, command, suggestion
 from lexidb.jobs.editing.revising import Revised
 from lexidb.jobs.importing import SAMPLE, ImportReport, import_file, stored_origins
 from lexidb.jobs.importing.catalogue import catalogue
@@ -61,20 +60,20 @@ def dataset_for(db: Database, name_or_path: str | Path) -> Opened:
     if name == SAMPLE and not path.is_file():
         report = import_file(db, SEEDS / "sample.tsv", name=SAMPLE)
     elif name in catalogue() and not path.is_file() and not any(path.glob("*metadata.json")):
-        raise LexidbError(f"{name} is not stored yet. Download it with: lexidb fetch {name}")
+        raise NotFound(f"{name} is not stored yet. Download it with {command('fetch', name)}.")
     elif name and path.exists():
         try:
             if found := _merged(db, path, {row.id for row in origins.values()}):
                 return found
             report = import_file(db, path)
         except NeedsOption as error:  # Only the commands for reading have those options.
-            raise LexidbError(
-                f"{error}\nGive such options to: lexidb import {shlex.quote(str(path))}\n"
-                "Then repeat this command."
+            raise NeedsOption(
+                f"{error.message}\nGive such options to {command('import', path)}, and then repeat "
+                "this command."
             ) from None
     else:
         hint = suggestion(name, {*origins, SAMPLE})
-        raise LexidbError(f"There is no dataset or file named {name!r}.{hint}")
+        raise NotFound(f"There is no dataset or file named {name!r}.{hint}")
     return Opened(
         report.dataset, report if report.outcome != "unchanged" or report.remarks else None
     )
@@ -105,10 +104,11 @@ def _merged(db: Database, path: Path, firsts: set[int]) -> Opened | None:
     try:
         revised = update(db, last.name, path)
     except LexidbError as error:
-        error.add_note(
-            f"It is taken for a later state of {last.name}: see `lexidb update`. To keep it apart, "
-            f"give it a name: lexidb import {shlex.quote(str(path))} --name NAME"
+        note = (
+            f"It is taken for a later state of {last.name}: see {command('update')}. To keep it "
+            f"apart, give it a name with {command('import', path, name='NAME')}."
         )
+        error.add_note(Message(note))
         raise
     return _opened(
         db, last, records.sha256, revised if revised.differences or revised.remarks else None

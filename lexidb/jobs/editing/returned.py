@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from lexidb.db.engine import Connection
 from lexidb.db.revisions import Revision, datasets_with_revision
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile
 from lexidb.jobs.editing.sets.labels import Labels
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.lines import Arrival, MergedFile
@@ -83,9 +83,9 @@ def check_dataset(
     cure = (
         f"It belongs to {found[0]}, so name that dataset."
         if found
-        else "Keep the file as it is, and merge it in the database that it came from (see --db)."
+        else "Keep the file as it is, and merge it in the database that it came from."
     )
-    raise LexidbError(
+    raise BadFile(
         f"{name} comes from another dataset than {head.dataset}, or from a copy of it that has "
         f"gone its own way, so nothing was stored. {cure}"
     )

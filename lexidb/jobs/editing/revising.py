@@ -1,14 +1,22 @@
 """What every change to a dataset ends with: its checks, its revision and its account."""
 
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lexidb.errors import LexidbError
+from lexidb.db.revisions import Revision
+from lexidb.errors import (
+    BadArgument,
+    Clash,
+    Clashing,
+    NeedsChoice,
+    OverLimit,
+    StaleRevision,
+    command,
+    option,
+)
 from lexidb.lexicon.changes import Difference, describe, differences
 from lexidb.lexicon.lines import MergedFile
-from lexidb.lexicon.merge import Clash
 from lexidb.lexicon.records import Note
 from lexidb.lexicon.state import State, Word
 from lexidb.readers import limits
@@ -33,6 +41,12 @@ class Revised:
     """Whether a file had edits or cells that were not compared, whatever came of them."""
 
 
+def check_revision(head: Revision, expected: int | None) -> None:
+    """Within the transaction that stores the change."""
+    if expected is not None and expected != head.number:
+        raise StaleRevision(head.dataset, expected, head.number)
+
+
 def refuse_clashes(name: str, clashes: Sequence[Clash], more: str = "") -> None:
     lines = [f"{name} clashes with what the dataset has, so nothing was stored:"]
     shown = clashes[:_CLASHES_SHOWN]
@@ -45,10 +59,11 @@ def refuse_clashes(name: str, clashes: Sequence[Clash], more: str = "") -> None:
     lines += [f"  and {len(clashes) - len(shown):,} more"] * (len(clashes) > len(shown))
     lines.append(
         "Settle these in the file, and update again. Or choose one side for all of them: "
-        "--prefer dataset leaves out just these edits of the file, and --prefer file stores them "
-        "over the dataset's, which stay in its history. Add --dry-run to see the result first."
+        f"{option('prefer', 'dataset')} leaves out just these edits of the file, and "
+        f"{option('prefer', 'file')} stores them over the dataset's, which stay in its history. "
+        f"Add {option('dry_run')} to see the result first."
     )
-    raise LexidbError("\n".join(lines + [more] * bool(more)))
+    raise Clashing("\n".join(lines + [more] * bool(more)), clashes)
 
 
 def refuse_unclear(
@@ -61,15 +76,20 @@ def refuse_unclear(
         "was stored."
     ]
     choices = (
-        f"If it is a later state of that file, give `lexidb update` "
-        f"--continues {shlex.quote(earlier.name)}. Then what the file no longer has is taken back:",
-        "If it is another copy, give `lexidb update` --separate. Then the other file's edits stay:",
+        (
+            f"If it is a later state of that file, give {command('update')} "
+            f"{option('continues', earlier.name)}. Then what the file no longer has is taken back:"
+        ),
+        (
+            f"If it is another copy, give {command('update')} {option('separate')}. Then the other "
+            "file's edits stay:"
+        ),
     )
     for choice, (found, clashes) in zip(choices, readings, strict=True):
         texts = [f"a clash over {x.what}, {x.field}" for x in clashes] + list(map(describe, found))
         more = [f"and {len(texts) - _CHANGES_SHOWN:,} more"] * (len(texts) > _CHANGES_SHOWN)
         lines += [choice, *(f"  {text}" for text in texts[:_CHANGES_SHOWN] + more or ["no change"])]
-    raise LexidbError("\n".join(lines))
+    raise NeedsChoice("\n".join(lines))
 
 
 def checked_differences(old: State, new: State, is_whole: bool) -> list[Difference]:
@@ -117,15 +137,15 @@ def _check_limits(old: State, new: State) -> None:
         *(x.name for x in new.meanings.values()),
     ):
         if not 0 < len(name) <= limits.NAME_CHARACTERS:
-            raise LexidbError(f"A name has from 1 to {limits.NAME_CHARACTERS} characters.")
+            raise OverLimit(f"A name has from 1 to {limits.NAME_CHARACTERS} characters.")
     for key, word in new.words.items():
         if word is old.words.get(key):
             continue
         lengths = [len(x.segments) for x in (word.spelling, word.phonetic) if x]
         if not lengths or not all(lengths):
-            raise LexidbError(f"{new.title(word)} would have no sounds.")
+            raise BadArgument(f"{new.title(word)} would have no sounds.")
         if max(lengths) > limits.WORD_SEGMENTS or len(word.form) > limits.CELL_CHARACTERS:
-            raise LexidbError(
+            raise OverLimit(
                 f"A word has at most {limits.WORD_SEGMENTS} segments and "
                 f"{limits.CELL_CHARACTERS:,} characters: {new.title(word)[:80]}"
             )

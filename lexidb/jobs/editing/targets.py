@@ -3,7 +3,7 @@
 from lexidb.db.engine import Connection
 from lexidb.db.load_state import load_state
 from lexidb.db.revisions import Revision
-from lexidb.errors import LexidbError
+from lexidb.errors import NotFound
 from lexidb.lexicon.names import choose_names, name_key
 from lexidb.lexicon.state import State
 
@@ -21,7 +21,7 @@ def find_word(connection: Connection, revision: Revision, text: str) -> tuple[in
     if state.words:
         return int(text), state.words[int(text)].meaning
     if ":" not in text:
-        raise LexidbError(
+        raise NotFound(
             f"{revision.dataset} has no word {text}. Give a word_id, or LANGUAGE:MEANING."
         )
     language, rest = _split(state, "language", text)
@@ -32,7 +32,7 @@ def find_word(connection: Connection, revision: Revision, text: str) -> tuple[in
     if len(found) != 1:
         choices = ", ".join(f"{key} ({own[key]})" for key in own)
         hint = f" Give a word_id: {choices}." if own else ""
-        raise LexidbError(f"{text!r} fits {'several words' if found else 'no word'}.{hint}")
+        raise NotFound(f"{text!r} fits {'several words' if found else 'no word'}.{hint}")
     return found[0], meaning
 
 

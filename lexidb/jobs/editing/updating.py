@@ -1,6 +1,5 @@
 """`lexidb update`: merging an edited file into its dataset."""
 
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,14 +9,14 @@ from lexidb.db.load_state import load_state
 from lexidb.db.revisions import Revision, datasets_with_revision, find_dataset, revision_of
 from lexidb.db.sources import add_source
 from lexidb.db.store_revision import NewRevision
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, Conflict, NotFound, option, suggestion
 from lexidb.jobs.editing.decisions import ReturnedDecisions
 from lexidb.jobs.editing.exports.finding import origin_of, stamped_export, unstamped_export
 from lexidb.jobs.editing.merging import Merging, Missing, Situation
 from lexidb.jobs.editing.missing_rows import check_deletions
 from lexidb.jobs.editing.places import place_of
 from lexidb.jobs.editing.returned import Outcome, Returned
-from lexidb.jobs.editing.revising import Revised, refuse_clashes, refuse_unclear
+from lexidb.jobs.editing.revising import Revised, check_revision, refuse_clashes, refuse_unclear
 from lexidb.jobs.editing.sheets.history import sheets_of
 from lexidb.jobs.editing.sheets.returned import ReturnedSheet
 from lexidb.jobs.importing import collector_paused
@@ -45,6 +44,7 @@ def update(
     dry_run: bool = False,
     options: ReadOptions = DEFAULTS,
     place: Path | None = None,
+    expected_revision: int | None = None,
 ) -> Revised:
     """Store what has changed in a file since it was exported, imported or last merged.
 
@@ -55,18 +55,20 @@ def update(
     for the path of a file that was written only to be read here.
     """
     if prefer not in (None, "file", "dataset"):
-        raise LexidbError(f"--prefer is file or dataset, not {prefer!r}.")
+        raise BadArgument(f"{option('prefer')} is file or dataset, not {prefer!r}.")
     if continues is not None and separate:
-        raise LexidbError("Give --continues or --separate, not both.")
+        raise BadArgument(f"Give {option('continues')} or {option('separate')}, not both.")
     if allow_deletions and keep_missing:
-        raise LexidbError("Give --allow-deletions or --keep-missing, not both.")
+        raise BadArgument(
+            f"Give {option('allow_deletions')} or {option('keep_missing')}, not both."
+        )
     missing: Missing = "delete" if allow_deletions else "keep" if keep_missing else "usual"
     name = file_name(Path(path))
     arrival = Arrival(name, place_of(db, place or Path(path)), author or "", {})
     earlier = None
     if continues is not None:
         earlier = Arrival(file_name(Path(continues)), place_of(db, Path(continues)), "", {})
-    job = _Update(arrival, prefer, earlier, separate, missing, dry_run)
+    job = _Update(arrival, prefer, earlier, separate, missing, dry_run, expected_revision)
     with collector_paused():
         with db.read() as connection:
             head = revision_of(connection, find_dataset(connection, dataset).id)
@@ -83,6 +85,7 @@ class _Update:
     separate: bool
     missing: Missing
     dry_run: bool
+    expected: int | None
 
     def read(
         self, connection: Connection, head: Revision, path: Path, options: ReadOptions
@@ -115,8 +118,9 @@ class _Update:
         """Against the newest revision, which another writer may have made since `seen`."""
         name = self.arrival.name
         if find_dataset(connection, seen.dataset).id != seen.dataset_id:
-            raise LexidbError(f"{seen.dataset} was replaced while {name} was being read.")
+            raise Conflict(f"{seen.dataset} was replaced while {name} was being read.")
         head = revision_of(connection, seen.dataset_id)
+        check_revision(head, self.expected)
         self.arrival = arrival = self.arrival._replace(author=self.arrival.author or file.author)
         recorded = merged_files(connection, head.dataset_id, origin=file.origin)
         files = file.earlier_files(connection, recorded, arrival)
@@ -176,9 +180,7 @@ class _Update:
             if isinstance(file, ReturnedSheet) and file.first_name == name:
                 return [None]
             hint = suggestion(name, {x.name for x in latest(files)})
-            raise LexidbError(
-                f"No copy of this file has been merged under the name {name!r}.{hint}"
-            )
+            raise NotFound(f"No copy of this file has been merged under the name {name!r}.{hint}")
         usual = file.readings(files, self.arrival)[0]
         return [usual if usual in own else own[0]]
 
@@ -217,5 +219,5 @@ def _hint(merging: Merging, files: list[MergedFile]) -> str:
     name = latest(files)[0].name
     return (
         f"This file is taken for a copy of its own. If it is instead a later state of {name}, add "
-        f"--continues {shlex.quote(name)}, which also takes back the edits that it lacks."
+        f"{option('continues', name)}, which also takes back the edits that it lacks."
     )

@@ -9,7 +9,7 @@ from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.models import find_model, model_versions
 from lexidb.db.revisions import find_dataset
 from lexidb.db.runs import find_run
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument, Conflict, Unsuitable, option
 from lexidb.jobs.editing.exports.records import keep_run
 from lexidb.lexicon.names import listed
 
@@ -29,10 +29,10 @@ def delete_dataset(db: Database, name: str, *, with_runs: bool = False) -> list[
         dataset = find_dataset(connection, name)
         runs = deleting.runs_of_dataset(connection, dataset.id)
         if runs and not with_runs:
-            raise LexidbError(
+            raise Unsuitable(
                 f"{name} has runs ({listed(list(map(str, runs)))}), so nothing was deleted. "
-                "--with-runs deletes them too, with the words, your judgements and their history. "
-                "That cannot be undone, so first make a copy of the database."
+                f"{option('with_runs')} deletes them too, with the words, your judgements and "
+                "their history. That cannot be undone, so first make a copy of the database."
             )
         _delete_runs(connection, runs)
         deleting.delete_dataset(connection, dataset.id)
@@ -45,12 +45,12 @@ def delete_model(db: Database, name: str, version: int | None = None) -> int:
         model = find_model(connection, name, version)
         versions = sorted(model_versions(connection, name).values())
         if version is None and len(versions) > 1:
-            raise LexidbError(
+            raise BadArgument(
                 f"{name} has several versions. Name one, such as {name}@{versions[0]}."
             )
         if runs := deleting.runs_of_model(connection, model.id):
             numbers = listed(list(map(str, runs)))
-            raise LexidbError(
+            raise Unsuitable(
                 f"{name}@{model.version} belongs to runs ({numbers}), and stays as long as they do."
             )
         deleting.delete_model(connection, model.id)
@@ -69,5 +69,5 @@ def _transaction(db: Database) -> Iterator[Connection]:
 def _delete_runs(connection: Connection, runs: Sequence[int]) -> None:
     for run_id in runs:
         if find_run(connection, run_id).status == "running":
-            raise LexidbError(f"Run {run_id} is still running. Stop it first.")
+            raise Conflict(f"Run {run_id} is still running. Stop it first.")
         deleting.delete_run(connection, run_id)

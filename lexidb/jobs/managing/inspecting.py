@@ -10,7 +10,7 @@ from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.load_state import load_state
 from lexidb.db.models import find_model, load_model, model_names
 from lexidb.db.revisions import dataset_names, find_dataset, find_revision, split_revision
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, NotFound, suggestion
 from lexidb.jobs.editing.targets import find_name
 from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.lexicon.changes import word_rows
@@ -22,7 +22,7 @@ from lexidb.lexicon.trained import GAP
 def listing(db: Database, what: str) -> Listing:
     """One of LISTINGS."""
     if what not in LISTINGS:
-        raise LexidbError(f"There is no list of {what!r}.{suggestion(what, LISTINGS)}")
+        raise NotFound(f"There is no list of {what!r}.{suggestion(what, LISTINGS)}")
     mark_dead_runs(db)
     with db.read() as connection:
         return LISTINGS[what](connection)
@@ -32,7 +32,7 @@ def identify(db: Database, target: Sequence[str]) -> tuple[str, str, int | None]
     """What `[run|dataset|model] NAME` refers to: its kind, its name, and a model's version."""
     *said, name = target
     if said not in ([], ["run"], ["dataset"], ["model"]):
-        raise LexidbError("Name one thing, such as: run 3, dataset dyen, or model day6b@2.")
+        raise BadArgument("Name one thing, such as: run 3, dataset dyen, or model day6b@2.")
     model, at, version = name.rpartition("@")
     numbered = at and version.isdecimal() and len(version) < 10
     as_model = ("model", model, int(version)) if numbered else ("model", name, None)
@@ -44,10 +44,10 @@ def identify(db: Database, target: Sequence[str]) -> tuple[str, str, int | None]
         datasets, models = dataset_names(connection), model_names(connection)
     is_dataset = split_revision(name, datasets)[0] in datasets
     if is_dataset and as_model[1] in models:
-        raise LexidbError(f"{name} is both a dataset and a model. Say which, before the name.")
+        raise BadArgument(f"{name} is both a dataset and a model. Say which, before the name.")
     if not is_dataset and as_model[1] not in models:
         hint = suggestion(name, {*datasets, *models})
-        raise LexidbError(f"There is no run, dataset or model named {name!r}.{hint}")
+        raise NotFound(f"There is no run, dataset or model named {name!r}.{hint}")
     return ("dataset", name, None) if is_dataset else as_model
 
 
@@ -113,7 +113,7 @@ def describe_model(db: Database, name: str, version: int | None, power: int) -> 
         if (cell.part, cell.power, cell.language_a) == ("score", power, ""):
             scores.setdefault(cell.symbol_a, {})[cell.symbol_b] = cell.value
     if not scores:
-        raise LexidbError(f"{name} has no matrix of power {power}.")
+        raise NotFound(f"{name} has no matrix of power {power}.")
     rows = []
     for symbol, row in sorted(scores.items()):
         nearest = sorted(set(row) - {symbol, GAP}, key=lambda other: (-row[other], other))[:5]

@@ -9,7 +9,7 @@ from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.patterns import run_predictions
 from lexidb.db.revisions import Revision, find_revision
 from lexidb.db.runs import PREDICTING, StoredRun, find_run, finished_run, is_run, load_as_run_saw
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, Message, NotFound, Unsuitable, command, option, suggestion
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
@@ -91,16 +91,16 @@ def export(
     publication = replace(publication, origin=origin)
     if not publication.lexicon.words.judged.any():
         if not FORMATS[to].holds_words:
-            raise LexidbError(
+            raise Unsuitable(
                 f"The format {to} needs cognate sets, and these words of {source} have no "
-                f"judgements. `lexidb run {source}` finds sets; then export `latest`."
+                f"judgements. {command('run', source)} finds sets; then export `latest`."
             )
         notes.append("These words have no judgements, so they are written without sets.")
     if FORMATS[to].counts_sets:
         if count := int(loans_of(publication, loans).sum()):
             fate = LOANS[loans or "missing"]
             how = "taken for" if publication.evidence else "marked as"
-            notes.append(f"Words {how} loans ({count:,}) {fate} (see --loans).")
+            notes.append(Message(f"Words {how} loans ({count:,}) {fate} (see {option('loans')})."))
         if to == "newick":
             check_size(publication)
         sets, known = SetSource.of(db, run, publication), whole.lexicon.languages
@@ -134,15 +134,17 @@ def _bits(names: Iterable[str], chosen: list[str]) -> int:
 
 def _check_options(to: str, loans: str | None, outgroup: object, reference: object) -> None:
     if to not in FORMATS:
-        raise LexidbError(f"There is no format named {to!r}.{suggestion(to, FORMATS)}")
+        raise NotFound(f"There is no format named {to!r}.{suggestion(to, FORMATS)}")
     if loans is not None and loans not in LOANS:
-        raise LexidbError(f"--loans cannot be {loans!r}.{suggestion(loans, LOANS)}")
+        raise BadArgument(f"{option('loans')} cannot be {loans!r}.{suggestion(loans, LOANS)}")
     if loans not in (None, "keep") and not FORMATS[to].counts_sets:
-        raise LexidbError(f"--loans is for NEXUS, distances and trees. In {to}, loans are marked.")
+        raise BadArgument(
+            f"{option('loans')} is for NEXUS, distances and trees. In {to}, loans are marked."
+        )
     if outgroup is not None and not FORMATS[to].roots:
-        raise LexidbError(f"--outgroup is for newick and beast-xml, and not for {to}.")
+        raise BadArgument(f"{option('outgroup')} is for newick and beast-xml, and not for {to}.")
     if reference is not None and to != "newick":
-        raise LexidbError(f"--reference is for newick, and not for {to}.")
+        raise BadArgument(f"{option('reference')} is for newick, and not for {to}.")
 
 
 def _origin(revision: Revision, to: str, run: StoredRun | None, judgements: str | None) -> Origin:
@@ -157,7 +159,9 @@ def _publication(
 ) -> tuple[Publication, Revision, Lexicon, StoredRun | None]:
     """Also gives the whole dataset, and the run whose sets these are."""
     if is_run(source) and judgements is not None:
-        raise LexidbError("--judgements is for exporting a dataset. A run has its own sets.")
+        raise BadArgument(
+            f"{option('judgements')} is for exporting a dataset. A run has its own sets."
+        )
     with db.read() as connection:
         run, proposed = find_run(connection, source) if is_run(source) else None, []
         revision = run.seen if run else find_revision(connection, source, judgements)
@@ -168,9 +172,10 @@ def _publication(
         elif run:
             run = finished_run(connection, run.id)
         if run and run.settings.partition == "none":
-            raise LexidbError(
-                f"Run {run.id} has no cognate sets to export, because it was made with --partition "
-                "none. Run it again without that; its scores are in the view pair_scores."
+            raise Unsuitable(
+                f"Run {run.id} has no cognate sets to export, because it was made with "
+                f"{option('partition', 'none')}. Run it again without that; its scores are in the "
+                "view pair_scores."
             )
         whole = not FORMATS[to].counts_sets
         sets = run and load_run_sets(connection, run, morphemes=whole, patterns=whole)

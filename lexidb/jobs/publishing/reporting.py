@@ -10,7 +10,7 @@ from lexidb.db.engine import Database
 from lexidb.db.etymologies import RunMorpheme
 from lexidb.db.models import load_model
 from lexidb.db.runs import StoredRun, finished_run, finished_runs
-from lexidb.errors import LexidbError, OtherModel
+from lexidb.errors import OtherModel, Unsuitable, option
 from lexidb.evaluate.answers import Answers
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.kinship import families_of_run
@@ -62,7 +62,9 @@ def report(
         source = SetSource(db, row, families)
         publication = replace(publication, phylogeny=_tree(source, inherited, reference))
     elif outgroup is not None or reference is not None:
-        raise LexidbError(f"--outgroup and --reference are for the tree. {no_tree}")
+        raise Unsuitable(
+            f"{option('outgroup')} and {option('reference')} are for the tree. {no_tree}"
+        )
     numbers = labels.first_sets(publication.word_sets) if has_sets else None
     verdicts, gold_sets = _against_gold(selection.lexicon, numbers)
     findings = Report(
@@ -104,7 +106,7 @@ def _why_no_tree(inherited: Publication) -> str:
     if len(inherited.lexicon.languages) > MOST_LANGUAGES_IN_TREE:
         return (
             f"The report leaves out the tree of over {MOST_LANGUAGES_IN_TREE:,} languages. "
-            "`lexidb export --to newick` writes it."
+            "An export to newick writes it."
         )
     return ""
 

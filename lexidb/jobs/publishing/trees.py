@@ -11,7 +11,7 @@ import numpy as np
 from lexidb.db.engine import Database
 from lexidb.db.runs import StoredRun
 from lexidb.db.trees import load_tree, store_tree
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument, OverLimit, Unsuitable, option
 from lexidb.evaluate.trees import Agreement, Shape, agreement
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.asked import Asked
@@ -67,15 +67,17 @@ def with_outgroup(publication: Publication, outgroup: Names) -> Publication:
         return publication
     chosen = choose_languages(outgroup, publication.lexicon.languages.records().values())
     if len(chosen) == len(publication.lexicon.languages):
-        raise LexidbError("--outgroup names every language. It takes those outside the rest.")
+        raise BadArgument(
+            f"{option('outgroup')} names every language. It takes those outside the rest."
+        )
     return replace(publication, outgroup=chosen)
 
 
 def check_size(publication: Publication) -> None:
     if not 2 <= (count := len(publication.lexicon.languages)) <= MAX_LANGUAGES:
-        raise LexidbError(
+        raise OverLimit(
             f"A tree takes from 2 to {MAX_LANGUAGES:,} languages, not {count:,}. "
-            "Choose them with --languages."
+            f"Choose them with {option('languages')}."
         )
 
 
@@ -113,7 +115,9 @@ def kinship_notes(source: SetSource, publication: Publication) -> list[str]:
 
 def need_sets(publication: Publication) -> None:
     if not publication.lexicon.words.judged.any():
-        raise LexidbError("Every word with a set is a loan, so there is no tree (see --loans).")
+        raise Unsuitable(
+            f"Every word with a set is a loan, so there is no tree (see {option('loans')})."
+        )
 
 
 def _families(source: SetSource, publication: Publication) -> list[FamilyTree]:

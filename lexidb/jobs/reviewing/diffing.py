@@ -13,7 +13,7 @@ from lexidb.db.load_lexicon import load_lexicon, load_names
 from lexidb.db.results import run_words
 from lexidb.db.revisions import find_revision
 from lexidb.db.runs import StoredRun, finished_run
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument, Unsuitable, command
 from lexidb.evaluate.answers import Answers
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.partition.connected import linked
@@ -69,7 +69,9 @@ def diff(
         runs = [None if _is_gold(side) else finished_run(connection, side) for side in sides]
     anchor = runs[0] or runs[1]
     if anchor is None:
-        raise LexidbError("Name a run on at least one side, as in: lexidb diff latest gold")
+        raise BadArgument(
+            f"Name a run on at least one side, as in {command('diff', 'latest', 'gold')}."
+        )
     known: Keys = {}
     old, new = (
         (_run_morphemes if morphemes else _run_places)(db, run, known)
@@ -81,7 +83,7 @@ def diff(
     shared = [(key, old[key], new[key]) for key in old if key in new]
     if not shared:
         what = "morpheme" if morphemes else "word"
-        raise LexidbError(f"There is no {what} that both {names[0]} and {names[1]} have in a set.")
+        raise Unsuitable(f"There is no {what} that both {names[0]} and {names[1]} have in a set.")
     changes = list(_overlaps(shared))
     return Diff(
         names[0],

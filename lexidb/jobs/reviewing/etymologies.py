@@ -5,7 +5,7 @@ from typing import Any
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import RunMorpheme, run_loans, run_morphemes
 from lexidb.db.runs import finished_run, load_as_run_saw
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable, command
 from lexidb.jobs.publications import described_loans
 from lexidb.lexicon.names import choose_names
 from lexidb.writers.publication import Loan
@@ -27,8 +27,8 @@ class Etymologies:
 
     def need_them(self) -> None:
         if not (self._morphemes or self._loans):
-            raise LexidbError(
-                f"Run {self._run} sought no morphemes or loans. `lexidb run` with the adaptive "
+            raise Unsuitable(
+                f"Run {self._run} sought no morphemes or loans. {command('run')} with the adaptive "
                 "scorer does."
             )
 

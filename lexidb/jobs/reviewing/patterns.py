@@ -3,7 +3,7 @@
 from lexidb.db.engine import Database
 from lexidb.db.patterns import run_patterns, run_predictions
 from lexidb.db.runs import FINISHED, PREDICTING, find_run, load_as_run_saw
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable, command
 from lexidb.jobs.patterns import described_patterns, described_predictions
 from lexidb.lexicon.names import choose_names
 from lexidb.writers.paper_tables import PaperTable, pattern_table
@@ -16,7 +16,7 @@ def patterns_of(db: Database, run: int | str, meaning: str | None = None) -> Pap
         row = find_run(connection, run, FINISHED)
         stored, rows = load_as_run_saw(connection, row), run_patterns(connection, row.id)
     if not rows.patterns:
-        raise LexidbError(f"Run {row.id} has no patterns. `lexidb run` finds them in its sets.")
+        raise Unsuitable(f"Run {row.id} has no patterns. {command('run')} finds them in its sets.")
     wanted = set(choose_names([meaning] if meaning else None, stored.meanings.id_of, "meaning"))
     found = [
         x for x in described_patterns(stored, rows) if any(key.meaning in wanted for key in x.sets)

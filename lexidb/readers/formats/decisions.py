@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile
 from lexidb.readers.cells import clean
 from lexidb.readers.source import Source
 
@@ -48,7 +48,7 @@ def read_decisions(path: Path) -> Decisions | None:
     try:
         data = json.loads(source.text)
         if _typed(data[_MARK], int) > _VERSION:
-            raise LexidbError(f"{source.name} is from the report of a later lexidb. Upgrade this.")
+            raise BadFile(f"{source.name} is from the report of a later lexidb. Upgrade this.")
         sets = [
             SeenSet(clean(_typed(own["label"], str)), [_typed(key, int) for key in own["word_ids"]])
             for own in data["sets"]
@@ -60,7 +60,7 @@ def read_decisions(path: Path) -> Decisions | None:
         return Decisions._make([*head, decisions, sets, *marks, source.sha256])
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise LexidbError(
+        raise BadFile(
             f"{source.name} is damaged: {cause}. Keep it, and have its reader save the decisions "
             "again, in the browser that they were made in."
         ) from None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile, NeedsChoice, option
 from lexidb.lexicon.export_cells import CellTable, Columns, ExportCells, Tables
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Note
@@ -57,7 +57,7 @@ def read_export(path: Path, options: ReadOptions) -> ExportCells | None:
     if not chosen:
         return None
     if not any(grid.rows[found[grid.name] + 1 :] for grid in chosen):
-        raise LexidbError(f"{source.name} has a header, but no words.")
+        raise BadFile(f"{source.name} has a header, but no words.")
     tables = [_table(source.name, grid, found[grid.name], notes) for grid in chosen]
     notes += source.notes
     cells = ExportCells(_joined(source.name, tables), notes=notes, sha256=source.sha256)
@@ -154,9 +154,9 @@ def _joined(name: str, tables: list[CellTable]) -> CellTable:
     are_alike = all(table.columns.keys() == tables[0].columns.keys() for table in tables)
     if not are_alike or len(set().union(*stamps)) < sum(map(len, stamps)):
         sheets = ", ".join(repr(table.name) for table in tables)
-        raise LexidbError(
+        raise NeedsChoice(
             f"{name} has the words on several sheets ({sheets}), so nothing was stored. Name the "
-            "one that has your corrections with --sheet."
+            f"one that has your corrections with {option('sheet')}."
         )
     columns = {h: [c for x in tables for c in x.columns[h]] for h in tables[0].columns}
     return CellTable(tables[0].name, columns, [line for x in tables for line in x.lines])
@@ -189,7 +189,7 @@ def _of_cldf(tables: dict[str, CellTable]) -> ExportCells:
     columns, cells = dict(forms.columns), ExportCells(forms, is_cldf=True)
     for kind, (file, reference) in _CLDF_DETAILS.items():
         if file not in tables:
-            raise LexidbError(f"This CLDF export lacks its {file}. Put that back beside forms.csv.")
+            raise BadFile(f"This CLDF export lacks its {file}. Put that back beside forms.csv.")
         cells.details[kind] = tables.pop(file)
         names = _by_id(cells.details[kind], "Name")
         columns[reference] = [names.get(key.strip()) or key for key in _column(forms, reference)]
@@ -212,7 +212,7 @@ def _of_cldf(tables: dict[str, CellTable]) -> ExportCells:
 
 def _column(table: CellTable, header: str) -> list[str]:
     if header not in table.columns:
-        raise LexidbError(f"{table.name} has no column {header}. Put it back, since CLDF needs it.")
+        raise BadFile(f"{table.name} has no column {header}. Put it back, since CLDF needs it.")
     return table.columns[header]
 
 

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile
 from lexidb.jobs.editing.exports.columns import ExportColumns
 from lexidb.lexicon.export_cells import CellTable, Columns, ExportCells
 from lexidb.lexicon.names import listed
@@ -155,7 +155,7 @@ def _check_order(name: str, export: ExportCells, found: CellChanges, naming: lis
         (key, tuple(found.changed[key].get(h, row[h]) for h in naming)) for key, row in rows.items()
     )
     if (lines := sorted(found.lines[key] for key, row in now if row in written))[1:]:
-        raise LexidbError(
+        raise BadFile(
             f"In {name}, the words on lines {listed(list(map(str, lines)))} stand beside the "
             f"{HEADER} of other words, so nothing was stored. Perhaps only some of the columns "
             "were sorted. Undo that in your spreadsheet, or sort those columns back."

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import NotFound, suggestion
 from lexidb.lexicon.export_cells import Columns, ExportCells
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import ALIGNMENTS
@@ -86,5 +86,5 @@ class ExportColumns:
 
 def _header(name: str, headers: list[str], given: str) -> str:
     if (at := find_column(headers, given)) is None:
-        raise LexidbError(f"{name} has no column {given!r}.{suggestion(given, headers)}")
+        raise NotFound(f"{name} has no column {given!r}.{suggestion(given, headers)}")
     return headers[at]

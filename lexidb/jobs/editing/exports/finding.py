@@ -2,7 +2,7 @@
 
 from lexidb.db.engine import Connection
 from lexidb.db.revisions import Revision
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile, Unsuitable, command, option
 from lexidb.jobs.editing.exports.records import export_anew, recorded_exports
 from lexidb.jobs.editing.exports.returned import ReturnedExport
 from lexidb.jobs.editing.exports.stand_ins import by_stand_in
@@ -21,10 +21,10 @@ def origin_of(name: str, file: ExportCells) -> Origin | None:
     stamps = {cell.strip().lower().rpartition("-")[0] for cell in cells}
     origins = {found[0] for stamp in stamps if (found := read_stamp(f"{stamp}-w0"))}
     if len(origins) > 1:
-        raise LexidbError(
+        raise BadFile(
             f"{name} has rows of {len(origins)} exports, as its column {HEADER} shows, so nothing "
             "was stored. Keep this file. Save each export's rows as a file of their own, and "
-            "update from each with --keep-missing."
+            f"update from each with {option('keep_missing')}."
         )
     return origins.pop() if origins else None
 
@@ -39,7 +39,7 @@ def stamped_export(
 ) -> ReturnedExport:
     check_dataset(connection, name, head, origin.revision, origin.digest)
     if (origin.format == "cldf") != file.is_cldf:
-        raise LexidbError(
+        raise BadFile(
             f"{name} was exported as {origin.format}, and is in another format now, so nothing was "
             "stored. Give a CLDF export as its whole folder, and any other as one table."
         )
@@ -51,11 +51,12 @@ def stamped_export(
         return min(found, key=lambda own: own.comparison.size)
     if own := by_stand_in(connection, name, head, file, origin, options):
         return own
-    raise LexidbError(
+    seen = f"{head.dataset}@{origin.revision}"
+    raise Unsuitable(
         f"{name} shows the sets of run {origin.run}, which an earlier release deleted. Without "
-        "them your corrections cannot be told from the run's sets, so nothing was stored. Keep the "
-        f"file as it is. Run `lexidb run {head.dataset}@{origin.revision}` with the options of "
-        "that run, and then repeat this command."
+        "them your corrections cannot be told from the run's sets, so nothing was stored. Keep "
+        f"the file as it is. Run {command('run', seen)} with the options of that run, and then "
+        "repeat this command."
     )
 
 
@@ -74,7 +75,7 @@ def unstamped_export(
     if found and (not found[1:] or found[0][0] < found[1][0]):
         return found[0][1]
     if sum(header_key(header) in OF_A_RUN for header in file.words.columns) > 1:
-        raise LexidbError(
+        raise BadFile(
             f"{name} is an export of a run, but it has no column {HEADER} to say of which. Its "
             "labels would all be taken for your judgements, so nothing was stored. Keep the file. "
             "Export the same run again in the same format, under another name, and then repeat "

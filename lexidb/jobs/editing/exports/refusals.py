@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile, option
 from lexidb.jobs.editing.exports.changes import Cells
 from lexidb.jobs.editing.exports.columns import FIXED, ExportColumns
 from lexidb.lexicon.export_cells import ExportCells
@@ -80,13 +80,13 @@ class Refusals:
         lines += self._faults[:_SHOWN]
         lines += [f"  and {len(self._faults) - _SHOWN:,} more"] * (len(self._faults) > _SHOWN)
         if fixed := list(self._fixed):
-            flags = " ".join(f"--ignore {name}" for name in fixed)
+            flags = " ".join(f"{option('ignore', name)}" for name in fixed)
             lines.append(
                 f"lexidb writes {', '.join(fixed)} only for you to read. A word's set is corrected "
                 f"in {self._columns.headers['cognates']}. When the edits above are undone or made "
                 f"there, update again. To take the file's other edits without them, add {flags}."
             )
-        raise LexidbError("\n".join(lines))
+        raise BadFile("\n".join(lines))
 
     def _is_fixed(self, role: str, row: Cells, cell: str, roles: Mapping[str, str]) -> bool:
         if role == "id":  # It is a number that the export made up.

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from lexidb.db.engine import Connection
 from lexidb.db.revisions import Revision
 from lexidb.db.runs import finished_runs
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable, command, option
 from lexidb.jobs.editing.exports.records import export_anew
 from lexidb.jobs.editing.exports.returned import ReturnedExport
 from lexidb.lexicon.export_cells import ExportCells
@@ -55,16 +55,18 @@ def by_stand_in(
         return beside(run_id, labels)
     doubtful = "morpheme sets and alignments" if labels else "sets and alignments"
     columns = " or ".join(x for x in ("COGIDS", "ALIGNMENT") if x in file.words.columns)
-    raise LexidbError(
-        f"{name} shows the sets of run {origin.run}, which an earlier release deleted. Run "
-        f"{run_id} is like it, but {others:,} words have another {header}, so some of its "
-        f"{doubtful} may differ. Those would pass for your corrections, so nothing was stored. "
-        f"If it had other options, run `lexidb run {head.dataset}@{origin.revision}` with those "
-        "of the deleted run, and repeat this command.\n"
-        f"Otherwise, to see all that would count as corrected, add --ignore {header} "
-        "--dry-run. To store it, leave out --dry-run."
-        + f" Unless you edited {columns}, --ignore that too."
-        * bool(columns)
+    seen = f"{head.dataset}@{origin.revision}"
+    raise Unsuitable(
+        (
+            f"{name} shows the sets of run {origin.run}, which an earlier release deleted. Run "
+            f"{run_id} is like it, but {others:,} words have another {header}, so some of its "
+            f"{doubtful} may differ. Those would pass for your corrections, so nothing was stored. "
+            f"If it had other options, run {command('run', seen)} with those of the deleted run, "
+            "and repeat this command.\nOtherwise, to see all that would count as corrected, add "
+            f"{option('ignore', header)} {option('dry_run')}. To store it, leave out "
+            f"{option('dry_run')}."
+        )
+        + f" Unless you edited {columns}, {option('ignore')} that too." * bool(columns)
     )
 
 

@@ -2,8 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
-from lexidb.errors import LexidbError
+from lexidb.db.etymologies import run_morphemes
+from lexidb.db.results import run_words
+from lexidb.db.runs import finished_run
+from lexidb.errors import Message, Unsuitable, option
 from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.sets.wording import LEFT_UNJUDGED
 from lexidb.lexicon.corrections import Corrections, Part, memberships
@@ -15,20 +19,26 @@ RunSet = tuple[str, list[Part]]
 """A run's label, and the words or the morphemes of one meaning that have it."""
 
 
-def accept(loaded: Loaded, name: str, chosen: Names, replaces: bool) -> str:
-    """For the words that have no judgement or, if it `replaces`, for all. Says what it did."""
-    from lexidb.db.etymologies import run_morphemes
-    from lexidb.db.results import run_words
-    from lexidb.db.runs import finished_run
+@dataclass(frozen=True)
+class AcceptRun:
+    run: int | str
+    meanings: Names = None
+    replace: bool = False
+    """Otherwise it is only for the words that have no judgement."""
 
+    def apply(self, loaded: Loaded) -> str:
+        return _accept(loaded, self.run, self.meanings, self.replace)
+
+
+def _accept(loaded: Loaded, name: int | str, chosen: Names, replaces: bool) -> str:
     run = finished_run(loaded.connection, name)
     if run.seen.dataset_id != loaded.head.dataset_id:
-        raise LexidbError(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
+        raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
     loaded.load(meaning_id=(meanings := loaded.meanings(chosen)))
     lexicon, rows = loaded.new, run_morphemes(loaded.connection, run.id)
     placed = [x for key, x in run_words(loaded.connection, run.id).items() if key in lexicon.words]
     if not (words := {Part(x.word_id): x.label for x in placed if x.label is not None}):
-        raise LexidbError(f"Run {run.id} has no sets for those words.")
+        raise Unsuitable(f"Run {run.id} has no sets for those words.")
     divided = words if any(own[1:] for own in rows.values()) else ()
     morphemes = {Part(key, x.position): x.label for key, *_ in divided for x in rows[key]}
     whole, parts = (_run_sets(lexicon, own) for own in (words, morphemes))
@@ -41,10 +51,11 @@ def accept(loaded: Loaded, name: str, chosen: Names, replaces: bool) -> str:
         _fill_in(sets, parts, run.id)
         loaded.remarks += [LEFT_UNJUDGED.format(waiting)] * bool(waiting)
         if differing:
-            loaded.remarks.append(
+            remark = (
                 f"In {differing:,} meaning(s) your judgements differ from those of run {run.id}. "
-                "They stay as they are, unless you add --replace."
+                f"They stay as they are, unless you add {option('replace')}."
             )
+            loaded.remarks.append(Message(remark))
     return f"Accept the sets of run {run.id} for {len(meanings):,} meaning(s)"
 
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from lexidb.errors import Clash
 from lexidb.jobs.editing.sets.changes import LabelChanges, Move
 from lexidb.jobs.editing.sets.labels import Label, Labels, Past
 from lexidb.jobs.editing.sets.wording import LEFT_UNJUDGED, company, grouped, named
 from lexidb.lexicon.corrections import Corrections, Group, Part, memberships
-from lexidb.lexicon.merge import Clash
 from lexidb.lexicon.sets import NewSets, relabelled, rename_sets
 from lexidb.lexicon.state import Membership, SetName, State
 from lexidb.lexicon.tables import GLOBAL

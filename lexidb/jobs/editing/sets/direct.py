@@ -1,9 +1,10 @@
 """The actions of `lexidb edit` that correct cognate sets, which are named by labels or words."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import AlreadyExists, BadArgument, NotFound, option, suggestion
 from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.sets.wording import named
 from lexidb.lexicon.corrections import Corrections, Part
@@ -15,75 +16,115 @@ from lexidb.readers.cells import clean
 from lexidb.readers.labels import Claim, word_claims
 
 
-class SetEdits:
-    """Each action changes the loaded words, and says what it did."""
+@dataclass(frozen=True)
+class MoveWord:
+    word: int | str
+    target: str
+    """A set, or `new` for one of its own, or `none` to make it unjudged."""
 
-    def __init__(self, loaded: Loaded, meanings: Names) -> None:
-        """`meanings` are those in which to seek a label."""
-        self._loaded, self._meanings = loaded, meanings
-
-    def move(self, target: str, place: str) -> str:
-        loaded = self._loaded
-        (key,) = loaded.load_words([target])
+    def apply(self, loaded: Loaded) -> str:
+        sets, place = _LoadedSets(loaded), self.target
+        (key,) = loaded.load_words([self.word])
         word, part = loaded.old.words[key], Part(key)
         if place.lower() == "new":
-            self._split([key])
+            sets.split([key])
         elif place.lower() == "none" or not word_claims(place):
-            self._sets.leave(part)
+            sets.corrections.leave(part)
         elif ":" not in place or any(name.label == place for name in loaded.set_names):
             for own in _memberships(loaded, key, word_claims(place), must_exist=True):
-                self._sets.move([part._replace(doubtful=own.doubtful)], own.set)
+                sets.corrections.move([part._replace(doubtful=own.doubtful)], own.set)
         else:
             other, meaning = loaded.find_word(place)
             if meaning != word.meaning:
-                raise LexidbError(f"{place} has another meaning. Give the label of its set.")
+                raise BadArgument(f"{place} has another meaning. Give the label of its set.")
             for name in sorted(
-                self._sets.sets_of(Part(other)) or [self._sets.set_for(Part(other))]
+                sets.corrections.sets_of(Part(other)) or [sets.corrections.set_for(Part(other))]
             ):
-                self._sets.move([part], name)
+                sets.corrections.move([part], name)
         return f"Move {loaded.old.title(word)} to the set {place}"
 
-    def merge_sets(self, *texts: str) -> str:
-        *others, kept = self._load_sets(texts)
+
+@dataclass(frozen=True)
+class MergeSets:
+    sets: Sequence[str]
+    """The last keeps its label."""
+    meanings: Names = None
+    """Those in which to seek a label, if labels restart for each meaning."""
+
+    def apply(self, loaded: Loaded) -> str:
+        sets = _LoadedSets(loaded, self.meanings)
+        *others, kept = sets.load_sets(self.sets)
         others = [name for name in dict.fromkeys(others) if name != kept]
-        self._check_meanings({key for name in (*others, kept) for key in self._sets.members[name]})
-        self._sets.merge_sets(others, kept)
+        sets.check_meanings(
+            {key for name in (*others, kept) for key in sets.corrections.members[name]}
+        )
+        sets.corrections.merge_sets(others, kept)
         return f"Merge the set(s) {', '.join(name.label for name in others)} into {kept.label}"
 
-    def split(self, *targets: str) -> str:
-        self._check_meanings(keys := self._loaded.load_words(targets))
-        return f"Make the set {self._split(keys).label} of {named(self._loaded.old, keys)}"
 
-    def confirm(self, *texts: str) -> str:
-        names = self._load_sets(texts)
-        self._sets.check({key for name in names for key in self._sets.members[name]})
+@dataclass(frozen=True)
+class SplitWords:
+    words: Sequence[int | str]
+
+    def apply(self, loaded: Loaded) -> str:
+        sets = _LoadedSets(loaded)
+        sets.check_meanings(keys := loaded.load_words(self.words))
+        return f"Make the set {sets.split(keys).label} of {named(loaded.old, keys)}"
+
+
+@dataclass(frozen=True)
+class ConfirmSets:
+    sets: Sequence[str]
+    meanings: Names = None
+
+    def apply(self, loaded: Loaded) -> str:
+        sets = _LoadedSets(loaded, self.meanings)
+        names = sets.load_sets(self.sets)
+        sets.corrections.check({key for name in names for key in sets.corrections.members[name]})
         return f"Confirm the set(s) {', '.join(name.label for name in names)}"
 
-    def rename_set(self, text: str, label: str) -> str:
-        (name,) = self._load_sets([text])
-        new = name._replace(label=(label := clean(label)), twin=0)
+
+@dataclass(frozen=True)
+class RenameSet:
+    set: str
+    label: str
+    meanings: Names = None
+
+    def apply(self, loaded: Loaded) -> str:
+        sets = _LoadedSets(loaded, self.meanings)
+        (name,) = sets.load_sets([self.set])
+        new = name._replace(label=(label := clean(self.label)), twin=0)
         if word_claims(label) != (Claim(label, is_loan=name.loan),):
-            raise LexidbError(f"In a sheet, {label!r} would mean something else. Choose another.")
-        if new != name and self._sets.members[new]:
-            raise LexidbError(f"There is a set {label!r}. `edit DATASET merge-sets` joins the two.")
-        rename_sets(self._loaded.new, {name: new})
+            raise BadArgument(f"In a sheet, {label!r} would mean something else. Choose another.")
+        if new != name and sets.corrections.members[new]:
+            raise AlreadyExists(
+                f"There is a set {label!r}. `edit DATASET merge-sets` joins the two."
+            )
+        rename_sets(loaded.new, {name: new})
         return f"Rename the set {name.label} to {label}"
 
+
+class _LoadedSets:
+    def __init__(self, loaded: Loaded, meanings: Names = None) -> None:
+        self._loaded, self._meanings = loaded, meanings
+
     @cached_property
-    def _sets(self) -> Corrections:
+    def corrections(self) -> Corrections:
         """Of the words that have been loaded."""
         return Corrections(self._loaded.new, self._loaded.new_sets)
 
-    def _split(self, keys: list[int]) -> SetName:
-        name = self._sets.split([Part(key) for key in keys])
-        self._sets.unlink(name, self._loaded.old.words)
+    def split(self, keys: list[int]) -> SetName:
+        name = self.corrections.split([Part(key) for key in keys])
+        self.corrections.unlink(name, self._loaded.old.words)
         return name
 
-    def _load_sets(self, texts: Sequence[str]) -> list[SetName]:
+    def load_sets(self, texts: Sequence[str]) -> list[SetName]:
         """Each is given by its label, or by one of its words."""
+        if not texts or isinstance(texts, str):
+            raise BadArgument("Give a list of at least one set.")
         loaded = self._loaded
         loaded.load()
-        labels = {name.label for name in self._sets.members}
+        labels = {name.label for name in self.corrections.members}
         words = {x: loaded.find_word(x) for x in texts if ":" in x and x not in labels}
         meanings = {meaning for _, meaning in words.values()}
         meanings |= set(loaded.meanings(self._meanings) if self._meanings else ())
@@ -94,20 +135,20 @@ class SetEdits:
 
     def _set_of(self, key: int) -> SetName:
         """A word that is in none gets one."""
-        lexicon, names = self._loaded.old, sorted(self._sets.sets_of(Part(key)))
+        lexicon, names = self._loaded.old, sorted(self.corrections.sets_of(Part(key)))
         if names[1:]:
-            raise LexidbError(
+            raise BadArgument(
                 f"{lexicon.title(lexicon.words[key])} is in the sets "
                 f"{listed([name.label for name in names])}. Give the label of one."
             )
-        return names[0] if names else self._sets.set_for(Part(key))
+        return names[0] if names else self.corrections.set_for(Part(key))
 
-    def _check_meanings(self, keys: Collection[int]) -> None:
+    def check_meanings(self, keys: Collection[int]) -> None:
         lexicon = self._loaded.old
         meanings = sorted({lexicon.words[key].meaning for key in keys})
         if meanings[1:] and self._loaded.new_sets.scope(meanings[0]) != GLOBAL:
             names = listed([lexicon.meanings[key].name for key in meanings])
-            raise LexidbError(
+            raise BadArgument(
                 f"These words have several meanings ({names}). The dataset's labels restart for "
                 "each meaning, so one set cannot hold them."
             )
@@ -140,7 +181,7 @@ def _memberships(
         name = next((name for name in alike if name.label == claim.label), typed)
         if must_exist and name not in (*alike, *loaded.set_names) and not claim.is_loan:
             hint = suggestion(claim.label, {name.label for name in alike})
-            raise LexidbError(f"There is no set {claim.label!r}.{hint} `new` makes one.")
+            raise NotFound(f"There is no set {claim.label!r}.{hint} `new` makes one.")
         found.append(Membership(name, claim.doubtful, claim.morpheme or 0))
     return found
 
@@ -152,13 +193,13 @@ def _find_set(lexicon: State, label: str, meanings: Collection[int] = ()) -> Set
     found = [name for name in found if name.makes_pairs] or found
     if not found:
         hint = suggestion(label, {name.label for name in names})
-        raise LexidbError(
+        raise NotFound(
             f"There is no set {label!r} in the dataset's judgements.{hint} A run's labels name no "
             "such set, but a word does, as LANGUAGE:MEANING."
         )
     if (scopes := [lexicon.meanings[x.meaning].name for x in found if x.meaning])[1:]:
-        raise LexidbError(
+        raise BadArgument(
             f"The meanings {listed(scopes, 4)} each have a set {label!r}. Name one with "
-            "--meanings, or name the set by one of its words, as LANGUAGE:MEANING."
+            f"{option('meanings')}, or name the set by one of its words, as LANGUAGE:MEANING."
         )
     return found[0]

@@ -9,7 +9,7 @@ from lexidb.db.engine import Connection
 from lexidb.db.results import run_words
 from lexidb.db.runs import finished_runs
 from lexidb.db.sources import notes_of
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile, NeedsChoice, option
 from lexidb.jobs.editing.row_matching import identity
 from lexidb.jobs.editing.sets.labels import Labels
 from lexidb.jobs.editing.sheets.rows import SheetRows, no_form
@@ -45,7 +45,7 @@ def check_rows(connection: Connection, dataset_id: int, name: str, records: Read
     if new := [note for note in bad if (note.kind, note.raw) not in known]:
         lines = (f"  line {x.line}: {x.message}" if x.line else f"  {x.message}" for x in new[:20])
         start = f"{name} has faults that it did not have before, so nothing was stored:"
-        raise LexidbError("\n".join([start, *lines, "Correct them, and update again."]))
+        raise BadFile("\n".join([start, *lines, "Correct them, and update again."]))
 
 
 def check_labels(
@@ -71,11 +71,11 @@ def check_labels(
     )
     for run, sets in _runs(connection, dataset_id):
         if len(shown) > 10 * FEW and agreement(sets) > max(own, _AS_A_RUN * len(shown)):
-            raise LexidbError(
-                f"Nearly all the labels in {name} are the sets of run {run}. They would "
-                "all be taken for your judgements, so nothing was stored. If the file is an "
-                "export of that run, put back the columns that were taken out of it. If you "
-                "have checked all these sets, and they are to replace yours, add --prefer file."
+            raise NeedsChoice(
+                f"Nearly all the labels in {name} are the sets of run {run}. They would all be "
+                "taken for your judgements, so nothing was stored. If the file is an export of "
+                "that run, put back the columns that were taken out of it. If you have checked "
+                f"all these sets, and they are to replace yours, add {option('prefer', 'file')}."
             )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile, LexidbError
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import header_key
@@ -77,7 +77,7 @@ def file_rows(lexicon: Lexicon) -> dict[int, FileRow]:
 
 
 def no_form(line: int | None, title: str) -> LexidbError:
-    return LexidbError(
+    return BadFile(
         f"On line {line}, {title} has no form now, so nothing was stored. Type it again or, to "
         "delete the word, delete its whole row."
     )
