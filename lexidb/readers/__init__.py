@@ -9,7 +9,7 @@ from pathlib import Path
 from lexidb.errors import LexidbError, suggestion
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.records import WordList
-from lexidb.readers.bridge import as_read_file, as_word_list
+from lexidb.readers.bridge import as_word_list
 from lexidb.readers.formats import (
     asjp,
     asjp_table,
@@ -58,9 +58,8 @@ def read_file(
     for option in options.given():
         if option in table.OPTIONS and option not in FORMATS[name].OPTIONS:
             raise LexidbError(f"{flag(option)} does not apply to {source.name}, which is {name}.")
-    records: WordList = FORMATS[name].read(source)
-    layout = records.reading["layout"]
-    return as_read_file(replace(records, reading=reading.as_data() | {"layout": layout}))
+    file: ReadFile = FORMATS[name].read(source)
+    return replace(file, reading=reading.as_data() | file.reading)
 
 
 def read(

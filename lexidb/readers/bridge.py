@@ -1,43 +1,7 @@
 """Between the readers' records and the lexicon, until they make the lexicon themselves."""
 
 from lexidb.lexicon.files import ReadFile
-from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.records import Gold, GoldSet, Link, Member, Word, WordList
-from lexidb.lexicon.tables import (
-    LanguageTable,
-    LinkTable,
-    MeaningTable,
-    MemberTable,
-    SetTable,
-    WordTable,
-)
-
-
-def as_read_file(records: WordList) -> ReadFile:
-    languages = LanguageTable.of_records(dict(enumerate(records.languages, 1)))
-    meanings = MeaningTable.of_records(dict(enumerate(records.meanings, 1)))
-    gold = records.gold
-    words = WordTable.of_rows(
-        (
-            *(at + 1, languages.id_of[w.language], meanings.id_of[w.meaning], w.source_id, w.form),
-            *(w.raw, w.spelling, w.phonetic, w.loan, w.extra, 0, w.line, at in gold.judged, 0),
-        )
-        for at, w in enumerate(records.words)
-    )
-    sets = SetTable.of_rows(
-        (key, s.label, meanings.id_of[s.meaning] if s.meaning else 0, s.loan, s.makes_pairs)
-        for key, s in enumerate(gold.sets, 1)
-    )
-    members = MemberTable.of_rows(
-        (key, m.word + 1, m.doubtful, m.morpheme or 0, m.segment_slice or "")
-        for key, s in enumerate(gold.sets, 1)
-        for m in s.members
-    )
-    links = LinkTable.of_rows((x.set_a + 1, x.set_b + 1, x.doubtful) for x in gold.links)
-    tables = languages, meanings, words, sets, members, links
-    lexicon = Lexicon(records.notation, *tables, "", records.citation, records.licence)
-    facts = records.assumptions, records.notes, records.sha256, records.reading
-    return ReadFile(lexicon, records.format, *facts, [word.stamp for word in records.words])
 
 
 def as_word_list(file: ReadFile) -> WordList:

@@ -1,10 +1,12 @@
 """What is wrong with a file: a few bad rows are set aside, and anything worse is one error."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lexidb.errors import LexidbError, NeedsOption
+from lexidb.errors import BadFile, NeedsOption, worded
 from lexidb.lexicon.records import Note
+from lexidb.readers.options import flag
 
 SET_ASIDE, REPEATED_ID, ABSENT = "set aside", "repeated ID", "absent table"
 """The kinds of note for a row that is left out, one that gets another ID, and a missing table."""
@@ -20,6 +22,15 @@ class Fault(NamedTuple):
     """The text of the row, if the rest of the file can be read without it."""
 
 
+@dataclass(kw_only=True)
+class Remarks:
+    """What there is to tell the user of a file."""
+
+    assumptions: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+
 def are_few(bad: int, rows: int) -> bool:
     """Whether so many bad rows are slips. More of them put the whole file in doubt."""
     return bad <= max(min(10, rows / 5), rows / 50)
@@ -29,7 +40,8 @@ def set_aside(name: str, faults: Sequence[Fault], rows: int) -> list[Note]:
     """A note for each bad row, if they are few and nothing else is wrong. Otherwise an error."""
     if not (all(x.row for x in faults) and are_few(len({x.line for x in faults}), rows)):
         refuse(name, faults)
-    return [Note(x.line, SET_ASIDE, f"Not imported: {x.message}.", x.row) for x in faults]
+    reasons = ((x, worded(x.message, lambda mention: flag(*mention.options))) for x in faults)
+    return [Note(x.line, SET_ASIDE, f"Not imported: {why}.", x.row) for x, why in reasons]
 
 
 def refuse(name: str, faults: Sequence[Fault]) -> None:
@@ -40,7 +52,7 @@ def refuse(name: str, faults: Sequence[Fault]) -> None:
     lines = [f"  line {fault.line}: {fault.message}" for fault in ordered[:_SPELT_OUT]]
     if rest := ordered[_SPELT_OUT:]:
         lines.append(f"  and lines {line_ranges([fault.line for fault in rest])}")
-    error = NeedsOption if any(fault.has_option for fault in faults) else LexidbError
+    error = NeedsOption if any(fault.has_option for fault in faults) else BadFile
     raise error("\n".join([f"Cannot import {name}, so nothing was stored:", *lines]))
 
 

@@ -1,12 +1,10 @@
-"""Cognate labels as people write them, and the sets that they make."""
+"""Cognate labels as people write them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
-
-from lexidb.lexicon.records import Gold, GoldSet, Member
 
 _NO_LABEL = re.compile(r"-?0*|[-?–—*._]*|n/?a|nan|null|none|#(?:.*[?!])?|#n/a", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?")
@@ -69,6 +67,7 @@ def morpheme_labels(cell: str) -> list[str]:
     return re.findall(r"[^\s,;+]+", cell)
 
 
+@lru_cache(maxsize=1 << 14)
 def _claim(text: str) -> Claim | None:
     label = text.strip("?").removeprefix("!").strip().translate(_PLAIN)
     if _AS_NUMBER.fullmatch(label) and not ROUNDED.fullmatch(label) and float(label).is_integer():
@@ -79,31 +78,10 @@ def _claim(text: str) -> Claim | None:
 
 
 def spanning_labels(
-    claims: Sequence[Sequence[Claim]], meanings: Sequence[str]
+    labels: Iterable[str], meanings: Iterable[str]
 ) -> tuple[dict[str, list[str]], int]:
     """The labels that recur in several meanings, with those meanings, and the number of labels."""
-    seen: dict[str, dict[str, None]] = defaultdict(dict)
-    for meaning, own in zip(meanings, claims, strict=True):
-        for claim in own:
-            seen[claim.label][meaning] = None
-    return {label: list(names) for label, names in seen.items() if len(names) > 1}, len(seen)
-
-
-def add_sets(
-    gold: Gold,
-    claims: Sequence[Sequence[Claim]],
-    scopes: Sequence[str | None],
-    makes_pairs: bool = True,
-) -> None:
-    """Add the sets that each word's claims make. A label is unique within its word's scope."""
-    sets: dict[tuple[str | None, str], GoldSet] = {}
-    for word, (scope, own) in enumerate(zip(scopes, claims, strict=True)):
-        for claim in own:
-            if (scope, claim.label) not in sets:
-                sets[scope, claim.label] = GoldSet(
-                    claim.label, [], scope, claim.is_loan, makes_pairs
-                )
-            sets[scope, claim.label].members.append(Member(word, *claim[1:4]))
-        if own and makes_pairs:
-            gold.judged.add(word)
-    gold.sets += sets.values()
+    seen = defaultdict(list)
+    for label, meaning in dict.fromkeys(zip(labels, meanings, strict=True)):
+        seen[label].append(meaning)
+    return {label: names for label, names in seen.items() if names[1:]}, len(seen)

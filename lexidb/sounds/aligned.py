@@ -78,11 +78,11 @@ class AlignedRow(NamedTuple):
 
 def users_row(cells: Mapping[str, str]) -> str:
     """The user's own alignment, among a word's other cells."""
-    return next((cell for header, cell in cells.items() if _is_alignment(header)), "")
+    return next((cell for header, cell in cells.items() if is_alignment(header)), "")
 
 
 @lru_cache(maxsize=1024)
-def _is_alignment(header: str) -> bool:
+def is_alignment(header: str) -> bool:
     return header_key(header) in ALIGNMENTS
 
 

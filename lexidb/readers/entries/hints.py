@@ -1,36 +1,40 @@
 """The columns that lexidb's own exports add, so that they read back as what was exported."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from lexidb.lexicon.columns import Objects, objects
 from lexidb.lexicon.stamps import HEADER
-from lexidb.readers.entry import Entry
+from lexidb.readers.entry import Entries, either, places
 from lexidb.readers.labels import Claim, word_claims
 
 
-def restore_words(entries: Sequence[Entry]) -> None:
-    """Give entries their source IDs and notation again."""
-    for entry in entries:
-        entry.source_id = entry.extra.pop("LEXIDB_SOURCE_ID", "").strip() or entry.source_id
-        entry.tokens_are_spelling = entry.extra.pop("LEXIDB_NOTATION", "").strip() == "spelling"
-        if entry.tokens_are_spelling and entry.ipa[:1] + entry.ipa[-1:] == "⟨⟩":
-            entry.ipa = ""  # The spelling again, for LingPy's sake.
-            entry.extra.pop("IPA", None)
-        entry.stamp = entry.extra.pop(HEADER, "").strip()
+def restored_words(entries: Entries) -> Entries:
+    """With their source IDs, notation and stamps again."""
+    ids = either(_taken(entries, "LEXIDB_SOURCE_ID"), entries.source_id)
+    spelt, ipa = np.equal(_taken(entries, "LEXIDB_NOTATION"), "spelling"), entries.ipa.copy()
+    for at in places(spelt):
+        if ipa[at][:1] + ipa[at][-1:] == "⟨⟩":
+            ipa[at] = ""  # The spelling again, for LingPy's sake.
+            entries.extra[at].pop("IPA", None)
+    stamps = _taken(entries, HEADER)
+    return replace(entries, source_id=ids, tokens_are_spelling=spelt, ipa=ipa, stamp=stamps)
 
 
-def of_the_list(entries: Sequence[Entry], header: str) -> str | None:
+def of_the_list(entries: Entries, header: str) -> str | None:
     """Take out a column that says something of the whole list, in whichever row."""
-    return max((entry.extra.pop(header, "") for entry in entries), default="", key=len) or None
+    return max((cells.pop(header, "") for cells in entries.extra), default="", key=len) or None
 
 
-def restore_labels(entries: Sequence[Entry]) -> bool | None:
+def restored_labels(entries: Entries) -> tuple[list[tuple[Claim, ...]], bool] | None:
     """Turn the integers that LingPy needs back into labels, by cells such as `17=A, B?`.
 
-    A word whose integer was edited joins the set that the new integer stands for. Returns whether
-    the labels restart for each meaning; None if there are no such cells.
+    A word whose integer was edited joins the set that the new integer stands for. Returns the
+    claims, and whether they restart for each meaning; None if there are no such cells.
     """
-    hints = [entry.extra.pop("LEXIDB_LABEL", "").partition("=") for entry in entries]
+    hints = [cells.pop("LEXIDB_LABEL", "").partition("=") for cells in entries.extra]
     written = [(integer.strip(), word_claims(cell)) for integer, _, cell in hints]
     integers_of: dict[str, set[str]] = defaultdict(set)
     for integer, claims in written:
@@ -40,8 +44,8 @@ def restore_labels(entries: Sequence[Entry]) -> bool | None:
         return None
     restarts = any(len(integers) > 1 for integers in integers_of.values())
     stands_for = {
-        (entry.meaning * restarts, integer.removeprefix("-")): _stem(claims[0])
-        for entry, (integer, claims) in zip(entries, written, strict=True)
+        (meaning * restarts, integer.removeprefix("-")): _stem(claims[0])
+        for meaning, (integer, claims) in zip(entries.meaning, written, strict=True)
         if claims
     }
     used = {_stem(claim) for _, claims in written for claim in claims}
@@ -51,10 +55,15 @@ def restore_labels(entries: Sequence[Entry]) -> bool | None:
         label = stands_for.get((meaning * restarts, stem), f"new{stem}" if stem in used else stem)
         return claim._replace(label="-" * claim.is_loan + label)
 
-    for entry, (integer, claims) in zip(entries, written, strict=True):
-        is_unedited = claims and tuple(entry.claims) == word_claims(integer)
-        entry.claims = claims if is_unedited else [restored(c, entry.meaning) for c in entry.claims]
-    return restarts
+    rows = zip(entries.claims, entries.meaning, written, strict=True)
+    return [
+        claims if claims and own == word_claims(integer) else tuple(restored(x, name) for x in own)
+        for own, name, (integer, claims) in rows
+    ], restarts
+
+
+def _taken(entries: Entries, header: str) -> Objects:
+    return objects(cells.pop(header, "").strip() for cells in entries.extra)
 
 
 def _stem(claim: Claim) -> str:

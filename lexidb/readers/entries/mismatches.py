@@ -1,10 +1,36 @@
 """What a user says of a word that does not fit its sounds: morpheme labels, and its alignment."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 
-from lexidb.lexicon.records import BOUNDARIES, Segments
-from lexidb.sounds.aligned import AlignedRow, users_row
+import numpy as np
+
+from lexidb.lexicon.columns import Objects
+from lexidb.lexicon.records import BOUNDARIES, Note, Segments
+from lexidb.readers.entry import Entries, either, places
+from lexidb.sounds.aligned import AlignedRow, is_alignment, users_row
 from lexidb.sounds.classes import is_tone
+
+_EMPTY_MORPHEME = re.compile(r"^\s*\+(?!\S)|(?<!\S)\+\s*$|(?<!\S)\+\s+\+(?!\S)")
+
+
+def mismatches(
+    entries: Entries, headers: Iterable[str], spelling: Objects, phonetic: Objects
+) -> Iterator[Note]:
+    """`headers` are those of the words' other cells."""
+    spelt, spoken = either(spelling, phonetic), either(phonetic, spelling)
+    scored, forms = np.where(entries.tokens_are_spelling, spelt, spoken), entries.form
+    for at, tokens in enumerate(entries.tokens):
+        if "+" in tokens and _EMPTY_MORPHEME.search(tokens):
+            message = f"{tokens.strip()!r} has an empty morpheme, which is not counted."
+            yield entries.note(at, "empty morpheme", message)
+    for at in places(entries.morpheme_claims):
+        for message in morpheme_mismatch(forms[at], scored[at].segments, entries.morphemes[at]):
+            yield entries.note(at, "morpheme count", message)
+    for at in places(entries.extra) if any(map(is_alignment, headers)) else ():
+        if not any(claim.segment_slice for claim in entries.claims[at]):
+            for message in alignment_mismatch(forms[at], scored[at].segments, entries.extra[at]):
+                yield entries.note(at, "alignment", message)
 
 
 def morpheme_mismatch(form: str, segments: Segments, labels: int) -> Iterator[str]:

@@ -2,13 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from lexidb.errors import LexidbError, suggestion
+import numpy as np
+
+from lexidb.errors import BadArgument, NotFound, option, suggestion
+from lexidb.lexicon.columns import Flags, Objects
 from lexidb.lexicon.names import listed, name_key
 from lexidb.lexicon.records import Notation
 from lexidb.readers.cells import is_missing, scored_part
-from lexidb.readers.entry import Entry
+from lexidb.readers.entry import Entries, each, filled
+from lexidb.readers.layout.model import Layout
 from lexidb.readers.options import parse_mark
 from lexidb.readers.source import Source
 from lexidb.sounds.classes import plain
@@ -33,21 +39,23 @@ _READINGS = {
 
 
 class Writing:
-    def __init__(self, entries: Sequence[Entry], source: Source) -> None:
+    def __init__(self, entries: Entries, source: Source) -> None:
         self._entries, self._source = entries, source
         self.assumptions: list[str] = []
-        forms = [entry.form for entry in entries if entry.form and not is_missing(entry.form)]
-        transcribed = [entry.ipa for entry in entries if entry.ipa]
+        has_form = ~filled(each(is_missing, entries.form))
+        self._uncut = ~filled(entries.tokens)
+        self._bare = has_form & self._uncut & ~filled(entries.ipa)
+        """The words that have only a plain form."""
+        forms, transcribed = entries.form[has_form].tolist(), list(filter(None, entries.ipa))
         self.spaced_forms, self.spaced_ipa = _are_segmented(forms), _are_segmented(transcribed)
         self.in_ipa: Sequence[str] = ()
         """The few languages whose plain forms are in IPA, in a list that is in spelling."""
         self.notation = self._notation(forms)
         """Of plain forms, if there are any."""
-        given = [entry.tokens for entry in entries if not entry.tokens_are_spelling]
+        given = entries.tokens[~entries.tokens_are_spelling].tolist()
         given += (forms if self.spaced_forms else []) + (transcribed if self.spaced_ipa else [])
-        tokens = Counter(" ".join(given).split())
-        symbols = " ".join(tokens)
-        self.asjp = _are_asjp(tokens)
+        symbols = " ".join(set(" ".join(set(given)).split()))
+        self.asjp = _are_asjp(symbols, given)
         self.digit_tones = bool(_TONE_NUMBER.search(symbols)) or not _ASJP_DIGIT.search(symbols)
         self.clicks = self.asjp or bool(_CLICK.search(symbols))
         if self.asjp:
@@ -63,8 +71,15 @@ class Writing:
     def notation_of(self, language: str) -> Notation | None:
         return "phonetic" if language in self.in_ipa else self.notation
 
+    def kept_in(self, layout: Layout) -> Layout:
+        marks: dict[str, dict[str, dict[str, str]]] = {
+            notation: {name: own.decided() for name, own in languages.items() if any(own)}
+            for notation, languages in self.marks.items()
+        }
+        return replace(layout, notation=self.notation, in_ipa=self.in_ipa, marks=marks)
+
     def _notation(self, forms: Sequence[str]) -> Notation | None:
-        options, entries = self._source.options, self._entries
+        options = self._source.options
         if self._source.profile is not None:
             self.assumptions.append(f"Words without segments are read by {options.profile}.")
             return options.notation or "spelling"
@@ -78,12 +93,12 @@ class Writing:
             phonetic, reason = True, "they are cut into segments"
         elif share < _PHONETIC_SHARE and has_tone_digits(forms):
             phonetic, reason = True, "they have numbers for tones"
-        elif (in_ipa := _few_in_ipa(entries)) is not None:
+        elif (in_ipa := _few_in_ipa(self._entries[self._bare], len(self._entries))) is not None:
             phonetic, reason = False, "most languages have no IPA symbols"
             self.in_ipa = in_ipa
         else:
             phonetic, reason = share >= _PHONETIC_SHARE, f"{share:.0%} have IPA symbols"
-        if bare := sum(1 for e in entries if not (e.tokens or e.ipa or is_missing(e.form))):
+        if bare := self._bare.sum():
             which = "Forms" if bare == len(forms) else f"The {bare:,} forms with no transcription"
             self.assumptions.append(
                 f"{which} are read as {'IPA' if phonetic else 'spelling'}, since {reason} "
@@ -94,20 +109,22 @@ class Writing:
         return "phonetic" if phonetic else "spelling"
 
     def _marks(self) -> dict[Notation, dict[str, Marks]]:
-        words: dict[Notation, dict[str, list[str]]] = {
-            "phonetic": defaultdict(list),
-            "spelling": defaultdict(list),
+        entries, uncut = self._entries, self._uncut
+        in_ipa = np.equal(each(self.notation_of, entries.language), "phonetic")
+        has_ipa = filled(entries.ipa)
+        by_form = (in_ipa | (self._source.profile is not None)) & (not self.spaced_forms)
+        spoken = uncut & np.where(has_ipa, not self.spaced_ipa, by_form)
+        spelt = filled(entries.form) & ~in_ipa & ~entries.tokens_are_spelling
+        texts: dict[Notation, tuple[Flags, Objects, Flags]] = {
+            "phonetic": (spoken, np.where(has_ipa, entries.ipa, entries.form), spoken),
+            "spelling": (spelt, entries.form, spelt & uncut & ~spoken),
         }
-        scored = set()
-        for entry in self._entries:
-            for rank, (notation, text) in enumerate(self._uncut(entry)):
-                words[notation][entry.language].append(scored_part(text)[0])
-                if not rank and not entry.tokens:
-                    scored.add((notation, entry.language))
-        marks = {}
-        for notation, languages in words.items():
+        marks, scored = {}, set()
+        for notation, (rows, cells, are_scored) in texts.items():
+            scored |= {(notation, name) for name in set(entries.language[are_scored])}
+            words = each(lambda cell: scored_part(cell)[0], cells[rows])
             known = self._source.layout.marks.get(notation, {})
-            found = find_marks(languages, notation == "phonetic")
+            found = find_marks(_by_language(entries.language[rows], words), notation == "phonetic")
             marks[notation] = {
                 name: own._replace(**known.get(name, {})) for name, own in found.items()
             }
@@ -115,30 +132,20 @@ class Writing:
         self._report({key: marks[key[0]][key[1]] for key in sorted(scored)})
         return marks
 
-    def _uncut(self, entry: Entry) -> Iterator[tuple[Notation, str]]:
-        """The texts of an entry that have to be segmented, the one that is scored first."""
-        notation = self.notation_of(entry.language)
-        is_phonetic = notation == "phonetic" or self._source.profile is not None
-        if not entry.tokens and entry.ipa and not self.spaced_ipa:
-            yield "phonetic", entry.ipa
-        elif is_phonetic and not (entry.tokens or entry.ipa or self.spaced_forms):
-            yield "phonetic", entry.form
-        if entry.form and notation != "phonetic" and not entry.tokens_are_spelling:
-            yield "spelling", entry.form
-
     def _overrule(self, marks: dict[Notation, dict[str, Marks]]) -> None:
         """What is said of one language wins over what is said of all."""
         settings = sorted(map(parse_mark, self._source.options.marks), key=lambda x: bool(x[0]))
         names = {name for languages in marks.values() for name in languages}
         if settings and not names:
-            raise LexidbError(
-                "--marks is for words that are not cut into segments, and all these are."
+            raise BadArgument(
+                f"{option('marks')} is for words that are not cut into segments, and all these are."
             )
         for language, mark, value in settings:
             chosen = {name for name in names if name_key(language) in ("", name_key(name))}
             if not chosen:
-                raise LexidbError(
-                    f"--marks: there is no language {language!r}.{suggestion(language, names)}"
+                raise NotFound(
+                    f"{option('marks')}: there is no language {language!r}."
+                    + suggestion(language, names)
                 )
             for languages in marks.values():
                 for name in chosen & languages.keys():
@@ -160,12 +167,16 @@ class Writing:
             )
 
 
-def _few_in_ipa(entries: Sequence[Entry]) -> list[str] | None:
+def _by_language(languages: Objects, values: Objects) -> dict[str, list[Any]]:
+    found = defaultdict(list)
+    for language, value in zip(languages.tolist(), values.tolist(), strict=True):
+        found[language].append(value)
+    return found
+
+
+def _few_in_ipa(bare: Entries, words: int) -> list[str] | None:
     """The languages that are in IPA, if some have its symbols but most are plainly in spelling."""
-    forms = defaultdict(list)
-    for entry in entries:
-        if not (entry.tokens or entry.ipa or is_missing(entry.form)):
-            forms[entry.language].append(looks_phonetic(entry.form))
+    forms = _by_language(bare.language, each(looks_phonetic, bare.form))
     shares = {name: sum(own) / len(own) for name, own in forms.items()}
     rest = [own for name, own in forms.items() if shares[name] < _PHONETIC_SHARE]
     count, marked = sum(map(len, rest)), sum(map(sum, rest))
@@ -173,7 +184,7 @@ def _few_in_ipa(entries: Sequence[Entry]) -> list[str] | None:
         return None
     if marked >= _PLAIN_SHARE * count:
         return None
-    if 2 * sum(map(len, forms.values())) < len(entries):
+    if 2 * len(bare) < words:
         return []  # Beside a column of transcriptions, the forms are everybody's spelling.
     return [name for name, share in shares.items() if share >= _SURE_SHARE]
 
@@ -186,16 +197,10 @@ def _are_segmented(cells: Sequence[str]) -> bool:
     return sum(len(cell) > 1 for cell in sample) > 0.7 * len(sample) and letters < 1.4 * len(tokens)
 
 
-def _are_asjp(tokens: Counter[str]) -> bool:
+def _are_asjp(symbols: str, cells: Sequence[str]) -> bool:
     """Its capitals and digits show ASJP's code; and its y, that nobody has yet put j for it."""
-    special = sum(
-        count
-        for token, count in tokens.items()
-        if token[0] in "ESZCTNLGX34578" and not token[1:].isdigit()
-    )
-    return (
-        all(map(str.isascii, tokens))
-        and special > 0.01 * tokens.total()
-        and "y" in tokens
-        and not _TONE_NUMBER.search(" ".join(tokens))
-    )
+    if not symbols.isascii() or "y" not in symbols.split() or _TONE_NUMBER.search(symbols):
+        return False
+    tokens = Counter(" ".join(cells).split())
+    special = (n for x, n in tokens.items() if x[0] in "ESZCTNLGX34578" and not x[1:].isdigit())
+    return sum(special) > 0.01 * tokens.total()

@@ -2,10 +2,11 @@
 
 import re
 
-from lexidb.lexicon.records import Language, Meaning, Note, WordList
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.records import Language, Meaning
 from lexidb.readers.cells import clean
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entry import Entry
+from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.source import Source
 
@@ -28,7 +29,7 @@ def recognises(source: Source) -> bool:
     return not source.is_workbook and "//" in source.text and bool(_FIRST_LIST.search(source.text))
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     draft = Draft(source, "asjp")
     glosses: dict[int, str] = {}  # Lists word an item's gloss differently; its number is fixed.
     language = None
@@ -56,11 +57,11 @@ def read(source: Source) -> WordList:
     return finish(draft)
 
 
-def finish(draft: Draft) -> WordList:
+def finish(draft: Draft) -> ReadFile:
     draft.assumptions.append(
         "Words keep ASJP's symbols, but y, j and c are scored as j, dʒ and ts."
     )
-    return draft.finish()
+    return draft.finish(Entries.of_entries(draft.entries))
 
 
 def add_words(draft: Draft, item: Entry) -> None:
@@ -69,9 +70,7 @@ def add_words(draft: Draft, item: Entry) -> None:
         form for piece in text.split(",") if (form := piece.strip()).lstrip("%") not in ("", "XXX")
     ]
     if not forms:
-        draft.notes.append(
-            Note(item.line, "missing", "Skipped: the word is missing.", item.quoted())
-        )
+        draft.skip(item, "missing", "the word is missing")
     for form in forms:
         entry = Entry(item.line, str(len(draft.entries) + 1), item.language, item.meaning)
         entry.ipa, entry.loan = form.lstrip("% "), form.startswith("%")

@@ -1,8 +1,9 @@
 """The tabular export of ASJP: a row for each language, with its particulars and then its words."""
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import Language, WordList
+from lexidb.lexicon.records import Language
 from lexidb.readers.cells import clean
 from lexidb.readers.entries.draft import Draft
 from lexidb.readers.entry import Entry
@@ -22,7 +23,7 @@ def recognises(source: Source) -> bool:
     return any(_header(grid) is not None for grid in read_grids(source))
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     found = [(grid, at) for grid in read_grids(source) if (at := _header(grid)) is not None]
     if not found:
         raise LexidbError(f"{source.name} lacks the headers of ASJP's table: names, wls_fam, ...")

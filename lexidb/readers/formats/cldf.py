@@ -2,21 +2,28 @@
 
 import hashlib
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import replace
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, chain
 from pathlib import Path
 
-from lexidb.errors import LexidbError, suggestion
-from lexidb.lexicon.records import UNUSED, Language, Meaning, Note, WordList
+import numpy as np
+
+from lexidb.errors import BadFile, LexidbError, suggestion
+from lexidb.lexicon.columns import objects
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.records import UNUSED, Language, Meaning, Note
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, is_loan, is_yes
-from lexidb.readers.entries.draft import Draft, LabelColumn, repeated_ids
-from lexidb.readers.entry import Entry
+from lexidb.readers.entries.draft import Draft
+from lexidb.readers.entries.naming import repeated_ids
+from lexidb.readers.entries.sets import LabelColumn
+from lexidb.readers.entry import Entries, each, either, filled, places
 from lexidb.readers.faults import ABSENT, refuse, set_aside
 from lexidb.readers.formats import cldf_tables
-from lexidb.readers.formats.cldf_tables import Component, Record
+from lexidb.readers.formats.cldf_tables import Component
+from lexidb.readers.labels import Claim
 from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
 
@@ -36,6 +43,9 @@ _TERMS = {
 """The property of the form table that each role of --column stands for."""
 _ID = re.compile(r"[\w-]+")
 _SLICE = re.compile(r"(\d{1,9})(?::(\d{1,9}))?")
+_Names = dict[str, tuple[str, str | None, dict[str, str]]]
+"""For each ID of a language or meaning: a distinct name, the row's code and its other cells."""
+_Cells = tuple[tuple[str, str], ...]
 
 
 def recognises(source: Source) -> bool:
@@ -49,7 +59,7 @@ def recognises(source: Source) -> bool:
     return is_bare or bool(_metadata_files(path.parent))
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     components, credit, hashes = find_components(source.path, source.options)
     for role, header in source.options.columns.items():
         if role not in _TERMS:
@@ -72,7 +82,7 @@ def read(source: Source) -> WordList:
         draft.notes.append(Note(None, ABSENT, message, file))
         if name == "CognateTable":
             draft.notes.append(Note(None, UNUSED, f"The judgements are absent, with {file}."))
-    _Dataset(draft, components).read()
+    entries = _Dataset(draft, components).read()
     for own in components.values():
         notes = set_aside(own.path.name, own.faults, own.size)
         draft.notes += [replace(x, message=f"{x.message} (Table {own.path.name})") for x in notes]
@@ -80,7 +90,7 @@ def read(source: Source) -> WordList:
     draft.assumptions.insert(0, f"Tables: {', '.join(c.path.name for c in read_files)}.")
     hashes += [component.sha256 for component in read_files]
     forms.sha256 = hashlib.sha256(" ".join(hashes).encode()).hexdigest()
-    return draft.finish()
+    return draft.finish(entries)
 
 
 def find_components(
@@ -121,227 +131,236 @@ def _starting_point(path: Path) -> Path:
 
 
 class _Dataset:
-    def __init__(self, draft: Draft, components: dict[str, Component]) -> None:
-        self._draft = draft
-        self._components = components
-        self._forms = components["FormTable"]
-        self._entries: dict[str, list[Entry]] = {}
-        """By form ID. A form with several meanings makes several."""
-        self._items: dict[str, list[int]] = {}
-        """By form ID, how many segments each item has, where Segments is a list of morphemes."""
-        self._ignored = [term for term in self._forms.named if term.startswith("ignored")]
+    """Until the last steps an entry is a form, with all its meanings, and is filled in by place."""
 
-    def read(self) -> None:
-        draft = self._draft
+    def __init__(self, draft: Draft, components: dict[str, Component]) -> None:
+        self._draft, self._components = draft, components
         languages = self._names("LanguageTable", "glottocode")
         meanings = self._names("ParameterTable", "concepticonReference")
         draft.languages = {row[0]: Language(*row) for row in languages.values()}
         draft.meanings = {row[0]: Meaning(*row) for row in meanings.values()}
-        records = list(self._records("FormTable", "id", "languageReference", "parameterReference"))
-        # The other tables refer to a form by its ID, so one that is used twice cannot be mended.
-        refuse(
-            draft.source.name,
-            list(repeated_ids((x.line, x.value["id"]) for x in records if x.value["id"])),
-        )
-        for record in records:
-            language = record.value["languageReference"]
-            name = languages[language][0] if language in languages else clean(language)
-            codes = self._forms.split("parameterReference", record.value["parameterReference"])
-            glosses = [meanings[code][0] if code in meanings else clean(code) for code in codes]
-            for known, code in ((languages, language), *((meanings, code) for code in codes)):
-                if known and code and code not in known:
-                    message = f"No table has the ID {code!r}, so it is taken for a name."
-                    draft.notes.append(Note(record.line, "unknown ID", message))
-            if record.value["id"] and name and glosses:
-                self._add_form(record, name, glosses)
-            else:
-                self._forms.faults.append(
-                    record.fault("the form lacks its ID, language or meaning")
-                )
+        self._table = self._read("FormTable", "id", "languageReference", "parameterReference")
+        self._forms = forms = self._entries(languages, meanings)
+        is_whole = filled(forms.source_id) & filled(forms.language) & filled(forms.meaning)
+        for at in places(~is_whole):
+            self._table.add_fault(at, "the form lacks its ID, language or meaning")
+        self._rows = places(is_whole)
+        self._place = dict(zip(forms.source_id[is_whole], self._rows, strict=True))
+
+    def read(self) -> Entries:
         self._read_cognates()
         self._read_loans()
-        self._name_sets()
-        self._find_loan_sets()
-        unsegmented = (record.value for record in records if not record.value.get("segments"))
-        if filled := sum(1 for value in unsegmented if value.get("phonemicSegments")):
-            draft.assumptions.append(f"{filled:,} forms without Segments use Phonemic_Segments.")
+        forms = self._forms
+        meanings = forms.meaning[self._rows]
+        entries = forms[np.repeat(np.array(self._rows, np.int64), list(map(len, meanings)))]
+        entries = replace(entries, meaning=objects(chain.from_iterable(meanings)))
+        if len(entries) > len(meanings):
+            entries = replace(entries, extra=objects(map(dict, entries.extra)))
+        return _with_loan_sets(self._with_set_names(entries))
 
-    def _records(self, name: str, *needed: str) -> Iterator[Record]:
-        component = self._components.get(name)
-        for record in component.records(self._draft.source.options) if component else ():
-            if lacking := [term for term in needed if term not in record.value]:
-                assert component
-                raise LexidbError(
-                    f"{component.path.name} has no column for {lacking[0]}. Its first row reads "
-                    f"as {str(record.cells)[:200]}."
-                )
-            yield record
-
-    def _names(self, table: str, code: str) -> dict[str, tuple[str, str | None, dict[str, str]]]:
-        """For each ID, a distinct name, the row's code and its other cells."""
-        records = list(self._records(table, "id"))
-        names = [clean(record.value.get("name") or record.value["id"]) for record in records]
-        uses = Counter(names)
-        return {
-            record.value["id"]: (
-                name if uses[name] == 1 else f"{name} ({record.value['id']})",
-                record.value.get(code) or None,
-                self._components[table].others(record, "name", code),
+    def _read(self, name: str, *needed: str) -> Component:
+        """A table that the dataset lacks has no rows."""
+        if (table := self._components.get(name)) is None:
+            return Component(Path(name))
+        table.read(self._draft.source.options)
+        if table.lines and (lacking := [term for term in needed if term not in table.headers]):
+            raise BadFile(
+                f"{table.path.name} has no column for {lacking[0]}. Its first row reads "
+                f"as {str(table.row(0))[:200]}."
             )
-            for name, record in zip(names, records, strict=True)
+        return table
+
+    def _names(self, name: str, code: str) -> _Names:
+        table = self._read(name, "id")
+        ids = table.values("id")
+        names = list(map(clean, either(table.values("name"), ids)))
+        uses = Counter(names)
+        rows = zip(ids, names, table.values(code), table.others("name", code), strict=True)
+        return {
+            key: (name if uses[name] == 1 else f"{name} ({key})", own or None, cells)
+            for key, name, own, cells in rows
         }
 
-    def _add_form(self, record: Record, language: str, meanings: list[str]) -> None:
-        value, forms = record.value, self._forms
-        term = "segments" if value.get("segments") else "phonemicSegments"
-        items = forms.split(term, value.get(term, ""))
-        tokens = " ".join(items)
-        if (mark := forms.separator(term).strip()) and (
-            mark in "+_#" or tokens.count(" ") >= len(items)
-        ):
-            tokens = f" {mark if mark in '+_#' else '+'} ".join(
-                items
-            )  # They are morphemes or words.
-            self._items[value["id"]] = [len(item.split()) for item in items]
-        form = value.get("form") or ("" if tokens else value.get("value", ""))
-        label = "cognatesetReference"
-        if "cognacy" in forms.named or (
-            label not in value and "CognateTable" not in self._components
-        ):
-            label = "cognacy"
-        restarts = label == "cognacy" or None
-        self._draft.word_labels = LabelColumn(forms.headers.get(label, ""), restarts)
-        sets = forms.split(label, value.get(label, ""))
-        are_ids = label != "cognacy" and all(map(_ID.fullmatch, sets))
-        claims = tuple(map(labels.Claim, sets)) if are_ids else labels.word_claims(", ".join(sets))
-        parts = value.get("cogids", "")
-        taken = (
-            "id",
-            "languageReference",
-            "parameterReference",
-            "form",
-            "segments",
-            label,
-            *self._ignored,
+    def _entries(self, languages: _Names, meanings: _Names) -> Entries:
+        draft, table = self._draft, self._table
+        ids, lines = table.values("id"), np.array(table.lines, np.int64)
+        # The other tables refer to a form by its ID, so one that is used twice cannot be mended.
+        refuse(draft.source.name, list(repeated_ids(lines, ids)))
+        language = table.values("languageReference")
+        split = partial(table.split, "parameterReference")
+        codes = each(lambda cell: tuple(split(cell)), table.values("parameterReference"))
+        for known, column in ((languages, each(lambda code: (code,), language)), (meanings, codes)):
+            unknown = each(partial(_unknown, known), column)
+            for at in places(unknown):
+                draft.notes += (Note(table.lines[at], "unknown ID", x) for x in unknown[at])
+        given, phonemic = table.values("segments"), table.values("phonemicSegments")
+        self._segments = either(given, phonemic), filled(given)
+        tokens = each(lambda *cell: self._tokens(*cell)[0], *(x.tolist() for x in self._segments))
+        if count := (filled(phonemic) & ~filled(given)).sum():
+            draft.assumptions.append(f"{count:,} forms without Segments use Phonemic_Segments.")
+        has_sets = "cognatesetReference" in table.headers or "CognateTable" in self._components
+        label = "cognatesetReference" if has_sets and "cognacy" not in table.named else "cognacy"
+        draft.word_labels = LabelColumn(table.headers.get(label, ""), label == "cognacy" or None)
+        taken = "id", "languageReference", "parameterReference", "form", "segments", label
+        return Entries.of_some(
+            line=lines,
+            source_id=ids,
+            language=each(partial(_name, languages), language),
+            meaning=each(lambda own: list(dict.fromkeys(_name(meanings, x) for x in own)), codes),
+            form=either(table.values("form"), np.where(filled(tokens), "", table.values("value"))),
+            ipa=table.values("ipa"),
+            tokens=tokens,
+            loan=each(is_loan, either(table.values("loan"), table.values("borrowing"))),
+            claims=each(partial(self._claims, label), table.values(label)),
+            morpheme_claims=each(labels.morpheme_claims, table.values("cogids")),
+            extra=table.others(*taken, *(x for x in table.named if x.startswith("ignored"))),
+            row=(
+                tuple(filter(None, row))
+                for row in zip(*(own for _, own in table.cells if any(own)), strict=True)
+            ),
         )
-        self._entries[value["id"]] = [
-            Entry(
-                record.line,
-                value["id"],
-                language,
-                meaning,
-                form,
-                value.get("ipa", ""),
-                tokens,
-                loan=is_loan(value.get("loan") or value.get("borrowing", "")),
-                claims=claims,
-                morpheme_claims=labels.morpheme_claims(parts) if parts else (),
-                extra=forms.others(record, *taken),
-                row=list(record.cells.values()),
-            )
-            for meaning in dict.fromkeys(meanings)
-        ]
-        self._draft.entries += self._entries[value["id"]]
+
+    def _tokens(self, cell: str, is_given: bool) -> tuple[str, list[int]]:
+        """With spaces between them. If the cell lists morphemes or words, also the size of each."""
+        term = "segments" if is_given else "phonemicSegments"
+        items, mark = self._table.split(term, cell), self._table.separator(term).strip()
+        tokens = " ".join(items)
+        if not mark or (mark not in "+_#" and tokens.count(" ") < len(items)):
+            return tokens, []
+        return f" {mark if mark in '+_#' else '+'} ".join(items), [len(x.split()) for x in items]
+
+    def _claims(self, term: str, cell: str) -> tuple[Claim, ...]:
+        sets = self._table.split(term, cell)
+        are_ids = term != "cognacy" and all(map(_ID.fullmatch, sets))
+        return tuple(map(Claim, sets)) if are_ids else labels.word_claims(", ".join(sets))
+
+    def _forms_of(self, table: Component, term: str) -> list[int | None]:
+        """The place of the form that each row refers to."""
+        ids = table.values(term)
+        found = list(map(self._place.get, ids))
+        for at in (at for at, form in enumerate(found) if form is None):
+            table.add_fault(at, f"there is no form {ids[at]!r}")
+        return found
 
     def _read_cognates(self) -> None:
-        details: dict[str, list[dict[str, str]]] = defaultdict(list)
-        for record in self._records("CognateTable", "formReference", "cognatesetReference"):
-            table, value = self._components["CognateTable"], record.value
-            entries = self._entries.get(value["formReference"])
-            if not entries:
-                table.faults.append(record.fault(f"there is no form {value['formReference']!r}"))
+        table = self._read("CognateTable", "formReference", "cognatesetReference")
+        terms = "cognatesetReference", "doubt", "morphemeIndex"
+        rows = zip(
+            self._forms_of(table, "formReference"),
+            each(_claim, *map(table.values, terms)),
+            table.values("segmentSlice"),
+            table.values("decidesCognacy"),
+            table.others("id", "formReference", "form", "segmentSlice", "decidesCognacy", *terms),
+            strict=True,
+        )
+        draft, forms, column = self._draft, self._forms, LabelColumn(table.path.name, False)
+        claims, details = forms.claims, dict[int, tuple[_Cells, ...]]()
+        for form, claim, part, decides, cells in rows:
+            if form is None or not claim.label:
                 continue
-            claim = self._claim(record, entries[0])
-            if claim is None:
+            if part and (part := " ".join(table.split("segmentSlice", part))):
+                part = self._slice(form, claim.label, part)
+            if claim.morpheme and decides.lower() == "false":
+                draft.morpheme_labels = column
+                forms.morpheme_claims[form] += (claim,)
                 continue
-            if claim.morpheme and value.get("decidesCognacy", "").lower() == "false":
-                self._draft.morpheme_labels = LabelColumn(table.path.name, False)
-                for entry in entries:
-                    entry.morpheme_claims = [
-                        *entry.morpheme_claims,
-                        claim._replace(segment_slice=None),
-                    ]
-                continue
-            self._draft.word_labels = LabelColumn(table.path.name, False)
-            for entry in entries:
-                entry.claims = list(dict.fromkeys([*entry.claims, claim]))
-            used = ("id", "formReference", "form", "cognatesetReference", "doubt", "segmentSlice")
-            details[value["formReference"]].append(
-                table.others(record, *used, "morphemeIndex", "decidesCognacy")
-            )
-        for form, rows in details.items():
-            names = dict.fromkeys(name for row in rows for name in row)
-            kept = {
-                f"Cognate_{n.removeprefix('Cognate_')}": " | ".join([r.get(n, "") for r in rows])
-                for n in names
-            }
-            for entry in self._entries[form]:
-                entry.extra = kept | entry.extra
+            own = claim._replace(segment_slice=part) if part else claim
+            claims[form] = tuple(dict.fromkeys((*claims[form], own))) if claims[form] else (own,)
+            details[form] = (*details.get(form, ()), tuple(cells.items()))
+        if details:
+            draft.word_labels, at = column, list(details)
+            forms.extra[at] = each(_cognate_cells, details.values()) | forms.extra[at]
 
-    def _claim(self, record: Record, entry: Entry) -> labels.Claim | None:
-        value, table = record.value, self._components["CognateTable"]
-        label, index = value["cognatesetReference"], value.get("morphemeIndex", "")
-        if not label:
-            return None
-        part = " ".join(table.split("segmentSlice", value.get("segmentSlice", "")))
-        items = self._items.get(entry.source_id)
-        if part and items and _fits(part, len(items)):
-            part = _in_segments(part, items)
-        elif part and (items or not _fits(part, len(entry.tokens.split()))):
+    def _slice(self, form: int, label: str, part: str) -> str:
+        tokens, items = self._tokens(*(column[form] for column in self._segments))
+        if items and _fits(part, len(items)):
+            return _in_segments(part, items)
+        if items or not _fits(part, len(tokens.split())):
             message = f"The slice {part!r} for set {label} does not fit the form's segments."
-            self._draft.notes.append(Note(entry.line, "segment slice", message, entry.tokens))
-        morpheme = int(index) + 1 if index.isdecimal() and len(index) < 9 else None
-        return labels.Claim(label, is_yes(value.get("doubt", "")), morpheme, part or None)
+            self._draft.notes.append(
+                Note(self._table.lines[form], "segment slice", message, tokens)
+            )
+        return part
 
-    def _name_sets(self) -> None:
+    def _read_loans(self) -> None:
+        forms, target = self._forms, "targetFormReference"
+        table = self._read("BorrowingTable", target)
+        rows = zip(self._forms_of(table, target), table.others("id", target), strict=True)
+        for form, cells in ((form, cells) for form, cells in rows if form is not None):
+            forms.loan[form], extra = True, forms.extra[form]
+            for name, cell in cells.items():
+                earlier = extra.get(f"Loan_{name}")
+                extra[f"Loan_{name}"] = f"{earlier} | {cell}" if earlier else cell
+        # IE-CoR lists the sets that began as loans.
+        table, term = self._read("loans.csv"), "cognatesetReference"
+        borrowed = dict(zip(table.values(term), table.others(term), strict=True))
+        for form, claims in enumerate(forms.claims if borrowed else ()):
+            for claim in claims:
+                if (cells := borrowed.get(claim.label)) is not None:
+                    forms.loan[form] = True
+                    forms.extra[form] |= {f"Loan_{name}": cell for name, cell in cells.items()}
+
+    def _with_set_names(self, entries: Entries) -> Entries:
         """Label sets by name, where that is all their table adds and no meaning has one twice."""
-        table, entries = self._components.get("CognatesetTable"), self._draft.entries
+        table = self._components.get("CognatesetTable")
         if table is None or list(table.titles) != ["ID", "Name"]:
-            return
-        names = {
-            r.value["id"]: r.value["name"] for r in self._records("CognatesetTable", "id", "name")
-        }
-        uses = {(entry.meaning, claim.label) for entry in entries for claim in entry.claims}
+            return entries
+        self._read("CognatesetTable", "id", "name")
+        names = dict(zip(table.values("id"), table.values("name"), strict=True))
+        uses = _uses(entries)
         label = {set_id: names.get(set_id) or set_id for _, set_id in uses}
         restarts = len(set(label.values())) < len(label)
         distinct = len({(meaning, label[set_id]) for meaning, set_id in uses}) == len(uses)
-        if distinct and (not restarts or len(uses) == len(label)):
-            self._draft.word_labels = LabelColumn(table.path.name, restarts)
-            for entry in entries:
-                entry.claims = [claim._replace(label=label[claim.label]) for claim in entry.claims]
+        if not distinct or (restarts and len(uses) != len(label)):
+            return entries
+        self._draft.word_labels = LabelColumn(table.path.name, restarts)
+        claims = each(
+            lambda own: tuple(x._replace(label=label[x.label]) for x in own), entries.claims
+        )
+        return replace(entries, claims=claims)
 
-    def _find_loan_sets(self) -> None:
-        """An ID may start with a minus. It names a set of loans only if its words are marked so."""
-        entries = [
-            entry for entry in self._draft.entries if any(c.label[:1] == "-" for c in entry.claims)
-        ]
-        inherited = {(e.meaning, claim.label) for e in entries if not e.loan for claim in e.claims}
-        for entry in entries:
-            entry.claims = [
-                claim._replace(is_loan=True)
-                if labels.names_loans(claim.label) and (entry.meaning, claim.label) not in inherited
-                else claim
-                for claim in entry.claims
-            ]
 
-    def _read_loans(self) -> None:
-        for record in self._records("BorrowingTable", "targetFormReference"):
-            table, target = self._components["BorrowingTable"], record.value["targetFormReference"]
-            cells = table.others(record, "id", "targetFormReference")
-            if target not in self._entries:
-                table.faults.append(record.fault(f"there is no form {target!r}"))
-            for entry in self._entries.get(target, ()):
-                entry.loan = True
-                for name, cell in cells.items():
-                    earlier = entry.extra.get(f"Loan_{name}")
-                    entry.extra[f"Loan_{name}"] = f"{earlier} | {cell}" if earlier else cell
-        # IE-CoR lists the sets that began as loans.
-        borrowed = {r.value.get("cognatesetReference"): r for r in self._records("loans.csv")}
-        for entry in self._draft.entries if borrowed else ():
-            for record in (borrowed[c.label] for c in entry.claims if c.label in borrowed):
-                cells = self._components["loans.csv"].others(record, "cognatesetReference")
-                entry.loan = True
-                entry.extra |= {f"Loan_{name}": cell for name, cell in cells.items()}
+def _name(known: _Names, code: str) -> str:
+    return known[code][0] if code in known else clean(code)
+
+
+def _unknown(known: _Names, codes: tuple[str, ...]) -> list[str]:
+    lacking = (code for code in codes if known and code and code not in known)
+    return [f"No table has the ID {code!r}, so it is taken for a name." for code in lacking]
+
+
+def _claim(label: str, doubt: str, index: str) -> Claim:
+    morpheme = int(index) + 1 if index.isdecimal() and len(index) < 9 else None
+    return Claim(label, is_yes(doubt), morpheme)
+
+
+def _cognate_cells(judgements: tuple[_Cells, ...]) -> dict[str, str]:
+    """The other cells of a form's judgements, to keep with the form."""
+    rows = list(map(dict, judgements))
+    return {
+        f"Cognate_{name.removeprefix('Cognate_')}": " | ".join([x.get(name, "") for x in rows])
+        for name in dict.fromkeys(chain.from_iterable(rows))
+    }
+
+
+def _uses(entries: Entries) -> set[tuple[str, str]]:
+    """Each label with each of its meanings."""
+    rows = zip(entries.meaning, entries.claims, strict=True)
+    return {(meaning, claim.label) for meaning, claims in rows for claim in claims}
+
+
+def _with_loan_sets(entries: Entries) -> Entries:
+    """An ID may start with a minus. It names a set of loans only if its words are marked so."""
+    if not any(x.label[:1] == "-" for x in chain.from_iterable(entries.claims)):
+        return entries
+    inherited = _uses(entries[~entries.loan])
+
+    def marked(meaning: str, claim: Claim) -> Claim:
+        is_of_loans = labels.names_loans(claim.label) and (meaning, claim.label) not in inherited
+        return claim._replace(is_loan=True) if is_of_loans else claim
+
+    claims = each(lambda x, own: tuple(marked(x, y) for y in own), entries.meaning, entries.claims)
+    return replace(entries, claims=claims)
 
 
 def _fits(segment_slice: str, length: int) -> bool:

@@ -2,13 +2,17 @@
 
 import json
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice, zip_longest
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lexidb.errors import LexidbError, suggestion
+from lexidb.lexicon.columns import Objects, objects
 from lexidb.readers.delimited import Row, quoted_rows
+from lexidb.readers.entry import cells_by_header, each, either, filled
 from lexidb.readers.faults import Fault
 from lexidb.readers.layout.headers import distinct, find_column
 from lexidb.readers.options import ReadOptions
@@ -51,17 +55,6 @@ _USUAL_HEADERS = {
 }
 
 
-class Record(NamedTuple):
-    line: int
-    value: dict[str, str]
-    """Cells by property."""
-    cells: dict[str, str]
-    """The cells that are not empty, by header."""
-
-    def fault(self, message: str) -> Fault:
-        return Fault(self.line, message, row="\t".join(self.cells.values()))
-
-
 @dataclass
 class Component:
     """One table: where it is and what its metadata says."""
@@ -83,13 +76,18 @@ class Component:
     sha256: str = ""
     size: int = 0
     faults: list[Fault] = field(default_factory=list)
-    """These two are known when its records have been read."""
+    lines: list[int] = field(default_factory=list)
+    cells: list[tuple[str, Objects]] = field(default_factory=list)
+    """Each column under its header; then, for one with a default, that in its empty rows.
+
+    These four are known when it has been read.
+    """
 
     @property
     def exists(self) -> bool:
         return self.path.exists() or _zipped(self.path).is_file()
 
-    def records(self, options: ReadOptions) -> Iterator[Record]:
+    def read(self, options: ReadOptions) -> None:
         rows = self.rows(options)
         count = 1 if self.dialect is None else self.dialect.headerRowCount * self.dialect.header
         header = self._header([c.strip() for c in rows[0].cells] if count and rows else [])
@@ -104,24 +102,50 @@ class Component:
             usual = _USUAL_HEADERS.get(name.casefold())
             if usual and name not in self.headers.values():
                 self.headers.setdefault(usual, name)
-        rows = rows[count:]
-        self.size, self.faults = len(rows), []
-        for line, texts in rows:
-            if "".join(texts[len(header) :]).strip():
-                message = f"{len(texts)} cells for {len(header)} headers"
+        self.size, self.faults, width, whole = len(rows[count:]), [], len(header), []
+        for line, texts in rows[count:]:
+            if len(texts) > width and "".join(texts[width:]).strip():
+                message = f"{len(texts)} cells for {width} headers"
                 self.faults.append(Fault(line, message, row="\t".join(texts)))
-                continue
-            cells = {name: text for name, text in zip(header, texts, strict=False) if text}
-            if self.defaults:
-                cells |= {name: text for name, text in self.defaults.items() if name not in cells}
-            for name, nulls in self.nulls.items():
-                if cells.get(name) in nulls:
-                    del cells[name]
-            value = {term: cells.get(name, "").strip() for term, name in self.headers.items()}
-            for term, name in self.headers.items() if self.truths else ():
-                if name in self.truths and value[term]:
-                    value[term] = str(value[term] == self.truths[name]).lower()
-            yield Record(line, value, cells)
+            else:
+                self.lines.append(line)
+                whole.append(texts)
+        columns = islice(zip_longest(header, *whole, fillvalue=""), width)
+        own = {column[0]: objects(column[1:]) for column in columns}
+        defaults = [
+            (name, np.where(filled(own.get(name, self._blank)), self._blank, text))
+            for name, text in self.defaults.items()
+        ]
+        self.cells = [*own.items(), *defaults]
+        for name, cells in self.cells:
+            for null in self.nulls.get(name, ()):
+                cells[cells == null] = ""
+
+    @property
+    def _blank(self) -> Objects:
+        return np.full(len(self.lines), "", object)
+
+    def values(self, term: str) -> Objects:
+        """The cells of a property. They are empty if no column has it."""
+        if (name := self.headers.get(term)) is None:
+            return self._blank
+        cells = either(*(own for header, own in self.cells if header == name))
+        values = objects(map(str.strip, cells))
+        if name not in self.truths:
+            return values
+        return each(lambda value: value and str(value == self.truths[name]).lower(), values)
+
+    def others(self, *terms: str) -> Objects:
+        """Each row's cells by header, without the empty ones and those of some properties."""
+        taken = set(map(self.headers.get, terms))
+        kept = ((name, own, own) for name, own in self.cells if name not in taken and any(own))
+        return cells_by_header(len(self.lines), kept)
+
+    def row(self, at: int) -> dict[str, str]:
+        return {name: own[at] for name, own in self.cells if own[at]}
+
+    def add_fault(self, at: int, message: str) -> None:
+        self.faults.append(Fault(self.lines[at], message, row="\t".join(self.row(at).values())))
 
     def _header(self, cells: list[str]) -> list[str]:
         """The columns' names: each found by its name or a title, or else by its place."""
@@ -140,21 +164,10 @@ class Component:
     def split(self, term: str, text: str) -> list[str]:
         """The items of a cell, which is a list if its column has a separator."""
         separator = self.separators.get(self.headers.get(term, ""))
-        return [
-            item.strip()
-            for item in (text.split(separator) if separator else [text])
-            if item.strip()
-        ]
+        return list(filter(None, map(str.strip, text.split(separator) if separator else [text])))
 
     def separator(self, term: str) -> str:
         return self.separators.get(self.headers.get(term, ""), " ")
-
-    def others(self, record: Record, *terms: str) -> dict[str, str]:
-        """A record's cells, without those of some properties."""
-        cells = dict(record.cells)
-        for term in terms:
-            cells.pop(self.headers.get(term, ""), None)
-        return cells
 
     def rows(self, options: ReadOptions) -> list[Row]:
         dialect = self.dialect
@@ -169,8 +182,9 @@ class Component:
             )
         escape = "\\" if dialect and not dialect.doubleQuote else None
         found = quoted_rows(self.path.name, source.lines, marks[0], marks[1], comment, escape)
-        rows = [row for row in found if row.line > skip and "".join(row.cells).strip()]
-        rows = [row for row in rows if not (comment and row.cells[0].startswith(comment))]
+        rows = [row for row in found if row.line > skip and any(map(str.strip, row.cells))]
+        if comment:
+            rows = [row for row in rows if not row.cells[0].startswith(comment)]
         if dialect and (dialect.skipColumns or dialect.trim in ("true", "start", "end")):
             rows = [
                 Row(n, list(map(dialect.trimmer, cells[dialect.skipColumns :])))

@@ -3,9 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from lexidb.lexicon.records import Gold, GoldSet, Link, Member, Note, Transcription, Word, WordList
+from lexidb.lexicon.columns import objects
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.records import Note, Transcription
+from lexidb.lexicon.tables import LinkTable, MemberTable
 from lexidb.readers.cells import scored_part
 from lexidb.readers.entries.draft import Draft
+from lexidb.readers.entries.sets import FoundSets
+from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.source import Source
 from lexidb.sounds.segmenter import a_to_z
@@ -27,7 +32,7 @@ def recognises(source: Source) -> bool:
     return not source.is_workbook and _START.search(source.text) is not None
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     start = _START.search(source.text)
     skipped = source.text.count("\n", 0, start.start()) if start else 0
     cards = _Cards(Draft(source, "dyen", citation=CITATION))
@@ -39,14 +44,20 @@ def read(source: Source) -> WordList:
     cards.draft.assumptions.append(
         "A word is scored by its cell's first form, without notes, in the letters a to z."
     )
-    return cards.draft.word_list(cards.words, cards.gold)
+    members = MemberTable.of_rows(sorted(cards.members))
+    sets = FoundSets(cards.classes, members, LinkTable.of_rows(cards.joined))
+    entries, phonetic = Entries.of_entries(cards.draft.entries), [None] * len(cards.spellings)
+    return cards.draft.result(entries, objects(cards.spellings), objects(phonetic), sets)
 
 
 @dataclass
 class _Cards:
     draft: Draft
-    words: list[Word] = field(default_factory=list)
-    gold: Gold = field(default_factory=Gold)
+    spellings: list[Transcription] = field(default_factory=list)
+    classes: list[tuple[str, str, bool, bool]] = field(default_factory=list)
+    members: list[tuple[int, int, bool, int, str]] = field(default_factory=list)
+    joined: list[tuple[int, int, bool]] = field(default_factory=list)
+    """These three are the rows of `FoundSets`."""
     numbers: list[str] = field(default_factory=list)
     """Of the meanings so far."""
     meaning: str = ""
@@ -77,14 +88,14 @@ class _Cards:
                 self._fault(number, f"{self.meaning} has no class {unknown[0]}")
             elif (first, second) not in linked:
                 linked.add((first, second))
-                self.gold.links.append(Link(self.sets[first], self.sets[second], doubtful))
+                self.joined.append((self.sets[first], self.sets[second], doubtful))
         self.label, self.sets, self.links, self.lists = "", {}, [], {}
 
     def _start_class(self, label: str) -> None:
         self.label = label
         if label not in (_NO_FORM, _UNIQUE, *self.sets):
-            self.sets[label] = len(self.gold.sets)
-            self.gold.sets.append(GoldSet(label, [], self.meaning))
+            self.classes.append((self.meaning, label, False, True))
+            self.sets[label] = len(self.classes)
 
     def _add_form(self, number: int, card: re.Match[str]) -> None:
         language, cell = card[3].strip(), card[4] or ""
@@ -100,18 +111,12 @@ class _Cards:
         elif not letters:
             self._fault(number, f"{language} is in class {self.label} but has no form")
         else:
-            self._judge(len(self.words))
-            source_id, spelling = f"{card[1]}-{card[2]}", Transcription(text, letters)
-            word = Word(
-                language, self.meaning, source_id, cell.strip(), cell, spelling, line=number
-            )
-            self.words.append(word)
-
-    def _judge(self, word: int) -> None:
-        self.gold.judged.add(word)
-        if self.label != _UNIQUE:
-            doubtful = self.label[0] in "14"  # Classes 100-199 and 400-499.
-            self.gold.sets[self.sets[self.label]].members.append(Member(word, doubtful))
+            names = f"{card[1]}-{card[2]}", language, self.meaning
+            self.draft.entries.append(Entry(number, *names, cell.strip(), raw=cell, judged=True))
+            self.spellings.append(Transcription(text, letters))
+            if self.label != _UNIQUE:
+                doubtful = self.label[0] in "14"  # Classes 100-199 and 400-499.
+                self.members.append((self.sets[self.label], len(self.spellings), doubtful, 0, ""))
 
     def _fault(self, number: int, message: str) -> None:
         self.draft.faults.append(Fault(number, message))
@@ -123,7 +128,7 @@ def _check_complete(cards: _Cards, source: Source) -> None:
     last_cards = sum(
         1 for line in source.lines if line.startswith(f"  {(cards.numbers or [''])[-1]} ")
     )
-    languages = len({word.language for word in cards.words})
+    languages = len({entry.language for entry in cards.draft.entries})
     if promised and (len(cards.numbers) < int(promised[1]) or last_cards < languages):
         message = f"the file ends early, in meaning {len(cards.numbers)} of {promised[1]}"
         cards.draft.faults.append(Fault(source.text.rstrip().count("\n") + 1, message))

@@ -1,8 +1,15 @@
 """Kessler's comparanda.xml: eight languages in spelling and in phonetic form."""
 
-from lexidb.lexicon.records import Gold, GoldSet, Meaning, Member, Transcription, Word, WordList
+from dataclasses import replace
+
+from lexidb.lexicon.columns import objects
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.records import Meaning, Transcription
+from lexidb.lexicon.tables import MemberTable
 from lexidb.readers.cells import clean, without_notes
 from lexidb.readers.entries.draft import Draft
+from lexidb.readers.entries.sets import FoundSets
+from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.formats.xml_tree import Element, parse, root_tag
 from lexidb.readers.limits import CELL_CHARACTERS
@@ -39,10 +46,9 @@ def recognises(source: Source) -> bool:
     return root_tag(source) == "COMPARANDA"
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     draft = Draft(source, "kessler", citation=CITATION)
-    words: list[Word] = []
-    gold = Gold()
+    words, sets, members = [], [], []
     for concept in parse(source).all():
         details = _details(concept)
         name = clean(details.pop("ID", ""))
@@ -53,20 +59,24 @@ def read(source: Source) -> WordList:
         positions = {}
         for element in concept.all():
             if element.tag != "NOTE" and (word := _word(draft, name, element)):
-                positions[element.tag] = len(words)
                 words.append(word)
-        gold.sets += _pairs(draft, name, concept, positions)
-    gold.judged.update(range(len(words)))
+                positions[element.tag] = len(words)
+        for pair, doubtful in sorted(_pairs(draft, concept, positions).items()):
+            sets.append((name, "-".join(pair).lower(), False, True))
+            members += [(len(sets), positions[tag], doubtful, 0, "") for tag in pair]
     draft.assumptions.append(
         "Spelling is scored, in the letters a to z, unless --notation phonetic is given. "
         "Loans count as cognates."
     )
-    word_list = draft.word_list(words, gold)
-    word_list.notation = source.options.notation or "spelling"
-    return word_list
+    spelling, phonetic = (objects(word[side] for word in words) for side in (0, 1))
+    found = FoundSets(sets, MemberTable.of_rows(members))
+    file = draft.result(Entries.of_entries(draft.entries), spelling, phonetic, found)
+    notation = source.options.notation or "spelling"
+    return replace(file, lexicon=replace(file.lexicon, notation=notation))
 
 
-def _word(draft: Draft, meaning: str, element: Element) -> Word | None:
+def _word(draft: Draft, meaning: str, element: Element) -> tuple[Transcription, ...]:
+    """Add its entry, and give its spelling and its phonetic form."""
     details = _details(element)
     written, spoken = details.pop("ORTH", ""), details.pop("WORD_PHON", "")
     letters = a_to_z(without_notes(written[:CELL_CHARACTERS], keep_optional=False))
@@ -74,25 +84,19 @@ def _word(draft: Draft, meaning: str, element: Element) -> Word | None:
     if element.tag not in _LANGUAGES or not letters or not sounds:
         message = f"{element.tag} is not a known language with ORTH and a WORD's PHON"
         draft.faults.append(Fault(element.line, message))
-        return None
-    return Word(
-        _LANGUAGES[element.tag],
-        meaning,
-        f"{meaning}-{element.tag.lower()}",
-        clean(written),
-        written,
-        Transcription(written, letters),
-        Transcription(" ".join(spoken.split()), sounds),
-        details.pop("LOAN", "") == "yes",
-        element.line,
-        {name: text for name, text in details.items() if name not in _JUDGEMENTS},
-    )
+        return ()
+    names = f"{meaning}-{element.tag.lower()}", _LANGUAGES[element.tag], meaning
+    entry = Entry(element.line, *names, clean(written), raw=written, judged=True)
+    entry.loan = details.pop("LOAN", "") == "yes"
+    entry.extra = {name: text for name, text in details.items() if name not in _JUDGEMENTS}
+    draft.entries.append(entry)
+    return Transcription(written, letters), Transcription(" ".join(spoken.split()), sounds)
 
 
 def _pairs(
-    draft: Draft, meaning: str, concept: Element, positions: dict[str, int]
-) -> list[GoldSet]:
-    """A set of two for each pair that either side lists."""
+    draft: Draft, concept: Element, positions: dict[str, int]
+) -> dict[tuple[str, str], bool]:
+    """Each pair that either side lists, and whether it is doubtful. It makes a set of two."""
     pairs = {}
     for attribute, doubtful in _JUDGEMENTS.items():
         for element in concept.all():
@@ -101,7 +105,4 @@ def _pairs(
                     draft.faults.append(Fault(element.line, f"{attribute} names {other.lower()!r}"))
                 elif other != element.tag and {other, element.tag} <= positions.keys():
                     pairs[min(other, element.tag), max(other, element.tag)] = doubtful
-    return [
-        GoldSet("-".join(pair).lower(), [Member(positions[tag], doubtful) for tag in pair], meaning)
-        for pair, doubtful in sorted(pairs.items())
-    ]
+    return pairs

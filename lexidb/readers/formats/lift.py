@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.files import ReadFile
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entry import Entry
+from lexidb.readers.entries.naming import named
+from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.formats.dictionary import (
     add_sense,
     gloss_tag,
@@ -27,7 +28,7 @@ def recognises(source: Source) -> bool:
     return root_tag(source) == "lift"
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     draft = Draft(source, "lift")
     language, items = language_of(draft), parse(source).all("entry")
     glossed = Counter(tag for item in items for sense in _senses(item) for tag in _glosses(sense))
@@ -46,9 +47,7 @@ def read(source: Source) -> WordList:
                 skip_affix(draft, entry)
             else:
                 add_sense(draft, entry, glosses.get(meant, ()))
-    draft.give_ids(unique=False)
-    draft.unify_names()
-    return draft.finish()
+    return draft.finish(named(Entries.of_entries(draft.entries), draft, unique_ids=False))
 
 
 def _entry(item: Element, sense: Element, language: str, form_tag: str) -> Entry:

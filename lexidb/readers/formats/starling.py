@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from lexidb.errors import LexidbError
+from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import header_key
-from lexidb.lexicon.records import WordList
 from lexidb.readers.cells import clean
 from lexidb.readers.formats import table
 from lexidb.readers.grid import Grid
@@ -20,7 +20,7 @@ def recognises(source: Source) -> bool:
     return not source.options.columns and any(map(_table, read_grids(source)))
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     grids, known = read_grids(source), source.layout
     if not (tables := known.tables or list(filter(None, map(_table, grids)))):
         raise LexidbError(f"{source.name} lacks Starling's headers: Number, Word, Ana, Ana #.")

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexidb.errors import LexidbError, suggestion
-from lexidb.lexicon.records import WordList
+from lexidb.lexicon.files import ReadFile
 from lexidb.readers.delimited import Row
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entry import Entry
+from lexidb.readers.entries.naming import named
+from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.formats import table
 from lexidb.readers.formats.dictionary import (
     add_sense,
@@ -52,17 +53,17 @@ def recognises(source: Source) -> bool:
     return bool(lines) and (lines[0].startswith("\\_sh") or 2 * marked > len(lines) > 1)
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     fields = list(_fields(source))
     markers = Counter(own.marker for own in fields)
-    named = {role: name.lstrip("\\") for role, name in source.options.columns.items()}
-    if "lx" not in markers or named.keys() - {"meaning", "ipa"}:
+    asked = {role: name.lstrip("\\") for role, name in source.options.columns.items()}
+    if "lx" not in markers or asked.keys() - {"meaning", "ipa"}:
         return table.read_tables(source, [_grid(source, fields)], source.layout, "toolbox")
-    for name in set(named.values()) - markers.keys():
+    for name in set(asked.values()) - markers.keys():
         raise LexidbError(f"{source.name} has no marker {name!r}.{suggestion(name, markers)}")
-    senses = list(_senses(fields, named.get("meaning", "")))
-    glosses = [named["meaning"]] if "meaning" in named else _gloss_markers(senses)
-    spoken = named.get("ipa") or next((x for x in markers if re.fullmatch(r"ph(_\w+)?", x)), "")
+    senses = list(_senses(fields, asked.get("meaning", "")))
+    glosses = [asked["meaning"]] if "meaning" in asked else _gloss_markers(senses)
+    spoken = asked.get("ipa") or next((x for x in markers if re.fullmatch(r"ph(_\w+)?", x)), "")
     draft, where = Draft(source, "toolbox"), ", else \\".join(glosses)
     language = language_of(draft)
     draft.assumptions.append(f"The words are in \\lx and \\se, and their meanings in \\{where}.")
@@ -81,9 +82,7 @@ def read(source: Source) -> WordList:
             skip_affix(draft, entry)
         else:
             add_sense(draft, entry, gloss)
-    draft.give_ids()
-    draft.unify_names()
-    return draft.finish()
+    return draft.finish(named(Entries.of_entries(draft.entries), draft))
 
 
 def _gloss_markers(senses: Sequence[tuple[_Sense, _Sense]]) -> list[str]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
-from lexidb.lexicon.records import Language, Meaning, WordList
+from lexidb.lexicon.files import ReadFile
+from lexidb.lexicon.records import Language, Meaning
 from lexidb.readers.cells import clean, variants
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entry import Entry
+from lexidb.readers.entries.naming import named
+from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.formats.xml_tree import Element, parse, root_tag
 from lexidb.readers.sheets import read_grids
@@ -30,12 +32,10 @@ def _survey_line(source: Source) -> int | None:
     return None if first is None or top[first + _SURVEY_LINES - 1 :][:1] != [""] else first + 1
 
 
-def read(source: Source) -> WordList:
+def read(source: Source) -> ReadFile:
     draft = Draft(source, "wordsurv")
     (_read_version_6 if root_tag(source) else _read_version_7)(draft)
-    draft.give_ids()
-    draft.unify_names()
-    return draft.finish()
+    return draft.finish(named(Entries.of_entries(draft.entries), draft))
 
 
 def _read_version_6(draft: Draft) -> None:

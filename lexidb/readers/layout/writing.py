@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal
 
-from lexidb.readers.entry import Entry
+from lexidb.readers.entry import Entries, either, filled
 from lexidb.readers.glosses import is_prose
 from lexidb.readers.layout.contents import spread
 from lexidb.readers.layout.likeness import (
@@ -27,20 +27,21 @@ LABEL_IN_CELL: dict[Place, re.Pattern[str]] = {
 _NO_WORD = re.compile(r"[(\[<].*[)\]>]|[A-Z./]{2,}|([a-z])\1{2,}|(?:[a-z]+\.){2,}")
 
 
-def find_placeholders(entries: Sequence[Entry]) -> list[str]:
+def find_placeholders(entries: Entries) -> list[str]:
     """Texts that stand for too many meanings to be a word, and are unlike their neighbours."""
-    uncut = [(entry, (entry.form or entry.ipa).strip()) for entry in entries if not entry.tokens]
-    common = {text for text, count in Counter(text for _, text in uncut).items() if count > 2}
+    uncut = ~filled(entries.tokens)
+    texts = list(map(str.strip, either(entries.form[uncut], entries.ipa[uncut])))
+    common = {x for x, count in Counter(texts).items() if count > 2 and any(map(str.isalpha, x))}
     meanings: dict[str, set[str]] = defaultdict(set)
     neighbours: dict[str, list[str]] = defaultdict(list)
-    for entry, text in uncut:
-        neighbours[entry.meaning].append(text)
-        if text in common and any(map(str.isalpha, text)):
-            meanings[text].add(entry.meaning)
+    for meaning, text in zip(entries.meaning[uncut], texts, strict=True):
+        neighbours[meaning].append(text)
+        if text in common:
+            meanings[text].add(meaning)
     # Short words have homonyms. A placeholder has far more than the words next in that.
     counts = [*sorted(map(len, meanings.values()), reverse=True), *[1] * 4]
     too_many = max(8, 0.06 * len(neighbours), 4 * counts[3])
-    sample = [text for _, text in spread(uncut, 200)]
+    sample = spread(texts, 200)
     looks_count = 2 * sum(bool(_NO_WORD.fullmatch(text)) for text in set(sample)) < len(set(sample))
 
     def is_placeholder(text: str) -> bool:
@@ -54,61 +55,54 @@ def find_placeholders(entries: Sequence[Entry]) -> list[str]:
     return list(filter(is_placeholder, meanings)) if len(set(sample)) > 4 else []
 
 
-def find_labels_in_cells(entries: Sequence[Entry]) -> Place:
+def find_labels_in_cells(entries: Entries) -> Place:
     """Where in its cell nearly every word has a label that fits it: before, after or apart."""
-    sample = spread(entries, 200)
+    sample = spread(entries.form.tolist(), 200)
     for place, pattern in LABEL_IN_CELL.items():
-        if sum(bool(pattern.fullmatch(entry.form)) for entry in sample) > 0.7 * len(sample):
-            found = ((entry, pattern.fullmatch(entry.form)) for entry in entries)
-            if labels_fit(by_meaning([(e.meaning, m["form"], m["label"]) for e, m in found if m])):
+        if sum(bool(pattern.fullmatch(form)) for form in sample) > 0.7 * len(sample):
+            found = zip(entries.meaning, map(pattern.fullmatch, entries.form), strict=True)
+            if labels_fit(by_meaning([(x, m["form"], m["label"]) for x, m in found if m])):
                 return place
     return "apart"
 
 
-def starts_from_zero(entries: Sequence[Entry]) -> bool:
+def starts_from_zero(entries: Entries) -> bool:
     """Whether 0 might be a class, however it is read."""
-    meanings = by_meaning(_labelled(entries))
+    meanings = _labelled(entries)
     return counts_from_zero(meanings) and any(
         x not in ("", "0") for own in meanings for _, x in own
     )
 
 
-def _labelled(entries: Sequence[Entry]) -> list[tuple[str, str, str]]:
-    return [(x.meaning, x.form or x.ipa or x.tokens, x.label) for x in entries if x.label]
+def _labelled(entries: Entries) -> Sequence[Labelled]:
+    columns = entries.meaning, entries.text, entries.label
+    return by_meaning(zip(*(own[filled(entries.label)] for own in columns), strict=True))
 
 
-def find_zero(entries: Sequence[Entry], is_usual: bool) -> Literal["unjudged", "set"]:
+def find_zero(entries: Entries, is_usual: bool) -> Literal["unjudged", "set"]:
     """Under a usual header 0 means unjudged, so there it takes more than words that are alike."""
-    labelled = _labelled(entries)
-    if not any(label == "0" for *_, label in labelled):
+    if not (zeros := entries.label.tolist().count("0")):
         return "unjudged"
-    meanings = by_meaning(labelled)
-    is_common = 10 * sum(label == "0" for *_, label in labelled) > len(labelled)
+    meanings = _labelled(entries)
+    is_common = 10 * zeros > int(filled(entries.label).sum())
     are_alike = is_common and zero_is_a_set(meanings)
     if counts_from_zero(meanings):
         return "set" if _starts_a_count(entries, meanings, are_alike) else "unjudged"
     return "set" if are_alike and not is_usual else "unjudged"
 
 
-def _starts_a_count(
-    entries: Sequence[Entry], meanings: Sequence[Labelled], are_alike: bool
-) -> bool:
+def _starts_a_count(entries: Entries, meanings: Sequence[Labelled], are_alike: bool) -> bool:
     """Where nearly every meaning starts with 0, that may yet mean one of three other things."""
     others = [[label for _, label in own if label not in ("", "0")] for own in meanings]
     if 6 * sum(map(bool, others)) < len(meanings):
         return False  # Judging has hardly begun.
     if not are_alike and not any(own.count(label) == 1 for own in others for label in own):
         return False  # It marks the words that have no cognate.
-    judged = {entry.meaning for entry in entries if entry.label not in ("", "0")}
-    zeros, rest = (
-        {
-            x.language
-            for x in entries
-            if x.meaning in judged and x.label and (x.label == "0") == side
-        }
-        for side in (True, False)
-    )
-    if zeros & rest:
+    is_zero = entries.label == "0"
+    is_set = filled(entries.label) & ~is_zero
+    judged = set(entries.meaning[is_set])
+    zeros = zip(entries.language[is_zero], entries.meaning[is_zero], strict=True)
+    if not {x for x, meaning in zeros if meaning in judged}.isdisjoint(entries.language[is_set]):
         return True
     # Some languages have only zeros. They are unjudged if their words are like the others'.
     best = [

@@ -1,18 +1,23 @@
 """Tables with a row for each word: LingPy's, EDICTOR's, and any spreadsheet like them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from operator import itemgetter
+from itertools import chain
 
+import numpy as np
+
+from lexidb.errors import option
+from lexidb.lexicon.columns import Flags, Objects, objects
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Language, Meaning, Note
 from lexidb.lexicon.stamps import HEADER
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, is_loan, is_missing, is_yes, variants
 from lexidb.readers.delimited import Row
-from lexidb.readers.entries.draft import Draft, LabelColumn
-from lexidb.readers.entry import Entry
+from lexidb.readers.entries.draft import Draft
+from lexidb.readers.entries.sets import LabelColumn
+from lexidb.readers.entry import Entries, cells_by_header, each, either, filled, places
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.blocks import repeats
@@ -24,7 +29,7 @@ from lexidb.readers.tables import unused
 _GLOBAL_LABELS = ("cogid", "cognatesetid", "cogids", "partialids")
 
 
-def read(draft: Draft, grid: Grid, table: Table) -> None:
+def read(draft: Draft, grid: Grid, table: Table) -> Entries:
     at = next((i for i, row in enumerate(grid.rows) if row.line == table.header), None)
     header = [""] * grid.width if at is None else list(map(clean, grid.rows[at].cells))
     by_column = table.roles(header)
@@ -34,23 +39,32 @@ def read(draft: Draft, grid: Grid, table: Table) -> None:
     draft.word_labels = _label_column(names, roles.get("cognates"))
     draft.morpheme_labels = _label_column(names, roles.get("partial"))
     kept = [name if role != IGNORE else "" for name, role in zip(names, by_column, strict=True)]
-    words = _Words(draft, kept, roles)
-    languages, meanings = (
-        _names(draft, grid, table, rows, roles, x) for x in ("language", "meaning")
-    )
-    first = len(draft.entries)
-    for row, language, meaning in zip(rows, languages, meanings, strict=True):
-        words.add(row, language, meaning)
-    words.add_codes()
+    blank = np.full(len(rows), "", object)
+    columns = list(map(objects, zip(*(row.cells for row in rows), strict=True)))
+    columns = columns or [blank] * grid.width
+    cells = {role: columns[roles[role]] if role in roles else blank for role in ROLES}
+    for role in ("language", "meaning"):
+        cells[role] = objects(_names(draft, grid, table, rows, role, cells[role], role in roles))
+    extra = cells_by_header(len(rows), _other_columns(kept, columns, roles))
+    for row, label in enumerate(cells["cognates"]):
+        if "!" in label:
+            extra[row][names[roles["cognates"]]] = label  # The sets do not keep the mark.
+    entries = _entries(rows, cells, extra)
+    if not (placed := _placed(draft, entries, rows)).all():
+        entries, cells = entries[placed], {role: own[placed] for role, own in cells.items()}
+    entries = _with_codes(draft, entries, cells, is_export=HEADER in kept)
+    donors = Counter(text.strip() for text in cells["loan"][entries.loan] if not is_yes(text))
+    # A bare list of meanings and forms is one column of a wide sheet, and is split like one.
+    if not roles.keys() & {"id", "language", "segments"} and not {"form", "ipa"} <= roles.keys():
+        entries = _with_synonyms(entries)
     _note_unnamed_cells(draft, header, rows, roles)
-    top = Row(table.header, header)
-    draft.notes += unused.in_long_table(top, by_column, rows, draft.entries[first:])
-    if donors := [repr(text) for text, _ in words.donors.most_common(12)]:
-        draft.assumptions.append(
-            f"In {names[roles['loan']]}, these mark loans: {', '.join(donors)}."
-        )
+    draft.notes += unused.in_long_table(Row(table.header, header), by_column, rows, entries)
+    if donors:
+        shown = ", ".join(repr(text) for text, _ in donors.most_common(12))
+        draft.assumptions.append(f"In {names[roles['loan']]}, these mark loans: {shown}.")
     if "language" in roles and (language := draft.source.options.language or ""):
         draft.assumptions.append(f"Only rows that name no language are {language}.")
+    return entries
 
 
 def _rows_of_words(draft: Draft, grid: Grid, table: Table, at: int | None) -> list[Row]:
@@ -59,17 +73,25 @@ def _rows_of_words(draft: Draft, grid: Grid, table: Table, at: int | None) -> li
     first = 0 if at is None else at + 1 + table.subheaders
     header = [] if at is None else grid.rows[at].cells
     width = grid.width if at is None else grid.lengths.get(table.header, grid.width)
-    folded = [cell.strip().casefold() for cell in header]
-    rows = []
+    # Only a row that begins like the header can be the header again.
+    alike = [
+        {x for x in {row.cells[i] for row in grid.rows} if _folded(x) == _folded(header[i])}
+        for i in ((0, 1) if header[1:] else ())
+    ]
+    rows, is_narrow = [], width < grid.width
     for position, row in enumerate(grid.rows):
-        if position == at or row.line in named:
+        if position == at or (named and row.line in named):
             continue
         if position < first:
             where = "above" if row.line < table.header else "part of"
             draft.notes.append(Note(row.line, "title", f"Skipped: {where} the header.", row.text()))
-        elif folded[1:] and _is_again(row, Row(0, header), folded):
+        elif (
+            alike
+            and (row.cells[0] in alike[0] or row.cells[1] in alike[1])
+            and repeats(row, Row(0, header))
+        ):
             draft.notes.append(Note(row.line, "title", "Skipped: the header again.", row.text()))
-        elif width < grid.width and "".join(row.cells[width:]).strip():
+        elif is_narrow and "".join(row.cells[width:]).strip():
             length = grid.lengths.get(row.line, grid.width)
             draft.faults.append(
                 Fault(row.line, f"{length} cells for {width} headers", row=row.text())
@@ -79,15 +101,19 @@ def _rows_of_words(draft: Draft, grid: Grid, table: Table, at: int | None) -> li
     return rows
 
 
-def _is_again(row: Row, header: Row, folded: list[str]) -> bool:
-    """The first two cells are compared first, for speed."""
-    first, second = (cell.strip().casefold() for cell in row.cells[:2])
-    return (first == folded[0] or second == folded[1]) and repeats(row, header)
+def _folded(cell: str) -> str:
+    return cell.strip().casefold()
 
 
 def _names(
-    draft: Draft, grid: Grid, table: Table, rows: Sequence[Row], roles: dict[str, int], role: str
-) -> list[str]:
+    draft: Draft,
+    grid: Grid,
+    table: Table,
+    rows: list[Row],
+    role: str,
+    cells: Objects,
+    has_column: bool,
+) -> Sequence[str]:
     """Each row's language or meaning."""
     options = draft.source.options
     given = clean(options.language or "") if role == "language" else ""
@@ -95,108 +121,106 @@ def _names(
         return [clean(grid.name)] * len(rows)
     if table.columns.get(TITLES) == role:
         return title_column(grid.rows, rows)
-    if role not in roles:
-        return [given] * len(rows)
-    names = list(map(clean, map(itemgetter(roles[role]), (row.cells for row in rows))))
-    if given or (role == "meaning" and options.no_meanings):
+    names = list(map(clean, cells))
+    if given or not has_column or (role == "meaning" and options.no_meanings):
         return [name or given for name in names]
     if (whole := filled_down(names)) is not names:
         draft.assumptions.append(f"A row with no {role} takes the one above it.")
-    return list(whole)
+    return whole
 
 
-class _Words:
-    def __init__(self, draft: Draft, names: list[str], roles: dict[str, int]) -> None:
-        self._draft = draft
-        self._no_meanings = draft.source.options.no_meanings
-        self._pick = itemgetter(*(roles.get(role, -1) for role in ROLES))  # -1 is always empty.
-        self._label_header = names[roles["cognates"]] if "cognates" in roles else ""
-        word = next(role for role in WORD_ROLES if role in roles)
-        taken = {roles.get(r) for r in ("id", "language", "meaning", "segments", "cognates", word)}
-        if word == "form" and "segments" not in roles:
-            taken.add(roles.get("ipa"))  # It is the text of the phonetic form.
-        self._extra = [(name, i) for i, name in enumerate(names) if name and i not in taken]
-        # A bare list of meanings and forms is one column of a wide sheet, and is split like one.
-        self._splits = not roles.keys() & {"id", "language", "segments"} and not (
-            {"form", "ipa"} <= roles.keys()
-        )
-        self._is_export = HEADER in names
-        self._glottocodes: Counter[tuple[str, str]] = Counter()
-        self._concepts: Counter[tuple[str, str]] = Counter()
-        self.donors: Counter[str] = Counter()
-        """Cells that mark loans otherwise than by a yes."""
+def _other_columns(
+    names: list[str], columns: list[Objects], roles: dict[str, int]
+) -> Iterator[tuple[str, Objects, Iterator[str]]]:
+    word = next(role for role in WORD_ROLES if role in roles)
+    taken = {roles.get(x) for x in ("id", "language", "meaning", "segments", "cognates", word)}
+    if word == "form" and "segments" not in roles:
+        taken.add(roles.get("ipa"))  # It is the text of the phonetic form.
+    for at, name in enumerate(names):
+        if name and at not in taken:
+            yield name, columns[at], map(str.strip, columns[at])
 
-    def add(self, row: Row, language: str, meaning: str) -> None:
-        cells = [*row.cells, ""]
-        own_id, _, _, tokens, ipa, form, label, parts, loan, glottocode, concept = self._pick(cells)
-        entry = Entry(row.line, own_id.strip(), language, meaning, form, ipa, tokens)
-        entry.label, entry.row = label.strip(), row.cells
-        for name, column in self._extra:
-            if cells[column].strip():
-                entry.extra[name] = cells[column]
-        if not (language and meaning) and not self._is_placed(entry, row):
-            return
-        if loan and is_loan(loan):
-            entry.loan = True
-            self.donors.update([] if is_yes(loan) else [loan.strip()])
-        if parts:
-            entry.morpheme_claims = labels.morpheme_claims(parts)
-            entry.morphemes = len(labels.morpheme_labels(parts))
-        if "!" in label:
-            entry.extra[self._label_header] = label  # The sets do not keep the mark.
-        if (code := glottocode.strip()) and not is_missing(code):
-            self._glottocodes[language, code] += 1
-        if (code := concept.strip()).strip("0") and not is_missing(code):
-            if self._is_export:  # A row that is given another meaning keeps its old code.
-                self._concepts[meaning, code] += 1
-            else:
-                self._place_concept(entry, code)
-        self._draft.entries += _synonyms(entry) if self._splits else [entry]
 
-    def add_codes(self) -> None:
-        """Each name has the code that most of its rows give it."""
-        for (name, code), _ in self._glottocodes.most_common():
-            self._draft.languages.setdefault(name, Language(name, code))
-        for (name, code), _ in self._concepts.most_common():
-            self._draft.meanings.setdefault(name, Meaning(name, code))
+def _entries(rows: list[Row], cells: Mapping[str, Objects], extra: Objects) -> Entries:
+    return Entries.of_some(
+        line=[row.line for row in rows],
+        source_id=map(str.strip, cells["id"]),
+        language=cells["language"],
+        meaning=cells["meaning"],
+        form=cells["form"],
+        ipa=cells["ipa"],
+        tokens=cells["segments"],
+        loan=each(is_loan, cells["loan"]),
+        label=map(str.strip, cells["cognates"]),
+        morpheme_claims=each(labels.morpheme_claims, cells["partial"]),
+        morphemes=each(lambda cell: len(labels.morpheme_labels(cell)), cells["partial"]),
+        extra=extra,
+        row=[row.cells for row in rows],
+    )
 
-    def _place_concept(self, entry: Entry, code: str) -> None:
-        """One name for two concepts, as `fly` may be, is two meanings."""
-        name, meanings = entry.meaning, self._draft.meanings
-        first = meanings.get(name) or meanings.setdefault(name, Meaning(name, code))
-        if first.concepticon_id != code:
-            entry.meaning = f"{name} ({code})"
-            if entry.meaning not in meanings:
-                meanings[entry.meaning] = Meaning(entry.meaning, code)
-                message = (
-                    f"{name!r} has the Concepticon IDs {first.concepticon_id} and {code}, so the "
-                    f"second is a meaning of its own, {entry.meaning!r}."
-                )
-                self._draft.notes.append(Note(entry.line, "same name", message))
 
-    def _is_placed(self, entry: Entry, row: Row) -> bool:
-        """Whether the row has a language and a meaning. If not, it is noted or is a fault."""
-        if entry.language and (entry.meaning or self._no_meanings):
-            return True
-        if row.filled() == 1 or is_missing(entry.form + entry.ipa + entry.tokens):
-            self._draft.notes.append(Note(row.line, "missing", "Skipped: no word.", row.text()))
+def _placed(draft: Draft, entries: Entries, rows: list[Row]) -> Flags:
+    """Which rows have a language and a meaning. Each of the others is noted or is a fault."""
+    placed = filled(entries.language) & (filled(entries.meaning) | draft.source.options.no_meanings)
+    for at in places(~placed):
+        row, has_language = rows[at], bool(entries.language[at])
+        if row.filled() == 1 or is_missing(entries.form[at] + entries.ipa[at] + entries.tokens[at]):
+            draft.notes.append(Note(row.line, "missing", "Skipped: no word.", row.text()))
         else:
-            lacking = "meaning (see --no-meanings)" if entry.language else "language"
-            self._draft.faults.append(
-                Fault(row.line, f"the word has no {lacking}", bool(entry.language), row.text())
-            )
-        return False
+            lacking = f"meaning (see {option('no_meanings')})" if has_language else "language"
+            message = f"the word has no {lacking}"
+            draft.faults.append(Fault(row.line, message, has_language, row.text()))
+    return placed
 
 
-def _synonyms(entry: Entry) -> list[Entry]:
-    cell = entry.form or entry.ipa
-    forms = variants(cell)
-    if len(forms) < 2:
-        return [entry]
-    return [
-        replace(entry, form=entry.form and form, ipa=entry.ipa and form, raw=cell, label=label)
-        for form, label in zip(forms, labels.share_out(entry.label, len(forms)), strict=True)
-    ]
+def _with_codes(
+    draft: Draft, entries: Entries, cells: Mapping[str, Objects], is_export: bool
+) -> Entries:
+    """Each name has the code that most of its rows give it."""
+    for (name, code), _ in _codes(entries.language, cells["glottocode"]).most_common():
+        draft.languages.setdefault(name, Language(name, code))
+    concepts = _codes(entries.meaning, cells["concepticon"], "0")
+    if is_export:  # A row that is given another meaning keeps its old code.
+        for (name, code), _ in concepts.most_common():
+            draft.meanings.setdefault(name, Meaning(name, code))
+        return entries
+    meanings = entries.meaning.copy()
+    for name, code in concepts:
+        first = draft.meanings.setdefault(name, Meaning(name, code))
+        if first.code != code:  # One name for two concepts, as `fly` may be, is two meanings.
+            own = (entries.meaning == name) & (each(str.strip, cells["concepticon"]) == code)
+            meanings[own] = new = f"{name} ({code})"
+            if new not in draft.meanings:
+                draft.meanings[new] = Meaning(new, code)
+                message = (
+                    f"{name!r} has the Concepticon IDs {first.code} and {code}, so the "
+                    f"second is a meaning of its own, {new!r}."
+                )
+                draft.notes.append(Note(int(entries.line[own][0]), "same name", message))
+    return replace(entries, meaning=meanings)
+
+
+def _codes(names: Objects, cells: Objects, padding: str = "") -> Counter[tuple[str, str]]:
+    given = filled(cells)
+    uses = Counter(zip(names[given], map(str.strip, cells[given]), strict=True))
+    return Counter({x: n for x, n in uses.items() if x[1].strip(padding) and not is_missing(x[1])})
+
+
+def _with_synonyms(entries: Entries) -> Entries:
+    """A word for each form of a cell that has several."""
+    cells = either(entries.form, entries.ipa)
+    forms = [own if own[1:] else [x] for x, own in zip(cells, each(variants, cells), strict=True)]
+    counts = np.array(list(map(len, forms)), np.int64)
+    rows, parts = np.repeat(np.arange(len(forms)), counts), objects(chain.from_iterable(forms))
+    shares = map(labels.share_out, entries.label, counts.tolist())
+    entries = entries[rows]
+    return replace(
+        entries,
+        form=np.where(filled(entries.form), parts, entries.form),
+        ipa=np.where(filled(entries.ipa), parts, entries.ipa),
+        raw=np.where(counts[rows] > 1, cells[rows], entries.raw),
+        label=objects(chain.from_iterable(shares)),
+    )
 
 
 def _label_column(names: list[str], column: int | None) -> LabelColumn:

@@ -6,7 +6,7 @@ from statistics import fmean
 from lexidb.lexicon.names import listed
 from lexidb.lexicon.records import UNUSED, Note
 from lexidb.readers.delimited import Row
-from lexidb.readers.entry import Entry
+from lexidb.readers.entry import Entries
 from lexidb.readers.grid import Grid, letter
 from lexidb.readers.layout import judgements
 from lexidb.readers.layout.blocks import Block
@@ -19,7 +19,7 @@ BY_LAYOUT = "correct the layout that `lexidb check --save-layout FILE` writes, a
 
 
 def in_long_table(
-    header: Row, roles: Sequence[str], rows: Sequence[Row], entries: Sequence[Entry]
+    header: Row, roles: Sequence[str], rows: Sequence[Row], entries: Entries
 ) -> Iterator[Note]:
     has_labels = "cognates" in roles or "partial" in roles
     found, sample = [], spread(rows, 300)
@@ -87,15 +87,17 @@ def in_other_sheets(grids: Sequence[Grid]) -> Iterator[Note]:
             yield Note(None, UNUSED, f"{message} If it holds them, {BY_LAYOUT}")
 
 
-def _agrees(column: int, entries: Sequence[Entry]) -> bool:
+def _agrees(column: int, entries: Entries) -> bool:
     """Whether the cells only name the sets that the labels make, as a second numbering does."""
-    both = {(x.meaning, x.label, x.row[column]) for x in entries[:3000] if x.row[column].strip()}
+    rows = zip(entries.meaning[:3000], entries.label, entries.row, strict=False)
+    both = {(meaning, label, row[column]) for meaning, label, row in rows if row[column].strip()}
     return all(len({(x[0], x[side]) for x in both}) >= 0.98 * len(both) for side in (1, 2))
 
 
-def _counts_sets(column: int, entries: Sequence[Entry]) -> bool:
+def _counts_sets(column: int, entries: Entries) -> bool:
     """Whether the cells number the groups of each meaning's words."""
-    meanings = by_meaning((x.meaning, x.form or x.ipa or x.tokens, x.row[column]) for x in entries)
+    cells = (row[column] for row in entries.row)
+    meanings = by_meaning(zip(entries.meaning, entries.text, cells, strict=True))
     groups = [{label for _, label in own} - {""} for own in meanings]
     if len(set().union(*groups)) < 3:  # Close dialects may have one set for each meaning.
         same, different = by_label(meanings, with_zero=True)

@@ -7,8 +7,9 @@ from lexidb.lexicon.records import Language, Meaning, Note
 from lexidb.readers import labels
 from lexidb.readers.cells import clean, is_loan, is_missing, is_spreadsheet_error, variants
 from lexidb.readers.delimited import Row
-from lexidb.readers.entries.draft import Draft, LabelColumn
-from lexidb.readers.entry import Entry
+from lexidb.readers.entries.draft import Draft
+from lexidb.readers.entries.sets import LabelColumn
+from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.blocks import Block, split_blocks
@@ -24,7 +25,7 @@ from lexidb.readers.tables.wide_rows import SortedRows
 _CODES = {"glottocode": "glottocode", "concepticon": "concepticonid"}
 
 
-def read(draft: Draft, grid: Grid, table: Table, label_sheet: Grid | None) -> None:
+def read(draft: Draft, grid: Grid, table: Table, label_sheet: Grid | None) -> Entries:
     at = next(i for i, row in enumerate(grid.rows) if row.line == table.header)
     heading = table.heading(grid.rows[at].cells)
     assert heading is not None
@@ -32,24 +33,23 @@ def read(draft: Draft, grid: Grid, table: Table, label_sheet: Grid | None) -> No
     parts = [_Part(draft, grid, table, block, heading) for block in blocks]
     if not (table.sets and table.rows == "languages"):
         _tell_columns_apart(draft, table, parts)
-    first = len(draft.entries)
-    for part in parts:
-        part.read()
+    entries = [entry for part in parts for entry in part.read()]
     if label_sheet:
-        take_labels(draft.entries[first:], label_sheet)
+        take_labels(entries, label_sheet)
     headers = (p.block.names(table.names)[c.labels] for p in parts for c in p.columns if c.labels)
     is_usual = any(name and labelled_language(name) is not None for name in headers)
     name = "the rows" if table.has_row_sets else "the columns of labels"
     draft.word_labels = LabelColumn(
         name, not (table.has_row_sets and parts[0].by_glosses), is_usual
     )
-    draft.notes += parts[0].unused(any(entry.label for entry in draft.entries[first:]))
+    draft.notes += parts[0].unused(any(entry.label for entry in entries))
     if empty := [repr(c.name) for part in parts for c in part.empty_columns()]:
         draft.assumptions.append(f"Left out for being empty: {', '.join(empty)}.")
     if gaps := sum(part.gaps for part in parts):
         draft.assumptions.append(
             f"Blank cells, ? and - mean that a word is missing: {gaps:,} in all."
         )
+    return Entries.of_entries(entries)
 
 
 def _joined(draft: Draft, blocks: Sequence[Block]) -> list[Block]:
@@ -132,6 +132,7 @@ class _Part:
         self._labels = CellLabels(table, rows.labels, len(self.columns))
         self.headings = {clean(row.cells[heading]) for row in self._rows}
         self.gaps = 0
+        self._entries: list[Entry] = []
         self._written: dict[tuple[int, int], str] = {}
         """By line and column of headings, the last heading that the sheet itself has."""
         self._read_headers()
@@ -142,7 +143,7 @@ class _Part:
     def empty_columns(self) -> list[WordColumn]:
         return [c for c in self.columns if not c.owner and not self.count(c)]
 
-    def read(self) -> None:
+    def read(self) -> list[Entry]:
         is_down = self._table.rows == "meanings"
         for column in self.columns:
             if not column.owner:
@@ -152,6 +153,7 @@ class _Part:
                 heading, [column for column in self.columns if column.heading == heading]
             )
         self._draft.notes += self._labels.notes.values()
+        return self._entries
 
     def unused(self, has_labels: bool) -> list[Note]:
         block = self.block._replace(body=self._rows)
@@ -202,17 +204,18 @@ class _Part:
                 for c in columns
                 if not only or name_key(only) == name_key(c.name if is_down else name)
             ]
-            first = len(self._draft.entries)
+            first = len(self._entries)
             for column in wanted:
                 self._add_words(row, name, column, None if self._are_sets else repeated)
-            for entry in (added := self._draft.entries[first:]):
+            added = self._entries[first:]
+            for entry in added if of_set else ():
                 entry.extra = of_set | entry.extra
             if not added:
                 self._note(row, "missing", "Skipped: no new words.") if wanted else None
             elif not (own if self.by_glosses else name):
                 message = f"the words have no {HEADING_ROLE[self._table.rows]}"
                 self._draft.faults.append(Fault(row.line, message, row=row.text()))
-                del self._draft.entries[first:]
+                del self._entries[first:]
             elif self._are_sets and is_down:
                 pass  # A meaning has as many rows as it has sets.
             elif not own:
@@ -321,7 +324,7 @@ class _Part:
             )
             if ipa.strip() and not sound:
                 entry.extra["IPA"] = ipa  # Nothing says which of the forms it is for.
-            self._draft.entries.append(entry)
+            self._entries.append(entry)
 
     def _describe(self, name: str, cells: dict[str, str], is_language: bool) -> None:
         """Keep a row's or column's other cells with its language or meaning."""
