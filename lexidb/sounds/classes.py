@@ -5,74 +5,30 @@ from functools import lru_cache
 
 from lexidb.lexicon.records import BOUNDARIES
 from lexidb.sounds.letters import TONE_DIGITS, ascii_letters, is_letter, unify
+from lexidb.sounds.table import DESCRIPTIONS
 
 UNKNOWN = "?"
 BOUNDARY = "+"
 
-# A class is named after its commonest member. Capitals and digits are ASJP's symbols.
-CONSONANTS = {
-    "p": "p ƥ",
-    "b": "b ɓ ʙ",
-    "f": "f ɸ pf pɸ",
-    "v": "v β ʋ ⱱ ƀ bv bβ",
-    "m": "m ɱ",
-    "w": "w ʍ ɰ ƿ",
-    "θ": "θ ð þ đ ŧ 8 tθ dð",
-    "t": "t ʈ ƭ ƫ",
-    "d": "d ɖ ɗ ᶑ",
-    "s": "s ß",
-    "z": "z ƶ",
-    "ts": "ts dz",
-    "n": "n ɳ 4 ∼",
-    "r": "r ɾ ɹ ɻ ɽ ɺ ʀ ɼ",
-    "l": "l ɭ ʎ ʟ ɫ ȴ ł L",
-    "ɬ": "ɬ ɮ ꞎ ƚ ƛ tɬ dɮ",
-    "ʃ": "ʃ ʂ ɕ ç ɧ ʆ š ś ş ș S",
-    "ʒ": "ʒ ʐ ʑ ʓ ž ź ż Z",
-    "tʃ": "tʃ tɕ tʂ ʈʂ cç cɕ č ć C",
-    "dʒ": "dʒ dʑ dʐ ɖʐ ɟʝ ɟʑ ǰ ǯ ǧ",
-    "c": "c ɟ ʄ ȶ ȡ T",
-    "ɲ": "ɲ ȵ ñ ň ń 5",
-    "j": "j ɥ ʝ",
-    "k": "k ƙ",
-    "g": "g ɠ ǥ",
-    "x": "x ɣ ğ",
-    "ŋ": "ŋ ɴ N",
-    "q": "q ɢ ʛ G",
-    "χ": "χ ʁ ħ ʕ ʜ ʢ ḥ ḫ X",
-    "h": "h ɦ",
-    "ʔ": "ʔ ʡ 7",
-    "ǃ": "ǃ ǀ ǁ ǂ ʘ ʞ !",
-}
-VOWELS = {
-    "i": "i ɪ",
-    "y": "y ʏ ø œ ɶ ü ö",
-    "e": "e ᴇ",
-    "ɛ": "ɛ æ ä E",
-    "ə": "ə ɘ ɜ ɵ ɞ ɤ ʌ 3",
-    "ɨ": "ɨ ɯ ʉ ı ɿ ʅ ʮ ʯ ᵻ",
-    "a": "a ɑ ɐ ᴀ",
-    "ɔ": "ɔ ɒ",
-    "o": "o",
-    "u": "u ʊ ᴜ ᵿ",
-}
+CONSONANTS = "p b f v m w θ t d s z ts n r l ɬ ʃ ʒ tʃ dʒ c ɲ j k g x ŋ q χ h ʔ ǃ".split()  # noqa: SIM905
+VOWELS = "i y e ɛ ə ɨ a ɔ o u".split()  # noqa: SIM905
 TONES = ("high", "mid", "low", "rising", "falling")
 CLASSES = (*CONSONANTS, *VOWELS, *TONES, BOUNDARY, UNKNOWN)
 """Everything that `sound_class` returns."""
 
-_CLASS_OF = {
-    sound: name for name, sounds in (CONSONANTS | VOWELS).items() for sound in sounds.split()
-}
+_CLASS_OF = {x: own.sound_class for x, own in DESCRIPTIONS.items() if own.sound_class}
 _NASALS = ("m", "n", "ɲ", "ŋ")
 _SONORANTS = (*_NASALS, "w", "j", "r", "l", "h", "ʔ")
 
 
+@lru_cache(maxsize=1 << 16)
 def is_tone(segment: str) -> bool:
     """Whether it is pitches alone, or pitches that end in a glottal catch, as ³⁴ˀ does."""
     text = unify(segment).rstrip("ˀ")
     return bool(text) and not text.strip(TONE_DIGITS)
 
 
+@lru_cache(maxsize=1 << 16)
 def is_vowel(segment: str) -> bool:
     return sound_class(segment) in VOWELS
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from lexidb.lexicon.arrays import Scores
 from lexidb.sounds.classes import plain, sound_class
+from lexidb.sounds.table import DESCRIPTIONS, Description
 
 SALIENCE = {
     "syllabic": 5,
@@ -25,27 +26,12 @@ SALIENCE = {
 _FOR_CONSONANTS = ("place", "manner", "voice", "lateral", "aspirated")
 _FOR_VOWELS = ("high", "back", "round", "long")
 
-_PLACES = {
-    1.0: "p b m ɸ β ʙ ɓ w ʍ",  # bilabial
-    0.95: "f v ɱ ʋ pf",  # labiodental
-    0.9: "θ ð",  # dental
-    0.85: "t d n s z r ɾ ɹ l ɫ ɬ ɮ ɗ ts dz tɬ ǃ",  # alveolar
-    0.8: "ʈ ɖ ɳ ʂ ʐ ɽ ɻ ɭ tʂ dʐ",  # retroflex
-    0.75: "ʃ ʒ tʃ dʒ ɕ ʑ tɕ dʑ",  # palato-alveolar
-    0.7: "c ɟ ɲ ç ʝ j ʎ ɥ",  # palatal
-    0.6: "k g ɡ ŋ x ɣ ɰ",  # velar
-    0.5: "q ɢ ɴ χ ʁ ʀ",  # uvular
-    0.3: "ħ ʕ",  # pharyngeal
-    0.1: "ʔ h ɦ",  # glottal
-}
-_MANNERS = {
-    0.9: "pf ts dz tɬ tʂ dʐ tʃ dʒ tɕ dʑ",  # affricate
-    0.8: "ɸ β f v θ ð s z ɬ ɮ ʂ ʐ ʃ ʒ ɕ ʑ ç ʝ x ɣ χ ħ ʕ h ɦ",  # fricative
-    0.6: "ʙ w ʍ ʋ r ɾ ɹ l ɫ ɽ ɻ ɭ j ʎ ɥ ɰ ʁ ʀ",  # approximant; the rest are stops, at 1
-}
-_VOICELESS = "p ɸ ʍ f pf θ t s ɬ ts tɬ ǃ ʈ ʂ tʂ ʃ tʃ ɕ tɕ c ç k x q χ ħ ʔ h"
-_HEIGHTS = {1.0: "i y ɪ ʏ ɨ ʉ ɯ u ʊ", 0.5: "e ø ɛ œ ə ɜ ɤ o ʌ ɔ", 0.0: "æ a ɐ ɑ ɒ"}
-_BACKNESS = {1.0: "i y ɪ ʏ e ø ɛ œ æ", 0.5: "ɨ ʉ ə ɜ a ɐ"}  # The rest are back, at 0.
+_PLACES = {"bilabial": 1.0, "labiodental": 0.95, "dental": 0.9, "alveolar": 0.85, "retroflex": 0.8}
+_PLACES |= {"palato-alveolar": 0.75, "palatal": 0.7, "velar": 0.6, "uvular": 0.5}
+_PLACES |= {"pharyngeal": 0.3, "glottal": 0.1}
+_MANNERS = {"stop": 1.0, "affricate": 0.9, "fricative": 0.8, "approximant": 0.6}
+_HEIGHTS = {"high": 1.0, "mid": 0.5, "low": 0.0}
+_BACKNESS = {"front": 1.0, "central": 0.5, "back": 0.0}
 
 
 def differences(symbols: Sequence[str]) -> tuple[Scores, Scores]:
@@ -73,19 +59,17 @@ def differences(symbols: Sequence[str]) -> tuple[Scores, Scores]:
 def _features(segment: str) -> dict[str, float]:
     marks = unicodedata.normalize("NFD", segment)
     for sound in (unicodedata.normalize("NFC", segment), plain(segment), sound_class(segment)):
-        if features := _vowel(sound) or _consonant(sound):
-            return features | {
-                "nasal": sound in ["m", "ɱ", "n", "ɳ", "ɲ", "ŋ", "ɴ"] or "\u0303" in marks,
+        if (own := DESCRIPTIONS.get(sound)) and own.place:
+            return (_vowel(own) if own.manner in _HEIGHTS else _consonant(own)) | {
+                "nasal": "nasal" in own.traits or "\u0303" in marks,
                 "aspirated": "ʰ" in marks or "ʱ" in marks,
                 "long": "ː" in marks,
             }
     return {}
 
 
-def _vowel(sound: str) -> dict[str, float]:
-    if (high := _value(_HEIGHTS, sound)) is None:
-        return {}
-    back = _value(_BACKNESS, sound) or 0.0
+def _vowel(sound: Description) -> dict[str, float]:
+    high, back = _HEIGHTS[sound.manner], _BACKNESS[sound.place]
     return {
         "syllabic": 1,
         "voice": 1,
@@ -93,21 +77,15 @@ def _vowel(sound: str) -> dict[str, float]:
         "manner": 0.4 * high,
         "high": high,
         "back": back,
-        "round": sound in "yʏʉuʊøœoɔɒ",
+        "round": "round" in sound.traits,
     }
 
 
-def _consonant(sound: str) -> dict[str, float]:
-    if (place := _value(_PLACES, sound)) is None:
-        return {}
+def _consonant(sound: Description) -> dict[str, float]:
     return {
-        "place": place,
-        "manner": _value(_MANNERS, sound) or 1.0,
-        "voice": sound not in _VOICELESS.split(),
-        "retroflex": place == 0.8 or sound in "rɾɹʁʀ",
-        "lateral": sound[-1] in "lɫɬɮɭʎ",
+        "place": _PLACES[sound.place],
+        "manner": _MANNERS[sound.manner],
+        "voice": "voiced" in sound.traits,
+        "retroflex": sound.place == "retroflex" or "rhotic" in sound.traits,
+        "lateral": "lateral" in sound.traits,
     }
-
-
-def _value(table: dict[float, str], sound: str) -> float | None:
-    return next((value for value, sounds in table.items() if sound in sounds.split()), None)
