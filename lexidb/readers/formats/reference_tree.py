@@ -7,7 +7,7 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile
 from lexidb.evaluate.trees import Shape
 from lexidb.lexicon.arrays import NOWHERE
 from lexidb.lexicon.names import header_key, listed
@@ -15,6 +15,7 @@ from lexidb.lexicon.records import Language
 from lexidb.readers.source import Source
 
 _GLOTTOCODE = re.compile(r"\b[a-z0-9]{4}\d{4}\b")
+_Clade = tuple[str, list["_Clade"]]
 
 
 def read_reference(path: Path, languages: Sequence[Language], taxa: Sequence[str]) -> Shape:
@@ -33,7 +34,7 @@ def read_reference(path: Path, languages: Sequence[Language], taxa: Sequence[str
             at[found[0]].append(number)
     if sum(map(len, at)) < 4:
         tips = [label for node, label in enumerate(labels) if node not in inner]
-        raise LexidbError(
+        raise BadFile(
             f"To compare trees takes four languages that both have, by name or Glottocode. "
             f"{path.name} has {sum(map(len, at))} of these, among {listed(tips, 4)}."
         )
@@ -42,21 +43,44 @@ def read_reference(path: Path, languages: Sequence[Language], taxa: Sequence[str
 
 def _nodes(source: Source) -> tuple[list[int], list[str]]:
     """Several trees, one a family, hang from one root."""
-    import newick
-
     if not source.text.lstrip().startswith(("(", "[")):
-        raise LexidbError(f"{source.name} is no tree in Newick, which looks like ((A,B),(C,D));")
+        raise BadFile(f"{source.name} is no tree in Newick, which looks like ((A,B),(C,D));")
     try:
-        trees = newick.loads(source.text.strip(), strip_comments=True)
-    except (ValueError, AssertionError, IndexError, RecursionError) as error:
-        raise LexidbError(f"{source.name} is no tree in Newick: {error}.") from None
-    parents, labels, waiting = [NOWHERE], [""], [(tree, 0) for tree in trees]
+        waiting = [(tree, 0) for tree in _trees(source.text.strip())]
+    except (ValueError, AssertionError) as error:
+        raise BadFile(f"{source.name} is no tree in Newick: {error}.") from None
+    parents, labels = [NOWHERE], [""]
     while waiting:
-        node, parent = waiting.pop()
-        waiting += [(child, len(parents)) for child in node.descendants]
+        (label, children), parent = waiting.pop()
+        waiting += [(child, len(parents)) for child in children]
         parents.append(parent)
-        labels.append(node.unquoted_name or "")
+        labels.append(label)
     return parents, labels
+
+
+def _trees(text: str) -> list[_Clade]:
+    """From newick's tokens, in one pass. Its own parser copies them all again at each level."""
+    from newick import NewickString, Node
+
+    opened: list[list[_Clade]] = [[]]
+    names, children, in_length = list[str](), list[_Clade](), False
+    for token in NewickString(text.removesuffix(";") + ";"):
+        mark = token.char
+        if names[1:] or (mark == "(" and children) or (mark == "," and not opened[1:]):
+            raise ValueError("Node names must not contain whitespace or punctuation")
+        if mark == "(":
+            opened.append([])
+            names, in_length = [], False
+        elif mark in (",", ")", ";"):
+            if (mark == ";") != (len(opened) == 1):
+                raise ValueError("different number of opening and closing braces")
+            opened[-1].append(("".join(Node(x).unquoted_name or "" for x in names), children))
+            names, children, in_length = [], opened.pop() if mark == ")" else [], False
+        elif mark == ":":
+            in_length = True
+        elif not (in_length or mark.isspace() or mark[0] == "["):
+            names.append(mark)
+    return [tree for tree in opened[0] if any(tree)]
 
 
 def _loose(name: str) -> str:
