@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ import typer
 from lexidb.cli import common, reading
 from lexidb.cli.common import Format, some
 from lexidb.cli.options import option
+from lexidb.readers.options import DEFAULTS, FORMATS, ReadOptions
 
 if TYPE_CHECKING:
     from lexidb.jobs.importing.checking import Check
@@ -18,6 +20,7 @@ _A_KIND = 15
 """How many findings of a kind are shown. CSV and JSON have them all."""
 
 
+@reading.with_options(but="format")
 def command(
     source: Annotated[str, typer.Argument(metavar="FILE_OR_DATASET", help="What to check.")],
     save_layout: Annotated[
@@ -31,45 +34,22 @@ def command(
         list[str] | None,
         option(
             "NAME",
-            f"Of the result: table, csv or json. Of the file: {reading.FILE_FORMATS}.",
+            f"Of the result: table, csv or json. Of the file: {', '.join(FORMATS)}.",
             "--format",
         ),
     ] = None,
-    language: reading.Language = None,
-    column: reading.Columns = None,
-    ignore: reading.Ignore = None,
-    choice: reading.Reading = None,
-    layout: reading.Layout = None,
-    notation: reading.PlainNotation = None,
-    marks: reading.Marks = None,
-    profile: reading.Profile = None,
-    encoding: reading.Encoding = None,
-    sheet: reading.Sheet = None,
-    no_meanings: reading.NoMeanings = False,
+    options: ReadOptions = DEFAULTS,
     db: common.DbOption = None,
 ) -> None:
     """Show a word list's layout, sounds and likely slips. Nothing is stored.
 
     Example: lexidb check wordlist.xlsx --save-profile profile.tsv
     """
-    from lexidb.jobs.importing.checking import ReadOptions, check
+    from lexidb.jobs.importing.checking import check
 
     given = [name.lower() for name in formats or ()]
     form = next((Format(name) for name in given if name in list(Format)), Format.table)
-    options = ReadOptions(
-        format=next((name for name in given if name not in list(Format)), None),
-        encoding=encoding,
-        sheet=sheet,
-        language=language,
-        columns=reading.named_columns(column),
-        notation=notation,
-        profile=profile,
-        no_meanings=no_meanings,
-        ignore=tuple(ignore or ()),
-        reading=choice,
-        layout=layout,
-        marks=tuple(marks or ()),
-    )
+    options = replace(options, format=next((x for x in given if x not in list(Format)), None))
     found = check(
         common.open_database(db),
         source,

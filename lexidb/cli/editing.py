@@ -11,6 +11,7 @@ from lexidb.cli import common, reading
 from lexidb.cli.common import DbOption, Format, FormatOption, some
 from lexidb.cli.options import option
 from lexidb.cli.wording import with_flags
+from lexidb.readers.options import DEFAULTS, ReadOptions
 
 if TYPE_CHECKING:
     from lexidb.jobs.editing.revising import Revised
@@ -29,6 +30,7 @@ Expected = Annotated[
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and store nothing.")]
 
 
+@reading.with_options(for_update=True)
 def update(
     dataset: Dataset,
     file: Annotated[Path, typer.Argument(help="An edited export, your own sheet, or decisions.")],
@@ -54,15 +56,7 @@ def update(
     ] = False,
     dry_run: DryRun = False,
     expected_revision: Expected = None,
-    column: reading.Columns = None,
-    ignore: reading.Ignore = None,
-    choice: reading.Reading = None,
-    layout: reading.Layout = None,
-    notation: reading.PlainNotation = None,
-    marks: reading.Marks = None,
-    profile: reading.Profile = None,
-    encoding: reading.Encoding = None,
-    sheet: reading.Sheet = None,
+    options: ReadOptions = DEFAULTS,
     db: DbOption = None,
 ) -> None:
     """Merge an edited file into its dataset, as a new revision.
@@ -70,19 +64,7 @@ def update(
     Example: lexidb update oceanic sets.xlsx -m "Checked the numerals"
     """
     from lexidb.jobs.editing import updating
-    from lexidb.readers import ReadOptions
 
-    options = ReadOptions(
-        encoding=encoding,
-        sheet=sheet,
-        columns=reading.named_columns(column),
-        ignore=tuple(ignore or ()),
-        notation=notation,
-        profile=profile,
-        reading=choice,
-        layout=layout,
-        marks=tuple(marks or ()),
-    )
     database = common.open_for_reading(db)
     with common.progress_bars(database) as progress:
         progress(f"Merging {file.name}", 0, None)

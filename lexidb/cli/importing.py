@@ -10,6 +10,7 @@ from lexidb.cli import common, reading
 from lexidb.cli.common import some
 from lexidb.cli.editing import print_revised
 from lexidb.cli.options import option
+from lexidb.readers.options import DEFAULTS, ReadOptions
 
 if TYPE_CHECKING:
     from lexidb.db.engine import Database
@@ -19,6 +20,7 @@ _NOTES_A_KIND = 10
 """How many are spelt out. The rest are named by line."""
 
 
+@reading.with_options()
 def command(
     path: Annotated[Path, typer.Argument(help="A table, a workbook, a CLDF folder or other list.")],
     name: Annotated[
@@ -36,42 +38,15 @@ def command(
         typer.Option(help="With --append: whether the file's labels name the dataset's sets."),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and store nothing.")] = False,
-    language: reading.Language = None,
-    column: reading.Columns = None,
-    ignore: reading.Ignore = None,
-    choice: reading.Reading = None,
-    layout: reading.Layout = None,
-    notation: reading.PlainNotation = None,
-    marks: reading.Marks = None,
-    profile: reading.Profile = None,
-    encoding: reading.Encoding = None,
-    sheet: reading.Sheet = None,
-    file_format: Annotated[
-        str | None, option("NAME", f"{reading.FILE_FORMATS}.", "--format")
-    ] = None,
-    no_meanings: reading.NoMeanings = False,
+    options: ReadOptions = DEFAULTS,
     db: common.DbOption = None,
 ) -> None:
     """Read a word list, in whatever format, into the database.
 
     Example: lexidb import wordlist.xlsx --name oceanic
     """
-    from lexidb.jobs.importing import ReadOptions, import_file
+    from lexidb.jobs.importing import import_file
 
-    options = ReadOptions(
-        format=file_format,
-        encoding=encoding,
-        sheet=sheet,
-        language=language,
-        columns=reading.named_columns(column),
-        notation=notation,
-        profile=profile,
-        no_meanings=no_meanings,
-        ignore=tuple(ignore or ()),
-        reading=choice,
-        layout=layout,
-        marks=tuple(marks or ()),
-    )
     database = common.open_database(db)
     with common.progress_bars(database) as progress:
         progress(f"Importing {path.name}", 0, None)

@@ -1,49 +1,21 @@
 """The options for reading a file, and the account of how it was read."""
 
+import inspect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Annotated
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from functools import wraps
+from typing import Annotated, Any, get_origin
 
 import typer
 
-from lexidb.cli.options import option
-from lexidb.errors import LexidbError
-from lexidb.lexicon.records import UNUSED, Notation, Note
+from lexidb.errors import BadArgument
+from lexidb.lexicon.records import UNUSED, Note
+from lexidb.readers.faults import line_ranges
+from lexidb.readers.options import RULES, ReadOptions, flag
 
-Language = Annotated[
-    str | None, option("NAME", "The language of a list that does not name it.", "--language")
-]
-Columns = Annotated[
-    list[str] | None,
-    option("ROLE=HEADER", "Name a column, as in meaning=Bedeutung. Repeatable.", "--column"),
-]
-Ignore = Annotated[
-    list[str] | None, option("HEADER", "Leave a column out. Repeatable.", "--ignore")
-]
-Reading = Annotated[
-    int | None, option("N", "Take this of the readings of an unclear sheet.", "--reading")
-]
-Layout = Annotated[Path | None, option("FILE", "A layout that `check` saved.", "--layout")]
-PlainNotation = Annotated[
-    Notation | None, typer.Option("--notation", help="What plain forms are written in.")
-]
-Marks = Annotated[
-    list[str] | None,
-    option(
-        "[LANGUAGE:]MARK=VALUE", "Such as accents=tone or Ana:digits=sound. Repeatable.", "--marks"
-    ),
-]
-Profile = Annotated[Path | None, option("FILE", "An orthography profile.", "--profile")]
-Encoding = Annotated[str | None, option("NAME", "Such as cp1250. Default: UTF-8.", "--encoding")]
-Sheet = Annotated[str | None, option("NAME", "Read only this sheet of a workbook.", "--sheet")]
-NoMeanings = Annotated[
-    bool, typer.Option("--no-meanings", help="Accept words that have no meaning.")
-]
+Command = Callable[..., None]
 
-FILE_FORMATS = (
-    "long, wide, cldf, lift, toolbox, wordsurv, starling, asjp, asjp-table, dyen or kessler"
-)
 _WARNINGS = 5
 _TITLES = {
     "cldf": "CLDF",
@@ -61,16 +33,52 @@ def format_title(name: str) -> str:
     return _TITLES.get(name, name)
 
 
-def named_columns(pairs: Sequence[str] | None) -> dict[str, str]:
-    columns = {}
-    for pair in pairs or ():
-        role, _, header = pair.partition("=")
-        if not header.strip():
-            raise LexidbError(
-                f"--column takes ROLE=HEADER, such as meaning=Bedeutung, not {pair!r}."
+def with_options(*, but: str = "", for_update: bool = False) -> Callable[[Command], Command]:
+    """Gives a command a flag for each option for reading, in place of its parameter `options`."""
+    kinds = {
+        own.name: own.type
+        for own in fields(ReadOptions)
+        if own.name != but and (RULES[own.name].in_update or not for_update)
+    }
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_flags(**arguments: Any) -> None:
+            given = {name: own for name in kinds if (own := arguments.pop(name))}
+            values = {name: _value(name, kinds[name], own) for name, own in given.items()}
+            command(**arguments, options=ReadOptions(**values))
+
+        parameters = list(inspect.signature(command).parameters.values())
+        at = [own.name for own in parameters].index("options")
+        parameters[at : at + 1] = (_parameter(parameters[at], *own) for own in kinds.items())
+        with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_flags.__annotations__ = {own.name: own.annotation for own in parameters}
+        return with_flags
+
+    return decorate
+
+
+def _parameter(like: inspect.Parameter, name: str, kind: Any) -> inspect.Parameter:
+    rules, repeats = RULES[name], get_origin(kind) in (Sequence, Mapping)
+    text = rules.help + " Repeatable." * repeats
+    declared = typer.Option(flag(name), metavar=rules.metavar, help=text)
+    annotation = Annotated[list[str] | None if repeats else kind, declared]  # type: ignore[valid-type]
+    return like.replace(name=name, annotation=annotation, default=False if kind is bool else None)
+
+
+def _value(name: str, kind: Any, given: Any) -> Any:
+    if get_origin(kind) is not Mapping:
+        return tuple(given) if get_origin(kind) is Sequence else given
+    pairs = {}
+    for pair in given:
+        key, _, value = pair.partition("=")
+        if not value.strip():
+            example = RULES[name].help.rpartition(" ")[2].rstrip(".")
+            raise BadArgument(
+                f"{flag(name)} takes {RULES[name].metavar}, such as {example}, not {pair!r}."
             )
-        columns[role.strip().lower()] = header
-    return columns
+        pairs[key.strip().lower()] = value
+    return pairs
 
 
 def warnings(notes: Sequence[Note]) -> Iterator[str]:
@@ -106,7 +114,5 @@ def account(assumptions: Sequence[str], notes: Sequence[Note], most: int | None)
 
 
 def _lines(notes: Sequence[Note]) -> str:
-    from lexidb.readers.faults import line_ranges
-
     lines = line_ranges([note.line for note in notes if note.line])
     return lines if len(lines) < 200 else lines[:200].rpartition(" ")[0] + " ..."

@@ -1,6 +1,6 @@
 """The largest input that is read. Each limit is far above any published word list."""
 
-from lexidb.errors import LexidbError
+from lexidb.errors import OverLimit
 
 FILE_BYTES = 250_000_000
 UNPACKED_BYTES = 500_000_000
@@ -13,12 +13,12 @@ WORDS_A_MEANING = 20_000
 
 def check_cells(name: str, cells: int) -> None:
     if cells > TABLE_CELLS:
-        raise LexidbError(f"{name} is too large: the limit is {TABLE_CELLS:,} cells.")
+        raise OverLimit(f"{name} is too large: the limit is {TABLE_CELLS:,} cells.")
 
 
 def check_synonyms(meaning: str, words: int) -> None:
     if words > WORDS_A_MEANING:
-        raise LexidbError(
+        raise OverLimit(
             f"{meaning!r} would have {words:,} words; the limit is {WORDS_A_MEANING:,}."
         )
 
@@ -26,7 +26,7 @@ def check_synonyms(meaning: str, words: int) -> None:
 def check_size(name: str, size: int, *, unpacked: bool = False) -> None:
     limit = UNPACKED_BYTES if unpacked else FILE_BYTES
     if size > limit:
-        raise LexidbError(
+        raise OverLimit(
             f"{name} is too large: {size / 1e6:,.0f} MB{' unpacked' if unpacked else ''}, "
             f"and the limit is {limit / 1e6:,.0f} MB."
         )

@@ -1,52 +1,123 @@
-"""What a user can say about an unusual file."""
+"""What a user can say about an unusual file. An option is one field, and all else follows."""
+
+# ruff: noqa: RUF009 - `_option` makes a field, and no shared default.
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, option, suggestion
 from lexidb.lexicon.records import Notation
 from lexidb.sounds.marks import CHOICES
+
+FORMATS = {
+    "cldf": "cldf",
+    "dyen": "dyen",
+    "kessler": "kessler",
+    "lift": "lift",
+    "wordsurv": "wordsurv",
+    "toolbox": "toolbox",
+    "asjp": "asjp",
+    "asjp-table": "asjp_table",
+    "starling": "starling",
+    "long": "table",
+    "wide": "table",
+}
+"""Each with its module in `formats`. The first that recognises a file reads it."""
+
+
+class OptionRules(NamedTuple):
+    metavar: str | None
+    help: str
+    formats: str = ""
+    """The formats that it applies to, between spaces, if that is not all."""
+    of_layout: bool = False
+    """Whether it has a part in the layout, which is found anew when it is given."""
+    is_stored: bool = True
+    """False if the stored layout already says all that it does."""
+    in_update: bool = True
+    """Whether it can be given for an edited file."""
+    flag: str = ""
+    """If that is not made from its name."""
+
+
+def _option(metavar: str | None, help: str, default: Any = None, **rules: Any) -> Any:
+    declared = {"rules": OptionRules(metavar, help, **rules)}
+    if default == {}:
+        return field(default_factory=dict, metadata=declared)
+    return field(default=default, metadata=declared)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """Whatever is left at its default is worked out from the file."""
 
-    format: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    """Which sheet of a workbook."""
-    language: str | None = None
-    """The language of a list that does not name it."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """The header or letter of the column that has a role, such as {"meaning": "Bedeutung"}."""
-    notation: Notation | None = None
-    """What a plain column of forms, or a wide sheet, is written in."""
-    profile: Path | None = None
-    """An orthography profile, which turns forms into segments."""
-    no_meanings: bool = False
-    """Words may lack a meaning. Each then gets a placeholder of its own."""
-    ignore: Sequence[str] = ()
-    """The headers or letters of columns to leave out."""
-    reading: int | None = None
-    """Which of the readings to take that an unclear sheet was refused with, from 1."""
-    layout: Path | None = None
-    """A saved layout."""
-    marks: Sequence[str] = ()
-    """What marks stand for, as "accents=tone" or, for one language, "Ana:digits=sound"."""
+    format: str | None = _option(
+        "NAME", f"One of {', '.join(FORMATS)}.", of_layout=True, in_update=False
+    )
+    encoding: str | None = _option("NAME", "Such as cp1250. Default: UTF-8.")
+    sheet: str | None = _option(
+        "NAME", "Read only this sheet of a workbook.", formats="long wide starling", of_layout=True
+    )
+    language: str | None = _option(
+        "NAME",
+        "The language of a list that does not name it.",
+        formats="long wide starling lift toolbox",
+        of_layout=True,
+        in_update=False,
+    )
+    columns: Mapping[str, str] = _option(
+        "ROLE=HEADER",
+        "Name a column, as in meaning=Bedeutung.",
+        {},
+        formats="long wide cldf toolbox",
+        of_layout=True,
+        flag="--column",
+    )
+    notation: Notation | None = _option(None, "What plain forms are written in.")
+    profile: Path | None = _option("FILE", "An orthography profile.")
+    no_meanings: bool = _option(
+        None,
+        "Accept words that have no meaning.",
+        False,
+        formats="long wide lift toolbox",
+        of_layout=True,
+        in_update=False,
+    )
+    ignore: Sequence[str] = _option(
+        "HEADER",
+        "Leave a column out.",
+        (),
+        formats="long wide starling cldf toolbox",
+        of_layout=True,
+    )
+    reading: int | None = _option(
+        "N",
+        "Take this of the readings of an unclear sheet.",
+        formats="long wide starling toolbox",
+        of_layout=True,
+        is_stored=False,
+    )
+    layout: Path | None = _option(
+        "FILE", "A layout that `check` saved.", of_layout=True, is_stored=False
+    )
+    marks: Sequence[str] = _option(
+        "[LANGUAGE:]MARK=VALUE", "Such as accents=tone or Ana:digits=sound.", ()
+    )
 
-    def given(self) -> list[str]:
-        """The names of those that are not at their default."""
-        return [name for name, value in vars(self).items() if value]
+    def given(self) -> dict[str, Any]:
+        """Those that are not at their default."""
+        return {name: value for name, value in vars(self).items() if value}
 
 
 DEFAULTS = ReadOptions()
+RULES: dict[str, OptionRules] = {own.name: own.metadata["rules"] for own in fields(ReadOptions)}
 
 
-def flag(option: str) -> str:
-    """An option's name on the command line."""
-    return "--" + {"columns": "column"}.get(option, option).replace("_", "-")
+def flag(name: str) -> str:
+    """An option's name on the command line, and in the notes that are stored."""
+    return RULES[name].flag or "--" + name.replace("_", "-")
 
 
 def parse_mark(text: str) -> tuple[str, str, str]:
@@ -54,10 +125,10 @@ def parse_mark(text: str) -> tuple[str, str, str]:
     language, _, setting = text.rpartition(":")
     mark, _, value = (part.strip().lower() for part in setting.partition("="))
     if mark not in CHOICES:
-        raise LexidbError(
-            f"--marks takes [LANGUAGE:]MARK=VALUE, and there is no mark {mark!r}."
+        raise BadArgument(
+            f"{option('marks')} takes [LANGUAGE:]MARK=VALUE, and there is no mark {mark!r}."
             + suggestion(mark, CHOICES)
         )
     if value not in CHOICES[mark]:
-        raise LexidbError(f"{mark} cannot be {value!r}.{suggestion(value, CHOICES[mark])}")
+        raise BadArgument(f"{mark} cannot be {value!r}.{suggestion(value, CHOICES[mark])}")
     return language.strip(), mark, value

@@ -6,21 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from lexidb.readers.layout.model import Layout
-from lexidb.readers.options import DEFAULTS, ReadOptions
+from lexidb.readers.options import DEFAULTS, RULES, ReadOptions
 from lexidb.readers.source import Source
-
-_OF_LAYOUT = (
-    "format",
-    "sheet",
-    "language",
-    "columns",
-    "no_meanings",
-    "ignore",
-    "reading",
-    "layout",
-)
-"""The options that decide a layout."""
-_KEPT_IN_LAYOUT = ("reading", "layout")
 
 
 @dataclass(frozen=True)
@@ -32,15 +19,14 @@ class Reading:
 
     def with_options(self, given: ReadOptions) -> "Reading":
         """Each given option replaces the earlier one. One for the layout has that found anew."""
-        names = given.given()
-        earlier, layout = self.options, self.layout
-        if not set(names).isdisjoint(_OF_LAYOUT):
-            earlier = replace(earlier, **{name: getattr(DEFAULTS, name) for name in _OF_LAYOUT})
+        earlier, layout = self.options.given(), self.layout
+        if any(RULES[name].of_layout for name in given.given()):
+            earlier = {name: own for name, own in earlier.items() if not RULES[name].of_layout}
             layout = replace(layout, tables=(), skip_sheets=(), cells=None)
         if given.layout:
             file = Source(Path(given.layout))
             layout = Layout.from_text(file.name, file.text)
-        options = replace(earlier, **{name: getattr(given, name) for name in names})
+        options = ReadOptions(**earlier | given.given())
         profile = Source(Path(given.profile)).text if given.profile else self.profile
         return Reading(options, layout, profile)
 
@@ -48,11 +34,11 @@ class Reading:
         return Source(path, self.options, self.layout, self.profile)
 
     def as_data(self) -> dict[str, Any]:
-        names = [name for name in self.options.given() if name not in _KEPT_IN_LAYOUT]
-        options = {name: getattr(self.options, name) for name in names}
+        given = self.options.given()
+        options = {name: own for name, own in given.items() if RULES[name].is_stored}
+        options |= {name: dict(own) for name, own in options.items() if isinstance(own, Mapping)}
         if self.options.profile:
             options["profile"] = Path(self.options.profile).name
-        options |= {"columns": dict(self.options.columns)} if self.options.columns else {}
         return {"options": options, "layout": self.layout.as_data(), "profile": self.profile}
 
     @staticmethod

@@ -1,6 +1,6 @@
 """The grids of a file: a workbook's sheets, or the one of a text file."""
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadFile, NotFound, suggestion
 from lexidb.readers import delimited
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.headers import count_known
@@ -14,11 +14,11 @@ def read_grids(source: Source) -> list[Grid]:
         source.grids = read_sheets(source) if source.is_workbook else [_text_grid(source)]
     grids = source.grids
     if not grids or not grids[0].rows:
-        raise LexidbError(f"{source.name} holds no table.")
+        raise BadFile(f"{source.name} holds no table.")
     wanted, names = source.options.sheet, [grid.name for grid in grids]
     if wanted and wanted.casefold() not in map(str.casefold, names):
         hint = suggestion(wanted, filter(None, names))
-        raise LexidbError(f"{source.name} has no sheet {wanted!r}.{hint}")
+        raise NotFound(f"{source.name} has no sheet {wanted!r}.{hint}")
     return grids
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import webencodings
 
-from lexidb.errors import LexidbError, NeedsOption
+from lexidb.errors import BadArgument, BadFile, NeedsOption, option
 from lexidb.lexicon.records import Note
 from lexidb.readers import limits
 from lexidb.readers.grid import Grid
@@ -77,7 +77,7 @@ class Source:
             ValueError,
             OSError,
         ) as error:
-            raise LexidbError(f"{self.name} is damaged: {error}.") from None
+            raise BadFile(f"{self.name} is damaged: {error}.") from None
 
     @property
     def is_workbook(self) -> bool:
@@ -94,14 +94,15 @@ class Source:
             encoding = webencodings.Encoding(name, codecs.lookup(name))
             text: str = webencodings.decode(self.data, encoding, errors="strict")[0]
         except (LookupError, AssertionError, TypeError):
-            raise LexidbError(f"There is no encoding named {name!r}.") from None
+            raise BadArgument(f"There is no encoding named {name!r}.") from None
         except UnicodeDecodeError as error:
             raise self._undecodable(error) from None
         if text.count("\0") > text.count("\n") / 5:  # A few are stray control characters.
             line = text.count("\n", 0, text.index("\0")) + 1
             raise NeedsOption(
                 f"{self.name} is neither text nor a workbook: line {line} has a NUL byte. Save it "
-                "as xlsx or as CSV UTF-8; or, if it is UTF-16, give --encoding utf-16-le."
+                "as xlsx or as CSV UTF-8; or, if it is UTF-16, "
+                f"give {option('encoding', 'utf-16-le')}."
             )
         text = text.replace("\0", "\x01")  # Postgres stores no NUL.
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
@@ -117,7 +118,7 @@ class Source:
         near = lines[-1][-30:].decode("ascii", "ignore")
         return NeedsOption(
             f"Cannot import {self.name}: line {len(lines)} is not in {error.encoding.upper()}, "
-            f"at {near!r}. If the file is in another encoding, name it, as with --encoding cp1252 "
-            "(Western European), cp1250 (Central European) or cp1251 (Cyrillic). Or retype that "
-            "character, or save the file as xlsx or as CSV UTF-8."
+            f"at {near!r}. If the file is in another encoding, name it, as with "
+            f"{option('encoding', 'cp1252')} (Western European), cp1250 (Central European) or "
+            "cp1251 (Cyrillic). Or retype that character, or save the file as xlsx or as CSV UTF-8."
         )

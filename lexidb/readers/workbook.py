@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile, LexidbError
 from lexidb.lexicon.records import Note
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Grid, letter
@@ -49,13 +49,13 @@ def read_sheets(source: Source) -> list[Grid]:
             grid.add_rows(Row(line, row) for line, row in enumerate(texts, 1))
             grids.append(grid)
     except calamine.PasswordError:
-        raise LexidbError(f"{source.name} has a password. Save a copy without one.") from None
+        raise BadFile(f"{source.name} has a password. Save a copy without one.") from None
     except LexidbError:
         raise
     except BaseException as error:
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise  # Rust's panics are no Exception, and have no class to import.
-        raise LexidbError(
+        raise BadFile(
             f"{source.name} is damaged, or is no workbook: {error}. If it is an archive, unpack it."
         ) from None
     return [grid for grid in grids if grid.rows]

@@ -54,9 +54,7 @@ def _has_cells(records: ReadFile, cells: set[str]) -> bool:
 def _with(reading: Reading) -> str:
     options = reading.options
     shown = (
-        f"{flag(name)} {value}"
-        if isinstance(value := getattr(options, name), str | Path)
-        else flag(name)
-        for name in options.given()
+        f"{flag(name)} {value}" if isinstance(value, str | Path) else flag(name)
+        for name, value in options.given().items()
     )
     return f", with {' '.join(shown)}" if options.given() else ""

@@ -1,6 +1,6 @@
 """Orthography profiles as files."""
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile
 from lexidb.readers import delimited
 from lexidb.sounds.profile import Profile
 from lexidb.system.spreadsheets import unguarded
@@ -16,7 +16,7 @@ def read_profile(name: str, text: str) -> Profile:
     headers = [[cell.strip().casefold() for cell in cells] for cells in rows[:60]]
     at = next((i for i, own in enumerate(headers) if "grapheme" in own and own[1:]), None)
     if at is None:
-        raise LexidbError(f"The profile {name} needs the columns Grapheme and IPA.")
+        raise BadFile(f"The profile {name} needs the columns Grapheme and IPA.")
     source = headers[at].index("grapheme")
     others = (i for i, header in enumerate(headers[at]) if header and i != source)
     target = headers[at].index("ipa") if "ipa" in headers[at] else next(others, source + 1)

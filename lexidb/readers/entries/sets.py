@@ -81,7 +81,9 @@ class FoundSets:
             segment_slice=[own or "" for own in slices],
         )
         self.members += members[np.argsort(sets, kind="stable")]
-        self.rows += [(scope, x, loans[at], pairs) for (scope, x), at in zip(keys, first, strict=True)]
+        self.rows += [
+            (scope, x, loans[at], pairs) for (scope, x), at in zip(keys, first, strict=True)
+        ]
 
 
 def _spans(first_lines: dict[str, int], spanning: dict[str, list[str]]) -> Iterator[Note]:

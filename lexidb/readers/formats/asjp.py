@@ -10,8 +10,6 @@ from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.source import Source
 
-OPTIONS = ()
-
 _LANGUAGE = re.compile(r"([^\s{][^{\t]*)\{([^{}]*)\}?\s*")
 _ITEM = re.compile(r"\s*(\d+)\.? +([^\t]*)\t(.*)|\s*(\d+)\.? +(\S+) +(.*//.*)")
 _FIRST_LIST = re.compile(r"^[^\s{][^{\t\n]*\{[^\t\n]*\n(?:.*\n){0,2}?\d+\.? +\S.*//", re.MULTILINE)

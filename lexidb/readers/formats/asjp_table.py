@@ -1,6 +1,6 @@
 """The tabular export of ASJP: a row for each language, with its particulars and then its words."""
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Language
@@ -14,8 +14,6 @@ from lexidb.readers.layout.headers import is_detail
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
 
-OPTIONS = ()
-
 _PARTICULARS = {"wlsfam", "wlsgen", "e", "hh", "lat", "long", "lon", "pop", "wcode", "iso"}
 
 
@@ -26,7 +24,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> ReadFile:
     found = [(grid, at) for grid in read_grids(source) if (at := _header(grid)) is not None]
     if not found:
-        raise LexidbError(f"{source.name} lacks the headers of ASJP's table: names, wls_fam, ...")
+        raise BadFile(f"{source.name} lacks the headers of ASJP's table: names, wls_fam, ...")
     grid, at = found[0]
     header = list(map(clean, grid.rows[at].cells))
     folded = list(map(header_key, header))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexidb.errors import BadFile, LexidbError, suggestion
+from lexidb.errors import BadArgument, BadFile, suggestion
 from lexidb.lexicon.columns import objects
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.records import UNUSED, Language, Meaning, Note
@@ -26,8 +26,6 @@ from lexidb.readers.formats.cldf_tables import Component
 from lexidb.readers.labels import Claim
 from lexidb.readers.options import ReadOptions
 from lexidb.readers.source import Source
-
-OPTIONS = ("columns", "ignore")
 
 _TERMS = {
     "id": "id",
@@ -63,7 +61,7 @@ def read(source: Source) -> ReadFile:
     components, credit, hashes = find_components(source.path, source.options)
     for role, header in source.options.columns.items():
         if role not in _TERMS:
-            raise LexidbError(
+            raise BadArgument(
                 f"In CLDF a column cannot have the role {role!r}.{suggestion(role, _TERMS)}"
             )
         components["FormTable"].named[_TERMS[role]] = header
@@ -124,10 +122,10 @@ def _starting_point(path: Path) -> Path:
         found = [m for m in found if b"#FormTable" in Source(m).data] or found
         if len(found) > 1:
             names = ", ".join(m.name for m in found)
-            raise LexidbError(f"{folder} holds several datasets. Name one of these: {names}.")
+            raise BadFile(f"{folder} holds several datasets. Name one of these: {names}.")
         if found or (folder / "forms.csv").is_file():
             return found[0] if found else folder / "forms.csv"
-    raise LexidbError(f"The folder {path} holds no CLDF metadata and no forms.csv. Name a file.")
+    raise BadFile(f"The folder {path} holds no CLDF metadata and no forms.csv. Name a file.")
 
 
 class _Dataset:

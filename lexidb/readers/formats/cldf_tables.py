@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadFile, NotFound, suggestion
 from lexidb.lexicon.columns import Objects, objects
 from lexidb.readers.delimited import Row, quoted_rows
 from lexidb.readers.entry import cells_by_header, each, either, filled
@@ -94,7 +94,7 @@ class Component:
         self.headers = {term: name for term, name in self.headers.items() if name in header}
         for term, name in self.named.items():
             if (at := find_column(header, name)) is None:
-                raise LexidbError(
+                raise NotFound(
                     f"{self.path.name} has no column {name!r}.{suggestion(name, header)}"
                 )
             self.headers[term] = header[at]
@@ -177,9 +177,7 @@ class Component:
         skip, comment = (dialect.skipRows, dialect.commentPrefix) if dialect else (0, None)
         marks = (dialect.delimiter, dialect.quoteChar or "\0") if dialect else (",", '"')
         if any(len(mark) != 1 or mark in "\r\n" for mark in marks) or marks[0] == marks[1]:
-            raise LexidbError(
-                f"The dialect of {self.path.name} has an unusable delimiter or quote."
-            )
+            raise BadFile(f"The dialect of {self.path.name} has an unusable delimiter or quote.")
         escape = "\\" if dialect and not dialect.doubleQuote else None
         found = quoted_rows(self.path.name, source.lines, marks[0], marks[1], comment, escape)
         rows = [row for row in found if row.line > skip and any(map(str.strip, row.cells))]
@@ -231,9 +229,9 @@ def described_components(metadata: Source) -> tuple[dict[str, Component], Credit
         AssertionError,
         RecursionError,
     ) as error:
-        raise LexidbError(f"{metadata.name} is not usable CLDF metadata: {error}.") from None
+        raise BadFile(f"{metadata.name} is not usable CLDF metadata: {error}.") from None
     if "FormTable" not in components:
-        raise LexidbError(f"{metadata.name} describes no FormTable, so it is not a word list.")
+        raise BadFile(f"{metadata.name} describes no FormTable, so it is not a word list.")
     properties = map(dataset.common_props.get, ("dc:bibliographicCitation", "dc:license"))
     return components, Credit(*(_text(own) or None for own in properties))
 
@@ -251,7 +249,7 @@ def _component(metadata: Source, table: Any, dialect: Any) -> Component:
     url, folder = str(table.url), metadata.path.parent
     anywhere = PureWindowsPath(url)  # It knows both kinds of slash, and drives.
     if "://" in url or anywhere.anchor or ".." in anywhere.parts:
-        raise LexidbError(f"{metadata.name} names the table {url}, which is outside its folder.")
+        raise BadFile(f"{metadata.name} names the table {url}, which is outside its folder.")
     component = Component(folder / url, dialect=dialect)
     for column in table.tableSchema.columns:
         if column.virtual:
@@ -286,6 +284,6 @@ def _unpacked(path: Path, options: ReadOptions) -> Source:
                 n for n in archive.namelist() if Path(n).name == path.name.removesuffix(".zip")
             ]
             if not names:
-                raise LexidbError(f"{source.name} does not hold {path.name}.")
+                raise BadFile(f"{source.name} does not hold {path.name}.")
             source.data = archive.read(names[0])
     return source

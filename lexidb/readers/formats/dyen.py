@@ -15,7 +15,6 @@ from lexidb.readers.faults import Fault
 from lexidb.readers.source import Source
 from lexidb.sounds.segmenter import a_to_z
 
-OPTIONS = ()
 CITATION = (
     "Dyen, Isidore, Joseph B. Kruskal and Paul Black. 1992. An Indoeuropean classification: a "
     "lexicostatistical experiment. Transactions of the American Philosophical Society 82(5)."

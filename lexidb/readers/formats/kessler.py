@@ -16,7 +16,6 @@ from lexidb.readers.limits import CELL_CHARACTERS
 from lexidb.readers.source import Source
 from lexidb.sounds.segmenter import a_to_z, from_tokens
 
-OPTIONS = ()
 CITATION = "Kessler, Brett. 2001. The significance of word lists. Stanford: CSLI Publications."
 _LANGUAGES = {
     "ALB": "Albanian",

@@ -18,8 +18,6 @@ from lexidb.readers.formats.dictionary import (
 from lexidb.readers.formats.xml_tree import Element, parse, root_tag
 from lexidb.readers.source import Source
 
-OPTIONS = ("language", "no_meanings")
-
 _AUDIO = re.compile(r"^\S*-(?:zxxx|audio)\b|\.(?:wav|mp3|ogg|m4a|webm|wma|flac)$", re.IGNORECASE)
 _MORPH_TYPE = ("morph-type", "morphtype")
 

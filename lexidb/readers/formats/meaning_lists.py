@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lexidb.errors import LexidbError
+from lexidb.errors import LexidbError, NotFound, option
 from lexidb.lexicon.names import Names, choose_names, header_key, listed, name_key
 from lexidb.lexicon.records import Meaning
 from lexidb.readers.glosses import concept_name, concepts_of
@@ -33,12 +33,13 @@ def choose_meanings(given: Names | Path, known: Sequence[Meaning]) -> tuple[list
         try:
             return choose_names(str(given), names, "meaning"), []
         except LexidbError as error:
-            raise LexidbError(
-                f"{error} --meanings takes names, a file of them, or {', '.join(seeds['lists'])}."
+            raise NotFound(
+                f"{error.message} {option('meanings')} takes names, a file of them, "
+                f"or {', '.join(seeds['lists'])}."
             ) from None
     title, chosen = Path(given).name, {name for own in found.values() for name in own}
     if not chosen:
-        raise LexidbError(f"None of the dataset's meanings ({listed(names, 3)}) is in {title}.")
+        raise NotFound(f"None of the dataset's meanings ({listed(names, 3)}) is in {title}.")
     lacking = [item for item, own in found.items() if not own]
     note = f"Only the meanings of {title} are used: {len(chosen):,} of {len(names):,}."
     note += f" None was found for {listed(lacking, 30)}." * bool(lacking)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
@@ -13,8 +13,6 @@ from lexidb.readers.layout.model import KEPT, Cells, Table
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
 
-OPTIONS = ("sheet", "language", "ignore", "reading")
-
 
 def recognises(source: Source) -> bool:
     return not source.options.columns and any(map(_table, read_grids(source)))
@@ -23,7 +21,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> ReadFile:
     grids, known = read_grids(source), source.layout
     if not (tables := known.tables or list(filter(None, map(_table, grids)))):
-        raise LexidbError(f"{source.name} lacks Starling's headers: Number, Word, Ana, Ana #.")
+        raise BadFile(f"{source.name} lacks Starling's headers: Number, Word, Ana, Ana #.")
     known = replace(known, tables=tables, cells=known.cells or Cells(negative="lone loan"))
     return table.read_tables(source, grids, known, "starling")
 

@@ -25,8 +25,6 @@ from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
 from lexidb.readers.tables import long, unused, wide
 
-OPTIONS = ("sheet", "language", "columns", "no_meanings", "ignore", "reading")
-
 
 def recognises(source: Source) -> bool:
     return True

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadFile, NotFound, suggestion
 from lexidb.lexicon.files import ReadFile
 from lexidb.readers.delimited import Row
 from lexidb.readers.entries.draft import Draft
@@ -22,8 +22,6 @@ from lexidb.readers.formats.dictionary import (
 )
 from lexidb.readers.grid import Grid
 from lexidb.readers.source import Source
-
-OPTIONS = ("language", "no_meanings", "columns", "ignore", "reading")
 
 _FIELD = re.compile(r"\\(\S+) ?(.*)")
 _GLOSS = re.compile(r"g([a-u]|_\w+|loss|)|[dr]([enr]|_\w+)")
@@ -60,7 +58,7 @@ def read(source: Source) -> ReadFile:
     if "lx" not in markers or asked.keys() - {"meaning", "ipa"}:
         return table.read_tables(source, [_grid(source, fields)], source.layout, "toolbox")
     for name in set(asked.values()) - markers.keys():
-        raise LexidbError(f"{source.name} has no marker {name!r}.{suggestion(name, markers)}")
+        raise NotFound(f"{source.name} has no marker {name!r}.{suggestion(name, markers)}")
     senses = list(_senses(fields, asked.get("meaning", "")))
     glosses = [asked["meaning"]] if "meaning" in asked else _gloss_markers(senses)
     spoken = asked.get("ipa") or next((x for x in markers if re.fullmatch(r"ph(_\w+)?", x)), "")
@@ -143,7 +141,7 @@ def _senses(fields: Sequence[_Field], gloss: str) -> Iterator[tuple[_Sense, _Sen
 def _grid(source: Source, fields: Sequence[_Field]) -> Grid:
     """A row for each record, which the first marker starts, and a column for each marker."""
     if not fields:
-        raise LexidbError(f"{source.name} holds no words.")
+        raise BadFile(f"{source.name} holds no words.")
     columns = {marker: i for i, marker in enumerate(dict.fromkeys(own.marker for own in fields))}
     rows = [Row(fields[0].line - 1 or -1, list(columns))]
     for line, marker, text in fields:

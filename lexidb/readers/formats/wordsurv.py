@@ -13,8 +13,6 @@ from lexidb.readers.formats.xml_tree import Element, parse, root_tag
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
 
-OPTIONS = ()
-
 _SURVEY_LINES, _LIST_LINES = 5, 3
 """How many lines of version 7 describe the survey, and how many each word list."""
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, suggestion
 from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.grid import letter
@@ -95,7 +95,7 @@ def count_known(cells: Sequence[str], named: Mapping[str, str]) -> int:
 def check_roles(named: Mapping[str, str]) -> None:
     for role in named:
         if role not in ROLES:
-            raise LexidbError(f"A column cannot have the role {role!r}.{suggestion(role, ROLES)}")
+            raise BadArgument(f"A column cannot have the role {role!r}.{suggestion(role, ROLES)}")
 
 
 def place(column: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadFile, command, suggestion
 from lexidb.lexicon.records import Notation
 from lexidb.readers.layout.headers import ROLES, column_keys, place
 from lexidb.sounds.marks import CHOICES
@@ -157,10 +157,10 @@ class Layout:
 
         try:
             return Layout.from_data(tomllib.loads(text))
-        except (LexidbError, ValueError) as error:
-            raise LexidbError(f"Cannot use the layout {name}: {error}") from None
+        except (BadFile, ValueError) as error:
+            raise BadFile(f"Cannot use the layout {name}: {error}") from None
         except (TypeError, AttributeError):
-            raise LexidbError(f"{name} is no layout as `lexidb check` saves them.") from None
+            raise BadFile(f"{name} is no layout as {command('check')} saves them.") from None
 
 
 def _stated(table: Table, always: Sequence[str]) -> dict[str, Any]:
@@ -175,7 +175,7 @@ def _table(data: Mapping[str, Any]) -> Table:
     for name, role in table.columns.items():
         _check_choice(f"the column {name!r}", role, WIDE_ROLES.get(table.rows, LONG_ROLES))
     if min(table.header, table.subheaders, table.subheaders - table.names) < 0:
-        raise LexidbError("header and subheaders cannot be negative, nor names past subheaders.")
+        raise BadFile("header and subheaders cannot be negative, nor names past subheaders.")
     return table
 
 
@@ -194,14 +194,14 @@ def _typed(name: str, value: Any, example: object) -> Any:
             return tuple(value)
     elif type(value) is type(example):
         return value
-    raise LexidbError(f"{name} cannot be {value!r}.")
+    raise BadFile(f"{name} cannot be {value!r}.")
 
 
 def _check_keys(data: Mapping[str, Any], known: Any) -> None:
     for name in data.keys() - set(known):
-        raise LexidbError(f"there is no setting {name!r}.{suggestion(name, known)}")
+        raise BadFile(f"there is no setting {name!r}.{suggestion(name, known)}")
 
 
 def _check_choice(name: str, value: Any, choices: Sequence[str]) -> None:
     if value not in choices:
-        raise LexidbError(f"{name} cannot be {value!r}.{suggestion(str(value), choices)}")
+        raise BadFile(f"{name} cannot be {value!r}.{suggestion(str(value), choices)}")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import NotFound, suggestion
 from lexidb.readers.cells import clean
 from lexidb.readers.grid import Grid, letter
 from lexidb.readers.layout.headers import check_roles, count_known, find_column
@@ -10,7 +10,7 @@ from lexidb.readers.layout.model import IGNORE, WIDE_ROLES, Rows
 from lexidb.readers.options import ReadOptions
 
 
-class NoSuchColumn(LexidbError):
+class NoSuchColumn(NotFound):
     """Of several sheets, only one may have the column that an option names."""
 
 

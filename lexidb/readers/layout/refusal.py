@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lexidb.errors import NeedsOption
+from lexidb.errors import NeedsOption, command, option
+from lexidb.lexicon.names import listed
 from lexidb.readers.cells import clean
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.header_rows import HEADER_WITHIN
@@ -65,13 +66,14 @@ def unclear(name: str, candidates: Sequence[Candidate]) -> NeedsOption:
     what = ", or ".join(doubts) if doubts else "how it is laid out"
     lines = [f"Cannot import {name}: its content does not settle {what}. Pick a reading."]
     for number, candidate in enumerate(candidates, 1):
-        lines += ["", f"--reading {number}", *(f"  {x}" for x in describe(candidate.table))]
+        lines += ["", option("reading", number), *(f"  {x}" for x in describe(candidate.table))]
         lines += (f"    {row}" for row in _preview(candidate))
     lines.append("")
     lines.append(
         "If none is right, see that the sheet has a row of headers; or name columns with "
-        "--column ROLE=HEADER or --ignore HEADER; or edit the "
-        "file that `lexidb check --reading 1 --save-layout FILE` writes, and give it with --layout."
+        f"{option('columns', 'ROLE=HEADER')} or {option('ignore', 'HEADER')}; or edit the file "
+        f"that {command('check', reading=1, save_layout='FILE')} writes, "
+        f"and give it with {option('layout')}."
     )
     return NeedsOption("\n".join(lines))
 
@@ -89,11 +91,11 @@ def unreadable(name: str, grid: Grid) -> NeedsOption:
         cause = f"{name} has no {role} column, such as {', '.join(ROLES[role].split()[:2])}"
     else:
         cause = f"Cannot tell the languages, meanings and words of {name}"
+    columns = " ".join(option("columns", f"{x}=HEADER") for x in ("language", "meaning", "form"))
     return NeedsOption(
-        f"{cause}. Line {header.line} reads {names}. For a row a word, give --column "
-        "language=HEADER --column meaning=HEADER --column form=HEADER; for one language's list, "
-        "--language NAME; for a column a language, add a row of headers that names them, or give "
-        "--format wide."
+        f"{cause}. Line {header.line} reads {names}. For a row a word, give {columns}; for one "
+        f"language's list, {option('language', 'NAME')}; for a column a language, add a row of "
+        f"headers that names them, or give {option('format', 'wide')}."
     )
 
 
@@ -108,5 +110,4 @@ def _preview(candidate: Candidate) -> list[str]:
 
 
 def _some(names: Sequence[str], most: int = 12) -> str:
-    more = f" and {len(names) - most:,} more" if names[most:] else ""
-    return ", ".join(map(repr, names[:most])) + more
+    return listed(list(map(repr, names)), most)

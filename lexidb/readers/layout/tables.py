@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile
 from lexidb.lexicon.names import header_key
 from lexidb.readers.grid import Grid
 from lexidb.readers.layout.contents import LABELS, NAMES, NO_TEXT, Line
@@ -36,10 +36,10 @@ def find_layout(name: str, grids: Sequence[Grid], options: ReadOptions, known: L
         or header_key(g.name) == header_key(options.sheet or "?")
     ]
     if not sheets:
-        raise LexidbError(f"The layout skips every sheet of {name}.")
+        raise BadFile(f"The layout skips every sheet of {name}.")
     chosen = _chosen(sheets, options)
     if options.layout and known.tables and not any(x.candidates and x.is_known for x in chosen):
-        raise LexidbError(f"The layout {options.layout} does not fit the headers of {name}.")
+        raise BadFile(f"The layout {options.layout} does not fit the headers of {name}.")
     others = [grid for grid in grids if all(grid is not sheet.grid for sheet in chosen)]
     found = [_with_labels(sheet, others, known.skip_sheets) for sheet in chosen]
     if found[1:]:
