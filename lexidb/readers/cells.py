@@ -52,7 +52,8 @@ _INVISIBLE = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xAD, 0x200B
 @lru_cache(maxsize=1 << 14)
 def clean(name: str) -> str:
     """A name or form in NFC, with single spaces and nothing invisible."""
-    return " ".join(unicodedata.normalize("NFC", name.translate(_INVISIBLE)).split())
+    visible = name if name.isprintable() else name.translate(_INVISIBLE)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def is_missing(cell: str) -> bool:

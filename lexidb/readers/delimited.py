@@ -12,7 +12,7 @@ from lexidb.readers.limits import FILE_BYTES
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "vertical bars"}
 
 _BLOCK = re.compile(r"<([A-Za-z]\w*)(?: [^<>]*)?>[\s,;]*")
-_QUOTED_CELL = re.compile(r'(?:^|\t)"((?:[^"]|"")*)"', re.MULTILINE)
+_QUOTED_CELL = re.compile(r'"(?<![^\t\n]")((?:[^"]|"")*)"')
 _NEEDS_QUOTES = re.compile(r'[",;\n\t]|^ | $')
 _METADATA = re.compile(r"@[\w -]+:")
 
@@ -23,7 +23,7 @@ class Row(NamedTuple):
     """As in the file, spaces and all."""
 
     def filled(self) -> int:
-        return sum(1 for cell in self.cells if cell.strip())
+        return sum(map(bool, map(str.strip, self.cells)))
 
     def text(self) -> str:
         return "\t".join(self.cells).rstrip("\t")
@@ -31,8 +31,6 @@ class Row(NamedTuple):
 
 def is_comment(row: Row) -> bool:
     first = row.cells[0].lstrip()
-    if first[:1] not in ("#", "@"):
-        return False
     return first.startswith("#") or _METADATA.match(first) is not None
 
 
@@ -77,12 +75,9 @@ def find_separator(lines: Sequence[str], known_headers: Callable[[list[str]], in
 
 
 def split_rows(name: str, lines: Sequence[str], separator: str, quoted: bool) -> list[Row]:
-    """Every row that is not empty."""
     if quoted:
-        rows = quoted_rows(name, lines, separator)
-    else:
-        rows = [Row(number, line.split(separator)) for number, line in enumerate(lines, 1)]
-    return [row for row in rows if "".join(row.cells).strip()]
+        return quoted_rows(name, lines, separator)
+    return [Row(number, line.split(separator)) for number, line in enumerate(lines, 1)]
 
 
 def quoted_rows(
@@ -157,13 +152,13 @@ def has_quoted_cells(lines: Sequence[str]) -> bool:
 
     R quotes every text, and a spreadsheet only those that need it.
     """
-    if not any(line.startswith('"') or '\t"' in line for line in lines):
+    if not any(line.startswith('"') or '\t"' in line for line in lines if '"' in line):
         return False
     try:
         rows = list(csv.reader((f"{x}\n" for x in lines if x[:1] != "#"), "excel-tab", strict=True))
     except csv.Error:
         return False
-    if any("\n" in cell and "\t" in cell for row in rows for cell in row):
+    if any("\n" in x and "\t" in x for row in rows if "\n" in "".join(row) for x in row):
         return False
     quoted = _QUOTED_CELL.findall("\n".join(line for line in lines if line[:1] != "#"))
     needed = all(_NEEDS_QUOTES.search(cell) for cell in quoted)

@@ -1,9 +1,10 @@
 """The cells that a file has for its words, before they are interpreted."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
-from itertools import compress
+from itertools import compress, count
 from operator import attrgetter
 from typing import Any, Self
 
@@ -109,9 +110,9 @@ def either(first: Objects, *others: Objects) -> Objects:
 
 def numbered(values: Iterable[Any]) -> tuple[list[Any], Indices]:
     """The distinct values as they first come, and the place of each value among them."""
-    values = list(values)
-    place = {value: at for at, value in enumerate(dict.fromkeys(values))}
-    return list(place), np.fromiter(map(place.__getitem__, values), np.int64, len(values))
+    place: dict[Any, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(place.__getitem__, values), np.int64)
+    return list(place), numbers
 
 
 def cells_by_header(size: int, columns: Iterable[tuple[str, Objects, Iterable[Any]]]) -> Objects:

@@ -71,8 +71,9 @@ def translation_share(pairs: Sequence[tuple[str, str]]) -> float:
     """The share of texts that gloss the same concept as their meanings, all in one language."""
     counts: Counter[str] = Counter()
     for text, meaning in pairs:
-        wanted = {concept for own in concepts_of(meaning).values() for concept in own}
-        counts.update(x for x, own in concepts_of(text).items() if not wanted.isdisjoint(own))
+        if found := concepts_of(text):
+            wanted = {concept for own in concepts_of(meaning).values() for concept in own}
+            counts.update(x for x, own in found.items() if not wanted.isdisjoint(own))
     return max(counts.values(), default=0) / max(1, len(pairs))
 
 

@@ -29,10 +29,11 @@ class Grid:
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         for row in rows:
-            if "".join(row.cells).strip():
-                (
-                    self.comments if is_comment(row) and not self._is_header(row) else self.rows
-                ).append(row)
+            first = "".join(row.cells).lstrip()[:1]
+            if first in ("#", "@") and is_comment(row) and not self._is_header(row):
+                self.comments.append(row)
+            elif first:
+                self.rows.append(row)
         width = max((len(row.cells) for row in self.rows), default=0)
         check_cells(self.name or "The table", width * len(self.rows))
         for line, cells in self.rows:

@@ -1,5 +1,7 @@
 """The grids of a file: a workbook's sheets, or the one of a text file."""
 
+import re
+
 from lexidb.errors import BadFile, NotFound, suggestion
 from lexidb.readers import delimited
 from lexidb.readers.grid import Grid
@@ -28,7 +30,7 @@ def _text_grid(source: Source) -> Grid:
     separator = delimited.find_separator(lines, lambda cells: count_known(cells, named))
     quoted = separator != "\t" or delimited.has_quoted_cells(lines)
     rows = delimited.split_rows(source.name, lines, separator, quoted)
-    if any(f"'{mark}" in source.text for mark in "=+-@"):
+    if re.search("'[-=+@]", source.text):
         rows = [delimited.Row(line, list(map(unguarded, cells))) for line, cells in rows]
     grid = Grid("", [])
     grid.add_rows(rows)

@@ -8,20 +8,19 @@ TONE_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 TIE_BARS = "\u0361\u035c"
 PRENASALS = "ᵐⁿᵑᶬᶮᶯᶰ"
 
-_LOOK_ALIKES = str.maketrans(
-    {
-        **dict(zip("ɡǝɁɂɩɷ∫˸꞉:ˁʸʚƏ", "gəʔʔɪʊʃːːːˤʲɞə", strict=True)),
-        **dict(zip("˥˦˧˨˩", "⁵⁴³²¹", strict=True)),
-        **dict(zip("₀₁₂₃₄₅₆₇₈₉", TONE_DIGITS, strict=True)),
-        **dict.fromkeys("’‘`´ʻʽʹ′ꞌꞋ", "'"),
-        **dict(zip("ʇʖʗ", "ǀǁǃ", strict=True)),
-        **dict.fromkeys("‐‑‒–—−", "-"),
-        **dict(zip("ʦʣʧʤʨʥ", ["ts", "dz", "tʃ", "dʒ", "tɕ", "dʑ"], strict=True)),
-        **{"¢": "ts", "ȼ": "ts", "ǆ": "dʒ"},
-        **{"ɚ": "ə˞", "ɝ": "ɜ˞", "◦": "+", "ſ": "s", "ﬁ": "fi", "ﬂ": "fl"},
-        **dict.fromkeys("\u00ad\u034f\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
-    }
-)
+_LOOK_ALIKES = {
+    **dict(zip("ɡǝɁɂɩɷ∫˸꞉:ˁʸʚƏ", "gəʔʔɪʊʃːːːˤʲɞə", strict=True)),
+    **dict(zip("˥˦˧˨˩", "⁵⁴³²¹", strict=True)),
+    **dict(zip("₀₁₂₃₄₅₆₇₈₉", TONE_DIGITS, strict=True)),
+    **dict.fromkeys("’‘`´ʻʽʹ′ꞌꞋ", "'"),
+    **dict(zip("ʇʖʗ", "ǀǁǃ", strict=True)),
+    **dict.fromkeys("‐‑‒–—−", "-"),
+    **dict(zip("ʦʣʧʤʨʥ", ["ts", "dz", "tʃ", "dʒ", "tɕ", "dʑ"], strict=True)),
+    **{"¢": "ts", "ȼ": "ts", "ǆ": "dʒ"},
+    **{"ɚ": "ə˞", "ɝ": "ɜ˞", "◦": "+", "ſ": "s", "ﬁ": "fi", "ﬂ": "fl"},
+    **dict.fromkeys("\u00ad\u034f\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
+}
+_LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 # Among Latin letters, these were typed for the letter or IPA symbol that they resemble.
 _AMONG_LATIN = str.maketrans("аеорсухіјѕԁәєзөӨεαγδλφυι", "aeopcyxijsdəɛɜɵθɛɑɣðʎɸʋɪ")
 _GREEK_IN_IPA = "βθχ"
@@ -29,13 +28,13 @@ _ROMANISED_SOUNDS = {"sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "kh": "x", "th": "θ",
 _IPA_ONLY = re.compile("[ɐ-ʯʰ-ʸˀˈˌːˑˠ-˩ŋȡȴȵȶ¢ǀǁǂǃ¹²³⁴⁵₁₂₃₄₅ⁿᵐᵑ\u0361\u035c\u0329\u032f]")
 _ASCII_LETTER = re.compile("[a-z]")
 _ZERO_MORPH = re.compile(
-    r"0[\u0337\u0338]|[∅⌀]|(?<=[-+=])[0Ø](?![^\s+=-])|(?<![^\s+=-])[0Ø](?=[-+=])"
+    r"[0Ø∅⌀](?:(?<=0)[\u0337\u0338]|(?<=[∅⌀])|(?<=[-+=].)(?![^\s+=-])|(?<![^\s+=-].)(?=[-+=]))"
 )
 
 
 def unify(text: str) -> str:
     """Text with diacritics as separate characters and one way to write each symbol."""
-    return unicodedata.normalize("NFD", text).translate(_LOOK_ALIKES)
+    return _LOOK_ALIKE.sub(lambda x: _LOOK_ALIKES[x[0]], unicodedata.normalize("NFD", text))
 
 
 def without_zero_morphs(text: str) -> str:
@@ -69,7 +68,7 @@ def is_foreign(char: str) -> bool:
 
 def romanise(text: str, phonetic: bool, among_latin: bool = False) -> tuple[str, str]:
     """Text in Latin letters and IPA, and the letters of other scripts that were replaced."""
-    foreign = [char for char in text if is_foreign(char)]
+    foreign = list(filter(is_foreign, text))
     if not foreign or all(char in _GREEK_IN_IPA for char in foreign):
         return text, ""
     latin = sum(is_letter(char) and is_latin(char) for char in text)

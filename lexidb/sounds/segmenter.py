@@ -67,10 +67,10 @@ def from_tokens(text: str, digits_are_tones: bool = True, clicks: bool = False) 
 
     Before a letter, ! is EDICTOR's mark of an irregular sound, unless the list has `clicks`.
     """
-    segments, letters = zip(
-        *map(_token_reader(digits_are_tones, clicks), text.split() or [""]), strict=True
-    )
-    return Segmented(_tidy(segments), "".join(letters))
+    sound, transliterated = _token_readers(digits_are_tones, clicks)
+    tokens = text.split()
+    letters = "" if text.isascii() else "".join(map(transliterated, tokens))
+    return Segmented(_tidy(tuple(map(sound, tokens))), letters)
 
 
 def from_ipa(text: str, marks: Marks = UNDECIDED, whole: bool = True) -> Segmented:
@@ -107,7 +107,7 @@ def from_spelling(text: str, marks: Marks = UNDECIDED) -> Segmented:
     text, transliterated = romanise(_plain(text, marks), phonetic=False)
     text = _WORD_BREAK.sub("_", _read_marks(text, marks))
     if marks.apostrophes != "sound" and marks.digits != "tone":
-        return Segmented(_tidy([*"".join(map(_spelt, text))]), transliterated)
+        return Segmented(_tidy("".join(map(_spelt, text))), transliterated)
     if marks.apostrophes == "sound":
         text = _read_apostrophes(text, "sound")
     segments: list[str] = []
@@ -217,14 +217,19 @@ def _tidy(segments: Sequence[str]) -> Segments:
     return tuple(kept) if any(map(_is_sound, kept)) else ()
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
 def _is_sound(segment: str) -> bool:
     return any(is_letter(char) or char in "!0123456789" for char in segment)
 
 
 @cache
-def _token_reader(digits_are_tones: bool, clicks: bool) -> Callable[[str], tuple[str, str]]:
-    return lru_cache(maxsize=1 << 16)(partial(_token, digits_are_tones, clicks))
+def _token_readers(digits_are_tones: bool, clicks: bool) -> list[Callable[[str], str]]:
+    """For each of the two results of `_token`, a function that remembers it."""
+
+    def result(which: int, token: str) -> str:
+        return _token(digits_are_tones, clicks, token)[which]
+
+    return [cache(partial(result, which)) for which in (0, 1)]
 
 
 def _token(digits_are_tones: bool, clicks: bool, token: str) -> tuple[str, str]:

@@ -54,7 +54,7 @@ class Writing:
         """Of plain forms, if there are any."""
         given = entries.tokens[~entries.tokens_are_spelling].tolist()
         given += (forms if self.spaced_forms else []) + (transcribed if self.spaced_ipa else [])
-        symbols = " ".join(set(" ".join(set(given)).split()))
+        symbols = " ".join(set().union(*map(str.split, set(given))))
         self.asjp = _are_asjp(symbols, given)
         self.digit_tones = bool(_TONE_NUMBER.search(symbols)) or not _ASJP_DIGIT.search(symbols)
         self.clicks = self.asjp or bool(_CLICK.search(symbols))

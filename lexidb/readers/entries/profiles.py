@@ -12,7 +12,7 @@ def read_profile(name: str, text: str) -> Profile:
     first = next((line for line in lines if "grapheme" in line.casefold()), "")
     separator = "\t" if "\t" in first else ";" if ";" in first else ","
     quoted = separator != "\t" or delimited.has_quoted_cells(lines)
-    rows = [cells for _, cells in delimited.split_rows(name, lines, separator, quoted)]
+    rows = [x.cells for x in delimited.split_rows(name, lines, separator, quoted) if x.filled()]
     headers = [[cell.strip().casefold() for cell in cells] for cells in rows[:60]]
     at = next((i for i, own in enumerate(headers) if "grapheme" in own and own[1:]), None)
     if at is None:

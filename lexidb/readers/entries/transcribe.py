@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from lexidb.lexicon.columns import Objects, objects
@@ -198,7 +198,7 @@ def _are_whole_words(segments: Sequence[str]) -> bool:
     )
 
 
-@lru_cache(maxsize=1 << 14)
+@cache
 def _has_vowel(segment: str) -> bool:
     return "$" not in segment and any(map(is_vowel, plain(segment)))  # ASJP's ndy$ has none.
 

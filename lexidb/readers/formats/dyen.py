@@ -28,7 +28,7 @@ _NO_FORM, _UNIQUE = "000", "001"
 
 
 def recognises(source: Source) -> bool:
-    return not source.is_workbook and _START.search(source.text) is not None
+    return not source.is_workbook and "a 001 " in source.text and bool(_START.search(source.text))
 
 
 def read(source: Source) -> ReadFile:

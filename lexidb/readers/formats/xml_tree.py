@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from lexidb.lexicon.records import Note
 from lexidb.readers.entries.garbled import CONTROL, control_note
 from lexidb.readers.faults import Fault, refuse
 from lexidb.readers.limits import check_cells
@@ -45,7 +44,7 @@ def root_tag(source: Source) -> str:
     parser = expat.ParserCreate()
     parser.StartElementHandler = lambda tag, _: tags.append(tag)
     with suppress(expat.ExpatError, ValueError, LookupError):
-        parser.Parse(_document(source, [])[:100_000], False)
+        parser.Parse(CONTROL.sub("", _text(source)[:100_000]), False)
     return "".join(tags[:1])
 
 
@@ -66,17 +65,20 @@ def parse(source: Source) -> Element:
     parser.EndElementHandler = lambda _: stack.pop()
     parser.CharacterDataHandler = lambda text: stack[-1].content.append(text)
     try:
-        parser.Parse(_document(source, source.notes), True)
+        parser.Parse(_document(source), True)
     except expat.ExpatError as error:
         refuse(source.name, [Fault(error.lineno, f"bad XML: {expat.ErrorString(error.code)}")])
     return stack[0].all()[0]
 
 
-def _document(source: Source, notes: list[Note]) -> str:
+def _text(source: Source) -> str:
     """As text, since programs that save XML anew leave its declared encoding as it was."""
-    text = "" if source.is_workbook else source.text.lstrip()
-    if not CONTROL.search(text):
+    return "" if source.is_workbook else source.text.lstrip()
+
+
+def _document(source: Source) -> str:
+    if not CONTROL.search(text := _text(source)):
         return text
     lines = enumerate(text.split("\n"), 1)  # XML allows no control characters.
-    notes += [control_note(number, line.strip()) for number, line in lines if CONTROL.search(line)]
+    source.notes += [control_note(n, line.strip()) for n, line in lines if CONTROL.search(line)]
     return CONTROL.sub("", text)

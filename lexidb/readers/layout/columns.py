@@ -353,6 +353,8 @@ class Columns:
 
     def _stem(self, column: int, owner: int) -> str:
         """What a column's header has in common with those of its kind beside other words."""
+        if self._names[owner] not in self._names[column]:  # That spares compiling a pattern.
+            return re.sub(r"\d+", "", self._names[column])
         name = rf"(?<![^\W_]){re.escape(self._names[owner])}(?![^\W\d_])"
         return re.sub(rf"{name}|\d+", "", self._names[column])
 

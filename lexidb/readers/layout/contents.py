@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property, lru_cache
+from itertools import compress, pairwise
 from typing import TypeVar
 
 from lexidb.readers.cells import REFERENCE, is_missing, scored_part
@@ -23,8 +24,8 @@ _CODE = re.compile(
 )
 
 
-class Shape(Enum):
-    BLANK = auto()
+class Shape(IntEnum):
+    BLANK = 0
     NUMBER = auto()
     LABEL = auto()
     """A capital, or a short mix of letters and digits: A, 2b, M1, 1&2."""
@@ -91,9 +92,9 @@ class Line:
 
     def __init__(self, cells: Sequence[str]) -> None:
         self.cells = cells
-        filled = [i for i, cell in enumerate(cells) if cell and not cell.isspace()]
+        filled = list(compress(range(len(cells)), map(str.strip, cells)))
         chosen = spread(filled, 120)
-        self.sample = {i: cells[i].strip() for i in chosen if shape(cells[i]) is not Shape.BLANK}
+        self.sample = {i: cells[i].strip() for i in chosen if shape(cells[i])}
         """Cells that say something, by position."""
         self.shapes = Counter(map(shape, self.sample.values()))
         self.filled = len(filled) * len(self.sample) / max(1, len(chosen))
@@ -103,9 +104,9 @@ class Line:
         return len(self.sample)
 
     def share(self, *shapes: Shape) -> float:
-        return sum(self.shapes[one] for one in shapes) / max(1, len(self))
+        return sum(map(self.shapes.__getitem__, shapes)) / (len(self.sample) or 1)
 
-    @property
+    @cached_property
     def is_text(self) -> bool:
         return bool(self.sample) and self.share(*NO_TEXT) < 0.6 and not self._is_numbered
 
@@ -132,5 +133,6 @@ class Line:
     @cached_property
     def _is_numbered(self) -> bool:
         """Whether the cells differ only in their numbers, as item1 and item2 do."""
-        stems = {re.sub(r"\d+[a-z]?", "", text) for text in self.values}
-        return len(self.values) > 2 and len(stems) == 1 and self.share(Shape.PHONETIC) < 0.5
+        stems = (re.sub(r"\d+[a-z]?", "", text) for text in self.values)
+        are_same = len(self.values) > 2 and all(a == b for a, b in pairwise(stems))
+        return are_same and self.share(Shape.PHONETIC) < 0.5

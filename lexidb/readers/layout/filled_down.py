@@ -12,7 +12,7 @@ from lexidb.readers.layout.contents import Shape, shape
 
 def filled_down(cells: Sequence[str]) -> Sequence[str]:
     """With each blank taking the name above it, if that is plainly how the column is written."""
-    names = [cell for cell in cells if cell.strip()]
+    names = list(filter(str.strip, cells))
     if not names or not cells[0].strip() or len(names) > 0.7 * len(cells):
         return cells
     if 10 * sum(a == b for a, b in itertools.pairwise(names)) > len(names):

@@ -34,7 +34,7 @@ def folded(grid: Grid) -> Grid:
 
 def _fold(rows: Sequence[Row], heading: int) -> tuple[list[Row], int, int]:
     """The rows; how many cells have moved up into gaps; and how many found no gap."""
-    filled = [[i for i, x in enumerate(row.cells) if shape(x) is not Shape.BLANK] for row in rows]
+    filled = [[i for i, x in enumerate(row.cells) if shape(x)] for row in rows]
     uses = Counter(i for own in filled for i in own)
     # A column of labels or roots has a cell in every row, and says nothing of the gaps.
     full = {i for i, count in uses.items() if count > 0.9 * len(rows)} - {heading}

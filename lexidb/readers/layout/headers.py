@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from lexidb.errors import BadArgument, suggestion
 from lexidb.lexicon.names import header_key
@@ -51,6 +52,7 @@ def usual_role(header: str) -> str | None:
     return _ROLE_OF.get(header_key(header))
 
 
+@lru_cache(maxsize=1 << 12)
 def is_detail(header: str) -> bool:
     """Whether a header, such as `Ana notes` or `Source (Bek)`, names no language."""
     outside = re.sub(r"(?<=.)\(.*\)", " ", header.casefold())
@@ -61,6 +63,7 @@ def is_remark(header: str) -> bool:
     return re.fullmatch(_REMARK, header.casefold()) is not None
 
 
+@lru_cache(maxsize=1 << 12)
 def labelled_language(header: str) -> str | None:
     """Whose labels a header such as `Ana #` is over: empty for a bare `#`, None for no labels."""
     found = _LABELS.fullmatch(header)

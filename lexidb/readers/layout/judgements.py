@@ -5,6 +5,7 @@ classes. And the columns that look like judgements, for a warning if they are no
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from statistics import fmean
 from typing import Literal
 
@@ -84,7 +85,7 @@ def _are_sets(series: Sequence[Series], is_announced: bool) -> Verdict:
     """
     meanings: dict[str, list[dict[int, str]]] = defaultdict(list)
     for meaning, cells in series[:1500]:
-        if words := {i: cell for i, cell in enumerate(cells) if shape(cell) is not Shape.BLANK}:
+        if words := {i: cell for i, cell in enumerate(cells) if shape(cell)}:
             meanings[meaning].append(words)
     later = new = divided = 0
     for first, *others in meanings.values():
@@ -123,21 +124,23 @@ def classes_in(cell: str) -> list[str]:
 
 def count_classes(line: Line) -> int:
     """For how many languages a column has such strings, or 0 if it has other things."""
-    strings = [classes_in(cell) for cell in spread([x for x in line.cells if x.strip()], 60)]
-    counted = [len(own) for own in strings if _are_counted(own)]
+    strings = spread(list(filter(str.strip, line.cells)), 60)
+    counted = list(filter(None, map(_counted_classes, strings)))
     size, count = Counter(counted).most_common(1)[0] if counted else (0, 0)
     # A cell such as `1, 2` has the labels of two synonyms.
     size *= size > 2 or not any("," in cell or ";" in cell for cell in line.values)
     return size if size > 1 and count >= max(2, 0.7 * len(strings)) else 0
 
 
-def _are_counted(classes: Sequence[str]) -> bool:
-    """Whether they run from a or from 1, with at most one left out."""
+@lru_cache(maxsize=1 << 16)
+def _counted_classes(cell: str) -> int:
+    """How many it has, if they run from a or from 1 with at most one left out. Otherwise 0."""
+    classes = classes_in(cell)
     used = {x for x in classes if x.strip(_NO_CLASS)}
     if all(x.isdecimal() and len(x) < 3 for x in used):
-        return bool(used) and max(map(int, used)) <= len(used) + 1 and "1" in used
+        return len(classes) * ("1" in used and max(map(int, used)) <= len(used) + 1)
     are_letters = all(len(x) == 1 and "a" <= x <= "z" for x in used)
-    return are_letters and ord(max(used)) - ord("a") <= len(used)
+    return len(classes) * (are_letters and ord(max(used)) - ord("a") <= len(used))
 
 
 def is_headed_as_judgements(header: str, line: Line) -> bool:

@@ -5,15 +5,17 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from statistics import fmean
 
 from lexidb.readers.cells import scored_part
-from lexidb.readers.layout.contents import LABELS, Line, Shape, shape, spread
-from lexidb.sounds.features import basic_sound
+from lexidb.readers.layout.contents import LABELS, Line, shape, spread
+from lexidb.sounds.features import SOUNDS, basic_sound
 from lexidb.sounds.letters import ascii_letters, is_foreign, is_letter
 
 _COUNTER = re.compile(r"[0-9]{1,6}|[A-Za-z]")
+_GROUPS = sorted({"^", "$", *(sound.group[0] for sound in SOUNDS)})
+_BITS = {(a, b): (a != b) << at for at, (a, b) in enumerate(product(_GROUPS, repeat=2))}
 
 Labelled = Sequence[tuple[str, str]]
 """The words of one meaning, each with its label."""
@@ -22,7 +24,7 @@ Labelled = Sequence[tuple[str, str]]
 def likeness(a: str, b: str) -> float:
     """From 0 to 1: the share of their pairs of adjacent sound groups that both have."""
     first, second = _pairs(a), _pairs(b)
-    return 2 * len(first & second) / (len(first) + len(second) or 1)
+    return 2 * (first & second).bit_count() / (first.bit_count() + second.bit_count() or 1)
 
 
 def above_chance(pairs: Sequence[tuple[str, str]]) -> float:
@@ -39,7 +41,7 @@ def resemblance(line: Line, others: Iterable[Line]) -> float:
     best = 0.0
     for other in others:
         beside = [(text, other.cells[i]) for i, text in line.sample.items()]
-        pairs = spread([pair for pair in beside if shape(pair[1]) is not Shape.BLANK], 60)
+        pairs = spread([pair for pair in beside if shape(pair[1])], 60)
         best = max(best, above_chance(pairs) - 0.15 / (1 + len(pairs)) ** 0.5)
     return best
 
@@ -57,7 +59,7 @@ def by_meaning(words: Iterable[tuple[str, str, str]]) -> Sequence[Labelled]:
         if form.strip():
             meanings[meaning].append((form, label))
     sample = (
-        [(a, b.strip() * (shape(b) in LABELS)) for a, b in own if shape(a) is not Shape.BLANK]
+        [(a, b.strip() * (shape(b) in LABELS)) for a, b in own if shape(a)]
         for own in spread(list(meanings.values()), 80)
     )
     return list(filter(None, sample))
@@ -130,7 +132,7 @@ def by_label(
     same: list[float] = []
     different: list[float] = []
     for own in meanings:
-        labelled = [(word, label) for word, label in own if shape(label) is not Shape.BLANK]
+        labelled = [(word, label) for word, label in own if shape(label)]
         for (a, x), (b, y) in combinations(spread(labelled, 10), 2):
             if not ((x == y == "0" and not with_zero) or "&" in x + y or "," in x + y):
                 (same if x == y else different).append(likeness(a, b))
@@ -138,10 +140,11 @@ def by_label(
 
 
 @lru_cache(maxsize=1 << 16)
-def _pairs(cell: str) -> frozenset[tuple[str, str]]:
+def _pairs(cell: str) -> int:
+    """A bit for each pair of adjacent groups that it has."""
     text = unicodedata.normalize("NFC", scored_part(cell[:200])[0].lower())
     groups = "".join(map(_group, text))
-    return frozenset(pair for pair in pairwise(f"^{groups}$") if pair[0] != pair[1] and groups)
+    return sum(map(_BITS.__getitem__, set(pairwise(f"^{groups}$")))) if groups else 0
 
 
 @cache

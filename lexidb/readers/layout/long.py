@@ -287,11 +287,12 @@ def complete(grid: Grid, table: Table, at: int | None, asked: Asked) -> list[Can
 def header_row(grid: Grid) -> Row:
     """The row with most usual headers; or the first that is about as full as the rows of words."""
     top = grid.rows[:HEADER_WITHIN]
+    known = [(count_known(row.cells, {}), row.filled()) for row in top]
+    if known[best := known.index(max(known))][0] > 2:
+        return top[best]
     usual = median(row.filled() for row in deep_rows(grid.rows[:2000]))
     full = (at for at, row in enumerate(top) if row.filled() >= 0.75 * usual)
     first = next((at for at in full if usual < 2 or len(texts(top[at])) > 1), 0)
-    known = [(count_known(row.cells, {}), row.filled()) for row in top]
-    best = known.index(max(known))
     # Far down, or alone, usual names may be chance: a row may be for the meaning "word".
     is_wider = best == first + 1 and known[best][1] > known[first][1]
     return top[

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import compress
 
 from lexidb.lexicon.names import header_key
 from lexidb.readers.layout.contents import LABELS, NAMES, Line, Shape, shape, spread
@@ -17,12 +18,13 @@ class LongColumns:
     def __init__(self, header: Sequence[str], columns: Mapping[int, Sequence[str]]) -> None:
         """There may be more columns than headers: stand-ins that name languages or meanings."""
         self._header = header
-        self.cells = cache(lambda column: [cell.strip() for cell in columns[column]])
+        self.cells = cache(lambda column: list(map(str.strip, columns[column])))
         self.names = cache(lambda column: filled_down(self.cells(column)))
         self.line = cache(lambda column: Line(self.cells(column)))
-
-    def slots(self, language: int, meaning: int) -> list[tuple[str, str]]:
-        return list(zip(self.names(language), self.names(meaning), strict=True))
+        self.slots = cache(lambda x, y: list(zip(self.names(x), self.names(y), strict=True)))
+        """Each row's language and meaning, by the columns that are taken for them."""
+        self._follows = cache(self._follows_from)
+        self._has_marks = cache(lambda column: _are_marks(self.cells(column)))
 
     def form_a_grid(self, language: int, meaning: int) -> bool:
         """Whether languages have several meanings, most of which they share."""
@@ -88,9 +90,7 @@ class LongColumns:
         return found[0] if len(found) == 1 else None
 
     def _holds_labels(self, column: int, roles: Roles) -> bool:
-        sample = [cell for cell in spread(self.cells(column), 30) if cell]
-        marks = sum(len(cell) < 12 and " " not in cell and shape(cell) in LABELS for cell in sample)
-        if marks <= 0.7 * len(sample) or not self._is_free(column, roles):
+        if not self._has_marks(column) or not self._is_free(column, roles):
             return False
         words = self.cells(next(roles[role] for role in WORD_ROLES if role in roles))
         slots = self.slots(roles["language"], roles["meaning"])
@@ -107,13 +107,20 @@ class LongColumns:
 
     def _is_free(self, column: int, roles: Roles) -> bool:
         """Whether the cells follow neither from the language nor from the meaning, as codes do."""
-        for role in roles.keys() & {"language", "meaning"}:
-            pairs = zip(self.names(roles[role]), self.cells(column), strict=True)
-            filled = [pair for pair in pairs if pair[1]]
-            names = len({name for name, _ in filled})
-            if len(filled) >= max(3, 1.5 * names) and len(set(filled)) <= 1.02 * names:
-                return False
-        return True
+        named = roles.keys() & {"language", "meaning"}
+        return not any(self._follows(column, roles[role]) for role in named)
+
+    def _follows_from(self, column: int, other: int) -> bool:
+        cells = self.cells(column)
+        names = list(compress(self.names(other), cells))
+        pairs, count = set(zip(names, filter(None, cells), strict=True)), len(set(names))
+        return len(names) >= max(3, 1.5 * count) and len(pairs) <= 1.02 * count
+
+
+def _are_marks(cells: Sequence[str]) -> bool:
+    sample = [cell for cell in spread(cells, 30) if cell]
+    marks = sum(len(cell) < 12 and " " not in cell and shape(cell) in LABELS for cell in sample)
+    return marks > 0.7 * len(sample)
 
 
 def _is_spaced(line: Line) -> bool:

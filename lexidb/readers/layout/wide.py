@@ -318,8 +318,8 @@ class _Proposal:
             sampled = spread(words, max(4, 40 // len(self._blocks)))
             for row in block.body:
                 heading = clean(row.cells[self._heading])
-                cells = [i for i in sampled if shape(row.cells[i]) is not Shape.BLANK]
-                if cells and heading and (heading in down or len(down) < SAMPLED):
+                is_wanted = heading and (heading in down or len(down) < SAMPLED)
+                if is_wanted and (cells := [i for i in sampled if shape(row.cells[i])]):
                     down[heading] = None
                     slots += [self._slot(heading, names[i], _words(row, i, own)) for i in cells]
         read = [x for own in roles for x in sorted(own.items()) if x[1] in ("words", "synonyms")]
