@@ -15,12 +15,11 @@ from lexidb.readers.reading import Reading
 
 if TYPE_CHECKING:  # The command line lists the options without loading numpy.
     from lexidb.lexicon.files import ReadFile
-    from lexidb.lexicon.records import WordList
 
-__all__ = ["DEFAULTS", "FORMATS", "ReadOptions", "Reading", "read", "read_file"]
+__all__ = ["DEFAULTS", "FORMATS", "ReadOptions", "Reading", "read"]
 
 
-def read_file(
+def read(
     path: str | Path, options: ReadOptions = DEFAULTS, earlier: Reading | None = None
 ) -> "ReadFile":
     """Read a word list in any format. A bad file raises an error that names its bad lines.
@@ -41,11 +40,3 @@ def read_file(
 
 def _reader(name: str) -> ModuleType:
     return import_module(f"lexidb.readers.formats.{FORMATS[name]}")
-
-
-def read(
-    path: str | Path, options: ReadOptions = DEFAULTS, earlier: Reading | None = None
-) -> "WordList":
-    from lexidb.readers.bridge import as_word_list
-
-    return as_word_list(read_file(path, options, earlier))

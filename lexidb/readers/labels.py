@@ -77,11 +77,9 @@ def _claim(text: str) -> Claim | None:
     return Claim(label, "?" in (text[0], text[-1]), is_loan=names_loans(label))
 
 
-def spanning_labels(
-    labels: Iterable[str], meanings: Iterable[str]
-) -> tuple[dict[str, list[str]], int]:
+def spanning_labels(uses: Iterable[tuple[str, str]]) -> tuple[dict[str, list[str]], int]:
     """The labels that recur in several meanings, with those meanings, and the number of labels."""
     seen = defaultdict(list)
-    for label, meaning in dict.fromkeys(zip(labels, meanings, strict=True)):
+    for label, meaning in dict.fromkeys(uses):
         seen[label].append(meaning)
     return {label: names for label, names in seen.items() if names[1:]}, len(seen)

@@ -5,12 +5,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from lexidb.readers.bridge import as_read_file
 from lists import counts
 
 from lexidb.errors import LexidbError
 from lexidb.lexicon.arrays import CERTAIN, DOUBTFUL
 from lexidb.readers import read
-from lexidb.readers.bridge import as_read_file
 
 DYEN = "dyen/iedata-with-intro.txt"
 KESSLER = "kessler/comparanda.xml"

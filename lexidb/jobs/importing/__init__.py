@@ -33,6 +33,19 @@ SAMPLE = "sample"
 FIRST_JUDGEMENTS = "original"
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Word lists are many objects and no cycles, so looking for cycles only slows a job."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@collector_paused()
 def import_file(
     db: Database,
     path: str | Path,
@@ -61,17 +74,16 @@ def import_file(
     creates = not append and judgements is None
     if creates and options == DEFAULTS and (known := _known_file(db, source, name)):
         return replace(known, dry_run=dry_run)
-    with collector_paused():
-        records = read_as_before(db, source.path, options)
-        lexicon = replace(records.lexicon, licence=records.lexicon.licence or licence)
-        records = replace(records, lexicon=lexicon)
-        if not creates and not db.exists():
-            raise LexidbError(f"Nothing is stored in {db.name} yet. Import the dataset first.")
-        with db.read() if dry_run else db.write(f"{source.name} is imported.") as connection:
-            job = _Import(connection, source.path, records, _fingerprint(lexicon), dry_run)
-            if judgements is not None:
-                return job.judge(name, _checked(judgements, "A version of judgements"))
-            return job.append(name, labels) if append else job.create(name)
+    records = read_as_before(db, source.path, options)
+    lexicon = replace(records.lexicon, licence=records.lexicon.licence or licence)
+    records = replace(records, lexicon=lexicon)
+    if not creates and not db.exists():
+        raise LexidbError(f"Nothing is stored in {db.name} yet. Import the dataset first.")
+    with db.read() if dry_run else db.write(f"{source.name} is imported.") as connection:
+        job = _Import(connection, source.path, records, _fingerprint(lexicon), dry_run)
+        if judgements is not None:
+            return job.judge(name, _checked(judgements, "A version of judgements"))
+        return job.append(name, labels) if append else job.create(name)
 
 
 @dataclass
@@ -238,18 +250,6 @@ def _fingerprint(lexicon: Lexicon) -> str:
     names = *lexicon.languages.records().values(), *lexicon.meanings.records().values()
     content = [lexicon.notation, list(map(repr, names)), words, judgements_of(lexicon)]
     return hashlib.sha256(json.dumps(content, check_circular=False).encode()).hexdigest()
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Word lists are many objects and no cycles, so looking for cycles only slows a job."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _checked(name: str, what: str) -> str:

@@ -1,7 +1,8 @@
 """Looking a word list over, in a file or stored, without storing anything."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +11,9 @@ from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.revisions import dataset_names, find_revision, split_revision
 from lexidb.errors import LexidbError, suggestion
-from lexidb.jobs.importing import SAMPLE
+from lexidb.jobs.importing import SAMPLE, collector_paused
 from lexidb.jobs.importing.recall import file_name, read_as_before
-from lexidb.jobs.importing.slips import Finding, find_slips, sounds_of
+from lexidb.jobs.importing.slips import Finding, Proofreader
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.model import Lexicon
@@ -52,6 +53,7 @@ class Check:
     """A sentence for each file that was written."""
 
 
+@collector_paused()
 def check(
     db: Database,
     source: str | Path,
@@ -64,7 +66,8 @@ def check(
     """Show how a file would be read, or a dataset was, and what in it may be wrong."""
     name, records = _records(db, source, options)
     lexicon = records.lexicon
-    found = Check(name, records, _coverage(lexicon), find_slips(lexicon), _concepts(lexicon))
+    reader = Proofreader(lexicon)
+    found = Check(name, records, _coverage(reader), reader.slips(), _concepts(lexicon))
     if save_layout:
         if not records.reading:
             raise LexidbError(f"No layout is stored with {name}. Check its file instead.")
@@ -98,22 +101,14 @@ def _records(db: Database, source: str | Path, options: ReadOptions) -> tuple[st
     return file_name(path), read_as_before(db, path, options)
 
 
-def _coverage(lexicon: Lexicon) -> list[Coverage]:
-    counts = Counter(lexicon.language_names)
-    meanings: dict[str, set[str]] = defaultdict(set)
-    sounds: dict[str, set[str]] = defaultdict(set)
-    for word in lexicon.named_words():
-        meanings[word.language].add(word.meaning)
-        sounds[word.language].update(sounds_of(word, lexicon))
-    rank = {name: place for place, name in enumerate(CLASSES)}
+def _coverage(reader: Proofreader) -> list[Coverage]:
+    inventories = defaultdict(list)
+    for language, sound in reader.sounds:
+        inventories[language].append(sound)
+    rank = cache(lambda sound: (CLASSES.index(sound_class(sound)), sound))
     return [
-        Coverage(
-            name,
-            count,
-            len(meanings[name]),
-            sorted(sounds[name], key=lambda x: (rank[sound_class(x)], x)),
-        )
-        for name, count in counts.items()
+        Coverage(name, len(words), len(reader.meanings[name]), sorted(inventories[name], key=rank))
+        for name, words in reader.words.items()
     ]
 
 

@@ -16,23 +16,23 @@ def read_as_before(db: Database, path: Path, options: ReadOptions) -> ReadFile:
     """With the layout, profile and options of the last file of this name, if this is that file."""
     name = file_name(path)
     if not db.exists():
-        return readers.read_file(path, options)
+        return readers.read(path, options)
     with db.read() as connection:
         last = sources.last_of_name(connection, name)
         cells = sources.raw_cells(connection, last.dataset_id) if last and last.reading else None
     if last is None or cells is None or "layout" not in last.reading:
-        return readers.read_file(path, options)
+        return readers.read(path, options)
     dataset, earlier = last.name, Reading.from_data(last.reading)
     try:
-        records = readers.read_file(path, options, earlier)
+        records = readers.read(path, options, earlier)
     except LexidbError as error:
-        records = readers.read_file(path, options)
+        records = readers.read(path, options)
         if _has_cells(records, cells):
             error.add_note(f"It was read as it had been for {dataset!r}{_with(earlier)}.")
             raise
         return records
     if not _has_cells(records, cells):
-        return readers.read_file(path, options)
+        return readers.read(path, options)
     records.assumptions.insert(0, f"The file is read as it was for {dataset!r}{_with(earlier)}.")
     return records
 

@@ -65,7 +65,9 @@ class FoundSets:
                 for line, label in zip(lines.tolist(), labels, strict=True)
                 if label in rounded
             ]
-        spanning, count = ({}, 0) if column.restarts else spanning_labels(labels, meanings)
+        spanning, count = spanning_labels(
+            () if column.restarts else zip(labels, meanings, strict=True)
+        )
         restarts = 2 * len(spanning) > count if column.restarts is None else column.restarts
         scope = "per meaning: they restart for each" if restarts else "as global, across meanings"
         remarks.assumptions.append(f"Labels in {column.name} are read {scope}.")

@@ -3,11 +3,15 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import combinations, pairwise, product
 from statistics import fmean
 
+import numpy as np
+
+from lexidb.lexicon.arrays import Scores
+from lexidb.lexicon.columns import Indices
 from lexidb.readers.cells import scored_part
 from lexidb.readers.layout.contents import LABELS, Line, shape, spread
 from lexidb.sounds.features import SOUNDS, basic_sound
@@ -25,6 +29,20 @@ def likeness(a: str, b: str) -> float:
     """From 0 to 1: the share of their pairs of adjacent sound groups that both have."""
     first, second = _pairs(a), _pairs(b)
     return 2 * (first & second).bit_count() / (first.bit_count() + second.bit_count() or 1)
+
+
+def likeness_of_cells(cells: Sequence[str]) -> Callable[[Indices, Indices], Scores]:
+    """`likeness` for many pairs at once, which are given by their places among these cells."""
+    size = len(_BITS) // 64 + 1
+    packed = b"".join(own.to_bytes(8 * size, "little") for own in map(_pairs, cells))
+    bits = np.frombuffer(packed, np.uint64).reshape(-1, size).T.copy()
+    counts = np.bitwise_count(bits).sum(axis=0, dtype=np.int64)
+
+    def of_pairs(a: Indices, b: Indices) -> Scores:
+        shared = sum(np.bitwise_count(own[a] & own[b]).astype(np.int64) for own in bits)
+        return np.asarray(2 * shared / np.maximum(counts[a] + counts[b], 1))
+
+    return of_pairs
 
 
 def above_chance(pairs: Sequence[tuple[str, str]]) -> float:

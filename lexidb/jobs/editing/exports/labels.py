@@ -118,8 +118,9 @@ class ExportLabels:
 
 def _span(claims: Mapping[int, list[Claim]], meanings: Sequence[int], of_morphemes: bool) -> float:
     """The share of the labels that are in several meanings."""
-    own = [[c for c in x if bool(c.morpheme) == of_morphemes] for x in claims.values()]
-    spanning, count = spanning_labels(own, list(map(str, meanings)))
+    rows = zip(claims.values(), map(str, meanings), strict=True)
+    uses = ((c.label, name) for x, name in rows for c in x if bool(c.morpheme) == of_morphemes)
+    spanning, count = spanning_labels(uses)
     return len(spanning) / (count or 1)
 
 

@@ -8,8 +8,7 @@ from lexidb.jobs.editing.exports.columns import FIXED, ExportColumns
 from lexidb.lexicon.export_cells import ExportCells
 from lexidb.lexicon.names import header_key, listed
 from lexidb.readers.cells import clean, is_missing
-from lexidb.readers.entries.garbled import garbled_words
-from lexidb.readers.entry import Entry
+from lexidb.readers.entries.garbled import garbled, once_each
 
 _SHOWN = 20
 _NEEDED = ("language", "meaning", "form")
@@ -97,5 +96,5 @@ class Refusals:
 
     def _check_letters(self, line: int, roles: Mapping[str, str]) -> None:
         texts = (roles.get(role, "") for role in (*_NEEDED, "ipa", "segments"))
-        for fault in garbled_words([Entry(line, "", "", "", text) for text in texts]):
+        for fault in once_each(garbled(line, text) for text in texts):
             self.add(f"line {line}", f"{fault.message}.")

@@ -18,7 +18,7 @@ from lexidb.lexicon.records import Transcription
 from lexidb.lexicon.state import State, Word
 from lexidb.readers.cells import clean, is_loan, is_missing, marks_loan
 from lexidb.readers.entries.transcribe import Transcriber
-from lexidb.readers.entry import Entry
+from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.source import Source
 from lexidb.sounds.segmenter import from_tokens
 
@@ -108,10 +108,8 @@ class ExportWords:
         if is_spelt:
             return word._replace(spelling=Transcription(word.form, from_tokens(text).segments))
         own = own_transcription(word)
-        read = self._tokens.word(Entry(0, "", "", "", tokens=text))
-        if not read or not read.phonetic:
+        if not (given := self._tokens.of_tokens(text)):
             return word._replace(phonetic=cut(word, own or word.form, "phonetic"))
-        given = read.phonetic
         if not is_tokens(given):
             return word._replace(phonetic=cut(word, given.text, "phonetic"))
         is_plain = given.text == " ".join(given.segments)
@@ -126,7 +124,7 @@ class ExportWords:
         cells = columns[headers["segments"]]
         spelt = columns.get(headers.get("notation", ""), [""] * len(cells))
         text = " ".join(cell for cell, flag in zip(cells, spelt, strict=True) if not flag)
-        return Transcriber([Entry(0, "", "", "", tokens=text)], Source(Path()))
+        return Transcriber(Entries.of_entries([Entry(0, "", "", "", tokens=text)]), Source(Path()))
 
     def _with_cell(self, word: Word, header: str, cell: str) -> Word:
         """Under the dataset's header, which the export may have had to change."""

@@ -65,7 +65,7 @@ class ReturnedSheet:
         self._base = State.of(self._first)
         if not named and (reading := _reading(self._sheet)):
             with suppress(LexidbError):  # It is laid out in another way.
-                self.records = readers.read_file(path, options, reading)
+                self.records = readers.read(path, options, reading)
         check_rows(connection, self._sheet.sources[0].dataset_id, name, self.records)
         key, self.first_name = self._sheet.sources[0].id, self._sheet.sources[0].file_name
         self.origin, self.source, self.message = (
@@ -196,7 +196,7 @@ def _read(
     errors = []
     for reading in (*map(_reading, named), None, *filter(None, map(_reading, sheets))):
         try:
-            return readers.read_file(path, options, reading)
+            return readers.read(path, options, reading)
         except LexidbError as error:
             errors.append(error)
     raise errors[0]
