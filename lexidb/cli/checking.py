@@ -45,19 +45,18 @@ def command(
 
     Example: lexidb check wordlist.xlsx --save-profile profile.tsv
     """
+    from lexidb.jobs.importing import collector_paused
     from lexidb.jobs.importing.checking import check
 
     given = [name.lower() for name in formats or ()]
     form = next((Format(name) for name in given if name in list(Format)), Format.table)
     options = replace(options, format=next((x for x in given if x not in list(Format)), None))
-    found = check(
-        common.open_database(db),
-        source,
-        options=options,
-        save_layout=save_layout,
-        save_profile=save_profile,
-        force=force,
-    )
+    files = {"save_layout": save_layout, "save_profile": save_profile}
+    with collector_paused():  # Until the words are let go, or it would look through them all.
+        _tell(check(common.open_database(db), source, options=options, force=force, **files), form)
+
+
+def _tell(found: "Check", form: Format) -> None:
     if form == Format.table:
         _print(found)
     else:

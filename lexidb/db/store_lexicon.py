@@ -6,7 +6,7 @@ from json.encoder import encode_basestring as _quoted
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Column, Connection, MetaData, Table, select
 
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_columns, insert_rows
@@ -68,8 +68,8 @@ def add_words(connection: Connection, words: WordTable, since: int) -> None:
     for written in (words.spelling.tolist(), words.phonetic.tolist()):
         columns.append([own and own.text for own in written])
         columns.append([own and " ".join(own.segments) for own in written])
-    columns += [words.loan.tolist(), list(map(_json, words.extra)), [since] * len(words)]
-    insert_columns(connection, t.word, columns)
+    columns += [(words.loan + 0).tolist(), list(map(_json, words.extra)), [since] * len(words)]
+    _insert(connection, t.word, columns)
 
 
 def add_version(
@@ -88,8 +88,9 @@ def add_version(
 def add_gold(connection: Connection, gold_id: int, lexicon: Lexicon) -> None:
     """The judgements of a new dataset."""
     words, sets = lexicon.words, lexicon.sets
-    judged = ((gold_id, key, None, 1) for key in words.id[words.judged].tolist())
-    insert_rows(connection, t.gold_word, judged)
+    judged = words.id[words.judged].tolist()
+    gold, runs, since = ([own] * len(judged) for own in (gold_id, None, 1))
+    _insert(connection, t.gold_word, [gold, judged, runs, since])
     first = reserve(connection, "gold_set", len(sets))
     rows = (
         (key, gold_id, label, scope or None, loan, makes_pairs)
@@ -98,15 +99,28 @@ def add_gold(connection: Connection, gold_id: int, lexicon: Lexicon) -> None:
     insert_rows(connection, t.gold_set, rows)
     members, place = lexicon.members, lexicon.member_sets
     position = np.arange(len(place)) - np.searchsorted(place, place)
-    columns = [own.tolist() for own in (first + place, position, members.word, members.doubtful)]
+    columns = [
+        own.tolist() for own in (first + place, position, members.word, members.doubtful + 0)
+    ]
     columns += [[x or None for x in own.tolist()] for own in members.columns()[3:]]
-    insert_columns(connection, t.gold_member, [*columns, [1] * len(members)])
+    _insert(connection, t.gold_member, [*columns, [1] * len(members)])
     pairs = ((first + a, first + b, doubtful, 1) for a, b, doubtful in lexicon.links_by_position())
     insert_rows(connection, t.gold_link, sorted(pairs))
 
 
 def name_rows(dataset_id: int, names: NameTable, since: int) -> Iterable[tuple[Any, ...]]:
     return [(key, dataset_id, *own, _json(extra), since) for key, *own, extra in names.rows()]
+
+
+def _insert(connection: Connection, table: Table, columns: list[list[Any]]) -> None:
+    """Without the columns that are all NULL. sqlite3 is slow to take None, as it is with bools."""
+    kept = {
+        x.name: own
+        for x, own in zip(table.c, columns, strict=True)
+        if not own or any(cell is not None for cell in own)
+    }
+    part = Table(table.name, MetaData(), *map(Column, kept))
+    insert_columns(connection, part, list(kept.values()))
 
 
 def _json(cells: Mapping[str, str]) -> str:

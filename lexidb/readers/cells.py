@@ -15,7 +15,7 @@ _NO_DATA = (
 )
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!)|Err:\d+")
 _NO_WORD = re.compile(rf"[-?–—−∅\s]*|\s*(?:(?i:{_NO_DATA})|{_SPREADSHEET_ERROR.pattern})\s*")
-_SPECIAL = re.compile(r"""[,;/(\[{~≠\n（<]|\s(?:[|&"'`‘“„«]|or\s|[a-z]+\.)""")
+_SPECIAL = re.compile(r"""[,;/(\[{~≠（<\s](?:(?<=[\S\n])|[|&"'`‘“„«]|or\s|[a-z]+\.)""")
 _SEPARATOR = re.compile(r"[,;/\n~]|(?<=\s)(?:≠|\|\|?|&|or)(?=\s)|[(\[{（]|[)\]}）]")
 _BRACKETED = re.compile(r"[(\[{（]([^()\[\]{}（）]*)(?:[)\]}）]|$)")
 _QUOTED = re.compile(
@@ -164,6 +164,7 @@ def has_notes(cell: str, scored: str) -> bool:
     return sum(map(str.isalpha, _MARKUP.sub("", cell))) > sum(map(str.isalpha, scored))
 
 
+@lru_cache(maxsize=1 << 16)
 def scored_part(cell: str, keep_optional: bool = True) -> tuple[str, bool]:
     """The first form in a cell, without notes, and whether other forms follow it."""
     if not _SPECIAL.search(cell):

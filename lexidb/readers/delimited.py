@@ -93,14 +93,11 @@ def quoted_rows(
     Quotes within a quoted cell are doubled, unless there is an `escape` character for them.
     """
     csv.field_size_limit(FILE_BYTES)
-    start = position = 0
+    start = 0
 
     def unread() -> Iterator[str]:
-        nonlocal position
-        while position < len(lines):
-            line = lines[position]
-            position += 1
-            if position == start + 1 and comment and line.startswith(comment):
+        for position, line in enumerate(lines):
+            if comment and position == start and line.startswith(comment):
                 line = line if line.count(quote) % 2 == 0 else line.replace(quote, "")
             yield line + "\n"
 
@@ -112,11 +109,11 @@ def quoted_rows(
         "doublequote": escape is None,
     }
     rows, spans = [], []
-    for cells in csv.reader(unread(), **dialect):
+    for cells in (reader := csv.reader(unread(), **dialect)):
         if cells:
             rows.append(Row(start + 1, cells))
-            spans.append(position)
-        start = position
+            spans.append(reader.line_num)
+        start = reader.line_num
     widths = Counter(len(row.cells) for row in rows[:1000])
     width = max(widths, key=lambda count: (widths[count] * (count > 1), count), default=0)
     faults = [

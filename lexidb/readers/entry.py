@@ -73,8 +73,8 @@ class Entries(Table):
     @classmethod
     def of_some(cls, **columns: Any) -> Self:
         """The columns that are not given have the default of an `Entry`."""
-        first = np.zeros(len(columns["line"]), np.int64)
-        return cls.of(**vars(cls.of_entries([Entry(0, "", "", "")])[first]) | columns)
+        blank, size = vars(cls.of_entries([Entry(0, "", "", "")])), len(columns["line"])
+        return cls.of(**columns, **{x: blank[x].repeat(size) for x in blank.keys() - columns})
 
     @property
     def text(self) -> Objects:
@@ -91,7 +91,8 @@ def quoted(row: Sequence[str]) -> str:
 
 def each(function: Callable[..., Any], *columns: Iterable[Any]) -> Objects:
     """A function of each row. It is called once for rows that are alike."""
-    return objects(map(cache(function), *columns))
+    lists = (own.tolist() if isinstance(own, np.ndarray) else own for own in columns)
+    return objects(map(cache(function), *lists))
 
 
 def filled(column: Objects) -> Flags:
@@ -119,6 +120,6 @@ def cells_by_header(size: int, columns: Iterable[tuple[str, Objects, Iterable[An
     """For each row, the cells that it keeps. A column is its header, its cells and their flags."""
     rows: list[dict[str, str]] = [{} for _ in range(size)]
     for header, cells, kept in columns:
-        for row, cell in compress(zip(rows, cells, strict=True), kept):
+        for row, cell in compress(zip(rows, cells.tolist(), strict=True), kept):
             row[header] = cell
     return objects(rows)

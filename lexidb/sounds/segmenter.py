@@ -19,6 +19,8 @@ from lexidb.sounds.letters import (
     TIE_BARS,
     TONE_DIGITS,
     ascii_letters,
+    is_foreign,
+    is_latin,
     is_letter,
     looks_phonetic,
     romanise,
@@ -104,6 +106,8 @@ def from_ipa(text: str, marks: Marks = UNDECIDED, whole: bool = True) -> Segment
 
 def from_spelling(text: str, marks: Marks = UNDECIDED) -> Segmented:
     """One segment a letter, in lower case and without diacritics."""
+    if marks.digits != "tone" and all(letters := list(map(_spelt_alone, text))):
+        return Segmented(tuple("".join(letters)))  # Most words are only Latin letters.
     text, transliterated = romanise(_plain(text, marks), phonetic=False)
     text = _WORD_BREAK.sub("_", _read_marks(text, marks))
     if marks.apostrophes != "sound" and marks.digits != "tone":
@@ -312,6 +316,14 @@ def _sound_and_tone(piece: str, meaning: str) -> tuple[str, str]:
         elif MACRON in accents or (meaning == "length" and ACUTE in accents):
             sound += "ː" * ("ː" not in sound)
     return unicodedata.normalize("NFC", sound), tone
+
+
+@cache
+def _spelt_alone(char: str) -> str:
+    """Empty, unless it is a Latin letter, with or without diacritics, whatever stands beside it."""
+    text = unify(char.lower())
+    is_plain = is_letter(text[:1] or " ") and is_latin(text[0]) and not any(map(is_foreign, text))
+    return "".join(map(_spelt, text)) * (is_plain and is_letter(char))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -119,10 +120,14 @@ def plan_judgements(file: ReadFile, stored: Lexicon, file_name: str) -> Plan:
 
 def judgements_of(lexicon: Lexicon) -> list[Any]:
     """In a form that depends neither on IDs nor on the order of the sets."""
-    names = lexicon.meanings.name_of
+    names, places = lexicon.meanings.name_of, lexicon.member_sets
+    members = [row[1:] for row in replace(lexicon.members, word=lexicon.member_words).rows()]
+    spans = pairwise(np.searchsorted(places, np.arange(len(lexicon.sets) + 1)).tolist())
     sets = [
-        (names.get(own.meaning, ""), own.label, own.makes_pairs, sorted(own.members))
-        for own in lexicon.cognate_sets()
+        (names.get(meaning, ""), label, makes_pairs, sorted(members[start:end]))
+        for (_, label, meaning, _, makes_pairs), (start, end) in zip(
+            lexicon.sets.rows(), spans, strict=True
+        )
     ]
     links = [(sets[a][:2], sets[b][:2], doubtful) for a, b, doubtful in lexicon.links_by_position()]
     return [np.flatnonzero(lexicon.words.judged).tolist(), sorted(sets), sorted(links)]

@@ -26,9 +26,9 @@ _PHONETIC_SHARE = 0.1
 """Forms are taken for IPA when this share of them has a symbol that few orthographies use."""
 _PLAIN_SHARE, _SURE_SHARE = 0.02, 0.25
 """Where most languages have less than the first share, only those with the second are in IPA."""
-_TONE_NUMBER = re.compile(r"[0126]|\d\d")
+_TONE_NUMBER = re.compile(r"\d(?:(?<=[0126])|\d)")
 _ASJP_DIGIT = re.compile("[34578]")
-_CLICK = re.compile(r"[ǀǁǂ|]|\w!|!(?!\S)")
+_CLICK = re.compile(r"[ǀǁǂ|!](?:(?<!!)|(?<=\w!)|(?!\S))")
 _READINGS = {
     "accents": {"tone": "tones", "stress": "stress, and not scored", "length": "length"},
     "digits": {"tone": "tones", "sound": "sounds (7 is ʔ, 9 is ʕ)", "none": "no sounds"},
@@ -54,8 +54,8 @@ class Writing:
         """Of plain forms, if there are any."""
         given = entries.tokens[~entries.tokens_are_spelling].tolist()
         given += (forms if self.spaced_forms else []) + (transcribed if self.spaced_ipa else [])
-        symbols = " ".join(set().union(*map(str.split, set(given))))
-        self.asjp = _are_asjp(symbols, given)
+        symbols = " ".join(given)
+        self.asjp = _are_asjp(symbols)
         self.digit_tones = bool(_TONE_NUMBER.search(symbols)) or not _ASJP_DIGIT.search(symbols)
         self.clicks = self.asjp or bool(_CLICK.search(symbols))
         if self.asjp:
@@ -197,10 +197,10 @@ def _are_segmented(cells: Sequence[str]) -> bool:
     return sum(len(cell) > 1 for cell in sample) > 0.7 * len(sample) and letters < 1.4 * len(tokens)
 
 
-def _are_asjp(symbols: str, cells: Sequence[str]) -> bool:
+def _are_asjp(symbols: str) -> bool:
     """Its capitals and digits show ASJP's code; and its y, that nobody has yet put j for it."""
-    if not symbols.isascii() or "y" not in symbols.split() or _TONE_NUMBER.search(symbols):
+    if re.search(r"[^\0-\x7f\s]", symbols) or _TONE_NUMBER.search(symbols):
         return False
-    tokens = Counter(" ".join(cells).split())
+    tokens = Counter(symbols.split())
     special = (n for x, n in tokens.items() if x[0] in "ESZCTNLGX34578" and not x[1:].isdigit())
-    return sum(special) > 0.01 * tokens.total()
+    return "y" in tokens and sum(special) > 0.01 * tokens.total()

@@ -3,7 +3,8 @@
 import hashlib
 import re
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate, chain
 from pathlib import Path
@@ -193,7 +194,7 @@ class _Dataset:
                 draft.notes += (Note(table.lines[at], "unknown ID", x) for x in unknown[at])
         given, phonemic = table.values("segments"), table.values("phonemicSegments")
         self._segments = either(given, phonemic), filled(given)
-        tokens = each(lambda *cell: self._tokens(*cell)[0], *(x.tolist() for x in self._segments))
+        tokens = each(lambda *cell: self._tokens(*cell)[0], *self._segments)
         if count := (filled(phonemic) & ~filled(given)).sum():
             draft.assumptions.append(f"{count:,} forms without Segments use Phonemic_Segments.")
         has_sets = "cognatesetReference" in table.headers or "CognateTable" in self._components
@@ -212,10 +213,7 @@ class _Dataset:
             claims=each(partial(self._claims, label), table.values(label)),
             morpheme_claims=each(labels.morpheme_claims, table.values("cogids")),
             extra=table.others(*taken, *(x for x in table.named if x.startswith("ignored"))),
-            row=(
-                tuple(filter(None, row))
-                for row in zip(*(own for _, own in table.cells if any(own)), strict=True)
-            ),
+            row=map(partial(_FilledCells, table), range(len(lines))),
         )
 
     def _tokens(self, cell: str, is_given: bool) -> tuple[str, list[int]]:
@@ -292,11 +290,11 @@ class _Dataset:
         # IE-CoR lists the sets that began as loans.
         table, term = self._read("loans.csv"), "cognatesetReference"
         borrowed = dict(zip(table.values(term), table.others(term), strict=True))
-        for form, claims in enumerate(forms.claims if borrowed else ()):
-            for claim in claims:
-                if (cells := borrowed.get(claim.label)) is not None:
-                    forms.loan[form] = True
-                    forms.extra[form] |= {f"Loan_{name}": cell for name, cell in cells.items()}
+        labelled = each(lambda own: [x.label for x in own if x.label in borrowed], forms.claims)
+        for form in places(labelled):
+            forms.loan[form] = True
+            for label in labelled[form]:
+                forms.extra[form] |= {f"Loan_{x}": cell for x, cell in borrowed[label].items()}
 
     def _with_set_names(self, entries: Entries) -> Entries:
         """Label sets by name, where that is all their table adds and no meaning has one twice."""
@@ -316,6 +314,17 @@ class _Dataset:
             lambda own: tuple(x._replace(label=label[x.label]) for x in own), entries.claims
         )
         return replace(entries, claims=claims)
+
+
+@dataclass(slots=True)
+class _FilledCells:
+    """Of a row. They are looked up only for the few rows that a note quotes."""
+
+    table: Component
+    at: int
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.table.row(self.at).values())
 
 
 def _name(known: _Names, code: str) -> str:

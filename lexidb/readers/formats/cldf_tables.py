@@ -180,7 +180,7 @@ class Component:
             raise BadFile(f"The dialect of {self.path.name} has an unusable delimiter or quote.")
         escape = "\\" if dialect and not dialect.doubleQuote else None
         found = quoted_rows(self.path.name, source.lines, marks[0], marks[1], comment, escape)
-        rows = [row for row in found if row.line > skip and any(map(str.strip, row.cells))]
+        rows = [x for x in found if x.line > skip and (x.cells[0].strip() or x.filled())]
         if comment:
             rows = [row for row in rows if not row.cells[0].startswith(comment)]
         if dialect and (dialect.skipColumns or dialect.trim in ("true", "start", "end")):

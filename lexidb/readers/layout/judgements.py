@@ -143,9 +143,10 @@ def _counted_classes(cell: str) -> int:
     return len(classes) * (are_letters and ord(max(used)) - ord("a") <= len(used))
 
 
-def is_headed_as_judgements(header: str, line: Line) -> bool:
+def is_headed_as_judgements(header: str, cells: Sequence[str]) -> bool:
     """Whether a column's header speaks of cognates, and its cells are short enough for labels."""
     is_named = usual_role(header) in ("cognates", "partial") or names_sets(header)
     is_named = is_named or (labelled_language(header) is not None and header.strip() != "#")
-    are_labels = line.share(*LABELS, Shape.CODE) > 0.5
-    return bool(line.sample) and (is_named or (are_labels and bool(_COGNACY.fullmatch(header))))
+    if not is_named:
+        return bool(_COGNACY.fullmatch(header)) and Line(cells).share(*LABELS, Shape.CODE) > 0.5
+    return bool(Line(cells))

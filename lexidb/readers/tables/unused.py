@@ -26,12 +26,14 @@ def in_long_table(
     for column, name in enumerate(map(str.strip, header.cells)):
         if roles[column] not in (KEPT, "") or (has_labels and name.startswith(_OF_EXPORTS)):
             continue
-        line = Line([row.cells[column] for row in sample])
-        if judgements.is_headed_as_judgements(name, line):
+        cells = [row.cells[column] for row in sample]
+        if judgements.is_headed_as_judgements(name, cells):
             is_unused = not (has_labels and _agrees(column, entries))
         else:
             is_unused = (
-                not has_labels and line.share(*LABELS) > 0.8 and _counts_sets(column, entries)
+                not has_labels
+                and Line(cells).share(*LABELS) > 0.8
+                and _counts_sets(column, entries)
             )
         if is_unused:
             found.append(name or letter(column))
@@ -51,7 +53,7 @@ def in_wide_table(header: Row, roles: Sequence[str], rows: Sequence[Row]) -> Ite
         header.cells[i].strip() or letter(i)
         for i, line in lines.items()
         if (is_one_each and i in marks)
-        or judgements.is_headed_as_judgements(header.cells[i].strip(), line)
+        or judgements.is_headed_as_judgements(header.cells[i].strip(), line.cells)
         or judgements.count_classes(line)
     ]
     if found:
