@@ -13,7 +13,7 @@ from lexidb.evaluate.scoreboard import Scoreboard
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.model import Lexicon
 from lexidb.partition.exact import partition_exact
-from lexidb.readers import read_file
+from lexidb.readers import read
 from lexidb.scorers import adaptive
 from lexidb.scorers.protocol import Scorer, ScorerOptions
 
@@ -72,7 +72,7 @@ def found_sets(db: lexidb.Database, run_id: int) -> dict[str, int]:
 
 
 def lexicon_in(path: str | Path) -> Lexicon:
-    return read_file(path).lexicon
+    return read(path).lexicon
 
 
 def training_lists(data: Path) -> dict[str, Lexicon]:

@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import DATA, report
 from benchmarks.random_sheets import Sheet, Truth, UsualSheet
 from lexidb.errors import LexidbError
-from lexidb.lexicon.records import UNUSED, WordList
+from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.records import UNUSED
 from lexidb.readers import read
 
 SEEDS = range(60_000, 60_500)
@@ -23,19 +24,21 @@ def outcome(lists: list[Path], seed: int, folder: Path, kind: type = Sheet) -> t
     path = sheet.save(folder / f"sheet{seed}")
     steps = f"seed {seed} ({', '.join(dict.fromkeys(sheet.truth.steps))})"
     try:
-        fault = difference(records := read(path), sheet.truth)
+        fault = difference((file := read(path)).lexicon, sheet.truth)
     except LexidbError as error:
         return "refused", f"{steps}: {str(error)[:150]!r}"
-    is_warned = not records.gold.sets and any(note.kind == UNUSED for note in records.notes)
-    if is_warned and not difference(records, replace(sheet.truth, has_labels=False)):
+    is_warned = not file.lexicon.sets and any(note.kind == UNUSED for note in file.notes)
+    if is_warned and not difference(file.lexicon, replace(sheet.truth, has_labels=False)):
         return "warned", f"{steps}: {fault}"
     return "misread" if fault else "right", f"{steps}: {fault}"
 
 
-def difference(records: WordList, truth: Truth) -> str:
+def difference(lexicon: Lexicon, truth: Truth) -> str:
     """Nothing, if the list has just the words and the cognate sets that were laid out."""
     languages = {short: name for name, short in truth.tabs.items()}
-    found = [(languages.get(w.language, w.language), w.meaning, w.form) for w in records.words]
+    found = [
+        (languages.get(w.language, w.language), w.meaning, w.form) for w in lexicon.named_words()
+    ]
     meanings = _meanings(found, truth)
     found = [(language, meanings.get(meaning, meaning), form) for language, meaning, form in found]
     wanted = defaultdict(set)
@@ -46,7 +49,7 @@ def difference(records: WordList, truth: Truth) -> str:
     if sorted(found) != sorted(words):
         extra, lost = sorted(set(found) - words), sorted(words - set(found))
         return f"{len(extra)} words too many {extra[:2]}, {len(lost)} lost {lost[:2]}"
-    sets = {frozenset(found[m.word] for m in gold_set.members) for gold_set in records.gold.sets}
+    sets = {frozenset(found[m.word] for m in own.members) for own in lexicon.cognate_sets()}
     expected = set(map(frozenset, wanted.values())) if truth.has_labels else set()
     return "" if sets == expected else f"{len(sets)} sets for {len(expected)}"
 

@@ -62,16 +62,16 @@ class Truth:
 @cache
 def source_list(path: Path):
     """Each slot's plain forms with their sets, and the Concepticon IDs."""
-    records = read(path)
+    lexicon = read(path).lexicon
     labels = {
-        m.word: i for i, s in enumerate(records.gold.sets) if s.makes_pairs for m in s.members
+        m.word: i for i, s in enumerate(lexicon.cognate_sets()) if s.makes_pairs for m in s.members
     }
     slots = defaultdict(dict)
-    for position, word in enumerate(records.words):
+    for position, word in enumerate(lexicon.named_words()):
         is_plain = not set(word.form) & set(',;/()[]{}~"?≠&|#') and " or " not in word.form
         if position in labels and is_plain and any(map(str.isalpha, word.form)):
             slots[word.language, word.meaning][word.form] = labels[position]
-    return slots, {meaning.name: meaning.concepticon_id for meaning in records.meanings}
+    return slots, dict(zip(lexicon.meanings.name, lexicon.meanings.code, strict=True))
 
 
 @cache

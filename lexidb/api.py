@@ -71,7 +71,7 @@ class Project:
     def fetch(self, name: str, **options: Any) -> "Dataset":
         return Dataset(self.db, fetching.fetch(self.db, name, **options).dataset)
 
-    def check(self, words: Words, **options: Any) -> checking.Check:
+    def check(self, words: Words, **options: Any) -> checking.CheckReport:
         with _as_file(words, "words") as path:
             return checking.check(self.db, path, **options)
 
@@ -125,7 +125,7 @@ class Dataset:
     def languages(self) -> pd.DataFrame:
         return _frame(*inspecting.describe_dataset(self.db, self.name)[1])
 
-    def check(self, **options: Any) -> checking.Check:
+    def check(self, **options: Any) -> checking.CheckReport:
         return checking.check(self.db, self.name, **options)
 
     def table(self, **options: Any) -> pd.DataFrame:

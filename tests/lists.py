@@ -1,8 +1,26 @@
 """Short ways to write a word list and to say what one holds."""
 
 from pathlib import Path
+from types import SimpleNamespace
+
+from lexidb import readers
 
 CASES = Path(__file__).parent / "cases"
+
+
+def read(*arguments):
+    """What the reader finds, with the rows of its lexicon as lists and words by position."""
+    file = readers.read(*arguments)
+    own = file.lexicon
+    return SimpleNamespace(
+        **vars(file),
+        notation=own.notation,
+        languages=list(own.languages.records().values()),
+        meanings=list(own.meanings.records().values()),
+        words=own.named_words(),
+        sets=own.cognate_sets(),
+        judged=set(own.words.judged.nonzero()[0].tolist()),
+    )
 
 
 def case(number):
@@ -33,7 +51,7 @@ def sets(word_list):
         part = f".{member.morpheme}" if member.morpheme else ""
         return word_list.words[member.word].source_id + part + "?" * member.doubtful
 
-    return [(s.label, " ".join(map(name, s.members))) for s in word_list.gold.sets]
+    return [(s.label, " ".join(map(name, s.members))) for s in word_list.sets]
 
 
 def noted(word_list):

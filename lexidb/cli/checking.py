@@ -14,7 +14,7 @@ from lexidb.cli.options import option
 from lexidb.readers.options import DEFAULTS, FORMATS, ReadOptions
 
 if TYPE_CHECKING:
-    from lexidb.jobs.importing.checking import Check
+    from lexidb.jobs.importing.checking import CheckReport
 
 _A_KIND = 15
 """How many findings of a kind are shown. CSV and JSON have them all."""
@@ -56,7 +56,7 @@ def command(
         _tell(check(common.open_database(db), source, options=options, force=force, **files), form)
 
 
-def _tell(found: "Check", form: Format) -> None:
+def _tell(found: "CheckReport", form: Format) -> None:
     if form == Format.table:
         _print(found)
     else:
@@ -65,7 +65,7 @@ def _tell(found: "Check", form: Format) -> None:
         common.say(sentence)
 
 
-def _print(found: "Check") -> None:
+def _print(found: "CheckReport") -> None:
     records = found.records
     sizes = (
         some(len(own), name)
@@ -104,7 +104,7 @@ def _print(found: "Check") -> None:
     common.show("\n".join(["", *["No likely slips were found."] * (not kinds), *_concepts(found)]))
 
 
-def _concepts(found: "Check") -> Iterator[str]:
+def _concepts(found: "CheckReport") -> Iterator[str]:
     matched = [concept for concept in found.concepts if concept.ids]
     yield f"Concepticon has {len(matched):,} of the {some(len(found.concepts), 'meaning')}."
     unsure = [concept for concept in matched if concept.ids[1:]]
@@ -118,7 +118,7 @@ def _concepts(found: "Check") -> Iterator[str]:
     yield "  --format csv lists each match."
 
 
-def _rows(found: "Check") -> Iterator[tuple[str, str, str, str]]:
+def _rows(found: "CheckReport") -> Iterator[tuple[str, str, str, str]]:
     records = found.records
     yield from (("assumed", "", "", assumption) for assumption in records.assumptions)
     yield from ((x.kind, "", f"line {x.line}" if x.line else "", x.message) for x in records.notes)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lexidb.errors import BadFile, NeedsOption, worded
+from lexidb.errors import BadFile, LexidbError, NeedsOption, OverLimit, worded
 from lexidb.lexicon.records import Note
 from lexidb.readers.options import flag
 
@@ -16,8 +16,8 @@ _SPELT_OUT = 30
 class Fault(NamedTuple):
     line: int
     message: str
-    has_option: bool = False
-    """Whether the message names an option that cures it."""
+    error: type[LexidbError] = BadFile
+    """It is `NeedsOption` if the message names an option that cures it."""
     row: str = ""
     """The text of the row, if the rest of the file can be read without it."""
 
@@ -48,11 +48,12 @@ def refuse(name: str, faults: Sequence[Fault]) -> None:
     """Raise an error that names every bad line, if there is any."""
     if not faults:
         return
-    ordered = sorted(faults)
+    ordered = sorted(faults, key=lambda fault: fault[:2])
     lines = [f"  line {fault.line}: {fault.message}" for fault in ordered[:_SPELT_OUT]]
     if rest := ordered[_SPELT_OUT:]:
         lines.append(f"  and lines {line_ranges([fault.line for fault in rest])}")
-    error = NeedsOption if any(fault.has_option for fault in faults) else BadFile
+    errors = {fault.error for fault in faults}
+    error = next(own for own in (NeedsOption, OverLimit, BadFile) if own in errors)
     raise error("\n".join([f"Cannot import {name}, so nothing was stored:", *lines]))
 
 

@@ -9,7 +9,7 @@ from lexidb.readers.limits import check_cells
 
 
 @dataclass
-class Grid:
+class Worksheet:
     name: str
     """Empty for a text file."""
     rows: list[Row]

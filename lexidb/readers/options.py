@@ -115,9 +115,10 @@ DEFAULTS = ReadOptions()
 RULES: dict[str, OptionRules] = {own.name: own.metadata["rules"] for own in fields(ReadOptions)}
 
 
-def flag(name: str) -> str:
+def flag(name: str, value: object = None) -> str:
     """An option's name on the command line, and in the notes that are stored."""
-    return RULES[name].flag or "--" + name.replace("_", "-")
+    typed = RULES[name].flag or "--" + name.replace("_", "-")
+    return typed if value is None else f"{typed} {value}"
 
 
 def parse_mark(text: str) -> tuple[str, str, str]:

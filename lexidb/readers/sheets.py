@@ -4,14 +4,14 @@ import re
 
 from lexidb.errors import BadFile, NotFound, suggestion
 from lexidb.readers import delimited
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.headers import count_known
 from lexidb.readers.source import Source
 from lexidb.readers.workbook import read_sheets
 from lexidb.system.spreadsheets import unguarded
 
 
-def read_grids(source: Source) -> list[Grid]:
+def read_grids(source: Source) -> list[Worksheet]:
     if source.grids is None:
         source.grids = read_sheets(source) if source.is_workbook else [_text_grid(source)]
     grids = source.grids
@@ -24,7 +24,7 @@ def read_grids(source: Source) -> list[Grid]:
     return grids
 
 
-def _text_grid(source: Source) -> Grid:
+def _text_grid(source: Source) -> Worksheet:
     lines = delimited.without_blocks(source.name, source.lines)
     named = source.options.columns
     separator = delimited.find_separator(lines, lambda cells: count_known(cells, named))
@@ -32,7 +32,7 @@ def _text_grid(source: Source) -> Grid:
     rows = delimited.split_rows(source.name, lines, separator, quoted)
     if re.search("'[-=+@]", source.text):
         rows = [delimited.Row(line, list(map(unguarded, cells))) for line, cells in rows]
-    grid = Grid("", [])
+    grid = Worksheet("", [])
     grid.add_rows(rows)
     grid.assumptions.append(f"There are {delimited.SEPARATORS[separator]} between cells.")
     if quoted and separator == "\t":

@@ -15,7 +15,7 @@ import webencodings
 from lexidb.errors import BadArgument, BadFile, NeedsOption, option
 from lexidb.lexicon.records import Note
 from lexidb.readers import limits
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.model import Layout
 from lexidb.readers.options import DEFAULTS, ReadOptions
 from lexidb.system.files import failure
@@ -38,7 +38,7 @@ class Source:
         """As far as it is known."""
         self.profile = profile
         """The text of an orthography profile."""
-        self.grids: list[Grid] | None = None
+        self.grids: list[Worksheet] | None = None
         self.notes: list[Note] = []
         """On what was mended before any row was read."""
 

@@ -10,7 +10,7 @@ from typing import Any
 from lexidb.errors import BadFile, LexidbError
 from lexidb.lexicon.records import Note
 from lexidb.readers.delimited import Row
-from lexidb.readers.grid import Grid, letter
+from lexidb.readers.grid import Worksheet, letter
 from lexidb.readers.limits import check_cells
 from lexidb.readers.source import Source
 from lexidb.readers.tables.far_cells import without_far_cells
@@ -23,7 +23,7 @@ _FORMULAS_BEYOND = 50
 """How far past the last value to look for formulas that have no stored result."""
 
 
-def read_sheets(source: Source) -> list[Grid]:
+def read_sheets(source: Source) -> list[Worksheet]:
     """Every sheet that holds anything."""
     import python_calamine as calamine
 
@@ -39,7 +39,7 @@ def read_sheets(source: Source) -> list[Grid]:
             check_cells(
                 source.name, cells := cells + (sheet.total_height + 1) * (sheet.total_width + 1)
             )
-            grid = Grid(about.name, [], about.visible == calamine.SheetVisibleEnum.Visible)
+            grid = Worksheet(about.name, [], about.visible == calamine.SheetVisibleEnum.Visible)
             values: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             texts = [_texts(line, row, grid) for line, row in enumerate(values, 1)]
             if has_formulas:
@@ -81,7 +81,7 @@ def _scan(source: Source) -> bool:
     return has_formulas
 
 
-def _texts(line: int, values: list[Any], grid: Grid) -> list[str]:
+def _texts(line: int, values: list[Any], grid: Worksheet) -> list[str]:
     for column, value in enumerate(values):
         if isinstance(value, _TIMES):
             shown = _as_typed(value)
@@ -101,7 +101,7 @@ def _as_typed(value: Any) -> str:
     return str(getattr(value, "value", value)).removesuffix(" 00:00:00")  # An error has a value.
 
 
-def _read_formulas(source: Source, texts: list[list[str]], grid: Grid) -> None:
+def _read_formulas(source: Source, texts: list[list[str]], grid: Worksheet) -> None:
     """A formula is read as its result; or as its text, where it is a word such as =ni."""
     for line, column, formula in _formulas(source, grid.name, texts):
         texts += [[] for _ in range(line - len(texts))]

@@ -11,7 +11,7 @@ from lexidb.sounds.segmenter import Segmented, from_ipa, from_tokens, is_modifie
 _BOUNDARIES = {" ": "_", "_": "_", "-": "+", "+": "+", "=": "+"}
 
 
-class Profile:
+class OrthographyProfile:
     """Reads a form from left to right, always by the longest grapheme that fits.
 
     As in pylexibank, ^ and $ are the edges of the whole form, and a grapheme's first row holds.

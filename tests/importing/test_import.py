@@ -10,7 +10,7 @@ from lexidb.db.revisions import find_revision
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.importing import import_file
-from lexidb.readers import read_file
+from lexidb.readers import read
 
 LIST = "DOCULECT|CONCEPT|IPA|COGID\nAna|hand|lima|1\nBek|hand|rima|1"
 
@@ -21,7 +21,7 @@ def test_what_is_read_is_what_is_stored(db):
         name = import_file(database, case(number)).dataset
         with database.read() as connection:
             stored = load_lexicon(connection, find_revision(connection, name))
-        assert parts(stored) == parts(read_file(case(number)).lexicon), number
+        assert parts(stored) == parts(read(case(number)).lexicon), number
 
 
 def parts(lexicon):
@@ -106,7 +106,7 @@ def test_names(lite, tmp_path):
     database = Database(lite.db)
     assert import_file(database, write_table(tmp_path / "7.tsv", LIST)).dataset == "list-7"
     assert "would mean a run" in lite.fails("import", case(2), "--name", "latest")
-    with pytest.raises(LexidbError, match="lexidb fetch dyen"):
+    with pytest.raises(LexidbError, match=r"fetch\('dyen'\)"):
         dataset_for(database, "dyen")
     with pytest.raises(LexidbError, match="Did you mean 'list-7'"):
         dataset_for(database, "lst-7")

@@ -6,10 +6,10 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lists import case
+from lists import case, read
 
 from lexidb.errors import LexidbError
-from lexidb.readers import FORMATS, ReadOptions, read
+from lexidb.readers import FORMATS, ReadOptions
 
 DYEN = """a 001 ALL
 b                      200
@@ -58,8 +58,8 @@ def check(path, options):
         for word in word_list.words:
             assert word.language and word.meaning and word.form and word.source_id
             assert (word.phonetic or word.spelling).segments
-        members = {m.word for s in word_list.gold.sets for m in s.members}
-        assert members | word_list.gold.judged <= set(range(len(word_list.words)))
+        members = {m.word for s in word_list.sets for m in s.members}
+        assert members | word_list.judged <= set(range(len(word_list.words)))
 
 
 @settings(max_examples=500)

@@ -5,10 +5,9 @@ import zipfile
 
 import openpyxl
 import pytest
-from lists import case, counts, noted, segments, word
+from lists import case, counts, noted, read, segments, word
 
 from lexidb.errors import LexidbError
-from lexidb.readers import read
 
 ROWS = [
     [str(3 * m + i + 1), language, f"meaning {chr(97 + m)}", f"ŋa{'ptk'[i]}{chr(97 + m)}"]

@@ -1,10 +1,11 @@
 """The awkward files in tests/cases."""
 
 import pytest
-from lists import case, counts, noted, segments, sets
+from lists import case, counts, noted, read, segments, sets
 
 from lexidb.errors import LexidbError
-from lexidb.readers import ReadOptions, read
+from lexidb.lexicon.tables import GLOBAL
+from lexidb.readers import ReadOptions
 from lexidb.sounds.classes import is_tone
 
 
@@ -37,7 +38,7 @@ def test_counts_and_sets(number, size, gold):
     word_list = read(case(number))
     assert counts(word_list) == size
     assert sets(word_list) == gold
-    assert word_list.gold.judged == {m.word for s in word_list.gold.sets for m in s.members}
+    assert word_list.judged == {m.word for s in word_list.sets for m in s.members}
 
 
 def test_a_duplicate_id_is_named_with_both_lines():
@@ -53,13 +54,13 @@ def test_only_a_row_with_too_many_cells_is_an_error():
 def test_negative_labels_mark_loans():
     word_list = read(case(3))
     assert [word.loan for word in word_list.words] == [False, False, True, True]
-    assert [s.loan for s in word_list.gold.sets] == [False, True]
+    assert [s.loan for s in word_list.sets] == [False, True]
 
 
 def test_the_scope_of_labels_is_told():
     assert any("per meaning" in line for line in read(case(4)).assumptions)
     spanning = read(case(16))
-    assert [s.meaning for s in spanning.gold.sets] == [None, None]
+    assert [s.meaning for s in spanning.sets] == [GLOBAL, GLOBAL]
     assert [n.message for n in spanning.notes] == ["Label 1 spans 2 meanings: 'arm', 'hand'."]
 
 
@@ -128,5 +129,5 @@ def test_asjp():
 
 def test_cldf_details():
     assert segments(read(case(25)))[-1] == "n i m a"
-    slices = [[m.segment_slice for m in s.members] for s in read(case(26)).gold.sets]
+    slices = [[m.segment_slice for m in s.members] for s in read(case(26)).sets]
     assert slices == [["1:3", "1:3"], ["5:8", "1:4"]]

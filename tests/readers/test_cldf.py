@@ -2,10 +2,10 @@ import json
 import shutil
 
 import pytest
-from lists import case, counts, segments, sets
+from lists import case, counts, read, segments, sets
 
 from lexidb.errors import LexidbError
-from lexidb.readers import ReadOptions, read
+from lexidb.readers import ReadOptions
 
 FORMS = "ID,Language_ID,Parameter_ID,Form,Cognateset_ID\na,1,h,lima,7\nb,2,h,rima,7\nc,3,h,ka,\n"
 
@@ -112,7 +112,7 @@ def test_a_slice_of_morphemes_becomes_one_of_segments(folder):
     table = folder / "cognates.csv"
     text = table.read_text().replace("5:8", "2").replace("1:3", "1").replace("1:4", "1")
     table.write_text(text)
-    slices = [[m.segment_slice for m in s.members] for s in read(folder).gold.sets]
+    slices = [[m.segment_slice for m in s.members] for s in read(folder).sets]
     assert slices == [["1:3", "1:3"], ["5:8", "1:4"]]
 
 
@@ -141,7 +141,7 @@ def test_any_id_names_a_set(tmp_path):
         tmp_path, f"ID,L,P,Form,S\n{rows}", {"S": {"propertyUrl": "cognatesetReference"}}
     )
     assert sets(found) == [("0", "0 1"), ("na", "2"), ("-a", "3")]
-    assert not any(x.loan for x in (*found.words, *found.gold.sets))
+    assert not any(x.loan for x in (*found.words, *found.sets))
 
 
 def test_the_cells_of_a_borrowing_are_kept(tmp_path):
@@ -153,5 +153,5 @@ def test_the_cells_of_a_borrowing_are_kept(tmp_path):
 
 
 def test_an_option_that_does_not_apply_is_refused(folder):
-    with pytest.raises(LexidbError, match="--language does not apply"):
+    with pytest.raises(LexidbError, match="`language` does not apply"):
         read(folder, ReadOptions(language="Ana"))

@@ -1,15 +1,15 @@
 """Cases 78 to 84, and others of their kinds: judgements without labels, and grouped columns."""
 
 import pytest
-from lists import case, counts, noted, segments, word, write_table
+from lists import case, counts, noted, read, segments, word, write_table
 
-from lexidb.readers import ReadOptions, read
+from lexidb.readers import ReadOptions
 
 
 def groups(word_list):
     return sorted(
         " ".join(sorted(word_list.words[m.word].form for m in own.members))
-        for own in word_list.gold.sets
+        for own in word_list.sets
     )
 
 
@@ -43,7 +43,7 @@ def edited(tmp_path, number, change):
 )
 def test_cases(number, size, judged, sets, example):
     word_list = read(case(number))
-    assert (counts(word_list), len(word_list.gold.judged)) == (size, judged)
+    assert (counts(word_list), len(word_list.judged)) == (size, judged)
     assert len(groups(word_list)) == sets and (not example or example in groups(word_list))
     assert not warnings(word_list)
 
@@ -106,7 +106,7 @@ def test_the_column_of_sets_can_be_named(tmp_path):
     path = edited(tmp_path, 79, lambda rows: [["Meaning", "Reihe", *rows[0][2:]], *rows[1:]])
     word_list = read(path, ReadOptions(columns={"cognates": "Reihe"}))
     assert groups(word_list) == groups(read(case(79)))
-    assert {own.label for own in word_list.gold.sets} == {"A", "B", "C"}
+    assert {own.label for own in word_list.sets} == {"A", "B", "C"}
 
 
 def test_rows_of_synonyms_are_no_sets(tmp_path):
@@ -140,7 +140,7 @@ def test_a_string_of_the_wrong_length_is_reported(tmp_path):
         return rows
 
     word_list = read(edited(tmp_path, 80, change))
-    assert len(word_list.gold.judged) == 27
+    assert len(word_list.judged) == 27
     assert "'aba' has 3 classes for 4 languages" in warnings(word_list)[0]
 
 
@@ -164,7 +164,7 @@ def test_a_star_is_no_class(tmp_path):
     def change(rows):
         return [["*" if cell == "2" and not row[0] else cell for cell in row] for row in rows]
 
-    assert len(read(edited(tmp_path, 78, change)).gold.judged) == 27
+    assert len(read(edited(tmp_path, 78, change)).judged) == 27
 
 
 def long_table(tmp_path, header, label):
@@ -197,7 +197,7 @@ def test_zero_is_a_class_under_any_header(tmp_path, header):
 )
 def test_zero_that_is_no_class_is_said_to_be_unjudged(tmp_path, label, judged):
     word_list = long_table(tmp_path, "COGNACY", label)
-    assert len(word_list.gold.judged) == judged
+    assert len(word_list.judged) == judged
     assert "0 is read as unjudged" in " ".join([*word_list.assumptions, *warnings(word_list)])
 
 
@@ -228,7 +228,7 @@ def test_a_saved_layout_gives_the_same(lite, tmp_path, number):
         read(case(number), ReadOptions(layout=tmp_path / "layout.toml")),
         read(case(number)),
     )
-    assert (again.words, again.gold) == (first.words, first.gold)
+    assert again.lexicon == first.lexicon
 
 
 def test_a_word_that_moves_to_another_row_changes_its_set(lite, tmp_path):

@@ -4,10 +4,10 @@ import zipfile
 
 import openpyxl
 import pytest
-from lists import counts, noted, segments, sets, write_table
+from lists import counts, noted, read, segments, sets, write_table
 
 from lexidb.errors import LexidbError
-from lexidb.readers import ReadOptions, limits, read
+from lexidb.readers import ReadOptions, limits
 
 WORDS = {("Ana", "hand", "li"), ("Bek", "hand", "ri"), ("Ana", "eye", "ma"), ("Bek", "eye", "mo")}
 WIDE = [["English", "Ana", "Bek"], ["hand", "li", "ri"], ["eye", "ma", "mo"]]
@@ -55,9 +55,9 @@ def test_layouts(sheet, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Sprache|Bedeutung|Wort\nA|Hand|li\nB|Hand|ri\nA|Auge|ma", "--column"),
-        ("Ort|Sinn|Wort\nA|Hand|li\nA|Auge|ma\nA|Ohr|ta\nA|Zahn|ni", "--column language=HEADER"),
-        ("Gloss|Class|Form\nhand|n|li\neye|n|ma\neat|v|ka\nsee|v|ki", "--language NAME"),
+        ("Sprache|Bedeutung|Wort\nA|Hand|li\nB|Hand|ri\nA|Auge|ma", "columns="),
+        ("Ort|Sinn|Wort\nA|Hand|li\nA|Auge|ma\nA|Ohr|ta\nA|Zahn|ni", "language=HEADER"),
+        ("Gloss|Class|Form\nhand|n|li\neye|n|ma\neat|v|ka\nsee|v|ki", "language='NAME'"),
         ("hand|li|ri\neye|ma|mo", "a row of headers"),
     ],
 )

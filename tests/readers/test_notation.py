@@ -1,9 +1,8 @@
 """Cases 85 to 91 and 94, and others of their kinds: what in a cell is a sound, and which."""
 
 import pytest
-from lists import case, counts, noted, segments, word
+from lists import case, counts, noted, read, segments, word
 
-from lexidb.readers import read
 from lexidb.readers.cells import scored_part
 from lexidb.sounds.classes import is_tone, sound_class
 

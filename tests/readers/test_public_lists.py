@@ -5,19 +5,17 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from lexidb.readers.bridge import as_read_file
-from lists import counts
+from lists import counts, read
 
 from lexidb.errors import LexidbError
 from lexidb.lexicon.arrays import CERTAIN, DOUBTFUL
-from lexidb.readers import read
 
 DYEN = "dyen/iedata-with-intro.txt"
 KESSLER = "kessler/comparanda.xml"
 
 
 def pairs(word_list):
-    listed = as_read_file(word_list).lexicon
+    listed = word_list.lexicon
     levels = Counter()
     for words in listed.segmented.by_meaning:
         levels.update(listed.judgements.levels(words)[np.triu_indices(len(words), 1)].tolist())
@@ -88,5 +86,5 @@ def test_every_cldf_dataset_has_the_counts_of_its_source(data):
         names = [{form[name] for form in forms} for name in ("Language_ID", "Parameter_ID")]
         word_list = read(path.parent)
         assert counts(word_list) == (*map(len, names), len(words)), path
-        assert len(word_list.gold.judged) == len({row["Form_ID"] for row in cognates}), path
-        assert word_list.citation
+        assert len(word_list.judged) == len({row["Form_ID"] for row in cognates}), path
+        assert word_list.lexicon.citation

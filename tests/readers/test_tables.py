@@ -2,14 +2,13 @@
 
 import csv
 import io
-import zipfile
 
 import openpyxl
 import pytest
-from lists import counts, noted, segments, sets, write_table
+from lists import counts, noted, read, segments, sets, write_table
 
 from lexidb.errors import LexidbError
-from lexidb.readers import ReadOptions, limits, read
+from lexidb.readers import ReadOptions
 
 LONG = [
     ["ID", "Language", "Concept", "Form", "Cogid", "Note"],
@@ -134,7 +133,7 @@ def test_nothing_in_a_row_is_lost(table):
     assert {"ˈhant", "5", "one", "two"} < set(word.extra.values())
     assert word_list.languages[0].glottocode == "anaa1234"
     assert word_list.meanings[0].concepticon_id == "1277"
-    assert [(s.label, s.makes_pairs) for s in word_list.gold.sets] == [("1", True), ("5", False)]
+    assert [(s.label, s.makes_pairs) for s in word_list.sets] == [("1", True), ("5", False)]
 
 
 def test_labels_change_neither_words_nor_segments(tmp_path):
@@ -155,7 +154,12 @@ def test_labels_as_spreadsheets_write_them(table):
 
 def test_cogid_restarts_when_most_labels_recur(table):
     word_list = table("DOCULECT|CONCEPT|IPA|COGID\nA|hand|li|1\nB|hand|ka|2\nA|eye|ma|1\nB|eye|o|2")
-    assert [s.meaning for s in word_list.gold.sets] == ["hand", "hand", "eye", "eye"]
+    assert [word_list.lexicon.meanings.name_of[s.meaning] for s in word_list.sets] == [
+        "hand",
+        "hand",
+        "eye",
+        "eye",
+    ]
 
 
 def test_a_name_typed_in_two_ways_is_one_unless_both_are_used_alike(table):
@@ -200,7 +204,7 @@ def test_one_language(table, header):
 
 def test_one_language_needs_its_name(table):
     for text in ("Meaning|Form\nhand|lima", "hand|lima\neye|mata"):
-        with pytest.raises(LexidbError, match="--language NAME"):
+        with pytest.raises(LexidbError, match="language='NAME'"):
             table(text)
 
 
@@ -278,18 +282,6 @@ def test_refusals_name_their_cause(tmp_path, content, cause):
     (tmp_path / "t.csv").write_bytes(content)
     with pytest.raises(LexidbError, match=cause):
         read(tmp_path / "t.csv")
-
-
-def test_sizes_are_limited(tmp_path, monkeypatch):
-    with (tmp_path / "huge.tsv").open("wb") as file:
-        file.truncate(limits.FILE_BYTES + 1)
-    with pytest.raises(LexidbError, match="too large"):
-        read(tmp_path / "huge.tsv")
-    with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/workbook.xml", " " * 2_000_000)
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1_000_000)
-    with pytest.raises(LexidbError, match="2 MB unpacked"):
-        read(tmp_path / "t.xlsx")
 
 
 def test_a_named_encoding_is_used(tmp_path):

@@ -1,15 +1,15 @@
 """Cases 30 to 71, and real sheets as their authors typed them."""
 
 import pytest
-from lists import case, counts, noted, segments, word
+from lists import case, counts, noted, read, segments, word
 
 from lexidb.errors import LexidbError, NeedsOption
-from lexidb.readers import ReadOptions, read
+from lexidb.readers import ReadOptions
 from lexidb.sounds.classes import is_tone, sound_class
 
 
 def groups(word_list, meaning):
-    own = [[word_list.words[m.word] for m in s.members] for s in word_list.gold.sets]
+    own = [[word_list.words[m.word] for m in s.members] for s in word_list.sets]
     return sorted(" ".join(w.form for w in words) for words in own if words[0].meaning == meaning)
 
 
@@ -62,7 +62,7 @@ def loans(word_list):
 def test_size_and_a_word(number, size, sets, example):
     word_list = read(case(number))
     language, meaning, forms = example.split(" ")
-    assert (counts(word_list), len(word_list.gold.sets)) == (size, sets)
+    assert (counts(word_list), len(word_list.sets)) == (size, sets)
     assert ",".join(word(word_list, language, meaning)) == forms
 
 
@@ -159,7 +159,7 @@ def test_a_stray_quote_is_named(number, line):
     [(69, 5, None, ""), (70, 2, "cp1252", "eyða þrír trý"), (71, 2, "cp1250", "kő tuľ tűz jeń")],
 )
 def test_bytes_that_leave_the_encoding_open_are_refused(number, line, encoding, forms):
-    with pytest.raises(NeedsOption, match=f"line {line} is not in UTF-8.*--encoding.*xlsx"):
+    with pytest.raises(NeedsOption, match=f"line {line} is not in UTF-8.*encoding=.*xlsx"):
         read(case(number))
     if encoding:
         word_list = read(case(number), ReadOptions(encoding=encoding))
@@ -186,7 +186,7 @@ def test_kusunda(data):
 
 def test_aslian(data):
     word_list = read(data / "raw/aslian.xls")
-    assert counts(word_list) == (32, 146, 4562) and len(word_list.gold.judged) > 4500
+    assert counts(word_list) == (32, 146, 4562) and len(word_list.judged) > 4500
     assert word(word_list, "Jahai_Rual", "old") == ["manɛh"]
 
 

@@ -9,7 +9,7 @@ from lexidb.sounds import segmenter
 from lexidb.sounds.classes import CLASSES, is_tone, plain, sound_class
 from lexidb.sounds.features import basic_sound
 from lexidb.sounds.marks import Marks, find_marks
-from lexidb.sounds.profile import Profile
+from lexidb.sounds.profile import OrthographyProfile
 
 AWKWARD = "atsʃgɡnŋᵑⁿʰʼ'ˈˌː:.-+_ /!?|()*\"~$͜͡˥˩⁵5730Øвоβεé́̃¨\t\u00a0\u200b水कि"
 TEXT = st.text(AWKWARD, max_size=12) | st.text(max_size=12)
@@ -23,7 +23,7 @@ SEGMENTERS = [
     lambda text: segmenter.from_spelling(text, Marks(digits="tone")),
     segmenter.from_spelling,
     segmenter.from_asjp,
-    Profile({"ts": "ts", "^a": "ʔ a", "g": ""}.items()).segment,
+    OrthographyProfile({"ts": "ts", "^a": "ʔ a", "g": ""}.items()).segment,
 ]
 
 
@@ -152,13 +152,17 @@ def test_classes_and_plain_forms():
 
 
 def test_a_profile_takes_the_longest_grapheme():
-    profile = Profile({"s": "z", "sch": "ʃ", "u": "uː", "h$": "", "^a": "ʔ a", "a": "a"}.items())
+    profile = OrthographyProfile(
+        {"s": "z", "sch": "ʃ", "u": "uː", "h$": "", "^a": "ʔ a", "a": "a"}.items()
+    )
     assert profile.segment("Schuh").segments == ("ʃ", "uː")
     assert profile.segment("aus").segments == ("ʔ", "a", "uː", "z")
     assert profile.segment("sax") == (("z", "a", "x"), "", "x")
 
 
 def test_a_profile_reads_as_pylexibank_does():
-    profile = Profile([("^a", "ʔ a"), ("a", "a"), ("a", "e"), ("h$", ""), ("h", "x"), ("h a", "ɦ")])
+    profile = OrthographyProfile(
+        [("^a", "ʔ a"), ("a", "a"), ("a", "e"), ("h$", ""), ("h", "x"), ("h a", "ɦ")]
+    )
     assert " ".join(profile.segment("aah hah").segments) == "ʔ a a x _ x a"
     assert " ".join(profile.segment("hah ah").segments) == "x a ɦ"

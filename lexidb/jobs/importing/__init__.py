@@ -15,7 +15,14 @@ from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.load_state import load_state
 from lexidb.db.revisions import Revision, find_dataset, find_revision, gold_versions, revision_of
 from lexidb.db.store_revision import NewRevision
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import (
+    AlreadyExists,
+    BadArgument,
+    NotFound,
+    command,
+    option,
+    suggestion,
+)
 from lexidb.jobs.importing.append_gold import Labels
 from lexidb.jobs.importing.plans import Plan, judgements_of, plan_append, plan_judgements
 from lexidb.jobs.importing.recall import file_name, printable, read_as_before
@@ -66,9 +73,12 @@ def import_file(
     a file that states none.
     """
     if append and judgements is not None:
-        raise LexidbError("Give --append to add words or --judgements to relabel them, not both.")
+        raise BadArgument(
+            f"Give {option('append')} to add words or {option('judgements')} to relabel them, "
+            "not both."
+        )
     if labels and not append:
-        raise LexidbError("--labels has a meaning only with --append.")
+        raise BadArgument(f"{option('labels')} has a meaning only with {option('append')}.")
     name = name if name is None else _checked(name, "A dataset")
     source = Source(Path(path), options)
     creates = not append and judgements is None
@@ -78,7 +88,7 @@ def import_file(
     lexicon = replace(records.lexicon, licence=records.lexicon.licence or licence)
     records = replace(records, lexicon=lexicon)
     if not creates and not db.exists():
-        raise LexidbError(f"Nothing is stored in {db.name} yet. Import the dataset first.")
+        raise NotFound(f"Nothing is stored in {db.name} yet. Import the dataset first.")
     with db.read() if dry_run else db.write(f"{source.name} is imported.") as connection:
         job = _Import(connection, source.path, records, _fingerprint(lexicon), dry_run)
         if judgements is not None:
@@ -101,12 +111,13 @@ class _Import:
                 return replace(_unchanged(self.connection, row, self.path), dry_run=self.dry_run)
         taken = {row.name for row in origins}
         if name in taken:
-            raise LexidbError(
+            raise AlreadyExists(
                 f"The dataset {name!r} holds another word list, and is never overwritten. Give "
-                "another --name, or --append to add words. `lexidb update` merges an edited file."
+                f"another {option('name')}, or {option('append')} to add words. "
+                f"{command('update')} merges an edited file."
             )
         if name is not None and _names_a_run(name):
-            raise LexidbError(f"A dataset cannot be named {name!r}, which would mean a run.")
+            raise BadArgument(f"A dataset cannot be named {name!r}, which would mean a run.")
         wanted = name or self._default_name()
         name, lexicon = unused_name(wanted, taken), self.records.lexicon
         plan = Plan(self.records, lexicon, bool(lexicon.words.judged.any()))
@@ -139,7 +150,7 @@ class _Import:
             self.connection, find_revision(self.connection, stored.name, version)
         )
         if judgements_of(earlier) != judgements_of(plan.whole):
-            raise LexidbError(
+            raise AlreadyExists(
                 f"{stored.name} has other judgements named {version!r}, which are never "
                 "overwritten. Give this version a new name."
             )
@@ -155,7 +166,9 @@ class _Import:
         if name is None:
             name = names[0] if len(names) == 1 else self._default_name()
             if name not in names:
-                raise LexidbError(f"Say which dataset with --name.{suggestion('', names)}")
+                raise BadArgument(
+                    f"Say which dataset with {option('name')}.{suggestion('', names)}"
+                )
         head = revision_of(self.connection, find_dataset(self.connection, name).id)
         return head, load_lexicon(self.connection, head)
 
@@ -254,7 +267,7 @@ def _fingerprint(lexicon: Lexicon) -> str:
 
 def _checked(name: str, what: str) -> str:
     if not clean(name):
-        raise LexidbError(f"{what} needs a name that is not empty.")
+        raise BadArgument(f"{what} needs a name that is not empty.")
     return clean(printable(name))
 
 

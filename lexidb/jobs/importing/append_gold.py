@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lexidb.errors import LexidbError
+from lexidb.errors import NeedsOption, option
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import last_number
@@ -87,10 +87,11 @@ class _SetMerger:
                 elif here is not None:
                     at_stake = at_stake or (gold_set.label, self._whole.meaning_names[word])
         if at_stake and not votes:
-            raise LexidbError(
+            raise NeedsOption(
                 f"The file and the dataset both have a set {at_stake[0]} for {at_stake[1]!r}, and "
-                "nothing shows whether it is the same set. Give --labels shared if the file uses "
-                "the dataset's numbering, or --labels separate if it has its own."
+                f"nothing shows whether it is the same set. Give {option('labels', 'shared')} if "
+                f"the file uses the dataset's numbering, or {option('labels', 'separate')} if it "
+                "has its own."
             )
         return "shared" if votes[True] >= votes[False] else "separate"
 

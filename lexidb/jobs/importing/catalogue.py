@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadFile, NotFound, suggestion
 from lexidb.system.resources import SEEDS
 
 
@@ -28,11 +28,11 @@ def catalogue() -> dict[str, PublicDataset]:
         entries = tomllib.loads(path.read_text(encoding="utf-8"))
         return {name: PublicDataset(name, **entry) for name, entry in entries.items()}
     except (OSError, ValueError, TypeError) as error:
-        raise LexidbError(f"Cannot read the catalogue {path}: {error}") from None
+        raise BadFile(f"Cannot read the catalogue {path}: {error}") from None
 
 
 def entry(name: str) -> PublicDataset:
     known = catalogue()
     if name not in known:
-        raise LexidbError(f"The catalogue has no dataset named {name!r}.{suggestion(name, known)}")
+        raise NotFound(f"The catalogue has no dataset named {name!r}.{suggestion(name, known)}")
     return known[name]

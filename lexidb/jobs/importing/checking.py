@@ -10,7 +10,12 @@ from lexidb.db import sources
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.revisions import dataset_names, find_revision, split_revision
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import (
+    BadArgument,
+    NotFound,
+    Unsuitable,
+    suggestion,
+)
 from lexidb.jobs.importing import SAMPLE, collector_paused
 from lexidb.jobs.importing.recall import file_name, read_as_before
 from lexidb.jobs.importing.slips import Finding, Proofreader
@@ -42,7 +47,7 @@ class Concept(NamedTuple):
 
 
 @dataclass
-class Check:
+class CheckReport:
     name: str
     records: ReadFile
     """With what was assumed and noted in reading it."""
@@ -62,15 +67,15 @@ def check(
     save_layout: str | Path | None = None,
     save_profile: str | Path | None = None,
     force: bool = False,
-) -> Check:
+) -> CheckReport:
     """Show how a file would be read, or a dataset was, and what in it may be wrong."""
     name, records = _records(db, source, options)
     lexicon = records.lexicon
     reader = Proofreader(lexicon)
-    found = Check(name, records, _coverage(reader), reader.slips(), _concepts(lexicon))
+    found = CheckReport(name, records, _coverage(reader), reader.slips(), _concepts(lexicon))
     if save_layout:
         if not records.reading:
-            raise LexidbError(f"No layout is stored with {name}. Check its file instead.")
+            raise Unsuitable(f"No layout is stored with {name}. Check its file instead.")
         with guarded_output(db, check_destination(db, save_layout), force) as draft:
             draft.write_text(Reading.from_data(records.reading).layout.as_text(), "utf-8")
         found.written.append(f"Wrote the layout. Edit it, and give --layout {save_layout}.")
@@ -90,14 +95,14 @@ def _records(db: Database, source: str | Path, options: ReadOptions) -> tuple[st
         names = dataset_names(connection)
         if split_revision(name, names)[0] in names and not path.is_file():
             if options != DEFAULTS:
-                raise LexidbError(f"{name} is stored already: options for reading need a file.")
+                raise BadArgument(f"{name} is stored already: options for reading need a file.")
             revision = find_revision(connection, name)
             lexicon = load_lexicon(connection, revision)
             return name, sources.as_read(connection, revision.dataset_id, lexicon)
     if name == SAMPLE and not path.is_file():
         path = SEEDS / "sample.tsv"
     elif not name or not path.exists():
-        raise LexidbError(f"There is no dataset or file named {name!r}.{suggestion(name, names)}")
+        raise NotFound(f"There is no dataset or file named {name!r}.{suggestion(name, names)}")
     return file_name(path), read_as_before(db, path, options)
 
 

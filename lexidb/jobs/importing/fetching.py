@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from lexidb.db.engine import Database
-from lexidb.errors import LexidbError
+from lexidb.errors import BadFile, OutOfReach, command
 from lexidb.jobs.importing import import_file
 from lexidb.jobs.importing.catalogue import entry
 from lexidb.jobs.importing.report import ImportReport
@@ -26,12 +26,12 @@ def download(name: str) -> Path:
             dataset.url, f"sha256:{dataset.sha256}", target.name, target.parent, None, downloader
         )
     except OSError as error:
-        raise LexidbError(
+        raise OutOfReach(
             f"Cannot download {dataset.url}: {_cause(error)}. If you can get the file another way, "
-            f"import it with: lexidb import {target.name} --name {name}"
+            f"import it with: {command('import', target.name, name=name)}"
         ) from None
     except ValueError:
-        raise LexidbError(
+        raise BadFile(
             f"The file at {dataset.url} does not have the catalogue's SHA-256 hash, "
             "so it was not kept."
         ) from None

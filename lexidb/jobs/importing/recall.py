@@ -1,11 +1,13 @@
 """Reading an edited file as it was read before."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from lexidb import readers
 from lexidb.db import sources
 from lexidb.db.engine import Database
-from lexidb.errors import LexidbError
+from lexidb.errors import LexidbError, option
 from lexidb.lexicon.files import ReadFile
 from lexidb.readers import Reading, ReadOptions
 from lexidb.readers.options import flag
@@ -28,12 +30,14 @@ def read_as_before(db: Database, path: Path, options: ReadOptions) -> ReadFile:
     except LexidbError as error:
         records = readers.read(path, options)
         if _has_cells(records, cells):
-            error.add_note(f"It was read as it had been for {dataset!r}{_with(earlier)}.")
-            raise
+            how = f"It was read as it had been for {dataset!r}{_with(earlier, option)}."
+            raise type(error)(f"{error.message}\n{how}") from None
         return records
     if not _has_cells(records, cells):
         return readers.read(path, options)
-    records.assumptions.insert(0, f"The file is read as it was for {dataset!r}{_with(earlier)}.")
+    records.assumptions.insert(
+        0, f"The file is read as it was for {dataset!r}{_with(earlier, flag)}."
+    )
     return records
 
 
@@ -51,10 +55,7 @@ def _has_cells(records: ReadFile, cells: set[str]) -> bool:
     return 3 * len(own & cells) >= min(len(own), len(cells))
 
 
-def _with(reading: Reading) -> str:
-    options = reading.options
-    shown = (
-        f"{flag(name)} {value}" if isinstance(value, str | Path) else flag(name)
-        for name, value in options.given().items()
-    )
-    return f", with {' '.join(shown)}" if options.given() else ""
+def _with(reading: Reading, word: Callable[[str, Any], str]) -> str:
+    given = reading.options.given().items()
+    shown = [word(name, own if isinstance(own, str | Path) else None) for name, own in given]
+    return f", with {' '.join(shown)}" if shown else ""

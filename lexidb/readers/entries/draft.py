@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lexidb.errors import BadFile
+from lexidb.errors import BadFile, OverLimit
 from lexidb.lexicon.columns import Indices, Objects, objects
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.model import Lexicon
@@ -17,7 +17,7 @@ from lexidb.readers import limits
 from lexidb.readers.entries import hints
 from lexidb.readers.entries.garbled import mended
 from lexidb.readers.entries.mismatches import mismatches
-from lexidb.readers.entries.sets import FoundSets, LabelColumn
+from lexidb.readers.entries.sets import LabelColumn, SetsInFile
 from lexidb.readers.entries.transcribe import Transcriber
 from lexidb.readers.entry import Entries, Entry, filled, numbered, places, quoted
 from lexidb.readers.faults import Fault, Remarks, refuse, set_aside
@@ -62,7 +62,7 @@ class Draft(Remarks):
         self.assumptions += transcriber.writing.assumptions
         entries, spelling, phonetic = transcriber.words(entries, self.notes)
         self.notes += mismatches(entries, headers, spelling, phonetic)
-        sets = FoundSets()
+        sets = SetsInFile()
         sets.add_labels(entries, self.word_labels, self.morpheme_labels, self)
         return self.result(entries, spelling, phonetic, sets, exported)
 
@@ -71,7 +71,7 @@ class Draft(Remarks):
         entries: Entries,
         spelling: Objects,
         phonetic: Objects,
-        sets: FoundSets,
+        sets: SetsInFile,
         exported: int = 0,
     ) -> ReadFile:
         """The finished list without its few bad rows, or an error that names all that is wrong.
@@ -142,12 +142,14 @@ def _past_limits(entries: Entries) -> Iterator[Fault]:
         if count > limits.WORDS_A_MEANING:
             line = entries.line[entries.meaning == meaning][limits.WORDS_A_MEANING]
             limit = f"{limits.WORDS_A_MEANING:,} words a meaning"
-            yield Fault(int(line), f"{meaning[:80]!r} goes past the limit of {limit}")
+            yield Fault(int(line), f"{meaning[:80]!r} goes past the limit of {limit}", OverLimit)
     cells = entries.form, entries.ipa, entries.tokens, entries.raw
     longest = np.max(list(map(_lengths, cells)), axis=0)
     for at in places(longest > limits.CELL_CHARACTERS):
         limit = f"the limit is {limits.CELL_CHARACTERS:,}"
-        yield Fault(int(entries.line[at]), f"a word of {longest[at]:,} characters; {limit}")
+        yield Fault(
+            int(entries.line[at]), f"a word of {longest[at]:,} characters; {limit}", OverLimit
+        )
 
 
 def _overlong(
@@ -161,6 +163,7 @@ def _overlong(
     lengths = np.where(spelt > limits.WORD_SEGMENTS, spelt, spoken)
     for at in places(lengths > limits.WORD_SEGMENTS):
         limit = f"the limit is {limits.WORD_SEGMENTS}"
-        yield Fault(int(lines[at]), f"a word of {lengths[at]} segments; {limit}")
+        yield Fault(int(lines[at]), f"a word of {lengths[at]} segments; {limit}", OverLimit)
     for line in lines[names > limits.NAME_CHARACTERS].tolist():
-        yield Fault(line, f"a name is past the limit of {limits.NAME_CHARACTERS} characters")
+        limit = f"{limits.NAME_CHARACTERS} characters"
+        yield Fault(line, f"a name is past the limit of {limit}", OverLimit)

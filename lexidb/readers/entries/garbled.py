@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexidb.errors import option
+from lexidb.errors import NeedsOption, option
 from lexidb.lexicon.records import Note
 from lexidb.readers.entry import Entries, quoted
 from lexidb.readers.faults import Fault, Remarks, are_few
@@ -31,7 +31,7 @@ def garbled(line: int, text: str) -> Fault | None:
     advice = (
         f"Retype them, or go back to the original file and read that with its {option('encoding')}"
     )
-    return Fault(line, f"{cell!r} has garbled letters. {advice}", True) if cell else None
+    return Fault(line, f"{cell!r} has garbled letters. {advice}", NeedsOption) if cell else None
 
 
 def once_each(faults: Iterable[Fault | None]) -> list[Fault]:

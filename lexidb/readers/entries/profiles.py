@@ -2,11 +2,11 @@
 
 from lexidb.errors import BadFile
 from lexidb.readers import delimited
-from lexidb.sounds.profile import Profile
+from lexidb.sounds.profile import OrthographyProfile
 from lexidb.system.spreadsheets import unguarded
 
 
-def read_profile(name: str, text: str) -> Profile:
+def read_profile(name: str, text: str) -> OrthographyProfile:
     """A table with the columns Grapheme and IPA; or, failing IPA, whichever is second."""
     lines = text.split("\n")
     first = next((line for line in lines if "grapheme" in line.casefold()), "")
@@ -25,7 +25,7 @@ def read_profile(name: str, text: str) -> Profile:
         for cells in rows[at + 1 :]
         if cells[source:]
     ]
-    return Profile(
+    return OrthographyProfile(
         (
             unguarded(grapheme.strip() or grapheme),
             "" if sound.strip() == "NULL" else unguarded(sound.strip()),

@@ -24,7 +24,7 @@ class LabelColumn(NamedTuple):
 
 
 @dataclass
-class FoundSets:
+class SetsInFile:
     """The IDs of sets and of words are their places, from 1."""
 
     rows: list[tuple[str, str, bool, bool]] = field(default_factory=list)

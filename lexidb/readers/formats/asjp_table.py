@@ -9,7 +9,7 @@ from lexidb.readers.entries.draft import Draft
 from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.formats import asjp
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.headers import is_detail
 from lexidb.readers.sheets import read_grids
 from lexidb.readers.source import Source
@@ -54,6 +54,6 @@ def read(source: Source) -> ReadFile:
     return asjp.finish(draft)
 
 
-def _header(grid: Grid) -> int | None:
+def _header(grid: Worksheet) -> int | None:
     rows = (set(map(header_key, row.cells[:12])) for row in grid.rows[:10])
     return next((at for at, names in enumerate(rows) if names >= {"names", "wlsfam"}), None)

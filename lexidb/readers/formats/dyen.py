@@ -9,7 +9,7 @@ from lexidb.lexicon.records import Note, Transcription
 from lexidb.lexicon.tables import LinkTable, MemberTable
 from lexidb.readers.cells import scored_part
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entries.sets import FoundSets
+from lexidb.readers.entries.sets import SetsInFile
 from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.source import Source
@@ -44,7 +44,7 @@ def read(source: Source) -> ReadFile:
         "A word is scored by its cell's first form, without notes, in the letters a to z."
     )
     members = MemberTable.of_rows(sorted(cards.members))
-    sets = FoundSets(cards.classes, members, LinkTable.of_rows(cards.joined))
+    sets = SetsInFile(cards.classes, members, LinkTable.of_rows(cards.joined))
     entries, phonetic = Entries.of_entries(cards.draft.entries), [None] * len(cards.spellings)
     return cards.draft.result(entries, objects(cards.spellings), objects(phonetic), sets)
 
@@ -56,7 +56,7 @@ class _Cards:
     classes: list[tuple[str, str, bool, bool]] = field(default_factory=list)
     members: list[tuple[int, int, bool, int, str]] = field(default_factory=list)
     joined: list[tuple[int, int, bool]] = field(default_factory=list)
-    """These three are the rows of `FoundSets`."""
+    """These three are the rows of `SetsInFile`."""
     numbers: list[str] = field(default_factory=list)
     """Of the meanings so far."""
     meaning: str = ""

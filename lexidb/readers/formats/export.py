@@ -16,7 +16,7 @@ from lexidb.readers.cells import clean, is_yes
 from lexidb.readers.delimited import Row
 from lexidb.readers.faults import Fault, refuse
 from lexidb.readers.formats import cldf, cldf_tables
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.labels import Claim, names_loans
 from lexidb.readers.layout.headers import count_known, distinct
 from lexidb.readers.options import ReadOptions
@@ -109,7 +109,7 @@ def _is_wanted(sheet: str, options: ReadOptions) -> bool:
     return not options.sheet or options.sheet.casefold() == sheet.casefold()
 
 
-def _header_row(grid: Grid) -> int | None:
+def _header_row(grid: Worksheet) -> int | None:
     rows = enumerate(grid.rows[:_HEADER_WITHIN])
     found = (
         at for at, (_, cells) in rows if any(map(is_telling, cells)) and count_known(cells, {})
@@ -117,7 +117,7 @@ def _header_row(grid: Grid) -> int | None:
     return next(found, None)
 
 
-def _table(name: str, grid: Grid, at: int, notes: list[Note]) -> CellTable:
+def _table(name: str, grid: Worksheet, at: int, notes: list[Note]) -> CellTable:
     line, header = grid.rows[at]
     width, keys = grid.lengths.get(line, grid.width), list(map(header_key, header))
     notes += grid.notes

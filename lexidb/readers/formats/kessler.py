@@ -8,7 +8,7 @@ from lexidb.lexicon.records import Meaning, Transcription
 from lexidb.lexicon.tables import MemberTable
 from lexidb.readers.cells import clean, without_notes
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entries.sets import FoundSets
+from lexidb.readers.entries.sets import SetsInFile
 from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.formats.xml_tree import Element, parse, root_tag
@@ -68,7 +68,7 @@ def read(source: Source) -> ReadFile:
         "Loans count as cognates."
     )
     spelling, phonetic = (objects(word[side] for word in words) for side in (0, 1))
-    found = FoundSets(sets, MemberTable.of_rows(members))
+    found = SetsInFile(sets, MemberTable.of_rows(members))
     file = draft.result(Entries.of_entries(draft.entries), spelling, phonetic, found)
     notation = source.options.notation or "spelling"
     return replace(file, lexicon=replace(file.lexicon, notation=notation))

@@ -16,9 +16,9 @@ from lexidb.readers.cells import REFERENCE, clean
 from lexidb.readers.entries.draft import Draft
 from lexidb.readers.entries.naming import named
 from lexidb.readers.entry import Entries, each, either, filled, places
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout import writing
-from lexidb.readers.layout.model import Cells, Layout
+from lexidb.readers.layout.model import CellConventions, Layout
 from lexidb.readers.layout.refusal import describe
 from lexidb.readers.layout.tables import find_layout
 from lexidb.readers.sheets import read_grids
@@ -34,7 +34,9 @@ def read(source: Source) -> ReadFile:
     return read_tables(source, read_grids(source), source.layout)
 
 
-def read_tables(source: Source, grids: Sequence[Grid], known: Layout, name: str = "") -> ReadFile:
+def read_tables(
+    source: Source, grids: Sequence[Worksheet], known: Layout, name: str = ""
+) -> ReadFile:
     """`name` is that of a format which has tables inside."""
     layout = find_layout(source.name, grids, source.options, known)
     shape = "long" if layout.tables[0].rows == "words" else "wide"
@@ -67,7 +69,7 @@ def read_tables(source: Source, grids: Sequence[Grid], known: Layout, name: str 
     return draft.finish(named(_with_claims(_words(draft, entries, cells), cells), draft))
 
 
-def _read_comments(draft: Draft, grid: Grid) -> None:
+def _read_comments(draft: Draft, grid: Worksheet) -> None:
     draft.notes += grid.notes
     for row in grid.comments:
         if row.text().startswith("@citation:"):
@@ -76,12 +78,12 @@ def _read_comments(draft: Draft, grid: Grid) -> None:
             draft.notes.append(Note(row.line, "comment", "Skipped: a comment.", row.text()))
 
 
-def _find_cells(draft: Draft, entries: Entries, known: Cells | None) -> Cells:
+def _find_cells(draft: Draft, entries: Entries, known: CellConventions | None) -> CellConventions:
     """What is known holds, but further placeholders may have come into the file."""
     if known is None:
         place = "apart" if any(entries.label) else writing.find_labels_in_cells(entries)
         zero = writing.find_zero(entries, draft.word_labels.is_usual)
-        known = Cells(labels=place, zero=zero)
+        known = CellConventions(labels=place, zero=zero)
     found = [text for text in writing.find_placeholders(entries) if text not in known.words]
     cells = replace(known, missing=tuple(dict.fromkeys([*known.missing, *found])))
     if cells.missing:
@@ -103,7 +105,7 @@ def _find_cells(draft: Draft, entries: Entries, known: Cells | None) -> Cells:
     return cells
 
 
-def _words(draft: Draft, entries: Entries, cells: Cells) -> Entries:
+def _words(draft: Draft, entries: Entries, cells: CellConventions) -> Entries:
     """Without the entries that only stand for a missing word, or point to another."""
     missing = set(map(str.casefold, cells.missing))
     meanings = set(map(name_key, set(entries.meaning)))
@@ -129,7 +131,7 @@ def _refers(found: re.Match[str], meanings: set[str]) -> bool:
     return is_place or not meanings.isdisjoint((other, f"to{other}", f"the{other}"))
 
 
-def _with_claims(entries: Entries, cells: Cells) -> Entries:
+def _with_claims(entries: Entries, cells: CellConventions) -> Entries:
     forms, label = entries.form.copy(), entries.label.copy()
     for at, text in enumerate(either(forms, entries.ipa) if cells.labels != "apart" else ()):
         if found := writing.LABEL_IN_CELL[cells.labels].fullmatch(text.strip()):

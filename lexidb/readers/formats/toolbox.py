@@ -20,7 +20,7 @@ from lexidb.readers.formats.dictionary import (
     language_of,
     skip_affix,
 )
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.source import Source
 
 _FIELD = re.compile(r"\\(\S+) ?(.*)")
@@ -138,7 +138,7 @@ def _senses(fields: Sequence[_Field], gloss: str) -> Iterator[tuple[_Sense, _Sen
         yield from ((_Sense(head.line, shared), sense) for sense in senses)
 
 
-def _grid(source: Source, fields: Sequence[_Field]) -> Grid:
+def _grid(source: Source, fields: Sequence[_Field]) -> Worksheet:
     """A row for each record, which the first marker starts, and a column for each marker."""
     if not fields:
         raise BadFile(f"{source.name} holds no words.")
@@ -149,6 +149,6 @@ def _grid(source: Source, fields: Sequence[_Field]) -> Grid:
             rows.append(Row(line, [""] * len(columns)))
         cells = rows[-1].cells
         cells[columns[marker]] = "; ".join(filter(None, (cells[columns[marker]], text)))
-    grid = Grid("", [])
+    grid = Worksheet("", [])
     grid.add_rows(rows)
     return grid

@@ -24,7 +24,7 @@ _CODE = re.compile(
 )
 
 
-class Shape(IntEnum):
+class CellKind(IntEnum):
     BLANK = 0
     NUMBER = auto()
     LABEL = auto()
@@ -41,34 +41,38 @@ class Shape(IntEnum):
     PROSE = auto()
 
 
-LABELS = (Shape.NUMBER, Shape.LABEL, Shape.LETTER)
-NO_TEXT = (Shape.NUMBER, Shape.LABEL, Shape.CODE)
-NAMES = (Shape.CAPITAL, Shape.UPPER)
+LABELS = (CellKind.NUMBER, CellKind.LABEL, CellKind.LETTER)
+NO_TEXT = (CellKind.NUMBER, CellKind.LABEL, CellKind.CODE)
+NAMES = (CellKind.CAPITAL, CellKind.UPPER)
 
 
 @lru_cache(maxsize=1 << 16)
-def shape(cell: str) -> Shape:
+def shape(cell: str) -> CellKind:
     text = cell.strip()[:300]
     if is_missing(text) or not any(map(str.isalnum, text)) or _refers(text):
-        return Shape.BLANK
+        return CellKind.BLANK
     if _NUMBER.fullmatch(text):
-        return Shape.NUMBER
+        return CellKind.NUMBER
     if _LABELS.fullmatch(text):
-        return Shape.LETTER if text.islower() and not any(map(str.isdigit, text)) else Shape.LABEL
+        return (
+            CellKind.LETTER
+            if text.islower() and not any(map(str.isdigit, text))
+            else CellKind.LABEL
+        )
     if _CODE.fullmatch(text):
-        return Shape.CODE
+        return CellKind.CODE
     first = scored_part(text)[0] or text
     words = first.split()
     if len(words) > 2 and len(first) < 2.8 * len(words) and not any(map(str.isdigit, first)):
-        return Shape.PHONETIC  # Segments between spaces.
+        return CellKind.PHONETIC  # Segments between spaces.
     if len(words) > 6 or (len(words) > 1 and is_prose(first)):
-        return Shape.PROSE
+        return CellKind.PROSE
     letters = [char for char in first if char.isalpha()]
     if 2 * sum(map(is_foreign, letters)) > len(letters) and not looks_phonetic(first):
-        return Shape.SCRIPT
+        return CellKind.SCRIPT
     if letters and letters[0].isupper():
-        return Shape.UPPER if len(letters) > 1 and first.isupper() else Shape.CAPITAL
-    return Shape.PHONETIC if looks_phonetic(first) else Shape.LOWER
+        return CellKind.UPPER if len(letters) > 1 and first.isupper() else CellKind.CAPITAL
+    return CellKind.PHONETIC if looks_phonetic(first) else CellKind.LOWER
 
 
 def _refers(text: str) -> bool:
@@ -103,7 +107,7 @@ class Line:
     def __len__(self) -> int:
         return len(self.sample)
 
-    def share(self, *shapes: Shape) -> float:
+    def share(self, *shapes: CellKind) -> float:
         return sum(map(self.shapes.__getitem__, shapes)) / (len(self.sample) or 1)
 
     @cached_property
@@ -123,7 +127,7 @@ class Line:
     @cached_property
     def phrases(self) -> float:
         """The share of cells that have several words, notes in brackets aside."""
-        texts = [text for text in self.sample.values() if shape(text) is not Shape.PHONETIC]
+        texts = [text for text in self.sample.values() if shape(text) is not CellKind.PHONETIC]
         return sum(" " in scored_part(text)[0] for text in texts) / max(1, len(self))
 
     @cached_property
@@ -135,4 +139,4 @@ class Line:
         """Whether the cells differ only in their numbers, as item1 and item2 do."""
         stems = (re.sub(r"\d+[a-z]?", "", text) for text in self.values)
         are_same = len(self.values) > 2 and all(a == b for a, b in pairwise(stems))
-        return are_same and self.share(Shape.PHONETIC) < 0.5
+        return are_same and self.share(CellKind.PHONETIC) < 0.5

@@ -7,7 +7,7 @@ from statistics import median
 
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
-from lexidb.readers.layout.contents import Shape, shape
+from lexidb.readers.layout.contents import CellKind, shape
 
 
 def filled_down(cells: Sequence[str]) -> Sequence[str]:
@@ -22,7 +22,9 @@ def filled_down(cells: Sequence[str]) -> Sequence[str]:
 
 
 def texts(row: Row) -> list[str]:
-    return [clean(cell) for cell in row.cells if shape(cell) not in (Shape.BLANK, Shape.NUMBER)]
+    return [
+        clean(cell) for cell in row.cells if shape(cell) not in (CellKind.BLANK, CellKind.NUMBER)
+    ]
 
 
 def titles(rows: Sequence[Row]) -> dict[int, str]:

@@ -10,14 +10,14 @@ from dataclasses import replace
 from itertools import groupby
 
 from lexidb.readers.delimited import Row
-from lexidb.readers.grid import Grid
-from lexidb.readers.layout.contents import Line, Shape, shape
+from lexidb.readers.grid import Worksheet
+from lexidb.readers.layout.contents import CellKind, Line, shape
 
 _HEADINGS_WITHIN = 5
 _SAMPLE = 300
 
 
-def folded(grid: Grid) -> Grid:
+def folded(grid: Worksheet) -> Worksheet:
     """The grid itself, unless the further rows of its headings mostly fill gaps in the first."""
     top = grid.rows[:_SAMPLE]
     for column in range(min(grid.width, _HEADINGS_WITHIN)):
@@ -25,7 +25,9 @@ def folded(grid: Grid) -> Grid:
         runs = [name for name, _ in groupby(filter(str.strip, headings.cells))]
         if len(runs) > 0.85 * len(top) or not headings.is_text:
             continue
-        if headings.share(Shape.PHONETIC, Shape.PROSE) < 0.5 and len(set(runs)) > 0.7 * len(runs):
+        if headings.share(CellKind.PHONETIC, CellKind.PROSE) < 0.5 and len(set(runs)) > 0.7 * len(
+            runs
+        ):
             rows, moved, left = _fold(top, column)
             if len(rows) <= 0.85 * len(top) and moved > left:
                 return replace(grid, rows=_fold(grid.rows, column)[0])
@@ -44,7 +46,7 @@ def _fold(rows: Sequence[Row], heading: int) -> tuple[list[Row], int, int]:
     moved = left = 0
     for row, own in zip(rows[header + 2 :], filled[header + 2 :], strict=True):
         name, cells = found[-1].cells[heading].strip(), columns.intersection(own)
-        gaps = [i for i in cells if shape(found[-1].cells[i]) is Shape.BLANK]
+        gaps = [i for i in cells if shape(found[-1].cells[i]) is CellKind.BLANK]
         is_further = name and row.cells[heading].strip() in ("", name)
         left += len(cells) - len(gaps) if is_further else 0
         # A full row that fills no gap is one of labels, or of synonyms.

@@ -11,7 +11,7 @@ from typing import Literal
 
 from lexidb.readers.cells import clean
 from lexidb.readers.layout.blocks import Block
-from lexidb.readers.layout.contents import LABELS, Line, Shape, shape, spread
+from lexidb.readers.layout.contents import LABELS, CellKind, Line, shape, spread
 from lexidb.readers.layout.headers import labelled_language, usual_role
 from lexidb.readers.layout.likeness import by_label, likeness
 from lexidb.readers.layout.model import KEPT, Rows
@@ -148,5 +148,5 @@ def is_headed_as_judgements(header: str, cells: Sequence[str]) -> bool:
     is_named = usual_role(header) in ("cognates", "partial") or names_sets(header)
     is_named = is_named or (labelled_language(header) is not None and header.strip() != "#")
     if not is_named:
-        return bool(_COGNACY.fullmatch(header)) and Line(cells).share(*LABELS, Shape.CODE) > 0.5
+        return bool(_COGNACY.fullmatch(header)) and Line(cells).share(*LABELS, CellKind.CODE) > 0.5
     return bool(Line(cells))

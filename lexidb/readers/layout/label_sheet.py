@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from lexidb.lexicon.names import name_key
 from lexidb.readers.cells import clean
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.contents import LABELS, Line
 from lexidb.readers.layout.likeness import by_meaning, labels_fit
 from lexidb.readers.layout.weighing import Candidate
@@ -18,7 +18,7 @@ def slot_key(language: str, meaning: str) -> tuple[str, str]:
     return name_key(clean(language)), name_key(clean(meaning))
 
 
-def label_cells(grid: Grid, languages: Collection[str], meanings: Collection[str]) -> Labels:
+def label_cells(grid: Worksheet, languages: Collection[str], meanings: Collection[str]) -> Labels:
     """Whichever way round the sheet is."""
     rows: Sequence[Sequence[str]] = [row.cells for row in grid.rows]
     columns = list(zip(*rows, strict=True))
@@ -37,7 +37,7 @@ def label_cells(grid: Grid, languages: Collection[str], meanings: Collection[str
     return found
 
 
-def holds_labels(grid: Grid, words: Candidate) -> bool:
+def holds_labels(grid: Worksheet, words: Candidate) -> bool:
     cells = label_cells(grid, words.languages, words.meanings)
     labelled = [
         (meaning, text, label)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lexidb.lexicon.names import header_key
 from lexidb.readers.layout.headers import find_roles
 from lexidb.readers.layout.long import LongTable, header_row
-from lexidb.readers.layout.model import SHEET, Table
+from lexidb.readers.layout.model import SHEET, SheetLayout
 from lexidb.readers.layout.named_columns import NoSuchColumn
 from lexidb.readers.layout.sheet import Sheet, plausible
 from lexidb.readers.layout.weighing import Candidate
@@ -68,7 +68,7 @@ def _alike(sheets: Sequence[Sheet]) -> Iterator[list[Sheet]]:
             yield [sheet for sheet in group if headers[sheet] == usual or count == 1]
 
 
-def _alone(sheet: Sheet, model: Table | None) -> list[Candidate]:
+def _alone(sheet: Sheet, model: SheetLayout | None) -> list[Candidate]:
     """As the list of the language on its tab. Headers mean what they do on the other sheets."""
     header = [cell.strip() for cell in header_row(sheet.grid).cells]
     if "language" in find_roles(header, sheet.asked.columns):

@@ -11,8 +11,8 @@ from statistics import median
 from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
-from lexidb.readers.grid import Grid
-from lexidb.readers.layout.contents import LABELS, Line, Shape
+from lexidb.readers.grid import Worksheet
+from lexidb.readers.layout.contents import LABELS, CellKind, Line
 from lexidb.readers.layout.evidence import Languages, heading_odds
 from lexidb.readers.layout.filled_down import texts, title_column, titles
 from lexidb.readers.layout.header_rows import HEADER_WITHIN, deep_rows
@@ -26,8 +26,8 @@ from lexidb.readers.layout.headers import (
     usual_role,
 )
 from lexidb.readers.layout.long_columns import LongColumns, Roles
-from lexidb.readers.layout.model import KEPT, SHEET, TITLES, Table
-from lexidb.readers.layout.named_columns import Asked
+from lexidb.readers.layout.model import KEPT, SHEET, TITLES, SheetLayout
+from lexidb.readers.layout.named_columns import NamedColumns
 from lexidb.readers.layout.weighing import (
     CERTAIN,
     SAMPLED,
@@ -49,7 +49,7 @@ _GIVEN, _TITLES, _SHEET = -1, -2, -3
 class LongTable:
     """One sheet under its likeliest header; or several alike, each a language or a meaning."""
 
-    def __init__(self, grids: Sequence[Grid], asked: Asked) -> None:
+    def __init__(self, grids: Sequence[Worksheet], asked: NamedColumns) -> None:
         self._grids, self._asked, self._width = grids, asked, grids[0].width
         self._first = header_row(grids[0])
         self._header = list(map(clean, self._first.cells))
@@ -102,7 +102,7 @@ class LongTable:
                 roles | {"meaning": roles["form"], "form": roles["meaning"]}, prior
             )
 
-    def table_of(self, grid: Grid, candidate: Candidate) -> Table:
+    def table_of(self, grid: Worksheet, candidate: Candidate) -> SheetLayout:
         """A candidate's layout, for another of the sheets."""
         table, header = candidate.table, header_row(grid)
         if not table.header:
@@ -146,7 +146,9 @@ class LongTable:
         ):
             return True
         names = self._columns.line(language)
-        if not is_usual and (names.share(Shape.PHONETIC) > 0.2 or 0.3 < names.share(*LABELS) < 0.9):
+        if not is_usual and (
+            names.share(CellKind.PHONETIC) > 0.2 or 0.3 < names.share(*LABELS) < 0.9
+        ):
             return False
         return language != meaning and self._columns.form_a_grid(language, meaning)
 
@@ -219,7 +221,7 @@ class LongTable:
         rows = zip(languages, meanings, self._columns.cells(word), strict=True)
         slots = [Slot(*row) for row in rows if row[1] in sampled and row[2]]
         return Candidate(
-            Table(self._grids[0].name, "words", header, columns, 0, subheaders),
+            SheetLayout(self._grids[0].name, "words", header, columns, 0, subheaders),
             prior,
             slots,
             ("words", word, len(set(languages))),
@@ -268,7 +270,9 @@ class LongTable:
         return Languages([Line(cells) for cells in zip(*(row.cells for row in rows), strict=True)])
 
 
-def complete(grid: Grid, table: Table, at: int | None, asked: Asked) -> list[Candidate]:
+def complete(
+    grid: Worksheet, table: SheetLayout, at: int | None, asked: NamedColumns
+) -> list[Candidate]:
     """A layout that is given. Of columns that it does not know, those with usual headers count."""
     header = [""] * grid.width if at is None else list(map(clean, grid.rows[at].cells))
     roles = dict(enumerate(table.roles(header))) | asked.roles()
@@ -284,7 +288,7 @@ def complete(grid: Grid, table: Table, at: int | None, asked: Asked) -> list[Can
     return [Candidate(replace(table, columns=columns), CERTAIN, [], None, [], [], is_usual=True)]
 
 
-def header_row(grid: Grid) -> Row:
+def header_row(grid: Worksheet) -> Row:
     """The row with most usual headers; or the first that is about as full as the rows of words."""
     top = grid.rows[:HEADER_WITHIN]
     known = [(count_known(row.cells, {}), row.filled()) for row in top]
@@ -300,7 +304,7 @@ def header_row(grid: Grid) -> Row:
     ]
 
 
-def _usual_roles(header: Sequence[str], asked: Asked) -> Roles:
+def _usual_roles(header: Sequence[str], asked: NamedColumns) -> Roles:
     free = ["" if i in asked.ignored else name for i, name in enumerate(header)]
     roles = find_roles(free, asked.columns)
     english = [
@@ -311,7 +315,7 @@ def _usual_roles(header: Sequence[str], asked: Asked) -> Roles:
     return ({"meaning": english[0]} if english and "language" in roles else {}) | roles
 
 
-def _body(grid: Grid, title_rows: dict[int, str]) -> list[Row]:
+def _body(grid: Worksheet, title_rows: dict[int, str]) -> list[Row]:
     """The rows below the header; or, if there are none, the header, which may be a word."""
     header = header_row(grid)
     rows = [row for row in grid.rows if row.line > header.line and row.line not in title_rows]
@@ -319,5 +323,5 @@ def _body(grid: Grid, title_rows: dict[int, str]) -> list[Row]:
     return [row for row in rows if row.cells != header.cells] or [header] * (not has_names)
 
 
-def _stand_ins(table: Table) -> dict[str, str]:
+def _stand_ins(table: SheetLayout) -> dict[str, str]:
     return {name: role for name, role in table.columns.items() if name in (TITLES, SHEET)}

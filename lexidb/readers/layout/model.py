@@ -43,7 +43,7 @@ _GUIDE = """\
 
 
 @dataclass(frozen=True)
-class Table:
+class SheetLayout:
     """How one sheet is read."""
 
     sheet: str
@@ -82,7 +82,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Cells:
+class CellConventions:
     """How the cells of words and labels are written."""
 
     missing: Sequence[str] = ()
@@ -98,10 +98,10 @@ class Cells:
 
 @dataclass(frozen=True)
 class Layout:
-    tables: Sequence[Table] = ()
+    tables: Sequence[SheetLayout] = ()
     """None, for a format that has no layout to find."""
     skip_sheets: Sequence[str] = ()
-    cells: Cells | None = None
+    cells: CellConventions | None = None
     notation: Notation | None = None
     """What plain forms are written in."""
     in_ipa: Sequence[str] = ()
@@ -163,14 +163,16 @@ class Layout:
             raise BadFile(f"{name} is no layout as {command('check')} saves them.") from None
 
 
-def _stated(table: Table, always: Sequence[str]) -> dict[str, Any]:
+def _stated(table: SheetLayout, always: Sequence[str]) -> dict[str, Any]:
     return {name: value for name, value in asdict(table).items() if value or name in always}
 
 
-def _table(data: Mapping[str, Any]) -> Table:
-    blank = Table("", "words", 0, {})
+def _table(data: Mapping[str, Any]) -> SheetLayout:
+    blank = SheetLayout("", "words", 0, {})
     _check_keys(data, vars(blank))
-    table = Table(**vars(blank) | {k: _typed(k, v, getattr(blank, k)) for k, v in data.items()})
+    table = SheetLayout(
+        **vars(blank) | {k: _typed(k, v, getattr(blank, k)) for k, v in data.items()}
+    )
     _check_choice("rows", table.rows, ("words", *WIDE_ROLES))
     for name, role in table.columns.items():
         _check_choice(f"the column {name!r}", role, WIDE_ROLES.get(table.rows, LONG_ROLES))
@@ -179,9 +181,11 @@ def _table(data: Mapping[str, Any]) -> Table:
     return table
 
 
-def _cells(data: Mapping[str, Any]) -> Cells:
-    _check_keys(data, [x.name for x in fields(Cells)])
-    cells = Cells(**{k: _typed(k, v, getattr(Cells(), k)) for k, v in data.items()})
+def _cells(data: Mapping[str, Any]) -> CellConventions:
+    _check_keys(data, [x.name for x in fields(CellConventions)])
+    cells = CellConventions(
+        **{k: _typed(k, v, getattr(CellConventions(), k)) for k, v in data.items()}
+    )
     _check_choice("labels", cells.labels, ("apart", "before", "after"))
     _check_choice("zero", cells.zero, ("unjudged", "set"))
     _check_choice("negative", cells.negative, ("loan set", "lone loan"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from lexidb.errors import NotFound, suggestion
 from lexidb.readers.cells import clean
-from lexidb.readers.grid import Grid, letter
+from lexidb.readers.grid import Worksheet, letter
 from lexidb.readers.layout.headers import check_roles, count_known, find_column
 from lexidb.readers.layout.model import IGNORE, WIDE_ROLES, Rows
 from lexidb.readers.options import ReadOptions
@@ -15,7 +15,7 @@ class NoSuchColumn(NotFound):
 
 
 @dataclass(frozen=True)
-class Asked:
+class NamedColumns:
     shape: str | None = None
     language: str | None = None
     no_meanings: bool = False
@@ -23,7 +23,7 @@ class Asked:
     ignored: frozenset[int] = frozenset()
 
     @staticmethod
-    def of(name: str, grid: Grid, options: ReadOptions) -> "Asked":
+    def of(name: str, grid: Worksheet, options: ReadOptions) -> "NamedColumns":
         check_roles(options.columns)
         top = sorted(grid.rows[:60], key=lambda row: -count_known(row.cells, options.columns))
         letters = list(map(letter, range(grid.width)))
@@ -37,7 +37,7 @@ class Asked:
             hint = suggestion(header, filter(None, map(clean, widest.cells)))
             raise NoSuchColumn(f"{name} has no column {header!r}.{hint}")
 
-        return Asked(
+        return NamedColumns(
             options.format,
             clean(options.language or "") or None,
             options.no_meanings,

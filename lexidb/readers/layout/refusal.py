@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from lexidb.errors import NeedsOption, command, option
 from lexidb.lexicon.names import listed
 from lexidb.readers.cells import clean
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.header_rows import HEADER_WITHIN
 from lexidb.readers.layout.headers import ROLES, WORD_ROLES, find_roles
-from lexidb.readers.layout.model import IGNORE, KEPT, Table
+from lexidb.readers.layout.model import IGNORE, KEPT, SheetLayout
 from lexidb.readers.layout.weighing import Candidate
 
 _SHOWN = 4
@@ -28,7 +28,7 @@ _PARTS = {
 }
 
 
-def describe(table: Table) -> Iterator[str]:
+def describe(table: SheetLayout) -> Iterator[str]:
     """In sentences."""
     columns: dict[str, list[str]] = {}
     for name, role in table.columns.items():
@@ -78,7 +78,7 @@ def unclear(name: str, candidates: Sequence[Candidate]) -> NeedsOption:
     return NeedsOption("\n".join(lines))
 
 
-def unreadable(name: str, grid: Grid) -> NeedsOption:
+def unreadable(name: str, grid: Worksheet) -> NeedsOption:
     header = max(
         grid.rows[:HEADER_WITHIN], key=lambda row: (len(find_roles(row.cells, {})), row.filled())
     )

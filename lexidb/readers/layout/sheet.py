@@ -6,12 +6,12 @@ from functools import cached_property
 
 from lexidb.errors import LexidbError
 from lexidb.readers.cells import clean
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout import long, refusal, wide
 from lexidb.readers.layout.folding import folded
 from lexidb.readers.layout.header_rows import HEADER_WITHIN
-from lexidb.readers.layout.model import HEADING_ROLE, KEPT, Table
-from lexidb.readers.layout.named_columns import Asked, NoSuchColumn
+from lexidb.readers.layout.model import HEADING_ROLE, KEPT, SheetLayout
+from lexidb.readers.layout.named_columns import NamedColumns, NoSuchColumn
 from lexidb.readers.layout.weighing import CLEAR, Candidate, rivals
 from lexidb.readers.options import ReadOptions
 
@@ -20,10 +20,12 @@ _LONG_ROWS, _WIDE_ROWS = 12_000, 1_500
 
 
 class Sheet:
-    def __init__(self, name: str, grid: Grid, options: ReadOptions, known: Table | None) -> None:
+    def __init__(
+        self, name: str, grid: Worksheet, options: ReadOptions, known: SheetLayout | None
+    ) -> None:
         self.name, self.grid, self._options, self._known = name, grid, options, known
         self.top = replace(grid, rows=grid.rows[:_LONG_ROWS])
-        self.asked = Asked()
+        self.asked = NamedColumns()
         self.is_known = False
         self.failure: LexidbError = refusal.unreadable(name, grid)
         """What to say if it has no candidates."""
@@ -32,7 +34,7 @@ class Sheet:
     def candidates(self) -> list[Candidate]:
         """The best, and its rivals."""
         try:
-            self.asked = Asked.of(self.name, self.grid, self._options)
+            self.asked = NamedColumns.of(self.name, self.grid, self._options)
         except NoSuchColumn as error:
             self.failure = error
             return []
@@ -54,7 +56,7 @@ class Sheet:
         lines = {0, *(row.line for row in whole.rows[:HEADER_WITHIN] if row in top.rows)}
         return plausible([x for x in proposed if whole is top or x.table.header in lines])
 
-    def read_like(self, model: Table) -> None:
+    def read_like(self, model: SheetLayout) -> None:
         """Learn from another sheet's layout what this one's content does not show."""
         own = self.candidates[0].table if self.candidates else None
         if model.rows == "words" or isinstance(self.failure, NoSuchColumn):
@@ -85,7 +87,7 @@ class Sheet:
             return self._completed(replace(chosen.table, skip=()))[0]
         return chosen
 
-    def _completed(self, table: Table) -> list[Candidate]:
+    def _completed(self, table: SheetLayout) -> list[Candidate]:
         """A known layout, under its header wherever that now stands."""
         if not table.header:
             return long.complete(self.grid, table, None, self.asked)
@@ -109,7 +111,7 @@ class Sheet:
         return rivals(wide.complete(self.grid, table, at, self.asked))
 
 
-def _heading(table: Table) -> str:
+def _heading(table: SheetLayout) -> str:
     return next((name for name, x in table.columns.items() if x == HEADING_ROLE[table.rows]), "")
 
 

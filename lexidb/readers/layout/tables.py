@@ -7,12 +7,12 @@ from itertools import pairwise
 
 from lexidb.errors import BadFile
 from lexidb.lexicon.names import header_key
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.contents import LABELS, NAMES, NO_TEXT, Line
 from lexidb.readers.layout.headers import column_keys
 from lexidb.readers.layout.label_sheet import holds_labels
 from lexidb.readers.layout.lists import find_lists
-from lexidb.readers.layout.model import KEPT, Layout, Table
+from lexidb.readers.layout.model import KEPT, Layout, SheetLayout
 from lexidb.readers.layout.sheet import Sheet
 from lexidb.readers.layout.wide import with_sets
 from lexidb.readers.options import ReadOptions
@@ -23,7 +23,9 @@ _REFERENCE_SHEET = re.compile(
 )
 
 
-def find_layout(name: str, grids: Sequence[Grid], options: ReadOptions, known: Layout) -> Layout:
+def find_layout(
+    name: str, grids: Sequence[Worksheet], options: ReadOptions, known: Layout
+) -> Layout:
     """What is known is kept where it fits, and the rest is worked out."""
     tables = {table.sheet: table for table in known.tables}
     if len(grids) == len(tables) == 1:
@@ -112,7 +114,7 @@ def _continues(sheet: Sheet, chosen: Sequence[Sheet]) -> bool:
     )
 
 
-def _with_labels(sheet: Sheet, others: Sequence[Grid], skipped: Sequence[str]) -> Table:
+def _with_labels(sheet: Sheet, others: Sequence[Worksheet], skipped: Sequence[str]) -> SheetLayout:
     words = sheet.choose()
     table = words.table
     if table.rows == "words" or table.label_sheet or "labels" in table.columns.values():
@@ -125,7 +127,9 @@ def _with_labels(sheet: Sheet, others: Sequence[Grid], skipped: Sequence[str]) -
     return table if has_labels or sheet.is_known else with_sets(sheet.grid, table)
 
 
-def _labelled_alike(table: Table, grid: Grid, all_tables: Sequence[Table]) -> Table:
+def _labelled_alike(
+    table: SheetLayout, grid: Worksheet, all_tables: Sequence[SheetLayout]
+) -> SheetLayout:
     """Labels that go on from another sheet's do not start at 1, and may prove nothing alone."""
     if table.rows == "words" or "labels" in table.columns.values():
         return table
@@ -145,7 +149,7 @@ def _labelled_alike(table: Table, grid: Grid, all_tables: Sequence[Table]) -> Ta
     return replace(table, columns={**table.columns, **dict.fromkeys(labels, "labels")})
 
 
-def _without_ids(table: Table) -> Table:
+def _without_ids(table: SheetLayout) -> SheetLayout:
     """Each sheet may number its rows from 1."""
     columns = {name: KEPT if role == "id" else role for name, role in table.columns.items()}
     return replace(table, columns=columns)

@@ -8,10 +8,10 @@ from itertools import pairwise
 from lexidb.lexicon.names import name_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.blocks import Block, is_label_row, split_blocks
-from lexidb.readers.layout.columns import Columns, label_role
-from lexidb.readers.layout.contents import LABELS, NAMES, Line, Shape, shape, spread
+from lexidb.readers.layout.columns import WideColumns, label_role
+from lexidb.readers.layout.contents import LABELS, NAMES, CellKind, Line, shape, spread
 from lexidb.readers.layout.groups import (
     Fields,
     field_roles,
@@ -24,8 +24,8 @@ from lexidb.readers.layout.header_rows import HEADER_WITHIN, Header, HeaderRows,
 from lexidb.readers.layout.headers import WORD_ROLES, column_keys, usual_role
 from lexidb.readers.layout.judgements import count_classes, find_sets
 from lexidb.readers.layout.likeness import by_meaning, labels_fit
-from lexidb.readers.layout.model import HEADING_ROLE, Rows, Table
-from lexidb.readers.layout.named_columns import Asked
+from lexidb.readers.layout.model import HEADING_ROLE, Rows, SheetLayout
+from lexidb.readers.layout.named_columns import NamedColumns
 from lexidb.readers.layout.weighing import CERTAIN, SAMPLED, Candidate, Slot, weigh_meanings
 
 _KINDS: tuple[Rows, Rows] = ("meanings", "languages")
@@ -39,7 +39,7 @@ _VOUCHED = 6
 """Above this prior, a header or an option has named the column of headings."""
 
 
-def propose(grid: Grid, asked: Asked) -> Iterator[Candidate]:
+def propose(grid: Worksheet, asked: NamedColumns) -> Iterator[Candidate]:
     deep = deep_rows(grid.rows)
     columns = [Line(cells) for cells in zip(*(row.cells for row in deep), strict=True)]
     if grouped := list(_with_fields(grid, columns, asked)):
@@ -56,7 +56,9 @@ def propose(grid: Grid, asked: Asked) -> Iterator[Candidate]:
             yield candidate
 
 
-def _of_kind(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> Iterator[Candidate]:
+def _of_kind(
+    grid: Worksheet, columns: Sequence[Line], kind: Rows, asked: NamedColumns
+) -> Iterator[Candidate]:
     priors = _headings(grid, columns, kind, asked)
     finders = {heading: HeaderRows(grid.rows, columns, kind, heading) for heading in priors}
     headers = {heading: finder.find(asked.is_wide) for heading, finder in finders.items()}
@@ -72,7 +74,9 @@ def _of_kind(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> I
     for heading, prior in priors.items():
         for header in headers[heading]:
             body = grid.rows[header.at + header.subheaders + 1 :]
-            table = Table(grid.name, kind, grid.rows[header.at].line, {}, 0, header.subheaders)
+            table = SheetLayout(
+                grid.name, kind, grid.rows[header.at].line, {}, 0, header.subheaders
+            )
             table = replace(table, skip=tuple(finders[heading].footers(body)))
             proposal = _Proposal(grid, table, header, heading, asked)
             if proposal.is_possible():
@@ -80,7 +84,9 @@ def _of_kind(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> I
                     yield replace(candidate, is_usual=prior > _VOUCHED or asked.is_wide)
 
 
-def _with_fields(grid: Grid, columns: Sequence[Line], asked: Asked) -> Iterator[Candidate]:
+def _with_fields(
+    grid: Worksheet, columns: Sequence[Line], asked: NamedColumns
+) -> Iterator[Candidate]:
     """Where each language has several columns, their headers show where the table starts."""
     if (header := find_header(grid.rows[: min(HEADER_WITHIN, len(grid.rows) // 2 + 1)])) is None:
         return
@@ -94,7 +100,11 @@ def _with_fields(grid: Grid, columns: Sequence[Line], asked: Asked) -> Iterator[
 
 
 def _of_fields(
-    grid: Grid, columns: Sequence[Line], header: Header, roles: Mapping[int, str], asked: Asked
+    grid: Worksheet,
+    columns: Sequence[Line],
+    header: Header,
+    roles: Mapping[int, str],
+    asked: NamedColumns,
 ) -> Iterator[Candidate]:
     others = [Line([]) if i in roles else line for i, line in enumerate(columns)]
     glosses = [i for i, role in sorted(roles.items()) if role == "gloss"]
@@ -120,14 +130,14 @@ def _of_fields(
             last = finder.last_below(header.at + header.subheaders)
             skip = tuple(finder.footers(grid.rows[last + 1 :]))
             line, count = grid.rows[header.at].line, last - header.at
-            table = Table(grid.name, kind, line, {}, 0, count, skip, fields=True)
+            table = SheetLayout(grid.name, kind, line, {}, 0, count, skip, fields=True)
             proposal = _Proposal(grid, table, Header(header.at, count), heading, asked)
             if is_sure or proposal.is_possible():
                 for candidate in proposal.candidates(prior + _VOUCHED * is_sure):
                     yield replace(candidate, is_usual=prior > _VOUCHED or asked.is_wide)
 
 
-def complete(grid: Grid, table: Table, at: int, asked: Asked) -> list[Candidate]:
+def complete(grid: Worksheet, table: SheetLayout, at: int, asked: NamedColumns) -> list[Candidate]:
     """A layout that is given, with roles for the columns that it does not know."""
     if (heading := table.heading(grid.rows[at].cells)) is None:
         return []
@@ -136,7 +146,7 @@ def complete(grid: Grid, table: Table, at: int, asked: Asked) -> list[Candidate]
     )
 
 
-def with_sets(grid: Grid, table: Table) -> Table:
+def with_sets(grid: Worksheet, table: SheetLayout) -> SheetLayout:
     """A layout that has no labels, with its rows as cognate sets if the content shows that."""
     at = next(i for i, row in enumerate(grid.rows) if row.line == table.header)
     header = grid.rows[at].cells
@@ -151,7 +161,9 @@ def with_sets(grid: Grid, table: Table) -> Table:
     return replace(table, columns={**table.columns, column_keys(header)[labels]: "row labels"})
 
 
-def _headings(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> dict[int, float]:
+def _headings(
+    grid: Worksheet, columns: Sequence[Line], kind: Rows, asked: NamedColumns
+) -> dict[int, float]:
     """The columns that may say what each row is, each with its prior."""
     if HEADING_ROLE[kind] in asked.columns:
         return {asked.columns[HEADING_ROLE[kind]]: 30}
@@ -181,7 +193,7 @@ def _headings(grid: Grid, columns: Sequence[Line], kind: Rows, asked: Asked) -> 
 
 class _Proposal:
     def __init__(
-        self, grid: Grid, table: Table, header: Header, heading: int, asked: Asked
+        self, grid: Worksheet, table: SheetLayout, header: Header, heading: int, asked: NamedColumns
     ) -> None:
         self._table, self._header, self._heading, self._asked = table, header, heading, asked
         blocks = split_blocks(grid.rows, header.at, header.subheaders, heading)
@@ -228,7 +240,7 @@ class _Proposal:
             # It is in doubt on grounds that the weighing knows nothing of.
             yield replace(variant, prior=prior + likeliest.weight - variant.weight - 1)
 
-    def _custom(self, columns: Columns) -> float:
+    def _custom(self, columns: WideColumns) -> float:
         """Headings come before the words, and after nothing but numbers, codes and other names."""
         names = columns.lines[self._heading]
         if self._table.rows == "languages" and names.filled > 100 and names.share(*NAMES) < 0.2:
@@ -242,7 +254,9 @@ class _Proposal:
             return -6 * any(
                 x.share(*LABELS) > 0.8 and "labels" in columns.roles.values() for x in after
             )
-        passed = [i for i in before if columns.lines[i].share(Shape.LOWER, Shape.PHONETIC) > 0.5]
+        passed = [
+            i for i in before if columns.lines[i].share(CellKind.LOWER, CellKind.PHONETIC) > 0.5
+        ]
         is_wordy = self._table.rows == "languages" and any(
             columns.lines[i].length > 4 for i in passed
         )
@@ -278,11 +292,11 @@ class _Proposal:
     def _names(self, block: Block) -> list[str]:
         return with_names(block.names(self._table.names), self._fields(block))
 
-    def _columns_of(self, block: Block) -> Columns:
+    def _columns_of(self, block: Block) -> WideColumns:
         known = {i: role for i, role in enumerate(self._table.roles(block.header.cells)) if role}
         known |= {i: "row labels" if x == "cognates" else x for i, x in self._asked.roles().items()}
         names, fields = self._names(block), self._fields(block)
-        return Columns(block, names, self._table.rows, self._heading, known, fields)
+        return WideColumns(block, names, self._table.rows, self._heading, known, fields)
 
     def _prove_labels(self) -> None:
         samples: dict[tuple[int, str], list[tuple[str, str, str]]] = defaultdict(list)

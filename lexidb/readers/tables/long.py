@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from lexidb.errors import option
+from lexidb.errors import BadFile, NeedsOption, option
 from lexidb.lexicon.columns import Flags, Objects, objects
 from lexidb.lexicon.names import header_key
 from lexidb.lexicon.records import Language, Meaning, Note
@@ -19,17 +19,17 @@ from lexidb.readers.entries.draft import Draft
 from lexidb.readers.entries.sets import LabelColumn
 from lexidb.readers.entry import Entries, cells_by_header, each, either, filled, places
 from lexidb.readers.faults import Fault
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.blocks import repeats
 from lexidb.readers.layout.filled_down import filled_down, title_column, titles
 from lexidb.readers.layout.headers import ROLES, WORD_ROLES, distinct, usual_role
-from lexidb.readers.layout.model import IGNORE, SHEET, TITLES, Table
+from lexidb.readers.layout.model import IGNORE, SHEET, TITLES, SheetLayout
 from lexidb.readers.tables import unused
 
 _GLOBAL_LABELS = ("cogid", "cognatesetid", "cogids", "partialids")
 
 
-def read(draft: Draft, grid: Grid, table: Table) -> Entries:
+def read(draft: Draft, grid: Worksheet, table: SheetLayout) -> Entries:
     at = next((i for i, row in enumerate(grid.rows) if row.line == table.header), None)
     header = [""] * grid.width if at is None else list(map(clean, grid.rows[at].cells))
     by_column = table.roles(header)
@@ -67,7 +67,7 @@ def read(draft: Draft, grid: Grid, table: Table) -> Entries:
     return entries
 
 
-def _rows_of_words(draft: Draft, grid: Grid, table: Table, at: int | None) -> list[Row]:
+def _rows_of_words(draft: Draft, grid: Worksheet, table: SheetLayout, at: int | None) -> list[Row]:
     """Of the other rows, each is noted or is a fault."""
     named = titles(grid.rows) if TITLES in table.columns else {}
     first = 0 if at is None else at + 1 + table.subheaders
@@ -107,8 +107,8 @@ def _folded(cell: str) -> str:
 
 def _names(
     draft: Draft,
-    grid: Grid,
-    table: Table,
+    grid: Worksheet,
+    table: SheetLayout,
     rows: list[Row],
     role: str,
     cells: Objects,
@@ -168,8 +168,8 @@ def _placed(draft: Draft, entries: Entries, rows: list[Row]) -> Flags:
             draft.notes.append(Note(row.line, "missing", "Skipped: no word.", row.text()))
         else:
             lacking = f"meaning (see {option('no_meanings')})" if has_language else "language"
-            message = f"the word has no {lacking}"
-            draft.faults.append(Fault(row.line, message, has_language, row.text()))
+            message, error = f"the word has no {lacking}", NeedsOption if has_language else BadFile
+            draft.faults.append(Fault(row.line, message, error, row.text()))
     return placed
 
 

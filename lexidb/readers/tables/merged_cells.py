@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from xml.etree.ElementTree import iterparse
 
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.source import Source
 
 Area = tuple[tuple[int, int], tuple[int, int]]
@@ -13,7 +13,7 @@ Area = tuple[tuple[int, int], tuple[int, int]]
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def fill_merged(texts: list[list[str]], areas: Iterable[Area], grid: Grid) -> None:
+def fill_merged(texts: list[list[str]], areas: Iterable[Area], grid: Worksheet) -> None:
     """A cell stands in each of its rows. What it means in several columns depends on the layout,
     since it may be a title or a word, so that is only recorded.
     """

@@ -7,7 +7,7 @@ from lexidb.lexicon.names import listed
 from lexidb.lexicon.records import UNUSED, Note
 from lexidb.readers.delimited import Row
 from lexidb.readers.entry import Entries
-from lexidb.readers.grid import Grid, letter
+from lexidb.readers.grid import Worksheet, letter
 from lexidb.readers.layout import judgements
 from lexidb.readers.layout.blocks import Block
 from lexidb.readers.layout.contents import LABELS, Line, spread
@@ -78,7 +78,7 @@ def in_rows(rows: Sequence[Row]) -> Iterator[Note]:
         yield Note(rows[0].line, UNUSED, f"{message} If sets are meant, {BY_LAYOUT}")
 
 
-def in_other_sheets(grids: Sequence[Grid]) -> Iterator[Note]:
+def in_other_sheets(grids: Sequence[Worksheet]) -> Iterator[Note]:
     for grid in grids:
         cells = Line([cell for row in spread(grid.rows, 60) for cell in spread(row.cells, 30)])
         is_table = len(grid.rows) > 4 and grid.width > 3

@@ -11,11 +11,11 @@ from lexidb.readers.entries.draft import Draft
 from lexidb.readers.entries.sets import LabelColumn
 from lexidb.readers.entry import Entries, Entry
 from lexidb.readers.faults import Fault
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.blocks import Block, split_blocks
 from lexidb.readers.layout.groups import field_row, find_fields, with_names
 from lexidb.readers.layout.headers import distinct, labelled_language
-from lexidb.readers.layout.model import HEADING_ROLE, KEPT, Table
+from lexidb.readers.layout.model import HEADING_ROLE, KEPT, SheetLayout
 from lexidb.readers.tables import unused
 from lexidb.readers.tables.namesakes import Heading, tell_apart, with_other_names
 from lexidb.readers.tables.wide_columns import WordColumn, word_columns
@@ -25,12 +25,14 @@ from lexidb.readers.tables.wide_rows import SortedRows
 _CODES = {"glottocode": "glottocode", "concepticon": "concepticonid"}
 
 
-def read(draft: Draft, grid: Grid, table: Table, label_sheet: Grid | None) -> Entries:
+def read(
+    draft: Draft, grid: Worksheet, table: SheetLayout, label_sheet: Worksheet | None
+) -> Entries:
     at = next(i for i, row in enumerate(grid.rows) if row.line == table.header)
     heading = table.heading(grid.rows[at].cells)
     assert heading is not None
     blocks = _joined(draft, split_blocks(grid.rows, at, table.subheaders, heading))
-    parts = [_Part(draft, grid, table, block, heading) for block in blocks]
+    parts = [_BlockReader(draft, grid, table, block, heading) for block in blocks]
     if not (table.sets and table.rows == "languages"):
         _tell_columns_apart(draft, table, parts)
     entries = [entry for part in parts for entry in part.read()]
@@ -69,9 +71,9 @@ def _joined(draft: Draft, blocks: Sequence[Block]) -> list[Block]:
     return joined
 
 
-def _tell_columns_apart(draft: Draft, table: Table, parts: Sequence["_Part"]) -> None:
+def _tell_columns_apart(draft: Draft, table: SheetLayout, parts: Sequence["_BlockReader"]) -> None:
     """Columns are rivals for a name only where they have words for the same rows."""
-    groups: list[list[_Part]] = []
+    groups: list[list[_BlockReader]] = []
     for part in parts:
         same = (g for g in groups if 2 * len(part.headings & g[0].headings) > len(part.headings))
         if group := next(same, None):
@@ -108,10 +110,12 @@ def _varying(rows: Sequence[tuple[Row, str, dict[str, str]]]) -> list[str]:
     return [header for header in found if header not in _CODES]
 
 
-class _Part:
+class _BlockReader:
     """One block of the sheet."""
 
-    def __init__(self, draft: Draft, grid: Grid, table: Table, block: Block, heading: int) -> None:
+    def __init__(
+        self, draft: Draft, grid: Worksheet, table: SheetLayout, block: Block, heading: int
+    ) -> None:
         self._draft, self._table, self._heading = draft, table, heading
         fields = find_fields(block) if table.fields else {}
         self.block, self.names = block, with_names(block.names(table.names), fields)

@@ -8,17 +8,17 @@ from lexidb.readers import labels
 from lexidb.readers.cells import is_missing
 from lexidb.readers.delimited import Row
 from lexidb.readers.entry import Entry
-from lexidb.readers.grid import Grid
+from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.judgements import classes_in
 from lexidb.readers.layout.label_sheet import label_cells, slot_key
-from lexidb.readers.layout.model import Table
+from lexidb.readers.layout.model import SheetLayout
 from lexidb.readers.tables.wide_columns import WordColumn
 
 
 class CellLabels:
     """For one block of the sheet."""
 
-    def __init__(self, table: Table, label_rows: Mapping[int, Row], columns: int) -> None:
+    def __init__(self, table: SheetLayout, label_rows: Mapping[int, Row], columns: int) -> None:
         self._table, self._label_rows, self._columns = table, label_rows, columns
         self._numbers: dict[tuple[str, int], int] = {}
         self._counts: Counter[str] = Counter()
@@ -53,7 +53,7 @@ class CellLabels:
         return str(self._numbers[key])
 
 
-def take_labels(entries: Sequence[Entry], grid: Grid) -> None:
+def take_labels(entries: Sequence[Entry], grid: Worksheet) -> None:
     """From a sheet of labels. An entry's row begins with its language and meaning as typed."""
     cells = label_cells(grid, {e.row[0] for e in entries}, {e.row[1] for e in entries})
     slots: dict[tuple[str, str], dict[int, list[Entry]]] = {}
