@@ -16,6 +16,7 @@ PARTS = (
     "report",
     "mixtures",
     "many_families",
+    "commands",
     "start_up",
     "kernels",
     "scale",

@@ -15,7 +15,7 @@ from lexidb.cli.common import print_table
 ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("LEXIDB_DATA", ROOT.parent / "shared" / "data")).absolute()
 ABVD = DATA / "scale/abvd.tsv"
-RELEASE = "bd4124c"
+RELEASE = "c48e7f8"
 
 
 class Cost(NamedTuple):
@@ -45,7 +45,7 @@ def python(*arguments: object, folder: Path = ROOT, **variables: str) -> Cost:
 
 
 def release(folder: Path) -> Path:
-    """Release 0.1.0, taken from the repository's history into a folder."""
+    """Release 0.2.0, taken from the repository's history into a folder."""
     (source := folder / "release").mkdir()
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
     subprocess.run(["tar", "-x"], cwd=source, input=archive.stdout, check=True)

@@ -10,15 +10,19 @@ from lexidb.db import tables as t
 from lexidb.db.engine import reserve
 from lexidb.lexicon.lines import MergedFile
 
+_LEVEL = 3
+"""Twice as quick as zlib's usual level, and a tenth larger."""
+
 
 def add_export(connection: Connection, dataset_id: int, origin: str, cells: Any) -> int:
     """Gives the record's ID. An export that equals an earlier one shares its record."""
-    for key, (_, known) in exports_of(connection, dataset_id, origin).items():
-        if known == cells:
-            return key
+    row: dict[str, Any] = {"dataset_id": dataset_id, "origin": origin}
+    text = _text(cells)
+    for key, known in connection.execute(select(*t.export.c["id", "cells"]).filter_by(**row)):
+        if zlib.decompress(known) == text:
+            return int(key)
     key = reserve(connection, "export")
-    row = {"id": key, "dataset_id": dataset_id, "origin": origin, "cells": _packed(cells)}
-    connection.execute(t.export.insert().values(row))
+    connection.execute(t.export.insert().values(id=key, cells=zlib.compress(text, _LEVEL), **row))
     return key
 
 
@@ -68,8 +72,12 @@ def deleted_runs(connection: Connection, dataset_id: int, **only: int) -> dict[i
     return {row.id: _unpacked(row.sets) for row in connection.execute(query.order_by("id"))}
 
 
+def _text(data: Any) -> bytes:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
+
+
 def _packed(data: Any) -> bytes:
-    return zlib.compress(json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode())
+    return zlib.compress(_text(data), _LEVEL)
 
 
 def _unpacked(blob: bytes) -> Any:

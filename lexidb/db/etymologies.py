@@ -39,12 +39,13 @@ def run_morphemes(connection: Connection, run_id: int) -> dict[int, list[RunMorp
 def aligned_morphemes(connection: Connection, run_id: int) -> list[tuple[int, int, str]]:
     """The word's ID, the morpheme's position in it, and its row."""
     query = select(*t.aligned_morpheme.c["word_id", "position", "alignment"])
-    return [(a, b, c) for a, b, c in connection.execute(query.filter_by(run_id=run_id))]
+    return [(a, b, c) for a, b, c in connection.execute(query.filter_by(run_id=run_id)).all()]
 
 
-def run_loans(connection: Connection, run_id: int) -> dict[int, RunLoan]:
-    """By the word's ID, ascending. It is empty if the run sought none."""
+def run_loans(connection: Connection, run_id: int, least: float = 0) -> dict[int, RunLoan]:
+    """By ID, the words of at least some probability. It is empty if the run sought none."""
     query = select(*t.run_loan.c[RunLoan._fields]).filter_by(run_id=run_id).order_by("word_id")
+    query = query.where(t.run_loan.c.probability >= least)
     return {row[0]: RunLoan(*row) for row in connection.execute(query).all()}
 
 

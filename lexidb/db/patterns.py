@@ -39,12 +39,16 @@ class RunPrediction(NamedTuple):
     attested_word_id: int | None
 
 
-def run_patterns(connection: Connection, run_id: int) -> PatternRows:
+def run_patterns(connection: Connection, run_id: int, reflexes: bool = True) -> PatternRows:
+    """Without `reflexes` it has no exceptions either."""
+    skipped = () if reflexes else (t.run_reflex, t.run_exception)
     queries = (
-        select(*table.c[1:]).filter_by(run_id=run_id).order_by(*table.primary_key)
+        select(*table.c[1:])
+        .filter_by(run_id=0 if table in skipped else run_id)
+        .order_by(*table.primary_key)
         for table in _TABLES
     )
-    return PatternRows._make(list(map(tuple, connection.execute(query))) for query in queries)
+    return PatternRows._make(list(map(tuple, connection.execute(query).all())) for query in queries)
 
 
 def run_predictions(connection: Connection, run_id: int) -> list[RunPrediction]:

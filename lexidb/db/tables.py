@@ -392,6 +392,14 @@ tree_node = _of_a_run(
     _required("by_likelihood", Integer),  # and how many of those are by likelihood.
 )
 
+curve_point = _of_a_run(
+    "curve_point",  # Of its precision-recall curve, once a report has shown that.
+    _key("position"),
+    _required("recall", Double),
+    _required("precision", Double),
+    _required("score", Double),
+)
+
 run_morpheme = _of_a_run(
     "run_morpheme",
     _key("word_id"),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,12 @@ from lexidb.sounds.morphemes import marked
 from lexidb.writers import labels
 from lexidb.writers.publication import Loan, Publication, RunEvidence
 
+LOANS = {
+    "keep": "stay in the sets that they have, so that -7 is apart from 7",
+    "missing": "count as missing",
+    "merge": "count as cognate with the set that their label names",
+}
+
 
 def of_judgements(revision: Revision, dataset: Lexicon) -> Publication:
     judgements = f", with the judgements {revision.gold.name!r}" if revision.gold else ""
@@ -47,8 +54,13 @@ class RunSets(NamedTuple):
 
 
 def load_run_sets(
-    connection: Connection, run: StoredRun, morphemes: bool = True, patterns: bool = True
+    connection: Connection,
+    run: StoredRun,
+    morphemes: bool = True,
+    patterns: bool = True,
+    reflexes: bool = True,
 ) -> RunSets:
+    """Its morphemes, its patterns or just their reflexes may be left out."""
     found = RunSets(
         run.id,
         run.settings.notation,
@@ -56,15 +68,18 @@ def load_run_sets(
         run_words(connection, run.id),
         list(run_morphemes(connection, run.id).values()) if morphemes else [],
         aligned_morphemes(connection, run.id) if morphemes else [],
-        run_loans(connection, run.id),
+        run_loans(connection, run.id, TAKEN),
     )
-    return found._replace(patterns=run_patterns(connection, run.id)) if patterns else found
+    return (
+        found._replace(patterns=run_patterns(connection, run.id, reflexes)) if patterns else found
+    )
 
 
 def of_run(dataset: Lexicon, run: RunSets) -> Publication:
     """The words that the run saw. If it made no sets, they are all unjudged."""
-    gold = dataset.subset(np.isin(dataset.words.id, list(run.words))).without_empty_sets()
-    gold = replace(gold, notation=run.notation)
+    gold = replace(dataset, notation=run.notation)
+    if len(run.words) < len(dataset):
+        gold = gold.subset(np.isin(dataset.words.id, list(run.words))).without_empty_sets()
     placed, parts = list(run.words.values()), [row for own in run.morphemes for row in own]
     sets, members = _sets(gold, [(x.word_id, 0, x.set_id, x.label) for x in placed], gold.sets)
     words = replace(gold.words, judged=np.full(len(gold), len(sets) > 0))
@@ -83,7 +98,8 @@ def of_run(dataset: Lexicon, run: RunSets) -> Publication:
         gold,
         run.method,
         has_morphemes,
-        described_patterns(dataset, run.patterns),
+        any(sites > 1 for _, sites, _, _ in run.patterns.patterns),
+        described_patterns(dataset, run.patterns) if run.patterns.reflexes else (),
     )
 
 
@@ -93,13 +109,14 @@ def _evidence(dataset: Lexicon, gold: Lexicon, run: RunSets) -> RunEvidence:
         if len(rows) > 1:
             divided = [tuple(row.segments.split(" ")) for row in rows]
             segments[position] = marked(segments[position], divided)
-    aligned = {(key, position): row for key, position, row in run.morpheme_rows}
+    aligned = {(key, position): text for key, position, text in run.morpheme_rows}
+    row = cache(AlignedRow.stored)
     sites = defaultdict[int | None, dict[int, int]](dict)
     for set_id, position, pattern, _, _ in run.patterns.sites:
         sites[set_id][position] = pattern
     return RunEvidence.of(
-        alignments=[AlignedRow.stored(word.alignment, word.set_aside) for word in placed],
-        morpheme_rows=[[aligned.get(row[:2]) for row in own] for own in run.morphemes]
+        alignments=[row(word.alignment, word.set_aside) for word in placed],
+        morpheme_rows=[[aligned.get(part[:2]) for part in own] for own in run.morphemes]
         or [[]] * len(placed),
         confidence=[word.confidence for word in placed],
         given=[word.given for word in placed],

@@ -1,12 +1,12 @@
 """The cells of an export, and the compact record of them that the database keeps.
 
 Most columns only repeat a field of the stored words. For those, the record names the field, and
-holds just the cells that differ from it. So it needs the revision, but neither a run nor a writer.
+holds just the cells that differ from it, with 0 for the others, or none at all if none differs. So
+it needs the revision, but neither a run nor a writer.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,16 +80,19 @@ _COLUMN = "column "
 def as_record(cells: ExportCells, dataset: Lexicon) -> dict[str, Any]:
     words = _rows(dataset, dataset.words.position(cells.word_ids))
     order = _by_meaning(words)
-    headers = dict.fromkeys(chain.from_iterable(words.words.extra[order]))
+    headers = words.words.extra_columns
     fields = [*_FIELDS, *(_COLUMN + header for header in headers)]
     few = order[:: max(1, len(words) // _SAMPLE)]
-    samples = {name: _field(name, _rows(words, few)) for name in fields}
-    columns = []
+    sample = _rows(words, few)
+    samples, columns = {name: _field(name, sample) for name in fields}, []
     for header, column in cells.words.columns.items():
-        own = objects(column)
-        name = max(fields, key=lambda name: np.count_nonzero(own[few] == samples[name]))
-        own[own == _field(name, words)] = 0
-        columns.append([header, name, own[order].tolist()])
+        shown = [column[at] for at in few.tolist()]
+        name = max(fields, key=lambda name: sum(map(str.__eq__, shown, samples[name])))
+        differing = []
+        if column != (usual := _field(name, words)):
+            own = objects(column)
+            differing = np.where(own == objects(usual), 0, own)[order].tolist()
+        columns.append([header, name, differing])
     return {
         "word_ids": np.diff(cells.word_ids, prepend=0).tolist(),
         "table": cells.words.name,
@@ -105,14 +108,18 @@ def from_record(record: Mapping[str, Any], dataset: Lexicon) -> ExportCells:
     words = _rows(dataset, dataset.words.position(word_ids))
     place, columns = np.argsort(_by_meaning(words)), {}
     for header, name, cells in record["columns"]:
-        own = objects(cells)[place]
-        columns[header] = np.where(own == 0, _field(name, words), own).tolist()
+        columns[header] = usual = list(_field(name, words))
+        if cells:
+            own = objects(cells)[place]
+            columns[header] = np.where(own == 0, objects(usual), own).tolist()
     details = {kind: CellTable(*table) for kind, table in record["details"].items()}
     table = CellTable(record["table"], columns)
     return ExportCells(table, details, record["fixed"], record["is_cldf"], word_ids.tolist())
 
 
 def _rows(lexicon: Lexicon, rows: Indices) -> Lexicon:
+    if np.array_equal(rows, np.arange(len(lexicon))):
+        return lexicon
     return Lexicon(lexicon.notation, lexicon.languages, lexicon.meanings, lexicon.words[rows])
 
 
@@ -122,8 +129,7 @@ def _by_meaning(words: Lexicon) -> Indices:
     return np.argsort(rank, kind="stable")
 
 
-def _field(name: str, words: Lexicon) -> Objects:
+def _field(name: str, words: Lexicon) -> list[str]:
     if name in _FIELDS:
-        return objects(_FIELDS[name](words))
-    header = name.removeprefix(_COLUMN)
-    return objects([own.get(header, "") for own in words.words.extra.tolist()])
+        return list(_FIELDS[name](words))
+    return words.words.extra_columns.get(name.removeprefix(_COLUMN)) or [""] * len(words)

@@ -1,6 +1,7 @@
 """The tables of a lexicon. They refer to each other's rows by ID, and 0 stands for none."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeVar
@@ -10,6 +11,15 @@ from lexidb.lexicon.records import Language, Meaning, Notation
 
 GLOBAL = 0
 """In place of a meaning, for a label that holds across meanings."""
+
+
+def extra_columns(rows: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+    """By header, in the order in which the rows first have them."""
+    columns = defaultdict[str, list[str]](lambda: [""] * len(rows))
+    for at, row in enumerate(rows):
+        for header, cell in row.items():
+            columns[header][at] = cell
+    return dict(columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +80,10 @@ class WordTable(KeyedTable):
     """A judged word that is in no pair has no cognate. Of any other, nothing is known."""
     proposed_by: Indices
     """The run whose sets were accepted for it."""
+
+    @cached_property
+    def extra_columns(self) -> dict[str, list[str]]:
+        return extra_columns(self.extra.tolist())
 
     def written(self, notation: Notation) -> Objects:
         """Each word's transcription in a notation or, if it lacks that, in its other."""

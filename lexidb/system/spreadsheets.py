@@ -1,9 +1,11 @@
 """The guard that keeps a spreadsheet from taking a word such as =ni or -ku for a formula."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 _RISKY = re.compile(r"'*[=+\-@]")
+_RISKY_LINE = re.compile(f"\n{_RISKY.pattern}")
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?")
 
 
@@ -22,6 +24,11 @@ def is_same_cell(a: str, b: str) -> bool:
 def guarded(cell: str) -> str:
     """With an apostrophe before it, if need be. So has a cell that would seem to be guarded."""
     return f"'{cell}" if _RISKY.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def may_need_guards(cells: Iterable[str]) -> bool:
+    """A quick look at a whole column, most of which have no such cell."""
+    return _RISKY_LINE.search("\n" + "\n".join(cells)) is not None
 
 
 def unguarded(cell: str) -> str:

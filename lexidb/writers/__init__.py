@@ -17,6 +17,7 @@ class Format(NamedTuple):
     """Otherwise it holds only what follows from the cognate sets."""
     compares: bool = False
     """It shows sets and patterns for people to read, and marks the loans itself."""
+    lists_patterns: bool = False
     roots: bool = False
     """It takes an outgroup."""
 
@@ -37,7 +38,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "tsv": Format("tsv", holds_words=True),
-    "cldf": Format("cldf", holds_words=True),
+    "cldf": Format("cldf", holds_words=True, lists_patterns=True),
     "xlsx": Format("xlsx", holds_words=True),
     "nexus": Format("nexus", holds_words=False),
     "nexus-beast": Format("beast", holds_words=False),

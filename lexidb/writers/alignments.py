@@ -5,9 +5,9 @@ and takes each piece as a row of that morpheme's set. Either way, columns in rou
 no entry among the patterns.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class Alignments:
     def word_patterns(self) -> list[str]:
         """For each column, its pattern, or 0; or + where it has boundaries."""
         cells, evidence = [""] * self._size, self._evidence
-        for rows in self._sets if self._publication.patterns else ():
+        for rows in self._sets if self._publication.has_patterns else ():
             assert evidence
             found, position, aside = [], 0, self.words[rows[0]].aside
             for at, column in enumerate(
@@ -63,8 +63,9 @@ class Alignments:
         """Each morpheme's row in its own set. Empty if these are just the rows of the words."""
         if not ((evidence := self._evidence) and self._aligns_morphemes):
             return []
+        parse = cache(AlignedRow.parse)
         return [
-            [AlignedRow.parse(text) if text else whole for text in own]
+            [parse(text) if text else whole for text in own]
             for own, whole in zip(evidence.morpheme_rows, evidence.alignments, strict=True)
         ]
 
@@ -72,23 +73,29 @@ class Alignments:
         """A column has the pattern that most of its sounds have in the rows of their words."""
         evidence, rows = self._evidence, self.morphemes
         found = [[""] * len(own) for own in rows]
-        if not (evidence and rows and self._publication.patterns):
+        if not (evidence and rows and self._publication.has_patterns):
             return found
-        votes = defaultdict[tuple[int, int], Counter[int]](Counter)
-        sets = self._publication.morpheme_sets.cognate_sets()
-        number = {(m.word, m.morpheme): i for i, own in enumerate(sets) for m in own.members}
-        for word, own in enumerate(rows):
-            sites = (at for at, x in enumerate(evidence.alignments[word].cells, 1) if x != GAP)
-            for place, row in enumerate(own, 1):
-                for column in (at for at, cell in enumerate(row.cells) if cell != GAP):
-                    if pattern := evidence.patterns[word].get(next(sites)):
-                        votes[number[word, place], column][pattern] += 1
-        for key, members in enumerate(one.members for one in sets):
-            row = rows[members[0].word][members[0].morpheme - 1]
-            columns = (votes[key, at] for at in range(len(row.cells)) if at not in row.aside)
-            text = " ".join(str(min(x, key=lambda p: (-x[p], p), default=0)) for x in columns)
-            for member in members:
-                found[member.word][member.morpheme - 1] = text
+        sets = self._publication.morpheme_sets
+        columns = sets.member_sets, sets.member_words, sets.members.morpheme - 1
+        members = list(zip(*(column.tolist() for column in columns), strict=True))
+        number, votes = {(word, at): key for key, word, at in members}, list[tuple[int, int, int]]()
+        for word, (own, patterns) in enumerate(zip(rows, evidence.patterns, strict=True)):
+            cells = evidence.alignments[word].cells if patterns else ()
+            sites = iter([patterns.get(at) for at, x in enumerate(cells, 1) if x != GAP])
+            votes += [
+                (number[word, place], column, pattern)
+                for place, row in enumerate(own if patterns else ())
+                for column, cell in enumerate(row.cells)
+                if cell != GAP and (pattern := next(sites))
+            ]
+        ranked = sorted(Counter(votes).items(), key=lambda item: (item[1], -item[0][2]))
+        chosen, texts = {(key, at): str(own) for (key, at, own), _ in ranked}, dict[int, str]()
+        for key, word, place in members:
+            if key not in texts:
+                cells, aside = rows[word][place]
+                shown = (at for at in range(len(cells)) if at not in aside)
+                texts[key] = " ".join([chosen.get((key, at), "0") for at in shown])
+            found[word][place] = texts[key]
         return found
 
     @cached_property

@@ -5,7 +5,8 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from functools import cache, partial
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,11 @@ from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.records import BOUNDARIES
 from lexidb.lexicon.rows import Member
-from lexidb.lexicon.tables import NameTable, SetTable
-from lexidb.system.spreadsheets import looks_like_formula
+from lexidb.lexicon.tables import NameTable, SetTable, extra_columns
+from lexidb.system.spreadsheets import looks_like_formula, may_need_guards
 from lexidb.writers import columns, labels
 from lexidb.writers.alignments import Alignments
-from lexidb.writers.columns import extra_columns, filled, joined
+from lexidb.writers.columns import filled, joined
 from lexidb.writers.names import Distinct, slug
 from lexidb.writers.publication import Publication, lost_links, write_lines
 
@@ -102,17 +103,23 @@ def tables(publication: Publication) -> Tables:
 def write(publication: Publication, path: Path, files: Tables) -> list[str]:
     tables = {component: files[name] for component, name in _FILES.items() if name in files}
     path.mkdir()
+    example = ""
     for component, table in tables.items():
+        formulas = [
+            next(filter(looks_like_formula, cells), "") if may_need_guards(cells) else ""
+            for cells in table.values()
+        ]
+        example = example or next(filter(None, formulas), "")
+        own = (
+            map(_guarded, x) if risk else x
+            for x, risk in zip(table.values(), formulas, strict=True)
+        )
         with (path / _FILES[component]).open("w", encoding="utf-8", newline="") as file:
-            rows = [list(table), *zip(*table.values(), strict=True)]
-            csv.writer(file).writerows(
-                [" " * looks_like_formula(x) + x for x in row] for row in rows
-            )
+            csv.writer(file).writerows(chain([map(_guarded, table)], zip(*own, strict=True)))
     metadata = json.dumps(_metadata(publication, tables), ensure_ascii=False, indent=2)
     write_lines(path / "Wordlist-metadata.json", [metadata])
     notes = lost_links(publication.lexicon) + columns.gold_notes(publication)
-    cells = (cell for table in tables.values() for column in table.values() for cell in column)
-    if example := next(filter(looks_like_formula, cells), None):
+    if example:
         notes.append(
             f"So that no spreadsheet takes them for formulas, cells such as {example} start with a "
             "space. The metadata tells readers of CLDF to trim it."
@@ -123,6 +130,10 @@ def write(publication: Publication, path: Path, files: Tables) -> list[str]:
             "cognatesets.csv."
         )
     return notes
+
+
+def _guarded(cell: str) -> str:
+    return f" {cell}" if looks_like_formula(cell) else cell
 
 
 def _ids(names: NameTable) -> dict[int, str]:
@@ -186,9 +197,13 @@ def _cognates(
         "Cognateset_ID": objects(set_ids)[own.set].tolist(),
         "Doubt": _booleans(own.doubtful),
     }
-    tokens, fewest = forms["Segments"], 1 if publication.has_morphemes else 2
+    tokens = forms["Segments"]
+    slices = cache(partial(_slices, fewest=1 if publication.has_morphemes else 2))
     optional = {
-        "Segment_Slice": [_slice(m, tokens[m.word], fewest) for m in members],
+        "Segment_Slice": [
+            m.segment_slice or (slices(tokens[m.word]).get(m.morpheme, "") if m.morpheme else "")
+            for m in members
+        ],
         "Morpheme_Index": [str(m.morpheme - 1) if m.morpheme else "" for m in members],
     }
     if publication.evidence:
@@ -240,14 +255,12 @@ def _patterns(publication: Publication, table: Columns) -> Columns:
     return {name: [row[i] for row in rows] for i, name in enumerate(header)}
 
 
-def _slice(member: Member, tokens: str, fewest: int) -> str:
-    """The member's own slice; or that of its morpheme, where boundaries mark at least so many."""
-    if member.segment_slice or not member.morpheme:
-        return member.segment_slice
+def _slices(tokens: str, fewest: int) -> dict[int, str]:
+    """Those of a word's morphemes, by their places, if boundaries mark at least so many."""
     segments = tokens.split()
     edges = [0, *(i for i, s in enumerate(segments, 1) if s in BOUNDARIES), len(segments) + 1]
     spans = [f"{a + 1}:{b - 1}" for a, b in pairwise(edges) if b - a > 1]
-    return spans[member.morpheme - 1] if len(spans) >= max(fewest, member.morpheme) else ""
+    return dict(enumerate(spans, 1)) if len(spans) >= fewest else {}
 
 
 def _metadata(publication: Publication, tables: Mapping[str, Columns]) -> dict[str, Any]:
@@ -280,7 +293,7 @@ def _table(component: str, table: Columns) -> dict[str, Any]:
 
 def _column(number: int, header: str, cells: Sequence[str]) -> dict[str, Any]:
     term, details = _DESCRIPTIONS.get(header, ("", {}))
-    if header in _SHAPES and not all(re.fullmatch(_SHAPES[header], c) for c in cells if c):
+    if header in _SHAPES and not all(re.fullmatch(_SHAPES[header], c) for c in set(cells) if c):
         term, details = "", {}
     plain = re.fullmatch(r"[A-Za-z0-9]\w*", header, re.ASCII)
     column = {"name": header} if plain else {"name": f"column.{number}", "titles": header}

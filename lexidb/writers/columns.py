@@ -1,7 +1,6 @@
 """The columns that every table of words has, whether TSV, xlsx or CLDF."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -20,8 +19,10 @@ from lexidb.writers.publication import Publication
 
 def row_ids(source_ids: Sequence[str], usable: Callable[[str], object]) -> list[str]:
     """Distinct IDs: the source's own where they will do, and otherwise unused numbers."""
+    if len(own := set(source_ids)) == len(source_ids) and all(map(usable, source_ids)):
+        return list(source_ids)
     last = max(map(int, filter(labels.is_integer, source_ids)), default=0)
-    own, taken, ids = set(source_ids), set(), []
+    taken, ids = set(), []
     for key in source_ids:
         if key not in taken and usable(key):
             taken.add(key)
@@ -99,7 +100,7 @@ def gold_notes(publication: Publication) -> list[str]:
 def source_columns(publication: Publication, tokens: Sequence[str]) -> Columns:
     """The source's other columns, and what it said of a word that form and tokens do not."""
     words = publication.lexicon.words
-    columns = extra_columns(words.extra.tolist())
+    columns = dict(words.extra_columns)
     unwritten: Columns = {"IPA": [], "VALUE": [], "SOURCE_TOKENS": []}
     own = words.form, words.raw, words.phonetic, _is_spelt(publication.lexicon)
     for form, raw, phonetic, is_spelt, written in zip(*own, tokens, strict=True):
@@ -130,7 +131,7 @@ def import_hints(publication: Publication, ids: list[str]) -> Columns:
 
 def loan_cells(words: WordTable) -> list[str]:
     """The source's own cell, unless it does not say that a loan is one."""
-    headers = {header for header in set().union(*words.extra) if header_key(header) == "loan"}
+    headers = {header for header in words.extra_columns if header_key(header) == "loan"}
     cells = (
         next((cell for header, cell in row.items() if header in headers), "") if headers else ""
         for row in words.extra
@@ -146,11 +147,6 @@ def _is_spelt(lexicon: Lexicon) -> Flags:
     if lexicon.notation == "spelling":
         return lexicon.words.spelling.astype(np.bool_)
     return ~lexicon.words.phonetic.astype(np.bool_)
-
-
-def extra_columns(rows: Collection[Mapping[str, str]]) -> Columns:
-    headers = dict.fromkeys(chain.from_iterable(rows))
-    return {header: [row.get(header, "") for row in rows] for header in headers}
 
 
 def filled(columns: Columns) -> Columns:

@@ -122,6 +122,8 @@ class Publication:
     method: str = ""
     has_morphemes: bool = False
     """Whether the sets of morphemes are a run's, and not the dataset's."""
+    has_patterns: bool = False
+    """Whether any of a run's recur. Only formats that list them get the `patterns` too."""
     patterns: Sequence[Pattern] = ()
     proposals: Sequence[Proposal] = ()
     outgroup: Sequence[str] = ()

@@ -1,20 +1,24 @@
 """The table that LingPy and EDICTOR read: tabs, no quoting, and integers for IDs and sets."""
 
 import re
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.names import listed
-from lexidb.system.spreadsheets import guarded, looks_like_formula
+from lexidb.lexicon.tables import extra_columns
+from lexidb.system.spreadsheets import guarded, looks_like_formula, may_need_guards
 from lexidb.writers import labels
 from lexidb.writers.alignments import ALIGNMENT_HEADERS
-from lexidb.writers.columns import extra_columns
 from lexidb.writers.publication import Publication, write_lines
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 
 _SOUND_COLUMNS = ("TOKENS", *ALIGNMENT_HEADERS)
 """EDICTOR cuts these at each space, so that any guard would become a sound."""
-_BREAK = re.compile(r"[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]+")
+_BREAKS = "\t\n\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
+_on_one_line = partial(re.compile(f"[{_BREAKS}]+").sub, " ")
 
 
 def tables(publication: Publication) -> Tables:
@@ -23,12 +27,21 @@ def tables(publication: Publication) -> Tables:
 
 def write(publication: Publication, path: Path, found: Tables) -> list[str]:
     table = found[""]
-    columns = [
-        cells if name in _SOUND_COLUMNS else map(guarded, cells) for name, cells in table.items()
-    ]
-    rows = [list(map(guarded, table)), *zip(*columns, strict=True)]
-    write_lines(path, ("\t".join([_BREAK.sub(" ", cell) for cell in row]) for row in rows))
-    return table_notes(publication, "LEXIDB_LABEL") + _notes(publication, table)
+    risky = {name: cells for name, cells in table.items() if may_need_guards(cells)}
+    broken = [name for name, cells in table.items() if _has_breaks("".join(cells))]
+    columns: list[Iterable[str]] = []
+    for name, cells in table.items():
+        own: Iterable[str] = cells
+        if name in risky and name not in _SOUND_COLUMNS:
+            own = map(guarded, own)
+        columns.append(map(_on_one_line, own) if name in broken else own)
+    rows = chain([[_on_one_line(guarded(name)) for name in table]], zip(*columns, strict=True))
+    write_lines(path, map("\t".join, rows))
+    return table_notes(publication, "LEXIDB_LABEL") + _notes(publication, table, risky, broken)
+
+
+def _has_breaks(text: str) -> bool:
+    return any(sign in text for sign in _BREAKS)
 
 
 def _label_columns(publication: Publication) -> Columns:
@@ -56,7 +69,9 @@ def _with_ipa(table: Columns, publication: Publication) -> Columns:
     return dict([*columns[:place], ("IPA", cells), *columns[place:]])
 
 
-def _notes(publication: Publication, table: Columns) -> list[str]:
+def _notes(
+    publication: Publication, table: Columns, risky: Columns, broken: list[str]
+) -> list[str]:
     notes, lexicon = [], publication.lexicon
     if "LEXIDB_LABEL" in table:
         notes.append(
@@ -64,7 +79,7 @@ def _notes(publication: Publication, table: Columns) -> list[str]:
             "labels, doubts and further sets are in LEXIDB_LABEL, from which an import restores "
             "them. Make corrections in COGID."
         )
-    if broken := [header for header, cells in table.items() if any(map(_BREAK.search, cells))]:
+    if broken:
         notes.append(f"Tabs and line breaks in {listed(broken)} are written as spaces.")
     described = [*lexicon.languages.extra, *lexicon.meanings.extra]
     if details := extra_columns(described):
@@ -72,15 +87,15 @@ def _notes(publication: Publication, table: Columns) -> list[str]:
             f"Details of languages and meanings ({listed(list(details))}) are left out. "
             "CLDF and xlsx hold them."
         )
-    risky = {name: next(filter(looks_like_formula, cells), "") for name, cells in table.items()}
+    found = {name: next(filter(looks_like_formula, cells), "") for name, cells in risky.items()}
     if example := next(
-        (cell for name, cell in risky.items() if cell and name not in _SOUND_COLUMNS), ""
+        (cell for name, cell in found.items() if cell and name not in _SOUND_COLUMNS), ""
     ):
         notes.append(
             f"So that no spreadsheet takes them for formulas, cells such as {example} start "
             "with an apostrophe. An import takes it off."
         )
-    if bare := [name for name in _SOUND_COLUMNS if risky.get(name)]:
+    if bare := [name for name in _SOUND_COLUMNS if found.get(name)]:
         notes.append(
             f"A spreadsheet would take cells of {' and '.join(bare)} for formulas, and EDICTOR "
             "allows no guard there. For a spreadsheet, export to xlsx."

@@ -12,8 +12,9 @@ from xlsxwriter.exceptions import FileCreateError
 from lexidb.errors import OverLimit
 from lexidb.lexicon.export_cells import Columns, Tables
 from lexidb.lexicon.model import Lexicon
+from lexidb.lexicon.tables import extra_columns
 from lexidb.writers import labels
-from lexidb.writers.columns import extra_columns, joined
+from lexidb.writers.columns import joined
 from lexidb.writers.publication import Publication
 from lexidb.writers.word_table import deciding_sets, table_notes, word_table
 

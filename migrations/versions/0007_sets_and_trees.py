@@ -1,4 +1,4 @@
-"""A table of each run's cognate sets, and its trees."""
+"""A table of each run's cognate sets, its trees and its precision-recall curve."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -78,6 +78,10 @@ def upgrade() -> None:
         sa.Column("support", sa.Double),
         sa.Column("resamplings", sa.Integer, nullable=False),
         sa.Column("by_likelihood", sa.Integer, nullable=False),
+    )
+    figures = ("recall", "precision", "score")
+    _create(
+        "curve_point", ["position"], *(sa.Column(x, sa.Double, nullable=False) for x in figures)
     )
     for name, query in VIEWS.items():
         op.execute(f"CREATE VIEW {name} AS {query}")

@@ -51,7 +51,7 @@ def fill(db, folder):
     lexidb.import_file(db, folder / "edited.tsv", name="list", judgements="checked")
     lexidb.evaluate_run(db, 1)
     lexidb.reconstruct(db, 1)
-    lexidb.export(db, 1, "newick", folder / "tree.nwk")
+    lexidb.report(db, 1, folder / "report.html")
     lexidb.edit(db, "list", "set", 1, "form=limu", "set=", author="a")
     lexidb.edit(db, "list", "rename", "language", "Bek", "Beku", author="b")
     lexidb.edit(db, "list", "rename", "meaning", "hill", "mountain", author="b")

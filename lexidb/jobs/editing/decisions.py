@@ -36,9 +36,9 @@ class ReturnedDecisions:
         self.run, self.author, self.message = file.run, clean(file.by), f"Decisions from {name}"
         self.origin, self.source = f"report {file.run} {file.digest}", {"reading": None}
         self.records = ReadFile(Lexicon.empty(), "decisions", sha256=file.sha256)
-        self._original = load_state(
-            connection, revision_of(connection, head.dataset_id, file.revision)
-        )
+        seen = revision_of(connection, head.dataset_id, file.revision)
+        self._original = load_state(connection, seen)
+        self.loaded: Mapping[Revision, State] = {seen: self._original}
         named = {own.word_id for own in file.decisions}.union(*(own.word_ids for own in file.sets))
         if unknown := named - self._original.words.keys():
             raise BadFile(f"{name} is damaged: {head.dataset} had no word {min(unknown)}.")

@@ -53,6 +53,9 @@ class Returned(Protocol):
     records: ReadFile
     """Its format, hash and notes."""
 
+    loaded: Mapping[Revision, State]
+    """The revisions that it has loaded whole, which need not be loaded again."""
+
     @property
     def origin(self) -> str:
         """The same for every copy of one export, sheet or report."""

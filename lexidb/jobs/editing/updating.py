@@ -19,7 +19,6 @@ from lexidb.jobs.editing.returned import Outcome, Returned
 from lexidb.jobs.editing.revising import Revised, check_revision, refuse_clashes, refuse_unclear
 from lexidb.jobs.editing.sheets.history import sheets_of
 from lexidb.jobs.editing.sheets.returned import ReturnedSheet
-from lexidb.jobs.importing import collector_paused
 from lexidb.jobs.importing.recall import file_name
 from lexidb.lexicon.lines import Arrival, MergedFile, latest
 from lexidb.lexicon.merge import Side
@@ -27,6 +26,7 @@ from lexidb.lexicon.names import header_key, listed
 from lexidb.readers import DEFAULTS, ReadOptions
 from lexidb.readers.formats.decisions import read_decisions
 from lexidb.readers.formats.export import is_telling, read_export
+from lexidb.system.memory import collector_paused
 
 
 def update(
@@ -125,7 +125,7 @@ class _Update:
         recorded = merged_files(connection, head.dataset_id, origin=file.origin)
         files = file.earlier_files(connection, recorded, arrival)
         of_run = merged_files(connection, head.dataset_id, run=file.run) if file.run else []
-        dataset = load_state(connection, head)
+        dataset = file.loaded.get(head) or load_state(connection, head)
         now = Situation(connection, head, dataset, name, of_run, self.prefer, self.missing)
         merging, *others = (
             Merging(now, file.since(connection, own, dataset), own)

@@ -9,42 +9,24 @@ from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.patterns import run_predictions
 from lexidb.db.revisions import Revision, find_revision
 from lexidb.db.runs import PREDICTING, StoredRun, find_run, finished_run, is_run, load_as_run_saw
-from lexidb.errors import BadArgument, Message, NotFound, Unsuitable, command, option, suggestion
-from lexidb.jobs.detecting.asked import Asked
-from lexidb.jobs.detecting.comparison import Comparison
-from lexidb.jobs.detecting.setup import Selection
+from lexidb.errors import BadArgument, NotFound, Unsuitable, command, option, suggestion
 from lexidb.jobs.editing.exports.records import record_export
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.patterns import described_patterns, described_predictions
 from lexidb.jobs.publications import (
+    LOANS,
     limited,
     load_run_sets,
-    loans_of,
     of_judgements,
     of_run,
-    with_loans,
-)
-from lexidb.jobs.publishing.trees import (
-    SetSource,
-    check_size,
-    kinship_notes,
-    need_sets,
-    phylogeny,
-    with_outgroup,
-    without_protos,
 )
 from lexidb.jobs.selection import choose_part
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.stamps import Origin
+from lexidb.system.memory import collector_paused
 from lexidb.writers import FORMATS
 from lexidb.writers.publication import Publication
-
-LOANS = {
-    "keep": "stay in the sets that they have, so that -7 is apart from 7",
-    "missing": "count as missing",
-    "merge": "count as cognate with the set that their label names",
-}
 
 
 @dataclass(frozen=True)
@@ -56,6 +38,7 @@ class Exported:
     """What the user should know, such as what the format cannot express."""
 
 
+@collector_paused()
 def export(
     db: Database,
     source: int | str,
@@ -97,24 +80,11 @@ def export(
             )
         notes.append("These words have no judgements, so they are written without sets.")
     if FORMATS[to].counts_sets:
-        if count := int(loans_of(publication, loans).sum()):
-            fate = LOANS[loans or "missing"]
-            how = "taken for" if publication.evidence else "marked as"
-            notes.append(Message(f"Words {how} loans ({count:,}) {fate} (see {option('loans')})."))
-        if to == "newick":
-            check_size(publication)
-        sets, known = SetSource.of(db, run, publication), whole.lexicon.languages
-        named = [name for own in (languages, outgroup) for name in Asked.of(known, own).named]
-        publication, left_out = without_protos(
-            sets, publication, Asked.of(known, named or None, witnesses)
-        )
-        publication = with_outgroup(with_loans(publication, loans), outgroup)
-        notes += left_out
-        need_sets(publication)
-        if to == "newick":
-            publication = replace(publication, phylogeny=phylogeny(sets, publication, reference))
-        else:
-            notes += kinship_notes(sets, publication)
+        from lexidb.jobs.publishing.trees import TreeOptions, for_trees
+
+        chosen = TreeOptions(languages, outgroup, witnesses, loans, reference)
+        publication, said = for_trees(db, run, publication, whole.lexicon, chosen, to == "newick")
+        notes += said
     tables = FORMATS[to].tables(publication) if FORMATS[to].holds_words else None
     with guarded_output(db, target, force) as draft:
         notes += FORMATS[to].write(publication, draft, tables)
@@ -177,10 +147,17 @@ def _publication(
                 f"{option('partition', 'none')}. Run it again without that; its scores are in the "
                 "view pair_scores."
             )
-        whole = not FORMATS[to].counts_sets
-        sets = run and load_run_sets(connection, run, morphemes=whole, patterns=whole)
+        form = FORMATS[to]
+        whole = not form.counts_sets
+        sets = run and load_run_sets(
+            connection, run, whole, whole, form.compares or form.lists_patterns
+        )
     found = of_run(dataset, sets) if sets else of_judgements(revision, dataset)
     if run is None and FORMATS[to].compares:
+        from lexidb.jobs.detecting.asked import Asked
+        from lexidb.jobs.detecting.comparison import Comparison
+        from lexidb.jobs.detecting.setup import Selection
+
         selection = Selection.of(revision, dataset, preferred="phonetic")
         compared = Comparison.of_judgements(selection, Asked.of(dataset.languages, None, witnesses))
         found = replace(found, patterns=described_patterns(dataset, compared.pattern_rows()))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lexidb.db.derived import load_curve, store_curve
 from lexidb.db.engine import Database
 from lexidb.db.results import stored_pairs
 from lexidb.db.runs import StoredRun
@@ -15,6 +16,8 @@ from lexidb.jobs.reviewing.summary import summarise
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.model import Lexicon
 from lexidb.writers.report.findings import Curve, Evaluation
+
+Points = list[tuple[float, float, float]]
 
 _MOST_RIVALS = 3
 _POINTS = 200
@@ -28,25 +31,34 @@ def curves(
 
     The pairs that count are those that the run's own pair metrics count.
     """
-    lexicon = selection.lexicon
-    cognates = cognate_pairs(lexicon)
-    wanted = int(_counts(lexicon, given, run, *np.divmod(cognates, len(given))).sum())
-    if not wanted:
-        return []
     rivals = {r.scorer: r for r in history if r.scorer != run.scorer and _task(r) == _task(run)}
     found = []
     for each in [run, *sorted(rivals.values(), key=lambda r: -r.id)[:_MOST_RIVALS]]:
         with db.read() as connection:
-            word_a, word_b, scores = stored_pairs(connection, each.id)
-        a, b = (np.searchsorted(selection.word_ids, ids) for ids in (word_a, word_b))
-        counted = _counts(lexicon, given, run, a, b)
-        right = np.isin((a * len(given) + b)[counted], cognates, kind="sort")
-        points = precision_recall(scores[counted], right, wanted)
+            points: Points | None = load_curve(connection, each.id)
+        if not points:
+            if (points := _points(db, each, selection.lexicon, given)) is None:
+                return []
+            store_curve(db, each.id, points)
         found.append(Curve(each.id, each.scorer, each.stored_pairs or "", points))
     return found
 
 
-def precision_recall(scores: Scores, right: Flags, wanted: int) -> list[tuple[float, float, float]]:
+def _points(db: Database, run: StoredRun, lexicon: Lexicon, given: Flags) -> Points | None:
+    """None if no cognate pair counts."""
+    cognates = cognate_pairs(lexicon)
+    wanted = int(_counts(lexicon, given, run, *np.divmod(cognates, len(given))).sum())
+    if not wanted:
+        return None
+    with db.read() as connection:
+        word_a, word_b, scores = stored_pairs(connection, run.id)
+    a, b = (np.searchsorted(lexicon.words.id, ids) for ids in (word_a, word_b))
+    counted = _counts(lexicon, given, run, a, b)
+    right = np.isin((a * len(given) + b)[counted], cognates, kind="sort")
+    return precision_recall(scores[counted], right, wanted)
+
+
+def precision_recall(scores: Scores, right: Flags, wanted: int) -> Points:
     """Recall, precision and the lowest score taken, at up to a few hundred cuts of the ranking.
 
     No cut parts equal scores. `wanted` counts every cognate pair, even those not among `scores`.

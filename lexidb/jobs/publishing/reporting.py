@@ -26,6 +26,7 @@ from lexidb.lexicon.arrays import APART, Indices
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.trained import GAP
+from lexidb.system.memory import collector_paused
 from lexidb.writers import labels
 from lexidb.writers.publication import Phylogeny, Publication
 from lexidb.writers.report import write_report
@@ -35,6 +36,7 @@ MOST_LANGUAGES_IN_TREE = 1000
 _MOST_SOUNDS = 60
 
 
+@collector_paused()
 def report(
     db: Database,
     run: int | str,

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexidb.db.derived import load_tree, store_tree
 from lexidb.db.engine import Database
 from lexidb.db.runs import StoredRun
-from lexidb.db.trees import load_tree, store_tree
-from lexidb.errors import BadArgument, OverLimit, Unsuitable, option
+from lexidb.errors import BadArgument, Message, OverLimit, Unsuitable, option
 from lexidb.evaluate.trees import Agreement, Shape, agreement
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.kinship import Families, families_of_run, families_of_words
-from lexidb.jobs.publications import limited, loans_of
+from lexidb.jobs.publications import LOANS, limited, loans_of, with_loans
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names, choose_languages, listed
 from lexidb.lexicon.trees import FamilyTree
 from lexidb.readers.formats.reference_tree import read_reference
@@ -45,6 +46,45 @@ class SetSource(NamedTuple):
         lexicon, loans = publication.lexicon, loans_of(publication, None)
         words, vouched = lexicon.in_order_of_words(), lexicon.words.proposed_by == 0
         return cls(db, None, families_of_words(lexicon, words, Roles.of(words), vouched, loans))
+
+
+class TreeOptions(NamedTuple):
+    languages: Names
+    outgroup: Names
+    witnesses: Names
+    loans: str | None
+    reference: str | Path | None
+
+
+def for_trees(
+    db: Database,
+    run: StoredRun | None,
+    publication: Publication,
+    whole: Lexicon,
+    options: TreeOptions,
+    with_tree: bool,
+) -> tuple[Publication, list[str]]:
+    """As a matrix or a tree is to have it. Also gives notes."""
+    languages, outgroup, witnesses, loans, reference = options
+    notes: list[str] = []
+    if count := int(loans_of(publication, loans).sum()):
+        how, fate = "taken for" if run else "marked as", LOANS[loans or "missing"]
+        notes.append(Message(f"Words {how} loans ({count:,}) {fate} (see {option('loans')})."))
+    if with_tree:
+        check_size(publication)
+    source, known = SetSource.of(db, run, publication), whole.languages
+    named = [name for own in (languages, outgroup) for name in Asked.of(known, own).named]
+    asked = Asked.of(known, named or None, witnesses)
+    publication, left_out = without_protos(source, publication, asked)
+    publication = with_outgroup(with_loans(publication, loans), outgroup)
+    if not publication.lexicon.words.judged.any():
+        raise Unsuitable(
+            f"Every word with a set is a loan, so there is no tree (see {option('loans')})."
+        )
+    if with_tree:
+        tree = phylogeny(source, publication, reference)
+        return replace(publication, phylogeny=tree), notes + left_out
+    return publication, notes + left_out + kinship_notes(source, publication)
 
 
 def without_protos(
@@ -111,13 +151,6 @@ def kinship_notes(source: SetSource, publication: Publication) -> list[str]:
         found.setdefault(source.families[name].family_id, []).append(name)
     groups = sorted(found.values(), key=lambda own: -len(own))
     return _unrelated(groups, "a program for trees will join all the same (see --without)")
-
-
-def need_sets(publication: Publication) -> None:
-    if not publication.lexicon.words.judged.any():
-        raise Unsuitable(
-            f"Every word with a set is a loan, so there is no tree (see {option('loans')})."
-        )
 
 
 def _families(source: SetSource, publication: Publication) -> list[FamilyTree]:

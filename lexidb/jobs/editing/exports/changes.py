@@ -78,9 +78,10 @@ def compare(
     places = _places(export, table, stamps, naming, columns)
     # A program that saves a workbook again may make a formula of a text that starts with =.
     formulas = {(note.line, note.raw) for note in file.notes if note.kind == "formula"}
+    is_in_order = all(at == place for at, place in places.items())
     for header, own in cells.items():
         old = written.columns.get(header) or [""] * written.size
-        for at, place in places.items():
+        for at, place in () if is_in_order and own == old else places.items():
             if own[at] == old[place] or is_same(old[place], own[at], file.is_quoted):
                 continue
             if own[at] or (table.lines[at], old[place]) not in formulas:

@@ -26,6 +26,7 @@ from lexidb.writers import FORMATS
 class Export(NamedTuple):
     origin: Origin
     cells: ExportCells
+    revision: Revision
     lexicon: State
     """The dataset as the export showed it."""
     record: dict[str, Any]
@@ -71,8 +72,8 @@ def recorded_exports(
     found = circulation.exports_of(connection, head.dataset_id, origin and str(origin))
     for key, (text, record) in reversed(found.items()):
         own = Origin.parse(text)
-        dataset, state = load(_revision(connection, head, own.revision, record["gold"]))
-        yield Export(own, from_record(record, dataset), state, record, key)
+        dataset, state = load(seen := _revision(connection, head, own.revision, record["gold"]))
+        yield Export(own, from_record(record, dataset), seen, state, record, key)
 
 
 def export_anew(
@@ -100,7 +101,9 @@ def export_anew(
     names = dataset.languages.name, dataset.meanings.name
     part = limited(whole, *map(_held, names, (origin.languages, origin.meanings)))
     cells = as_written(FORMATS[origin.format].tables(replace(part, origin=origin)))
-    return Export(origin, cells, state, _record(revision, dataset, cells) | {"is_whole": is_whole})
+    return Export(
+        origin, cells, revision, state, _record(revision, dataset, cells) | {"is_whole": is_whole}
+    )
 
 
 def _load(connection: Connection, revision: Revision) -> tuple[Lexicon, State]:

@@ -1,6 +1,6 @@
 """An export that comes back, beside what it held when it was written and when last merged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lexidb.db.circulation import add_export
@@ -10,12 +10,13 @@ from lexidb.jobs.editing.exports.changes import compare
 from lexidb.jobs.editing.exports.columns import FIXED, ExportColumns
 from lexidb.jobs.editing.exports.details import changed_details
 from lexidb.jobs.editing.exports.held import Details, Held
-from lexidb.jobs.editing.exports.labels import ExportLabels, mark_loans
+from lexidb.jobs.editing.exports.labels import LABEL_ROLES, ExportLabels, mark_loans
 from lexidb.jobs.editing.exports.records import Export
 from lexidb.jobs.editing.exports.refusals import Refusals
 from lexidb.jobs.editing.exports.states import ExportStates
 from lexidb.jobs.editing.exports.unrecorded import merged_earlier
 from lexidb.jobs.editing.returned import Edited, Outcome
+from lexidb.jobs.editing.sets.labels import Labels
 from lexidb.lexicon import lines
 from lexidb.lexicon.export_cells import ExportCells
 from lexidb.lexicon.files import ReadFile
@@ -36,6 +37,7 @@ class ReturnedExport:
     ) -> None:
         self._name, self._head, self._export, self._file = name, head, export, file
         self.run, self.message = export.origin.run, f"Update from {name}"
+        self.loaded: Mapping[Revision, State] = {export.revision: export.lexicon}
         self.source: dict[str, Any] = {"reading": None}
         self._columns = columns = ExportColumns(export.cells, self.run)
         self._ignored = set(map(header_key, options.ignore))
@@ -88,11 +90,14 @@ class ReturnedExport:
         refusals.check_tables(export.cells, self._file)
         states = ExportStates(connection, dataset_id, export, columns, dataset, before)
         old, new = states.lexicons(after, refusals)
-        shown = ExportLabels(export, columns, self._file)
-        labels, after.numbering = shown.labels(
-            (old, before.cells()), (new, after.cells()), before.numbering
-        )
-        mark_loans(labels, old, new)
+        labels, cells = Labels({}, {}, {}, self.run), (before.cells(), after.cells())
+        edited_roles = {columns.role(header) for own in cells for x in own.values() for header in x}
+        if edited_roles & {"meaning", *LABEL_ROLES} or new.words.keys() - old.words.keys():
+            shown = ExportLabels(export, columns, self._file)
+            labels, after.numbering = shown.labels(
+                (old, cells[0]), (new, cells[1]), before.numbering
+            )
+            mark_loans(labels, old, new)
 
         def remember(connection: Connection, outcome: Outcome) -> Any:
             if not export.id:

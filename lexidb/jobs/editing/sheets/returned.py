@@ -1,11 +1,13 @@
 """A user's own sheet that comes back, beside the sheet as it was last read."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from lexidb import readers
 from lexidb.db.engine import Connection, Row
+from lexidb.db.revisions import Revision, revision_of
 from lexidb.db.sources import set_changed_rows, sources_of
 from lexidb.errors import LexidbError
 from lexidb.jobs.editing.returned import Edited, Outcome
@@ -62,7 +64,9 @@ class ReturnedSheet:
         self._sheet, self._first, self._rows = (
             max(firsts, key=in_common) if firsts[1:] else firsts[0]
         )
-        self._base = State.of(self._first)
+        self._base, first = State.of(self._first), self._sheet.sources[0]
+        seen = revision_of(connection, first.dataset_id, first.since)
+        self.loaded: Mapping[Revision, State] = {seen: self._base}
         if not named and (reading := _reading(self._sheet)):
             with suppress(LexidbError):  # It is laid out in another way.
                 self.records = readers.read(path, options, reading)

@@ -1,4 +1,7 @@
-"""A run's trees. Each is stored when it is first asked for. Its tips have the languages' IDs."""
+"""What follows from a finished run and is slow to compute: its trees and its curve.
+
+Each is stored when it is first asked for. A database that cannot be written stores nothing.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +17,7 @@ from lexidb.lexicon.trees import FamilyTree, Node
 
 
 def load_tree(connection: Connection, run_id: int, made_from: str) -> list[FamilyTree]:
-    """Empty if there is none yet."""
+    """Its tips have the languages' IDs. It is empty if there is none yet."""
     key = select(t.tree.c.tree_id).filter_by(run_id=run_id, made_from=made_from).scalar_subquery()
     query = select(t.tree_node).filter_by(run_id=run_id, tree_id=key).order_by("node_id")
     families, root = list[FamilyTree](), 0
@@ -30,10 +33,8 @@ def load_tree(connection: Connection, run_id: int, made_from: str) -> list[Famil
 def store_tree(
     db: Database, run_id: int, made_from: str, outgroup: Sequence[str], families: list[FamilyTree]
 ) -> None:
-    """A database that cannot be written stores nothing, and its trees are made each time."""
     with suppress(DatabaseError), db.write() as connection:
-        is_gone = connection.scalar(select(t.run.c.id).filter_by(id=run_id)) is None
-        if is_gone or load_tree(connection, run_id, made_from):
+        if _is_gone(connection, run_id) or load_tree(connection, run_id, made_from):
             return
         count = select(func.count()).where(t.tree.c.run_id == run_id)
         key, root = connection.execute(count).scalar_one() + 1, 1
@@ -45,3 +46,19 @@ def store_tree(
             )
             insert_rows(connection, t.tree_node, rows)
             root += len(nodes)
+
+
+def load_curve(connection: Connection, run_id: int) -> list[tuple[float, float, float]]:
+    query = select(*t.curve_point.c[2:]).filter_by(run_id=run_id).order_by("position")
+    return [(recall, precision, score) for recall, precision, score in connection.execute(query)]
+
+
+def store_curve(db: Database, run_id: int, points: Sequence[Sequence[float]]) -> None:
+    with suppress(DatabaseError), db.write() as connection:
+        if not (_is_gone(connection, run_id) or load_curve(connection, run_id)):
+            rows = ((run_id, position, *point) for position, point in enumerate(points))
+            insert_rows(connection, t.curve_point, rows)
+
+
+def _is_gone(connection: Connection, run_id: int) -> bool:
+    return connection.scalar(select(t.run.c.id).filter_by(id=run_id)) is None
