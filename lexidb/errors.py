@@ -47,8 +47,8 @@ def worded(text: str, wording: Callable[[Mention], str] = _in_python) -> str:
     def replace(found: re.Match[str]) -> str:
         try:
             return wording(Mention(*json.loads(found[1])))
-        except (ValueError, TypeError, AttributeError, IndexError):  # It is a user's own text.
-            return found[0]
+        except (ValueError, TypeError, AttributeError, IndexError, RecursionError):
+            return found[0]  # It is a user's own text.
 
     return _MENTION.sub(replace, text)
 

@@ -1,15 +1,16 @@
-"""The commands, options, Python names and views of release 0.1.0 are all still there."""
+"""The commands, options, Python names and views of release 0.2.0 are all still there."""
 
 import inspect
 import re
 import tomllib
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
 
 import lexidb as api
 
-EARLIER = tomllib.loads((Path(__file__).parent / "interface-0.1.0.toml").read_text("utf-8"))
+EARLIER = tomllib.loads((Path(__file__).parent / "interface-0.2.0.toml").read_text("utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -23,7 +24,7 @@ def test_a_command_has_its_options(lite, command, options):
 @pytest.mark.parametrize("name", EARLIER["python"])
 def test_a_python_call_is_still_understood(name):
     positional, _, keywords = map(str.split, EARLIER["python"][name].partition("*"))
-    signature = inspect.signature(getattr(api, name))
+    signature = inspect.signature(attrgetter(name)(api))
     bound = signature.bind(*positional, **{keyword: keyword for keyword in keywords})
     assert bound.arguments == {parameter: parameter for parameter in positional + keywords}
 

@@ -8,7 +8,7 @@ from lexidb.cli import options as o
 from lexidb.cli.common import DbOption, Format, FormatOption
 
 if TYPE_CHECKING:
-    from lexidb.papers.bench import Comparison, Entry
+    from lexidb.papers.bench import PaperComparison, PaperFigure
 
 _MOST_COLUMNS, _COLUMNS_OF_A_PART = 7, 5
 
@@ -43,7 +43,7 @@ def command(
     common.say(f"\nDrew {', '.join(path.name for path in found.figures)} in {output}.")
 
 
-def _print_comparison(table: "Comparison") -> None:
+def _print_comparison(table: "PaperComparison") -> None:
     runs = sorted({entry.run_id for entry in table.entries if entry.run_id})
     span = f"run {runs[0]}" if len(runs) == 1 else f"runs {runs[0]} to {runs[-1]}"
     common.show(f"\n{table.title} ({span})")
@@ -56,7 +56,7 @@ def _print_comparison(table: "Comparison") -> None:
         common.print_table(["", *part], [[row, *(cells[row, c] for c in part)] for row in rows])
 
 
-def _cell(entry: "Entry") -> str:
+def _cell(entry: "PaperFigure") -> str:
     computed = f"{entry.computed:.3f}" if isinstance(entry.computed, float) else entry.computed
     quoted = "" if entry.quoted is None else f"[{entry.quoted:.3f}]"
     return f"{computed or ''} {quoted}".strip()

@@ -10,14 +10,14 @@ from lexidb.jobs.importing.catalogue import entry
 from lexidb.jobs.importing.fetching import download
 from lexidb.jobs.progress import Progress, silent
 from lexidb.papers import bergsma_kondrak, delmestri_cristianini
-from lexidb.papers.bench import Bench, Comparison
+from lexidb.papers.bench import Bench, PaperComparison
 from lexidb.papers.stems import import_stems
 from lexidb.system.extras import require
 
 
 @dataclass(frozen=True)
 class Reproduction:
-    tables: list[Comparison]
+    tables: list[PaperComparison]
     figures: list[Path]
 
 

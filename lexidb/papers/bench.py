@@ -19,7 +19,7 @@ AS_PUBLISHED = "original"
 """The version of the judgements that the files came with, whatever the user has made current."""
 
 
-class Entry(NamedTuple):
+class PaperFigure(NamedTuple):
     row: str
     column: str
     computed: float | str | None
@@ -27,10 +27,10 @@ class Entry(NamedTuple):
     run_id: int | None = None
 
 
-class Comparison(NamedTuple):
+class PaperComparison(NamedTuple):
     name: str
     title: str
-    entries: list[Entry]
+    entries: list[PaperFigure]
 
 
 @dataclass

@@ -11,8 +11,8 @@ from lexidb.papers.bench import (
     AS_PUBLISHED,
     PUBLISHED,
     Bench,
-    Comparison,
-    Entry,
+    PaperComparison,
+    PaperFigure,
     Row,
     best,
     where,
@@ -31,14 +31,14 @@ _CONSTRAINTS = {"none": "LCSR", "one-to-one": "+ one-to-one", "transitive": "+ t
 _AXES = ("Recall (%)", "Precision (%)")
 
 
-def reproduce(bench: Bench, dyen: str) -> list[Comparison]:
+def reproduce(bench: Bench, dyen: str) -> list[PaperComparison]:
     sets = _partitioning(bench, dyen)
     _draw_cross_product(bench, dyen, "ilp-3-spanish-portuguese", "Spanish", "Portuguese ST")
     _draw_cross_product(bench, dyen, "ilp-4-french-rumanian", "French", "Rumanian List")
     return [sets, _induction(bench, dyen)]
 
 
-def _partitioning(bench: Bench, dyen: str) -> Comparison:
+def _partitioning(bench: Bench, dyen: str) -> PaperComparison:
     pam = bench.train(dyen, "paper-no-romance", without_languages=ROMANCE + OTHER_ROMANCE)
     default = ChosenScorer.new(bench.db, pam, ScorerOptions()).scorer.settings
     powers, aligns, measures = ([default[key]] for key in ("power", "align", "measure"))
@@ -52,8 +52,8 @@ def _partitioning(bench: Bench, dyen: str) -> Comparison:
             top = best(where(rows, scorer=scorer, method=method, metric="set_f"))
             quoted = PUBLISHED["sets"][method] if scorer == "lcsr" else None
             entries += [
-                Entry(name, method, top["value"], quoted, top["run_id"]),
-                Entry(name, f"its threshold ({method})", f"{top['threshold']:g}"),
+                PaperFigure(name, method, top["value"], quoted, top["run_id"]),
+                PaperFigure(name, f"its threshold ({method})", f"{top['threshold']:g}"),
             ]
     curves = {
         name: _curve(where(rows, scorer="lcsr", method=method))
@@ -61,10 +61,10 @@ def _partitioning(bench: Bench, dyen: str) -> Comparison:
     }
     panel = Panel("Cognates of the same meaning, five Romance lists", curves)
     draw_curves(bench.figure("ilp-2-pairs"), [panel], *_AXES)
-    return Comparison("sets", "The best set F on five Romance lists", entries)
+    return PaperComparison("sets", "The best set F on five Romance lists", entries)
 
 
-def _induction(bench: Bench, dyen: str) -> Comparison:
+def _induction(bench: Bench, dyen: str) -> PaperComparison:
     entries, curves, paper = [], {}, PUBLISHED["induction"]
     for constraints, name in _CONSTRAINTS.items():
         rows = []
@@ -75,15 +75,17 @@ def _induction(bench: Bench, dyen: str) -> Comparison:
             for part in ("precision", "recall"):
                 value = best(where(own, metric=f"mean_pair_{part}"))["value"]
                 column, quoted = f"{name} {part[0].upper()}", paper[part] if quotes else None
-                entries.append(Entry(f"{threshold}", column, value, quoted, run_id))
+                entries.append(PaperFigure(f"{threshold}", column, value, quoted, run_id))
             if constraints == "transitive":
                 (solved,) = bench.rows("partitions", run_id)
                 outcome = f"{solved['objective']:.2f}, {solved['status']}"
-                entries.append(Entry(f"{threshold}", "objective", outcome, None, run_id))
+                entries.append(PaperFigure(f"{threshold}", "objective", outcome, None, run_id))
         curves[name] = _curve(rows)
     panel = Panel("Lexicon induction, five Romance lists", curves)
     draw_curves(bench.figure("ilp-5-induction"), [panel], *_AXES)
-    return Comparison("induction", "Induction: precision (P) and recall (R) by threshold", entries)
+    return PaperComparison(
+        "induction", "Induction: precision (P) and recall (R) by threshold", entries
+    )
 
 
 def _induce(bench: Bench, dyen: str, names: list[str], threshold: float, constraints: str) -> int:

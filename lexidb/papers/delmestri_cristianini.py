@@ -13,8 +13,8 @@ from lexidb.papers.bench import (
     AS_PUBLISHED,
     PUBLISHED,
     Bench,
-    Comparison,
-    Entry,
+    PaperComparison,
+    PaperFigure,
     Row,
     best,
     where,
@@ -44,7 +44,7 @@ _SUMMARIES = {
 }
 
 
-def reproduce(bench: Bench, dyen: str, kessler: str, stems: str) -> list[Comparison]:
+def reproduce(bench: Bench, dyen: str, kessler: str, stems: str) -> list[PaperComparison]:
     families = {
         name: bench.train(dyen, f"paper-{name.lower()}", preset=name.lower())
         for name in ("DAY6", "DAY6b")
@@ -67,8 +67,8 @@ def reproduce(bench: Bench, dyen: str, kessler: str, stems: str) -> list[Compari
     for name, found in columns.items():
         table += _column(name, {row["scope"]: row["value"] for row in found}, found[0]["run_id"])
     return [
-        Comparison("ranking", _TITLE, table),
-        Comparison("picking", "Table 2's PAM settings, picked on Kessler and on Dyen", picked),
+        PaperComparison("ranking", _TITLE, table),
+        PaperComparison("picking", "Table 2's PAM settings, picked on Kessler and on Dyen", picked),
     ]
 
 
@@ -97,13 +97,13 @@ def _rivals(bench: Bench, dyen: str, kessler: str, stems: str) -> dict[str, list
     }
 
 
-def _two_ways(name: str, top: Row, fair: Row) -> list[Entry]:
+def _two_ways(name: str, top: Row, fair: Row) -> list[PaperFigure]:
     entries = []
     for way, row in (("Kessler", top), ("Dyen", fair)):
         quoted = _quoted(name)["average"] if way == "Kessler" else None
         entries += [
-            Entry(name, f"picked on {way}", f"PAM{row['power']} {row['measure']}"),
-            Entry(name, f"average, by {way}'s pick", row["value"], quoted, row["run_id"]),
+            PaperFigure(name, f"picked on {way}", f"PAM{row['power']} {row['measure']}"),
+            PaperFigure(name, f"average, by {way}'s pick", row["value"], quoted, row["run_id"]),
         ]
     return entries
 
@@ -116,10 +116,12 @@ def _quoted(column: str) -> dict[str, float]:
     return {row: values[table["columns"].index(column)] for row, values in rows.items()}
 
 
-def _column(name: str, values: dict[str, float], run_id: int | None) -> list[Entry]:
+def _column(name: str, values: dict[str, float], run_id: int | None) -> list[PaperFigure]:
     computed = {pair: values[pair] for pair in PUBLISHED["ranking"]["pairs"]}
     computed |= {row: sum_up(list(computed.values())) for row, sum_up in _SUMMARIES.items()}
-    return [Entry(row, name, v, _quoted(name).get(row), run_id) for row, v in computed.items()]
+    return [
+        PaperFigure(row, name, v, _quoted(name).get(row), run_id) for row, v in computed.items()
+    ]
 
 
 def _cognate_shares(bench: Bench, kessler: str) -> dict[str, float]:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from lexidb.writers.publication import Publication
 
 
-class Format(NamedTuple):
+class FileFormat(NamedTuple):
     module: str
     holds_words: bool
     """Otherwise it holds only what follows from the cognate sets."""
@@ -37,16 +37,16 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "tsv": Format("tsv", holds_words=True),
-    "cldf": Format("cldf", holds_words=True, lists_patterns=True),
-    "xlsx": Format("xlsx", holds_words=True),
-    "nexus": Format("nexus", holds_words=False),
-    "nexus-beast": Format("beast", holds_words=False),
-    "nexus-mrbayes": Format("mrbayes", holds_words=False),
-    "beast-xml": Format("beast_xml", holds_words=False, roots=True),
-    "distances": Format("phylip", holds_words=False),
-    "newick": Format("newick", holds_words=False, roots=True),
-    "tables-xlsx": Format("tables_xlsx", holds_words=False, compares=True),
-    "latex": Format("latex", holds_words=False, compares=True),
-    "docx": Format("word_document", holds_words=False, compares=True),
+    "tsv": FileFormat("tsv", holds_words=True),
+    "cldf": FileFormat("cldf", holds_words=True, lists_patterns=True),
+    "xlsx": FileFormat("xlsx", holds_words=True),
+    "nexus": FileFormat("nexus", holds_words=False),
+    "nexus-beast": FileFormat("beast", holds_words=False),
+    "nexus-mrbayes": FileFormat("mrbayes", holds_words=False),
+    "beast-xml": FileFormat("beast_xml", holds_words=False, roots=True),
+    "distances": FileFormat("phylip", holds_words=False),
+    "newick": FileFormat("newick", holds_words=False, roots=True),
+    "tables-xlsx": FileFormat("tables_xlsx", holds_words=False, compares=True),
+    "latex": FileFormat("latex", holds_words=False, compares=True),
+    "docx": FileFormat("word_document", holds_words=False, compares=True),
 }

@@ -10,7 +10,6 @@ def f_of(rows, found=None):
     return bcubed_f(gold_of(rows), found or run(rows))
 
 
-@pytest.mark.slow
 def test_pooled_families_fare_as_they_do_alone(data):
     names = ("ainu", "arawakan", "bai.tsv", "japanese.tsv", "mixezoquean.tsv", "ob-ugrian.tsv")
     families = by_concepticon({name: lexicon_in(data / "train" / name) for name in names}).values()
@@ -19,7 +18,6 @@ def test_pooled_families_fare_as_they_do_alone(data):
     assert sum(lost) / len(lost) <= 0.005 and max(lost) <= 0.02
 
 
-@pytest.mark.slow
 def test_languages_fare_inside_a_large_family_as_they_do_alone(data):
     whole = some_languages(rows_of("abvd", lexicon_in(data / "scale/abvd.tsv")), 160, 0)
     found, parts = run(whole), [some_languages(whole, 40, seed) for seed in range(3)]

@@ -20,7 +20,6 @@ def test_the_whole_of_dyen_is_proven_optimal(lite, data):
     assert "Training pairs: 641" in lite("show", "day6b").stdout
 
 
-@pytest.mark.slow
 def test_both_papers_are_reproduced(lite, data, tmp_path, monkeypatch):
     monkeypatch.setattr(bergsma_kondrak, "THRESHOLDS", bergsma_kondrak.THRESHOLDS[8:18])
     rows = lite("reproduce", "--data", data, "-o", tmp_path / "figures", "--format", "json").json()

@@ -70,7 +70,6 @@ def test_kills_at_random_moments_lose_nothing_on_sqlite(words):
     assert kill_trials(fresh_sqlite, words, 5).total() == 5
 
 
-@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing_on_postgres(words, postgres_server):
     assert kill_trials(partial(fresh_postgres, postgres_server), words, 4).total() == 4
 

@@ -263,7 +263,7 @@ class Project:
             except api.LexidbError as error:
                 assert api.Dataset(self.db, "words").revision == len(self.history)
                 if "may be a later state" in str(error):
-                    assert "--continues" in str(error) and "--separate" in str(error)
+                    assert isinstance(error, api.errors.NeedsChoice) and "`separate`" in str(error)
                     options |= (
                         {"continues": copy.merged_as} if copy.merged_as else {"separate": True}
                     )

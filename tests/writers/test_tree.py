@@ -141,7 +141,6 @@ def test_a_reference_may_name_languages_by_their_glottocodes(lite, tmp_path, dat
     assert "over 5 languages: quartet distance 0.000" in notes
 
 
-@pytest.mark.slow
 def test_a_default_run_on_dyen_finds_the_branches_of_indo_european(
     lite, data, tmp_path, monkeypatch
 ):
