@@ -15,6 +15,9 @@ from lexidb.lexicon.columns import Indices, KeyedTable
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.tables import NameTable, WordTable
 
+_WORDS_AT_ONCE = 5_000
+"""Their cells are made for the database, and are many times the size of the lexicon's columns."""
+
 
 def add_dataset(connection: Connection, name: str, lexicon: Lexicon) -> int:
     dataset_id = reserve(connection, "dataset")
@@ -58,7 +61,8 @@ def add_new_rows(
         (t.meaning, whole.meanings[len(old.meanings) :]),
     ):
         insert_rows(connection, table, name_rows(dataset_id, names, since))
-    add_words(connection, whole.words[len(old) :], since)
+    for start in range(len(old), len(whole), _WORDS_AT_ONCE):
+        add_words(connection, whole.words[start : start + _WORDS_AT_ONCE], since)
     return whole
 
 

@@ -77,7 +77,9 @@ def find_separator(lines: Sequence[str], known_headers: Callable[[list[str]], in
 def split_rows(name: str, lines: Sequence[str], separator: str, quoted: bool) -> list[Row]:
     if quoted:
         return quoted_rows(name, lines, separator)
-    return [Row(number, line.split(separator)) for number, line in enumerate(lines, 1)]
+    shared = dict[str, str]().setdefault  # Most cells recur, and one object for each saves memory.
+    rows = (line.split(separator) for line in lines)
+    return [Row(number, [*map(shared, cells, cells)]) for number, cells in enumerate(rows, 1)]
 
 
 def quoted_rows(

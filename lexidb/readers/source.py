@@ -107,7 +107,7 @@ class Source:
         text = text.replace("\0", "\x01")  # Postgres stores no NUL.
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
-    @cached_property
+    @property
     def lines(self) -> list[str]:
         cells = max(map(self.text.count, "\t,;|")) + self.text.count("\n")
         limits.check_cells(self.name, cells)  # Before there is an object for each.

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from lexidb.db import sources
 from lexidb.db import store_lexicon as store
@@ -38,6 +39,7 @@ __all__ = ["ImportReport", "ReadOptions", "collector_paused", "import_file"]
 
 SAMPLE = "sample"
 FIRST_JUDGEMENTS = "original"
+_WORDS_AT_ONCE = 1000
 
 
 @contextmanager
@@ -256,13 +258,21 @@ def _unchanged(connection: Connection, origin: Row, path: Path) -> ImportReport:
 
 def _fingerprint(lexicon: Lexicon) -> str:
     """A hash of what a file says, whatever its encoding, separators and line numbers."""
-    own = lexicon.words
-    cells = lexicon.language_names, lexicon.meaning_names, own.source_id, own.form, own.loan
-    sounds = ([x and x.segments for x in column] for column in (own.spelling, own.phonetic))
-    words = list(zip(*(x.tolist() for x in (*cells, own.extra)), *sounds, strict=True))
     names = *lexicon.languages.records().values(), *lexicon.meanings.records().values()
-    content = [lexicon.notation, list(map(repr, names)), words, judgements_of(lexicon)]
-    return hashlib.sha256(json.dumps(content, check_circular=False).encode()).hexdigest()
+    # It is that of one JSON list: the notation, the names, the words and the judgements.
+    digest = hashlib.sha256(_json([lexicon.notation, list(map(repr, names))])[:-1] + b", [")
+    for start in range(0, len(lexicon), _WORDS_AT_ONCE):
+        own = lexicon.words[rows := slice(start, start + _WORDS_AT_ONCE)]
+        cells = lexicon.language_names[rows], lexicon.meaning_names[rows], own.source_id, own.form
+        sounds = ([x and x.segments for x in column] for column in (own.spelling, own.phonetic))
+        words = zip(*(x.tolist() for x in (*cells, own.loan, own.extra)), *sounds, strict=True)
+        digest.update(b", " * bool(start) + _json(list(words))[1:-1])
+    digest.update(b"], " + _json(judgements_of(lexicon)) + b"]")
+    return digest.hexdigest()
+
+
+def _json(content: list[Any]) -> bytes:
+    return json.dumps(content, check_circular=False).encode()
 
 
 def _checked(name: str, what: str) -> str:
