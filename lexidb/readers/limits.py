@@ -1,5 +1,7 @@
 """The largest input that is read. Each limit is far above any published word list."""
 
+from math import ceil
+
 from lexidb.errors import OverLimit
 
 FILE_BYTES = 250_000_000
@@ -9,6 +11,7 @@ CELL_CHARACTERS = 2_000
 WORD_SEGMENTS = 200
 NAME_CHARACTERS = 500
 WORDS_A_MEANING = 20_000
+XML_DEPTH = 100
 
 
 def check_cells(name: str, cells: int) -> None:
@@ -27,6 +30,6 @@ def check_size(name: str, size: int, *, unpacked: bool = False) -> None:
     limit = UNPACKED_BYTES if unpacked else FILE_BYTES
     if size > limit:
         raise OverLimit(
-            f"{name} is too large: {size / 1e6:,.0f} MB{' unpacked' if unpacked else ''}, "
+            f"{name} is too large: {ceil(size / 1e6):,} MB{' unpacked' if unpacked else ''}, "
             f"and the limit is {limit / 1e6:,.0f} MB."
         )

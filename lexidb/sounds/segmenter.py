@@ -78,28 +78,27 @@ def from_tokens(text: str, digits_are_tones: bool = True, clicks: bool = False) 
 def from_ipa(text: str, marks: Marks = UNDECIDED, whole: bool = True) -> Segmented:
     """Segment a phonetic transcription or, if it is not `whole`, a stretch of one."""
     text, transliterated = romanise(_plain(text, marks), phonetic=True)
-    text = _LENGTH_DOT.sub(r"\1ː", _read_marks(text, marks))
+    text = _LENGTH_DOT.sub(lambda dot: dot[1] + "ː", _read_marks(text, marks))
     text = _CLICK_MARK.sub(lambda mark: _CLICKS[mark[0]], text)
-    text = _WORD_BREAK.sub("_", text).translate(_SUPERSCRIPT)
-    text = _AFFRICATE.sub(rf"\g<0>{TIE_BARS[0]}", _read_apostrophes(text, marks.apostrophes))
+    text = _DIGIT.sub(lambda digit: TONE_DIGITS[int(digit[0])], _WORD_BREAK.sub("_", text))
+    text = _AFFRICATE.sub(
+        lambda stop: stop[0] + TIE_BARS[0], _read_apostrophes(text, marks.apostrophes)
+    )
     segments: list[str] = []
     ignored = ""
-    all_kinds = _kinds(text)
-    for match in _SEGMENT.finditer(all_kinds):
-        kinds, piece = match[0], text[match.start() : match.end()]
-        if match["stray"]:
-            ignored += piece
-        elif kinds in BOUNDARIES:
-            segments.append(kinds)
-        elif kinds != ".":
-            accents = marks.accents
-            if accents == "tone" and "V" not in kinds and _touches_vowel(all_kinds, *match.span()):
-                accents = ""  # Only a syllabic nasal bears a tone.
-            sound, tone = _sound_and_tone(piece, accents)
+    for start, end, role in _stretches(_kinds(text)):
+        if role == "stray":
+            ignored += text[start:end]
+        elif role in BOUNDARIES:
+            segments.append(role)
+        else:
+            # Only a syllabic nasal bears a tone.
+            accents = "" if marks.accents == "tone" and role == "beside a vowel" else marks.accents
+            sound, tone = _sound_and_tone(text[start:end], accents)
             if accents == "tone" and not tone and _is_off_glide(sound, segments):
                 segments.insert(-1, sound)  # The tone of ái follows the whole diphthong.
             else:
-                segments += (sound, tone)
+                segments += (sound, tone) if tone else (sound,)
     tidy = _tidy(segments) if whole else tuple(filter(None, segments))
     return Segmented(tidy, transliterated, ignored)
 
@@ -200,8 +199,18 @@ def _is_off_glide(sound: str, before: Sequence[str]) -> bool:
     return is_vowel(before[-2]) and before[-2][0] != sound[0]
 
 
-def _touches_vowel(kinds: str, start: int, end: int) -> bool:
-    return kinds[:start].rstrip("MD").endswith("V") or kinds[end:].startswith("V")
+@lru_cache(maxsize=1 << 16)
+def _stretches(kinds: str) -> list[tuple[int, int, str]]:
+    """Where each segment starts and ends, and what it is. Many words have the same `_kinds`."""
+
+    def role(found: re.Match[str]) -> str:
+        before, after = kinds[: found.start()].rstrip("MD"), kinds[found.end() :]
+        if found["stray"] or found[0] in BOUNDARIES:
+            return "stray" if found["stray"] else found[0]
+        is_beside = "V" not in found[0] and (before.endswith("V") or after.startswith("V"))
+        return "beside a vowel" if is_beside else "sound"
+
+    return [(*found.span(), role(found)) for found in _SEGMENT.finditer(kinds) if found[0] != "."]
 
 
 def _tidy(segments: Sequence[str]) -> Segments:

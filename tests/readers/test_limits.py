@@ -78,6 +78,19 @@ def test_a_huge_file_is_refused_unread(tmp_path):
         read(tmp_path / "huge.tsv")
 
 
+def test_xml_may_be_nested_a_hundred_deep(tmp_path):
+    def dictionary(depth):
+        word = "<lexical-unit><form><text>lima</text></form></lexical-unit>"
+        sense = "<sense><gloss><text>hand</text></gloss></sense>"
+        nest = "<x>" * (depth - 1) + "</x>" * (depth - 1)
+        (tmp_path / "t.lift").write_text(f"<lift><entry>{word}{sense}</entry>{nest}</lift>")
+        return tmp_path / "t.lift"
+
+    assert len(read(dictionary(100)).words) == 1
+    with pytest.raises(OverLimit, match="nested over 100 deep"):
+        read(dictionary(101))
+
+
 def tree(path, text):
     path.write_text(text, "utf-8")
     return read_reference(path, list(map(Language, "ABCD")), "ABCD")

@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
+from lexidb.errors import OverLimit
 from lexidb.readers.entries.garbled import CONTROL, control_note
 from lexidb.readers.faults import Fault, refuse
-from lexidb.readers.limits import check_cells
+from lexidb.readers.limits import XML_DEPTH, check_cells
 from lexidb.readers.source import Source
 
 
@@ -55,8 +56,9 @@ def parse(source: Source) -> Element:
     stack = [Element("", {}, 0)]
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        if len(stack) > 100:
-            refuse(source.name, [Fault(parser.CurrentLineNumber, "XML nested over 100 deep")])
+        if len(stack) > XML_DEPTH:
+            message = f"XML nested over {XML_DEPTH} deep"
+            refuse(source.name, [Fault(parser.CurrentLineNumber, message, OverLimit)])
         element = Element(tag, attributes, parser.CurrentLineNumber)
         stack[-1].content.append(element)
         stack.append(element)

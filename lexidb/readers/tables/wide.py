@@ -276,7 +276,7 @@ class _BlockReader:
         kept = {
             header: text for header, i in column.notes.items() if (text := row.cells[i].strip())
         }
-        forms, sounds = variants(cell), variants(ipa)
+        forms, sounds = variants(cell), variants(ipa) if ipa else []
         if not forms and not sounds:
             self.gaps += not column.owner
             has_label = not self._are_sets and labels.word_claims(
