@@ -156,7 +156,7 @@ def kinship_notes(source: SetSource, publication: Publication) -> list[str]:
 def _families(source: SetSource, publication: Publication) -> list[FamilyTree]:
     """Their languages are positions in the lexicon. A run's are made only once."""
     lexicon, ids = publication.lexicon, publication.lexicon.languages.id.tolist()
-    parts = lexicon.words.id, lexicon.words.judged, lexicon.judgements.deciding.set
+    parts = lexicon.words.id, lexicon.words.judged, *lexicon.judgements.deciding.columns()[:2]
     key = repr([own.tolist() for own in parts] + [sorted(publication.outgroup)]).encode()
     made_from = hashlib.sha256(key).hexdigest()
     with source.db.read() as connection:
