@@ -45,8 +45,8 @@ def command(
 
     Example: lexidb check wordlist.xlsx --save-profile profile.tsv
     """
-    from lexidb.jobs.importing import collector_paused
     from lexidb.jobs.importing.checking import check
+    from lexidb.system.memory import collector_paused
 
     given = [name.lower() for name in formats or ()]
     form = next((Format(name) for name in given if name in list(Format)), Format.table)

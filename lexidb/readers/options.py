@@ -11,16 +11,8 @@ from lexidb.errors import BadArgument, option, suggestion
 from lexidb.lexicon.records import Notation
 from lexidb.sounds.marks import CHOICES
 
-FORMATS = {
-    "cldf": "cldf",
-    "dyen": "dyen",
-    "kessler": "kessler",
-    "lift": "lift",
-    "wordsurv": "wordsurv",
-    "toolbox": "toolbox",
-    "asjp": "asjp",
-    "asjp-table": "asjp_table",
-    "starling": "starling",
+_OWN_MODULES = "cldf dyen kessler lift wordsurv toolbox asjp asjp-table starling"
+FORMATS = {x: x.replace("-", "_") for x in _OWN_MODULES.split()} | {
     "long": "table",
     "wide": "table",
 }

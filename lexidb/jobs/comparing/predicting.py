@@ -22,12 +22,12 @@ from lexidb.jobs.detecting.comparison import Comparison
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import role_notes, with_roles
 from lexidb.jobs.editing.opening import dataset_for
-from lexidb.jobs.importing import collector_paused
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.arrays import sums
 from lexidb.lexicon.names import Names, choose_languages, listed
 from lexidb.lexicon.records import Language
 from lexidb.lexicon.settings import RunSettings
+from lexidb.system.memory import collector_paused
 from lexidb.system.parallel import threads
 
 MOST_PREDICTIONS = 1_000_000

@@ -1,10 +1,7 @@
 """Importing a word list: as a new dataset, into one, or as a version of one's judgements."""
 
-import gc
 import hashlib
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,14 +13,7 @@ from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.load_state import load_state
 from lexidb.db.revisions import Revision, find_dataset, find_revision, gold_versions, revision_of
 from lexidb.db.store_revision import NewRevision
-from lexidb.errors import (
-    AlreadyExists,
-    BadArgument,
-    NotFound,
-    command,
-    option,
-    suggestion,
-)
+from lexidb.errors import AlreadyExists, BadArgument, NotFound, command, option, suggestion
 from lexidb.jobs.importing.append_gold import Labels
 from lexidb.jobs.importing.plans import Plan, judgements_of, plan_append, plan_judgements
 from lexidb.jobs.importing.recall import file_name, printable, read_as_before
@@ -34,24 +24,13 @@ from lexidb.lexicon.names import unused_name
 from lexidb.readers import DEFAULTS, ReadOptions
 from lexidb.readers.cells import clean
 from lexidb.readers.source import Source
+from lexidb.system.memory import collector_paused
 
-__all__ = ["ImportReport", "ReadOptions", "collector_paused", "import_file"]
+__all__ = ["ImportReport", "ReadOptions", "import_file"]
 
 SAMPLE = "sample"
 FIRST_JUDGEMENTS = "original"
 _WORDS_AT_ONCE = 1000
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Word lists are many objects and no cycles, so looking for cycles only slows a job."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @collector_paused()

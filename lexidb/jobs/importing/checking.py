@@ -10,13 +10,8 @@ from lexidb.db import sources
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import load_lexicon
 from lexidb.db.revisions import dataset_names, find_revision, split_revision
-from lexidb.errors import (
-    BadArgument,
-    NotFound,
-    Unsuitable,
-    suggestion,
-)
-from lexidb.jobs.importing import SAMPLE, collector_paused
+from lexidb.errors import BadArgument, NotFound, Unsuitable, suggestion
+from lexidb.jobs.importing import SAMPLE
 from lexidb.jobs.importing.recall import file_name, read_as_before
 from lexidb.jobs.importing.slips import Finding, Proofreader
 from lexidb.jobs.output import check_destination, guarded_output
@@ -26,6 +21,7 @@ from lexidb.lexicon.records import Meaning
 from lexidb.readers import DEFAULTS, Reading, ReadOptions, glosses
 from lexidb.readers.cells import scored_part
 from lexidb.sounds.classes import CLASSES, sound_class
+from lexidb.system.memory import collector_paused
 from lexidb.system.resources import SEEDS
 from lexidb.writers import profile
 

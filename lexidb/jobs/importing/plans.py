@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -10,11 +9,7 @@ import numpy as np
 
 from lexidb.errors import Unsuitable
 from lexidb.jobs.importing.append_gold import Labels, merge_gold
-from lexidb.jobs.importing.matching import (
-    match_words,
-    unmatched_meanings,
-    with_stored_names,
-)
+from lexidb.jobs.importing.matching import match_words, unmatched_meanings, with_stored_names
 from lexidb.lexicon.columns import Indices, Objects
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.model import Lexicon
@@ -122,12 +117,10 @@ def judgements_of(lexicon: Lexicon) -> list[Any]:
     """In a form that depends neither on IDs nor on the order of the sets."""
     names, places = lexicon.meanings.name_of, lexicon.member_sets
     members = [row[1:] for row in replace(lexicon.members, word=lexicon.member_words).rows()]
-    spans = pairwise(np.searchsorted(places, np.arange(len(lexicon.sets) + 1)).tolist())
+    starts = np.searchsorted(places, np.arange(len(lexicon.sets) + 1)).tolist()
     sets = [
-        (names.get(meaning, ""), label, makes_pairs, sorted(members[start:end]))
-        for (_, label, meaning, _, makes_pairs), (start, end) in zip(
-            lexicon.sets.rows(), spans, strict=True
-        )
+        (names.get(meaning, ""), label, makes_pairs, sorted(members[starts[at] : starts[at + 1]]))
+        for at, (_, label, meaning, _, makes_pairs) in enumerate(lexicon.sets.rows())
     ]
     links = [(sets[a][:2], sets[b][:2], doubtful) for a, b, doubtful in lexicon.links_by_position()]
     return [np.flatnonzero(lexicon.words.judged).tolist(), sorted(sets), sorted(links)]
@@ -156,18 +149,14 @@ def _other_edits(
         cells, known = (
             {header_key(h): (h, c.strip()) for h, c in w.extra.items()} for w in (new, old)
         )
+        is_of_a_run = stamps and stamps[position] and "confidence" in " ".join(cells)
         edits = [
             f"{header} {cell!r}"
             for key, (header, cell) in cells.items()
             if cell != known.get(key, ("", ""))[1]
             and key not in _WRITTEN_ANYWAY
             and not header.startswith("SOURCE_")
-            if not (
-                stamps
-                and stamps[position]
-                and "alignment" in key
-                and "confidence" in " ".join(cells)
-            )
+            and not (is_of_a_run and "alignment" in key)
         ]
         if new.form == old.form and _sounds(new) not in (
             _sounds(old),

@@ -17,6 +17,7 @@ from lexidb.readers import limits
 from lexidb.readers.entries import hints
 from lexidb.readers.entries.garbled import mended
 from lexidb.readers.entries.mismatches import mismatches
+from lexidb.readers.entries.naming import named
 from lexidb.readers.entries.sets import LabelColumn, SetsInFile
 from lexidb.readers.entries.transcribe import Transcriber
 from lexidb.readers.entry import Entries, Entry, filled, numbered, places, quoted
@@ -47,6 +48,9 @@ class Draft(Remarks):
 
     def skip(self, entry: Entry, kind: str, why: str) -> None:
         self.notes.append(Note(entry.line, kind, f"Skipped: {why}.", quoted(entry.row)))
+
+    def finish_entries(self, unique_ids: bool = True) -> ReadFile:
+        return self.finish(named(Entries.of_entries(self.entries), self, unique_ids))
 
     def finish(self, entries: Entries) -> ReadFile:
         if faults := list(_past_limits(entries)):  # Such a file is not worth segmenting.

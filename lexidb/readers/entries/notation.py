@@ -158,11 +158,10 @@ class Writing:
                 languages[setting].append(name)
         for (mark, value), names in sorted(languages.items()):
             names = list(dict.fromkeys(names))
-            shown = ", ".join(names[:20]) + (f" and {len(names) - 20:,} more" if names[20:] else "")
             what = "Question marks" if mark == "questions" else mark.capitalize()
             other = next(choice for choice in _READINGS[mark] if choice != value)
             self.assumptions.append(
-                f"{what} are read as {_READINGS[mark][value]} in {shown} "
+                f"{what} are read as {_READINGS[mark][value]} in {listed(names, 20)} "
                 f'(to overrule: --marks "{names[0]}:{mark}={other}").'
             )
 

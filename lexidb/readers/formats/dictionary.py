@@ -15,15 +15,6 @@ _AFFIX = re.compile(
 )
 
 
-def is_affix(kinds: Iterable[str]) -> bool:
-    """By an entry's type of morpheme or part of speech. A hyphen may as well mark a bound root."""
-    return any(_AFFIX.fullmatch(kind.strip().casefold()) for kind in kinds)
-
-
-def skip_affix(draft: Draft, entry: Entry) -> None:
-    draft.skip(entry, "affix", f"{entry.form or entry.ipa!r} is an affix, and no word")
-
-
 def gloss_tag(uses: Counter[str], english: Collection[str]) -> str:
     """Of the languages that gloss so many senses each, the one to take. English is preferred."""
     return max(uses, key=lambda tag: uses[tag] * (2 if tag in english else 1), default="")
@@ -39,15 +30,19 @@ def language_of(draft: Draft) -> str:
     return name
 
 
-def add_sense(draft: Draft, entry: Entry, glosses: Iterable[str]) -> None:
-    """A word for each gloss. Semicolons separate glosses, and an underscore is a space in one."""
+def add_sense(draft: Draft, entry: Entry, glosses: Iterable[str], kinds: Iterable[str]) -> None:
+    """A word for each gloss. Semicolons separate glosses, and an underscore is a space in one.
+
+    Its types of morpheme and parts of speech show an affix. A hyphen may as well mark a bound root.
+    """
     parts = (part for gloss in glosses for part in re.split(r";(?![^(]*\))", gloss))
     meanings = [name for name in dict.fromkeys(clean(p.replace("_", " ")) for p in parts) if name]
-    if not meanings and not draft.source.options.no_meanings:
-        draft.skip(
-            entry, "no gloss", f"{entry.form or entry.ipa!r} has no gloss (see --no-meanings)"
-        )
-        return
-    draft.entries += [
-        replace(entry, meaning=name, extra=dict(entry.extra)) for name in meanings or [""]
-    ]
+    word = entry.form or entry.ipa
+    if any(_AFFIX.fullmatch(kind.strip().casefold()) for kind in kinds):
+        draft.skip(entry, "affix", f"{word!r} is an affix, and no word")
+    elif not meanings and not draft.source.options.no_meanings:
+        draft.skip(entry, "no gloss", f"{word!r} has no gloss (see --no-meanings)")
+    else:
+        draft.entries += [
+            replace(entry, meaning=x, extra={**entry.extra}) for x in meanings or [""]
+        ]

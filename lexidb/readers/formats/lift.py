@@ -6,15 +6,8 @@ from collections.abc import Iterator
 
 from lexidb.lexicon.files import ReadFile
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entries.naming import named
-from lexidb.readers.entry import Entries, Entry
-from lexidb.readers.formats.dictionary import (
-    add_sense,
-    gloss_tag,
-    is_affix,
-    language_of,
-    skip_affix,
-)
+from lexidb.readers.entry import Entry
+from lexidb.readers.formats.dictionary import add_sense, gloss_tag, language_of
 from lexidb.readers.formats.xml_tree import Element, parse, root_tag
 from lexidb.readers.source import Source
 
@@ -41,11 +34,9 @@ def read(source: Source) -> ReadFile:
             entry.extra |= {f"gloss_{t}": "; ".join(x) for t, x in glosses.items() if t != meant}
             if "dateDeleted" in item.attributes:
                 draft.skip(entry, "deleted", "the entry is marked as deleted")
-            elif is_affix(_kinds(item, sense)):
-                skip_affix(draft, entry)
             else:
-                add_sense(draft, entry, glosses.get(meant, ()))
-    return draft.finish(named(Entries.of_entries(draft.entries), draft, unique_ids=False))
+                add_sense(draft, entry, glosses.get(meant, ()), _kinds(item, sense))
+    return draft.finish_entries(unique_ids=False)
 
 
 def _entry(item: Element, sense: Element, language: str, form_tag: str) -> Entry:

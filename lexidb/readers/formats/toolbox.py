@@ -10,16 +10,9 @@ from lexidb.errors import BadFile, NotFound, suggestion
 from lexidb.lexicon.files import ReadFile
 from lexidb.readers.delimited import Row
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entries.naming import named
-from lexidb.readers.entry import Entries, Entry
+from lexidb.readers.entry import Entry
 from lexidb.readers.formats import table
-from lexidb.readers.formats.dictionary import (
-    add_sense,
-    gloss_tag,
-    is_affix,
-    language_of,
-    skip_affix,
-)
+from lexidb.readers.formats.dictionary import add_sense, gloss_tag, language_of
 from lexidb.readers.grid import Worksheet
 from lexidb.readers.source import Source
 
@@ -76,11 +69,9 @@ def read(source: Source) -> ReadFile:
         entry = Entry(
             sense.line, "", language, "", form[0], ipa[0], loan="bw" in own, extra=extra, row=form
         )
-        if is_affix(text for marker in filter(_KIND.fullmatch, own) for text in own[marker]):
-            skip_affix(draft, entry)
-        else:
-            add_sense(draft, entry, gloss)
-    return draft.finish(named(Entries.of_entries(draft.entries), draft))
+        kinds = (text for marker in filter(_KIND.fullmatch, own) for text in own[marker])
+        add_sense(draft, entry, gloss, kinds)
+    return draft.finish_entries()
 
 
 def _gloss_markers(senses: Sequence[tuple[_Sense, _Sense]]) -> list[str]:

@@ -6,8 +6,7 @@ from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.records import Language, Meaning
 from lexidb.readers.cells import clean, variants
 from lexidb.readers.entries.draft import Draft
-from lexidb.readers.entries.naming import named
-from lexidb.readers.entry import Entries, Entry
+from lexidb.readers.entry import Entry
 from lexidb.readers.faults import Fault
 from lexidb.readers.formats.xml_tree import Element, parse, root_tag
 from lexidb.readers.sheets import read_grids
@@ -33,7 +32,7 @@ def _survey_line(source: Source) -> int | None:
 def read(source: Source) -> ReadFile:
     draft = Draft(source, "wordsurv")
     (_read_version_6 if root_tag(source) else _read_version_7)(draft)
-    return draft.finish(named(Entries.of_entries(draft.entries), draft))
+    return draft.finish_entries()
 
 
 def _read_version_6(draft: Draft) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
-from lexidb.readers.layout.contents import LABELS, CellKind, Line, shape
+from lexidb.readers.layout.contents import LABELS, Line, Look, shape
 
 
 class Block(NamedTuple):
@@ -65,7 +65,7 @@ def split_blocks(rows: Sequence[Row], header: int, subheaders: int, heading: int
 
 
 def is_label_row(row: Row, columns: Sequence[int]) -> bool:
-    shapes = [own for i in columns if (own := shape(row.cells[i])) is not CellKind.BLANK]
+    shapes = [own for i in columns if (own := shape(row.cells[i])) is not Look.BLANK]
     return bool(shapes) and sum(own in LABELS for own in shapes) >= 0.7 * len(shapes)
 
 
@@ -99,7 +99,7 @@ def _is_header(rows: Sequence[Row], header: int, at: int, heading: int, restarts
     return kind is not None and this.share(kind) >= 0.8 and last.share(kind) < 0.5
 
 
-def _commonest(shapes: Counter[CellKind]) -> CellKind | None:
+def _commonest(shapes: Counter[Look]) -> Look | None:
     return max((one for one in shapes if one not in LABELS), key=shapes.__getitem__, default=None)
 
 
@@ -109,7 +109,7 @@ def _top(rows: Sequence[Row], headings: Sequence[str], header: int, start: int) 
     while count < header:
         model, row = header - count - 1, start - count - 1
         kinds = [_commonest(Line(rows[i].cells).shapes) for i in (model, row)]
-        is_wordlike = kinds[1] in (CellKind.LOWER, CellKind.PHONETIC) and kinds[0] != kinds[1]
+        is_wordlike = kinds[1] in (Look.LOWER, Look.PHONETIC) and kinds[0] != kinds[1]
         is_wordlike = is_wordlike and set(rows[model].cells) & set(rows[row].cells) <= {""}
         is_wordlike = is_wordlike and Line(rows[row].cells).phrases < 1
         more = rows[row].filled() - rows[model].filled()

@@ -11,7 +11,7 @@ from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.glosses import concepts_of
 from lexidb.readers.layout.blocks import Block
-from lexidb.readers.layout.contents import LABELS, NAMES, CellKind, Line, shape, spread
+from lexidb.readers.layout.contents import LABELS, NAMES, Line, Look, shape, spread
 from lexidb.readers.layout.evidence import DOUBT, Languages, Place, heading_odds
 from lexidb.readers.layout.groups import Fields, field_roles
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
@@ -101,7 +101,7 @@ class WideColumns:
             line = self.lines[column]
             if column in suffixes and uses[suffix := suffixes[column]] > 1:
                 # `Ana north` and `Bek north` are over languages of their own.
-                has_words = line.is_text and line.share(CellKind.PROSE) < 0.3
+                has_words = line.is_text and line.share(Look.PROSE) < 0.3
                 return not (suffix and has_words) or bool(usual_role(suffix))
             recurs = len(follows[name]) > max(1, len(follows) / 3)
             return recurs and (len(set(follows[name])) > 1 or not line.is_text)
@@ -149,10 +149,10 @@ class WideColumns:
         if line.share(*LABELS) < 0.8 or is_detail(name.removeprefix(self._names[column - 1])):
             return False
         if self._rows == "languages":
-            return column in self._attached or line.share(CellKind.NUMBER) > 0.5
+            return column in self._attached or line.share(Look.NUMBER) > 0.5
         return (
             column in self._attached
-            or line.share(CellKind.LETTER) < 0.5
+            or line.share(Look.LETTER) < 0.5
             or (len(line) > 3 and line.share(*LABELS) > 0.9)
         )
 
@@ -194,7 +194,7 @@ class WideColumns:
         """The words for one meaning may well be `a` and `I`, but not numbers."""
         line = self.lines[column]
         return line.is_text or (
-            self._rows == "languages" and line.share(CellKind.NUMBER, CellKind.CODE) < 0.3
+            self._rows == "languages" and line.share(Look.NUMBER, Look.CODE) < 0.3
         )
 
     @cached_property
@@ -225,13 +225,11 @@ class WideColumns:
         else:
             odds = self._describes_languages(column)
             odds += min(0, heading_odds(name, self._meanings)) / 2 + (0 if at_edge else -6)
-            odds += 8 * (is_detail(name) and (at_edge or " " in name)) + 8 * line.share(
-                CellKind.PROSE
-            )
+            odds += 8 * (is_detail(name) and (at_edge or " " in name)) + 8 * line.share(Look.PROSE)
             odds -= 20 * self._has_labels(column)
             if at_edge and len(self._meanings) > 3:
                 odds += 3 * (
-                    self._meanings.shapes[shape(name)] == 1 and shape(name) is CellKind.CAPITAL
+                    self._meanings.shapes[shape(name)] == 1 and shape(name) is Look.CAPITAL
                 )
         is_early = place == "first" and (column < self._heading or self._rows == "languages")
         is_odd = line.fill < 0.3 or is_early
@@ -302,10 +300,10 @@ class WideColumns:
             self.roles[column] = "synonyms"
             return
         is_same = has_same_words(line, words)
-        gain = line.share(CellKind.PHONETIC) - words.share(CellKind.PHONETIC)
-        if is_ipa or (is_same and gain > 0.15 and words.share(CellKind.PHONETIC) < 0.05):
+        gain = line.share(Look.PHONETIC) - words.share(Look.PHONETIC)
+        if is_ipa or (is_same and gain > 0.15 and words.share(Look.PHONETIC) < 0.05):
             self.roles[column] = "ipa"
-        elif is_same and gain < -0.15 and line.share(CellKind.PHONETIC) < 0.05:
+        elif is_same and gain < -0.15 and line.share(Look.PHONETIC) < 0.05:
             self.roles[column] = KEPT  # The spelling of words that are transcribed.
         elif self._rows == "languages" and resemblance(line, [words]) < 0.3:
             self.roles[column] = "synonyms"

@@ -24,7 +24,7 @@ _CODE = re.compile(
 )
 
 
-class CellKind(IntEnum):
+class Look(IntEnum):
     BLANK = 0
     NUMBER = auto()
     LABEL = auto()
@@ -41,38 +41,34 @@ class CellKind(IntEnum):
     PROSE = auto()
 
 
-LABELS = (CellKind.NUMBER, CellKind.LABEL, CellKind.LETTER)
-NO_TEXT = (CellKind.NUMBER, CellKind.LABEL, CellKind.CODE)
-NAMES = (CellKind.CAPITAL, CellKind.UPPER)
+LABELS = (Look.NUMBER, Look.LABEL, Look.LETTER)
+NO_TEXT = (Look.NUMBER, Look.LABEL, Look.CODE)
+NAMES = (Look.CAPITAL, Look.UPPER)
 
 
 @lru_cache(maxsize=1 << 16)
-def shape(cell: str) -> CellKind:
+def shape(cell: str) -> Look:
     text = cell.strip()[:300]
     if is_missing(text) or not any(map(str.isalnum, text)) or _refers(text):
-        return CellKind.BLANK
+        return Look.BLANK
     if _NUMBER.fullmatch(text):
-        return CellKind.NUMBER
+        return Look.NUMBER
     if _LABELS.fullmatch(text):
-        return (
-            CellKind.LETTER
-            if text.islower() and not any(map(str.isdigit, text))
-            else CellKind.LABEL
-        )
+        return Look.LETTER if text.islower() and not any(map(str.isdigit, text)) else Look.LABEL
     if _CODE.fullmatch(text):
-        return CellKind.CODE
+        return Look.CODE
     first = scored_part(text)[0] or text
     words = first.split()
     if len(words) > 2 and len(first) < 2.8 * len(words) and not any(map(str.isdigit, first)):
-        return CellKind.PHONETIC  # Segments between spaces.
+        return Look.PHONETIC  # Segments between spaces.
     if len(words) > 6 or (len(words) > 1 and is_prose(first)):
-        return CellKind.PROSE
+        return Look.PROSE
     letters = [char for char in first if char.isalpha()]
     if 2 * sum(map(is_foreign, letters)) > len(letters) and not looks_phonetic(first):
-        return CellKind.SCRIPT
+        return Look.SCRIPT
     if letters and letters[0].isupper():
-        return CellKind.UPPER if len(letters) > 1 and first.isupper() else CellKind.CAPITAL
-    return CellKind.PHONETIC if looks_phonetic(first) else CellKind.LOWER
+        return Look.UPPER if len(letters) > 1 and first.isupper() else Look.CAPITAL
+    return Look.PHONETIC if looks_phonetic(first) else Look.LOWER
 
 
 def _refers(text: str) -> bool:
@@ -107,7 +103,7 @@ class Line:
     def __len__(self) -> int:
         return len(self.sample)
 
-    def share(self, *shapes: CellKind) -> float:
+    def share(self, *shapes: Look) -> float:
         return sum(map(self.shapes.__getitem__, shapes)) / (len(self.sample) or 1)
 
     @cached_property
@@ -127,7 +123,7 @@ class Line:
     @cached_property
     def phrases(self) -> float:
         """The share of cells that have several words, notes in brackets aside."""
-        texts = [text for text in self.sample.values() if shape(text) is not CellKind.PHONETIC]
+        texts = [text for text in self.sample.values() if shape(text) is not Look.PHONETIC]
         return sum(" " in scored_part(text)[0] for text in texts) / max(1, len(self))
 
     @cached_property
@@ -139,4 +135,4 @@ class Line:
         """Whether the cells differ only in their numbers, as item1 and item2 do."""
         stems = (re.sub(r"\d+[a-z]?", "", text) for text in self.values)
         are_same = len(self.values) > 2 and all(a == b for a, b in pairwise(stems))
-        return are_same and self.share(CellKind.PHONETIC) < 0.5
+        return are_same and self.share(Look.PHONETIC) < 0.5

@@ -14,7 +14,7 @@ from statistics import fmean, median
 from typing import Literal
 
 from lexidb.readers.glosses import ENGLISH, concepts_of, translation_share
-from lexidb.readers.layout.contents import NAMES, NO_TEXT, CellKind, Line, shape, spread
+from lexidb.readers.layout.contents import NAMES, NO_TEXT, Line, Look, shape, spread
 from lexidb.readers.layout.likeness import likeness, resemblance
 
 Place = Literal["above", "first", "within", "last"]
@@ -24,16 +24,16 @@ DOUBT = 1.0
 """Odds closer to even than this settle nothing."""
 
 _ABOUT_A_LANGUAGE = {
-    CellKind.CAPITAL: 0.4,
-    CellKind.UPPER: 0.1,
-    CellKind.NUMBER: 0.1,
-    CellKind.CODE: 0.1,
-    CellKind.LABEL: 0.05,
-    CellKind.LETTER: 0.01,
-    CellKind.LOWER: 0.1,
-    CellKind.PHONETIC: 0.01,
-    CellKind.SCRIPT: 0.05,
-    CellKind.PROSE: 0.08,
+    Look.CAPITAL: 0.4,
+    Look.UPPER: 0.1,
+    Look.NUMBER: 0.1,
+    Look.CODE: 0.1,
+    Look.LABEL: 0.05,
+    Look.LETTER: 0.01,
+    Look.LOWER: 0.1,
+    Look.PHONETIC: 0.01,
+    Look.SCRIPT: 0.05,
+    Look.PROSE: 0.08,
 }
 """How the names, codes, places and sources of languages look."""
 _WORD_CLASS = re.compile(r"(?:n|v|vi|vt|adj|adv|num|pron|noun|verb|adjective)\.?", re.IGNORECASE)
@@ -45,8 +45,8 @@ class Languages:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.lines = lines
-        pooled: Counter[CellKind] = sum((line.shapes for line in lines), Counter())
-        self._pooled = {one: pooled[one] / max(1, pooled.total()) for one in CellKind}
+        pooled: Counter[Look] = sum((line.shapes for line in lines), Counter())
+        self._pooled = {one: pooled[one] / max(1, pooled.total()) for one in Look}
 
     @cached_property
     def relatedness(self) -> float:
@@ -59,11 +59,11 @@ class Languages:
         """Of cells that cross the lines: how much more they look like names or codes than words."""
         odds = []
         for cell, line in zip(cells, self.lines, strict=True):
-            if (own := shape(cell)) is not CellKind.BLANK and line.sample:
+            if (own := shape(cell)) is not Look.BLANK and line.sample:
                 usual = (line.shapes[own] + 0.5 * self._pooled[own] + 0.02) / (len(line) + 0.7)
-                if own is CellKind.LOWER and " " not in cell.strip():
+                if own is Look.LOWER and " " not in cell.strip():
                     # Many a transcribed word needs no special letter.
-                    usual = max(usual, 0.15 * line.share(CellKind.PHONETIC))
+                    usual = max(usual, 0.15 * line.share(Look.PHONETIC))
                 odds.append(log(_ABOUT_A_LANGUAGE[own] / usual))
         return fmean(odds) * min(len(odds), 5) if odds else 0.0
 
@@ -107,7 +107,7 @@ class Languages:
         text = [x for x in self.lines if x.is_text or x is line]
         others = spread([x for x in text if x is not line], 24)
         if not others:
-            return 12 * line.share(CellKind.PROSE) - 4
+            return 12 * line.share(Look.PROSE) - 4
         fullest = max(x.fill for x in others)
         others = spread([x for x in others if x.fill > 0.6 * fullest], 12)
         odds = _remark_odds(line, others, place) - 3
@@ -116,15 +116,15 @@ class Languages:
         if is_gloss and len(words) < max(2, len(others) / 3):
             return odds  # A list of the languages that glosses are written in.
         writing = _other_writing(line, words, place) if place != "within" and words[1:] else 0
-        is_spelt = not line.share(CellKind.PHONETIC) and place != "within" and len(line) > 4
+        is_spelt = not line.share(Look.PHONETIC) and place != "within" and len(line) > 4
         is_spelt = (
-            is_spelt and bool(words[1:]) and median(x.share(CellKind.PHONETIC) for x in words) > 0.3
+            is_spelt and bool(words[1:]) and median(x.share(Look.PHONETIC) for x in words) > 0.3
         )
         if is_gloss and (writing > 1 or is_spelt):
             return 6.0
         # Spelling alone does not tell a second gloss from a language, so the user is asked.
         is_open = odds < 0 and place == "first" and meanings.glosses[1] > 0.5 and not is_gloss
-        is_open = is_open and line.share(CellKind.SCRIPT) < 0.5
+        is_open = is_open and line.share(Look.SCRIPT) < 0.5
         odds += writing
         if odds > -3 or is_gloss:
             alike = resemblance(
@@ -134,7 +134,7 @@ class Languages:
             if is_gloss:
                 odds += _gloss_odds(line, meanings, place, is_apart or len(words) == len(others))
             # Remarks often quote the word that they are on.
-            odds -= 5 * (alike > 0.13 and line.phrases + line.share(CellKind.PROSE) < 0.1)
+            odds -= 5 * (alike > 0.13 and line.phrases + line.share(Look.PROSE) < 0.1)
             odds += 1.7 * is_apart
         return min(odds, DOUBT / 2) if is_open else odds
 
@@ -168,7 +168,7 @@ def _remark_odds(line: Line, others: Sequence[Line], place: Place) -> float:
     def excess(measure: Callable[[Line], float]) -> float:
         return max(0, measure(line) - median(map(measure, others)))
 
-    odds = 12 * excess(lambda x: max(0, x.shapes[CellKind.PROSE] - (x.fill > 0.6)) / max(1, len(x)))
+    odds = 12 * excess(lambda x: max(0, x.shapes[Look.PROSE] - (x.fill > 0.6)) / max(1, len(x)))
     odds += 5 * (
         line.length > 8 and line.phrases > 0.2 and excess(lambda x: x.length) > 0.6 * line.length
     )
@@ -176,7 +176,7 @@ def _remark_odds(line: Line, others: Sequence[Line], place: Place) -> float:
     if line.fill >= 0.6 * median(x.fill for x in others) or len(line.cells) < 4:
         odds += 1.9 * (is_english and excess(lambda x: x.glosses[1]) > 0.6)
     else:
-        odds -= 3 * (line.share(CellKind.PHONETIC) > 0.2 and line.phrases < 0.2)
+        odds -= 3 * (line.share(Look.PHONETIC) > 0.2 and line.phrases < 0.2)
         odds += 1.4 * (place != "within" and line.fill < 0.15 * median(x.fill for x in others))
         odds += 1.2 * (place == "last" and len(line) == 1 and line.fill <= 0.125)
         odds += 0.5 + 7 * excess(lambda x: x.phrases) + 6 * is_english
@@ -195,7 +195,7 @@ def _gloss_odds(line: Line, meanings: Line, place: Place, stands_out: bool) -> f
 
 def _translates(line: Line, meanings: Line) -> bool:
     """Whether a line gives the meanings again, in the spelling of a language of Concepticon."""
-    if line.share(CellKind.PHONETIC) > 0.08:
+    if line.share(Look.PHONETIC) > 0.08:
         return False
     if meanings.glosses[1] < 0.5:
         return line.glosses[1] > 0.6 and len(line) > (3 if line.length > 4 else 7)
@@ -222,11 +222,11 @@ def _has_few_values(line: Line, meanings: Line) -> bool:
 
 def _other_writing(line: Line, others: Sequence[Line], place: Place) -> float:
     """Glosses come in their own script or spelling, beside words that are all transcribed."""
-    if line.share(CellKind.SCRIPT) > 0.7 and median(x.share(CellKind.SCRIPT) for x in others) < 0.2:
+    if line.share(Look.SCRIPT) > 0.7 and median(x.share(Look.SCRIPT) for x in others) < 0.2:
         return 5.0
-    usual = sorted(x.share(CellKind.PHONETIC) for x in others)[len(others) // 4]
+    usual = sorted(x.share(Look.PHONETIC) for x in others)[len(others) // 4]
     is_expected = len(line) * usual > 6 or (usual > 0.95 and len(line) > 2)
-    is_plain = is_expected and line.share(CellKind.PHONETIC) < 0.02
+    is_plain = is_expected and line.share(Look.PHONETIC) < 0.02
     # These are letters of some alphabets, and so no proof of a transcription in a single word.
     is_plain = is_plain and 8 * sum(not set("æøðœ").isdisjoint(x) for x in line.values) < len(line)
     return is_plain * (3.5 if place in ("above", "first") else 0.2)

@@ -2,12 +2,12 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
 
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
-from lexidb.readers.layout.contents import CellKind, shape
+from lexidb.readers.layout.contents import Look, shape
 
 
 def filled_down(cells: Sequence[str]) -> Sequence[str]:
@@ -17,14 +17,16 @@ def filled_down(cells: Sequence[str]) -> Sequence[str]:
         return cells
     if 10 * sum(a == b for a, b in itertools.pairwise(names)) > len(names):
         return cells
+    return with_gaps_filled(cells)
+
+
+def with_gaps_filled(cells: Iterable[str]) -> list[str]:
     last = ""
     return [last := cell if cell.strip() else last for cell in cells]
 
 
 def texts(row: Row) -> list[str]:
-    return [
-        clean(cell) for cell in row.cells if shape(cell) not in (CellKind.BLANK, CellKind.NUMBER)
-    ]
+    return [clean(cell) for cell in row.cells if shape(cell) not in (Look.BLANK, Look.NUMBER)]
 
 
 def titles(rows: Sequence[Row]) -> dict[int, str]:
@@ -38,7 +40,7 @@ def titles(rows: Sequence[Row]) -> dict[int, str]:
 
 def title_column(all_rows: Sequence[Row], rows: Sequence[Row]) -> list[str]:
     """For each of some rows, the last title above it."""
-    found, above, last = titles(all_rows), {}, ""
-    for row in all_rows:
-        above[row.line] = last = found.get(row.line, last)
+    found = titles(all_rows)
+    names = with_gaps_filled(found.get(row.line, "") for row in all_rows)
+    above = {row.line: name for row, name in zip(all_rows, names, strict=True)}
     return [above[row.line] for row in rows]

@@ -11,7 +11,7 @@ from itertools import groupby
 
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Worksheet
-from lexidb.readers.layout.contents import CellKind, Line, shape
+from lexidb.readers.layout.contents import Line, Look, shape
 
 _HEADINGS_WITHIN = 5
 _SAMPLE = 300
@@ -25,9 +25,7 @@ def folded(grid: Worksheet) -> Worksheet:
         runs = [name for name, _ in groupby(filter(str.strip, headings.cells))]
         if len(runs) > 0.85 * len(top) or not headings.is_text:
             continue
-        if headings.share(CellKind.PHONETIC, CellKind.PROSE) < 0.5 and len(set(runs)) > 0.7 * len(
-            runs
-        ):
+        if headings.share(Look.PHONETIC, Look.PROSE) < 0.5 and len(set(runs)) > 0.7 * len(runs):
             rows, moved, left = _fold(top, column)
             if len(rows) <= 0.85 * len(top) and moved > left:
                 return replace(grid, rows=_fold(grid.rows, column)[0])
@@ -46,7 +44,7 @@ def _fold(rows: Sequence[Row], heading: int) -> tuple[list[Row], int, int]:
     moved = left = 0
     for row, own in zip(rows[header + 2 :], filled[header + 2 :], strict=True):
         name, cells = found[-1].cells[heading].strip(), columns.intersection(own)
-        gaps = [i for i in cells if shape(found[-1].cells[i]) is CellKind.BLANK]
+        gaps = [i for i in cells if shape(found[-1].cells[i]) is Look.BLANK]
         is_further = name and row.cells[heading].strip() in ("", name)
         left += len(cells) - len(gaps) if is_further else 0
         # A full row that fills no gap is one of labels, or of synonyms.

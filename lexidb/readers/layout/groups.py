@@ -13,7 +13,7 @@ from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.layout.blocks import Block
-from lexidb.readers.layout.contents import LABELS, NAMES, CellKind, Line, shape
+from lexidb.readers.layout.contents import LABELS, NAMES, Line, Look, shape
 from lexidb.readers.layout.headers import is_detail, labelled_language, usual_role
 from lexidb.readers.layout.likeness import has_same_words
 from lexidb.readers.layout.model import NOTE
@@ -75,9 +75,7 @@ def _in_two_rows(rows: Sequence[Row], wide: Sequence[int]) -> tuple[int, int] | 
         above = {i: _under_names(list(map(clean, rows[i].cells)), rows[at]) for i in wide if i < at}
         counts = {i: len(_by_language(fields)) for i, fields in above.items() if fields}
         if counts:
-            best = max(
-                counts, key=lambda i: (counts[i], Line(rows[i].cells).shapes[CellKind.CAPITAL])
-            )
+            best = max(counts, key=lambda i: (counts[i], Line(rows[i].cells).shapes[Look.CAPITAL]))
             return best, at - best
     return None
 
@@ -157,7 +155,7 @@ def _under_names(names: Sequence[str], row: Row) -> Fields:
     ]
     headers = [tuple(below[i] for i in own) for own in kept]
     are_known = any(Field("", header).kind for own in headers for header in own)
-    are_alike = len(set(headers)) == 1 and Line(headers[0]).share(*LABELS, CellKind.PHONETIC) == 0
+    are_alike = len(set(headers)) == 1 and Line(headers[0]).share(*LABELS, Look.PHONETIC) == 0
     is_grouped = sum(len(set(own)) > 1 for own in headers) > 1 and (are_known or are_alike)
     return {i: fields[i] for own in kept for i in own} if is_grouped else {}
 
@@ -216,7 +214,7 @@ def _unnumbered(header: str) -> str:
 
 
 def _may_be_a_name(text: str) -> bool:
-    is_text = shape(text) not in (CellKind.NUMBER, CellKind.BLANK)
+    is_text = shape(text) not in (Look.NUMBER, Look.BLANK)
     return is_text and not (usual_role(text) or is_detail(text) or Field("", text).kind)
 
 
@@ -237,7 +235,7 @@ def _roles(fields: Fields, lines: Sequence[Line]) -> dict[int, str]:
     full = [i for i in writings if lines[i].fill >= 0.5 * fullest]
     words = full[0]
     if kinds[words] == "value" and (spoken := [i for i in full if kinds[i] == "ipa"]):
-        words = spoken[0] if lines[words].share(CellKind.SCRIPT) < 0.5 else words
+        words = spoken[0] if lines[words].share(Look.SCRIPT) < 0.5 else words
     spoken = [i for i in named if kinds[i] in ("ipa", "segments") and lines[i].sample]
     spoken = spoken or [i for i in unnamed if _transcribes(lines[i], lines[words])]
     if not named and set(full) - {words, *spoken}:
@@ -249,11 +247,9 @@ def _roles(fields: Fields, lines: Sequence[Line]) -> dict[int, str]:
 def _has_words(line: Line) -> bool:
     is_glosses = line.glosses[1] > 0.6 and line.length > 3.5
     is_varied = 2 * len(line.values) > len(line)
-    return (
-        line.is_text and is_varied and line.share(CellKind.PROSE, *LABELS) < 0.3 and not is_glosses
-    )
+    return line.is_text and is_varied and line.share(Look.PROSE, *LABELS) < 0.3 and not is_glosses
 
 
 def _transcribes(line: Line, words: Line) -> bool:
-    is_phonetic = words.share(CellKind.PHONETIC) < 0.05 < 0.2 < line.share(CellKind.PHONETIC)
+    is_phonetic = words.share(Look.PHONETIC) < 0.05 < 0.2 < line.share(Look.PHONETIC)
     return is_phonetic and has_same_words(line, words)

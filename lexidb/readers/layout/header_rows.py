@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.layout.blocks import is_label_row, repeats
-from lexidb.readers.layout.contents import LABELS, CellKind, Line, shape, spread
+from lexidb.readers.layout.contents import LABELS, Line, Look, shape, spread
 from lexidb.readers.layout.evidence import DOUBT, Languages, heading_odds
 from lexidb.readers.layout.headers import is_detail, usual_role
 from lexidb.readers.layout.model import Rows
@@ -54,9 +54,9 @@ class HeaderRows:
         first = heading + 1 if kind == "languages" else 0
         self._others = [i for i in range(first, len(columns)) if i != heading and columns[i].sample]
         text = [
-            i for i in self._others if columns[i].is_text and columns[i].share(CellKind.PROSE) < 0.5
+            i for i in self._others if columns[i].is_text and columns[i].share(Look.PROSE) < 0.5
         ]
-        words = [i for i in text if columns[i].share(CellKind.LETTER) < 0.8] or text
+        words = [i for i in text if columns[i].share(Look.LETTER) < 0.8] or text
         fullest = max((columns[i].fill for i in words), default=0)
         self._text = [i for i in words if columns[i].fill >= 0.3 * fullest]
         # Other names for the meanings stand before the headings, if most columns stand after.
@@ -120,7 +120,7 @@ class HeaderRows:
         return [row.cells[i] for i in self._text]
 
     def _covers(self, row: Row) -> bool:
-        filled = sum(shape(cell) is not CellKind.BLANK for cell in self._cells(row))
+        filled = sum(shape(cell) is not Look.BLANK for cell in self._cells(row))
         return filled >= max(1, 0.33 * len(self._text))
 
     @cached_property
@@ -160,24 +160,22 @@ class HeaderRows:
         """Whether it has none of the labels and codes that stand beside the words further down."""
         marks = [i for i, line in enumerate(self._columns) if not line.is_text and line.fill > 0.6]
         shapes = [shape(row.cells[i]) for i in marks if i != self._heading]
-        has_marks = any(own in (*LABELS, CellKind.CODE) for own in shapes)
-        return not has_marks and (len(shapes) > 2 or any(x is not CellKind.BLANK for x in shapes))
+        has_marks = any(own in (*LABELS, Look.CODE) for own in shapes)
+        return not has_marks and (len(shapes) > 2 or any(x is not Look.BLANK for x in shapes))
 
     def _is_numbered(self, row: Row) -> bool:
         """Whether it has a number in a column that numbers the rows of words."""
         return self._kind == "meanings" and any(
-            shape(row.cells[i]) is CellKind.NUMBER and i < self._text[0]
+            shape(row.cells[i]) is Look.NUMBER and i < self._text[0]
             for i, line in enumerate(self._columns)
-            if line.share(CellKind.NUMBER) > 0.9
-            and line.fill > 0.9
-            and len(line.values) == len(line)
+            if line.share(Look.NUMBER) > 0.9 and line.fill > 0.9 and len(line.values) == len(line)
         )
 
     def _is_header_next(self, rows: Sequence[Row]) -> bool:
         """Whether a row that might be words is followed by one of the languages' names."""
         names = Line(self._cells(rows[-1]))
         are_names = self._kind == "meanings" and len(names.values) == len(self._text) > 2
-        return are_names and names.share(CellKind.CAPITAL) == 1 and self._odds(rows[-1]) > 4
+        return are_names and names.share(Look.CAPITAL) == 1 and self._odds(rows[-1]) > 4
 
     def _name_row(self, first: int, last: int) -> int:
         lines = (Line(self._cells(row)) for row in self._rows[first : last + 1])
@@ -192,7 +190,7 @@ class HeaderRows:
                 24 * len(set(map(clean, names.cells)) - {""}) / len(self._text)
                 + max(-3, min(5, weigh(names) / (1 if self._kind == "meanings" else 5)))
                 - (self._kind == "meanings")
-                * (names.share(CellKind.UPPER) + 3 * names.share(CellKind.PROSE))
+                * (names.share(Look.UPPER) + 3 * names.share(Look.PROSE))
                 - 4 * (not names.is_text)
                 + (1 if is_usual else -2 * is_detail(corner))
                 + 0.3 * bool(corner)

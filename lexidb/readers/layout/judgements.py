@@ -11,7 +11,8 @@ from typing import Literal
 
 from lexidb.readers.cells import clean
 from lexidb.readers.layout.blocks import Block
-from lexidb.readers.layout.contents import LABELS, CellKind, Line, shape, spread
+from lexidb.readers.layout.contents import LABELS, Line, Look, shape, spread
+from lexidb.readers.layout.filled_down import with_gaps_filled
 from lexidb.readers.layout.headers import labelled_language, usual_role
 from lexidb.readers.layout.likeness import by_label, likeness
 from lexidb.readers.layout.model import KEPT, Rows
@@ -45,7 +46,7 @@ def find_sets(
     """Whether the rows of a wide sheet are cognate sets, and which column has their labels."""
     words = [i for i, role in enumerate(roles) if role in ("words", "synonyms")]
     if rows == "languages":
-        meanings = _filled(names[i] for i in words)
+        meanings = with_gaps_filled(names[i] for i in words)
         cells = ([row.cells[i] for row in block.body] for i in words)
         return _are_sets(list(zip(meanings, cells, strict=True)), False), None
     headers = {
@@ -57,7 +58,7 @@ def find_sets(
     has_roots = any(names_roots(name) for own in headers.values() for name in own)
     by_glosses = roles[heading] == "gloss"
     headings = (str(row.line) if by_glosses else clean(row.cells[heading]) for row in block.body)
-    meanings = _filled(headings)
+    meanings = with_gaps_filled(headings)
     series = [
         (x, [row.cells[i] for i in words]) for x, row in zip(meanings, block.body, strict=True)
     ]
@@ -70,11 +71,6 @@ def find_sets(
     verdict = _are_sets(series, labels is not None or has_roots or by_glosses)
     is_plain = labels is not None and by_glosses
     return "yes" if is_plain else verdict, labels
-
-
-def _filled(names: Iterable[str]) -> list[str]:
-    last = ""
-    return [last := name or last for name in names]
 
 
 def _are_sets(series: Sequence[Series], is_announced: bool) -> Verdict:
@@ -148,5 +144,5 @@ def is_headed_as_judgements(header: str, cells: Sequence[str]) -> bool:
     is_named = usual_role(header) in ("cognates", "partial") or names_sets(header)
     is_named = is_named or (labelled_language(header) is not None and header.strip() != "#")
     if not is_named:
-        return bool(_COGNACY.fullmatch(header)) and Line(cells).share(*LABELS, CellKind.CODE) > 0.5
+        return bool(_COGNACY.fullmatch(header)) and Line(cells).share(*LABELS, Look.CODE) > 0.5
     return bool(Line(cells))

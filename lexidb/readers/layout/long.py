@@ -12,7 +12,7 @@ from lexidb.lexicon.names import header_key
 from lexidb.readers.cells import clean
 from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Worksheet
-from lexidb.readers.layout.contents import LABELS, CellKind, Line
+from lexidb.readers.layout.contents import LABELS, Line, Look
 from lexidb.readers.layout.evidence import Languages, heading_odds
 from lexidb.readers.layout.filled_down import texts, title_column, titles
 from lexidb.readers.layout.header_rows import HEADER_WITHIN, deep_rows
@@ -146,9 +146,7 @@ class LongTable:
         ):
             return True
         names = self._columns.line(language)
-        if not is_usual and (
-            names.share(CellKind.PHONETIC) > 0.2 or 0.3 < names.share(*LABELS) < 0.9
-        ):
+        if not is_usual and (names.share(Look.PHONETIC) > 0.2 or 0.3 < names.share(*LABELS) < 0.9):
             return False
         return language != meaning and self._columns.form_a_grid(language, meaning)
 

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import compress
 
 from lexidb.lexicon.names import header_key
-from lexidb.readers.layout.contents import LABELS, NAMES, CellKind, Line, shape, spread
+from lexidb.readers.layout.contents import LABELS, NAMES, Line, Look, shape, spread
 from lexidb.readers.layout.filled_down import filled_down
 from lexidb.readers.layout.headers import WORD_ROLES
 from lexidb.readers.layout.likeness import by_meaning, labels_fit, resemblance
@@ -56,9 +56,9 @@ class LongColumns:
 
         def holds_words(column: int) -> bool:
             line = self.line(column)
-            if not line.is_text or line.share(CellKind.PROSE) > 0.3:
+            if not line.is_text or line.share(Look.PROSE) > 0.3:
                 return False
-            is_few = 4 * len(line.values) < len(line) or line.share(CellKind.LETTER) > 0.8
+            is_few = 4 * len(line.values) < len(line) or line.share(Look.LETTER) > 0.8
             is_glosses = len(self._header) > 3 and line.glosses[1] > 0.75
             return not (len(line) > 7 and (is_few or is_glosses)) and self._is_free(column, roles)
 
@@ -75,7 +75,7 @@ class LongColumns:
     def writings(self, same: Sequence[int], full: Sequence[int]) -> Roles:
         """Of columns with the same words: the plain forms, the transcription and the segments."""
         spaced = [i for i in same if _is_spaced(self.line(i))]
-        plain = {i: self.line(i).share(CellKind.PHONETIC) for i in same if i not in spaced}
+        plain = {i: self.line(i).share(Look.PHONETIC) for i in same if i not in spaced}
         form = next((i for i in plain if i in full), None)
         if form is None:
             return {"form": full[0]}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lexidb.lexicon.names import name_key
 from lexidb.readers.glosses import ENGLISH
-from lexidb.readers.layout.contents import NAMES, NO_TEXT, CellKind, Line, spread
+from lexidb.readers.layout.contents import NAMES, NO_TEXT, Line, Look, spread
 from lexidb.readers.layout.likeness import above_chance
 from lexidb.readers.layout.model import SheetLayout
 
@@ -101,19 +101,15 @@ def weigh_meanings(meanings: Line) -> float:
     """Meanings are glosses, most often English ones, and are not transcribed or mere numbers."""
     glosses = 3 * min(len(meanings), 8) * _glossiness(meanings)
     glosses *= 1 if meanings.glosses[0] == ENGLISH else 0.8
-    unlikely = 2 * meanings.share(CellKind.PHONETIC) + (not meanings.is_text)
+    unlikely = 2 * meanings.share(Look.PHONETIC) + (not meanings.is_text)
     return glosses - min(len(meanings), 6) * unlikely
 
 
 def weigh_languages(languages: Line) -> float:
     """Languages have names with capitals, which are no glosses."""
     likely = 0.7 * languages.share(*NAMES) - (2 - languages.share(*NAMES)) * _glossiness(languages)
-    likely -= 0.2 * languages.share(CellKind.UPPER) + 0.5 * (
-        languages.length < 3.5
-    )  # As codes are.
-    unlikely = languages.share(CellKind.PHONETIC) + 0.3 * languages.share(
-        CellKind.NUMBER, CellKind.PROSE
-    )
+    likely -= 0.2 * languages.share(Look.UPPER) + 0.5 * (languages.length < 3.5)  # As codes are.
+    unlikely = languages.share(Look.PHONETIC) + 0.3 * languages.share(Look.NUMBER, Look.PROSE)
     # A name with a year may be a doculect's, but is more often a source.
     unlikely += 0.3 * sum(map(bool, map(_YEAR.search, languages.values))) / max(1, len(languages))
     return min(len(languages), 6) * (likely - unlikely)
@@ -122,7 +118,7 @@ def weigh_languages(languages: Line) -> float:
 def _weigh_words(words: Line, meanings: Line) -> float:
     """Words are many and varied, and are not glosses, names or prose."""
     variety = len(words.values) / max(1, len(words))
-    unlikely = 0.5 * words.share(*NAMES) + 1.5 * words.share(CellKind.PROSE, *NO_TEXT)
+    unlikely = 0.5 * words.share(*NAMES) + 1.5 * words.share(Look.PROSE, *NO_TEXT)
     unlikely += 4 * max(0, 0.4 - variety)
     return -min(len(words), 8) * unlikely - 12 * max(0, _glossiness(words) - _glossiness(meanings))
 

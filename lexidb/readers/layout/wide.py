@@ -11,7 +11,7 @@ from lexidb.readers.delimited import Row
 from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.blocks import Block, is_label_row, split_blocks
 from lexidb.readers.layout.columns import WideColumns, label_role
-from lexidb.readers.layout.contents import LABELS, NAMES, CellKind, Line, shape, spread
+from lexidb.readers.layout.contents import LABELS, NAMES, Line, Look, shape, spread
 from lexidb.readers.layout.groups import (
     Fields,
     field_roles,
@@ -29,11 +29,7 @@ from lexidb.readers.layout.named_columns import NamedColumns
 from lexidb.readers.layout.weighing import CERTAIN, SAMPLED, Candidate, Slot, weigh_meanings
 
 _KINDS: tuple[Rows, Rows] = ("meanings", "languages")
-_CORNERS = {
-    ("meanings", "meaning"): 8,
-    ("meanings", "form"): 4,
-    ("languages", "language"): 4,
-}
+_CORNERS = {("meanings", "meaning"): 8, ("meanings", "form"): 4, ("languages", "language"): 4}
 """What a usual header over the headings says for each kind of row."""
 _VOUCHED = 6
 """Above this prior, a header or an option has named the column of headings."""
@@ -232,10 +228,9 @@ class _Proposal:
         prior += self._custom(self._columns[0])
         if roles[0][self._heading] != "gloss":
             prior -= 5 * any(not x.cells[self._heading].strip() for x in self._blocks[0].body[:1])
-        yield self._candidate(roles, prior, self._header.doubt)
+        yield (likeliest := self._candidate(roles, prior, self._header.doubt))
         for doubt in dict.fromkeys(doubt for own in self._columns for doubt in own.doubts):
             other = [own.roles | own.doubts.get(doubt, {}) for own in self._columns]
-            likeliest = self._candidate(roles, prior, "")
             variant = self._candidate(other, prior, doubt)
             # It is in doubt on grounds that the weighing knows nothing of.
             yield replace(variant, prior=prior + likeliest.weight - variant.weight - 1)
@@ -254,9 +249,7 @@ class _Proposal:
             return -6 * any(
                 x.share(*LABELS) > 0.8 and "labels" in columns.roles.values() for x in after
             )
-        passed = [
-            i for i in before if columns.lines[i].share(CellKind.LOWER, CellKind.PHONETIC) > 0.5
-        ]
+        passed = [i for i in before if columns.lines[i].share(Look.LOWER, Look.PHONETIC) > 0.5]
         is_wordy = self._table.rows == "languages" and any(
             columns.lines[i].length > 4 for i in passed
         )

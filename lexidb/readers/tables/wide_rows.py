@@ -10,7 +10,7 @@ from lexidb.readers.entries.draft import Draft
 from lexidb.readers.faults import Fault
 from lexidb.readers.grid import Worksheet
 from lexidb.readers.layout.blocks import Block, is_label_row
-from lexidb.readers.layout.contents import NO_TEXT, CellKind, Line, shape, spread
+from lexidb.readers.layout.contents import NO_TEXT, Line, Look, shape, spread
 from lexidb.readers.layout.model import SheetLayout
 from lexidb.readers.tables import unused
 from lexidb.readers.tables.wide_columns import WordColumn
@@ -75,11 +75,11 @@ class SortedRows:
 
 def _describes(row: Row, heading: str, columns: Sequence[int]) -> bool:
     """Whether a row amid the words is of remarks or codes: with no heading, or citing sources."""
-    if heading and not any(shape(row.cells[i]) is CellKind.CODE for i in columns[:5]):
+    if heading and not any(shape(row.cells[i]) is Look.CODE for i in columns[:5]):
         return False
     line = Line([row.cells[i] for i in columns])
     least = 0.4 if heading else 1
-    return len(line) > bool(heading) and line.share(CellKind.PROSE, *NO_TEXT) >= least
+    return len(line) > bool(heading) and line.share(Look.PROSE, *NO_TEXT) >= least
 
 
 def _rows_of_marks(rows: Sequence[Row], columns: Sequence[int], heading: int) -> list[Row]:
@@ -94,7 +94,7 @@ def _rows_of_marks(rows: Sequence[Row], columns: Sequence[int], heading: int) ->
         if some[2:]
         or not (name := row.cells[heading].strip())
         or headings[name] > 1
-        or not Line([row.cells[i] for i in some]).share(CellKind.LETTER)
+        or not Line([row.cells[i] for i in some]).share(Look.LETTER)
     ]
     if len(found) > max(1, 0.3 * len(rows)):
         return found
