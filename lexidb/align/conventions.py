@@ -67,13 +67,13 @@ def basic_codes(symbols: Sequence[str]) -> Indices:
 
 def places_of(basic: Indices, start: Indices, ends_morpheme: np.ndarray) -> tuple[Indices, ...]:
     """Each sound's place, and the slots before and after it. Word i has those from start[i]."""
-    kind = _KIND[basic]
+    kind = _KIND.astype(np.int8)[basic]
     before = np.where(np.roll(ends_morpheme, 1), BREAK, np.roll(kind, 1))
     after = np.where(ends_morpheme, BREAK, np.roll(kind, -1))
     before[start[:-1]] = after[start[1:] - 1] = EDGE
     syllable = (kind == VOWEL) & (before != VOWEL)
     passed = np.cumsum(syllable) - (kind == VOWEL)
     passed -= np.repeat((np.cumsum(syllable) - syllable)[start[:-1]], np.diff(start))
-    place = np.ravel_multi_index((kind, before, after, np.minimum(passed, 2)), PLACES)
     own = np.where(ends_morpheme, BREAK, kind), np.where(ends_morpheme, np.roll(kind, -1), after)
-    return place, np.ravel_multi_index((before, kind), SLOTS), np.ravel_multi_index(own, SLOTS)
+    parts = ((kind, before, after, np.minimum(passed, 2)), PLACES), ((before, kind), SLOTS)
+    return tuple(np.ravel_multi_index(*x).astype(np.int16) for x in (*parts, (own, SLOTS)))

@@ -18,7 +18,7 @@ MATCH, FIRST, SECOND = range(3)
 class Sounds(NamedTuple):
     """Of some words, end to end."""
 
-    symbol: Indices
+    symbol: np.ndarray
     place: Indices
     before: Indices
     after: Indices

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,7 @@ import numpy as np
 from lexidb.align.conventions import Conventions, basic_codes, places_of, shipped
 from lexidb.align.multiple import Sets, align_sets
 from lexidb.align.posteriors import Factors, Sounds
-from lexidb.lexicon.arrays import Indices, Scores, Words, matches, ranks, spread_ranges, sums
-from lexidb.lexicon.records import BOUNDARIES
+from lexidb.lexicon.arrays import Codes, Indices, Scores, Words, matches, spread_ranges, sums
 from lexidb.sounds.aligned import AlignedRow
 from lexidb.sounds.classes import is_tone
 from lexidb.sounds.features import basic_sound
@@ -38,7 +36,7 @@ class SetAligner:
     """For the words of one list. Their sounds lie end to end, word i from `start[i]`."""
 
     symbols: list[str]
-    symbol: Indices
+    symbol: Codes
     places: tuple[Indices, ...]
     start: Indices
     precedence: Indices
@@ -53,23 +51,12 @@ class SetAligner:
 
     @classmethod
     def of(cls, words: Words, conventions: Conventions | None = None) -> "SetAligner":
-        number = dict[str, int]()
-        found = [number.setdefault(s, len(number)) for s in chain.from_iterable(words.sounds)]
-        uses = np.bincount(found).tolist()
-        common = set(sorted(number, key=lambda sound: (-uses[number[sound]], sound))[:MOST_SYMBOLS])
-        kept = [sound if sound in common else basic_sound(sound).symbol for sound in number]
+        names, sounds, ends, precedence, _, _ = words.coded
+        common = set(np.argsort(-np.bincount(sounds.values), kind="stable")[:MOST_SYMBOLS].tolist())
+        kept = [own if i in common else basic_sound(own).symbol for i, own in enumerate(names)]
         symbols, code = np.unique(kept, return_inverse=True)
-        symbol, start = code[found], np.cumsum([0, *map(len, words.sounds)])
-        ends = np.zeros(len(symbol), np.bool_)
-        for word in np.flatnonzero(np.diff(start) < list(map(len, words.segments))).tolist():
-            pairs = zip(own := words.segments[word], (*own[1:], ""), strict=True)
-            ends[start[word] : start[word + 1]] = [
-                b in BOUNDARIES for a, b in pairs if a not in BOUNDARIES
-            ]
+        symbol, start = code.astype(np.int32)[sounds.values], sounds.start
         places = places_of(basic_codes(symbols.tolist())[symbol], start, ends)
-        distinct = list(set(words.segments))
-        rank = dict(zip(distinct, ranks(distinct).tolist(), strict=True))
-        precedence = np.array(list(map(rank.__getitem__, words.segments)))
         return cls(symbols.tolist(), symbol, places, start, precedence, conventions or shipped())
 
     @cached_property

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from sqlalchemy import Connection, Select, Table
 
 MOST_NAMED = 5_000
 """More values than this are not spelt out in one statement."""
-_ROWS_A_STATEMENT = 200
+_ROWS_A_STATEMENT = 400
 
 
 def select_columns(connection: Connection, query: Select) -> dict[str, Sequence[Any]]:
@@ -30,33 +30,44 @@ def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[An
             for row in rows:
                 copy.write_row(row)
         return
-    values = chain.from_iterable(rows)
-    while chunk := list(islice(values, _ROWS_A_STATEMENT * len(table.columns))):
-        _insert_values(driver, table, chunk)
+    values, width = chain.from_iterable(rows), len(table.columns)
+    while chunk := list(islice(values, _ROWS_A_STATEMENT * width)):
+        driver.execute(_statement(table, ",".join("?" * width), len(chunk) // width), chunk)
 
 
-def insert_columns(connection: Connection, table: Table, columns: Sequence[list[Any]]) -> None:
-    """As `insert_rows`, from a list for each column. On SQLite that spares making the rows."""
+def insert_columns(connection: Connection, table: Table, columns: Sequence[Any]) -> None:
+    """As `insert_rows`, from a list or an array for each column, or one whole number for all rows.
+
+    On SQLite that spares making the rows.
+    """
+    given = [own for own in columns if not isinstance(own, int)]
     if connection.dialect.name == "postgresql":
-        return insert_rows(connection, table, zip(*columns, strict=True))
-    width, values = len(columns), [None] * (len(columns) * len(columns[0]))
-    for place, column in enumerate(columns):
-        values[place::width] = column
-    for start in range(0, len(values), _ROWS_A_STATEMENT * width):
-        chunk = values[start : start + _ROWS_A_STATEMENT * width]
-        _insert_values(connection.connection.driver_connection, table, chunk)
+        cells = (repeat(own) if isinstance(own, int) else _each(own) for own in columns)
+        return insert_rows(connection, table, zip(*cells, strict=False))
+    row = ",".join(str(own) if isinstance(own, int) else "?" for own in columns)
+    for start in range(0, len(given[0]), _ROWS_A_STATEMENT):
+        parts = [_plain(own[start : start + _ROWS_A_STATEMENT]) for own in given]
+        values: list[Any] = [None] * (len(parts) * len(parts[0]))
+        for place, part in enumerate(parts):
+            values[place :: len(parts)] = part
+        driver: Any = connection.connection.driver_connection
+        driver.execute(_statement(table, row, len(parts[0])), values)
     return None
 
 
-def _insert_values(driver: Any, table: Table, values: list[Any]) -> None:
-    driver.execute(_statement(table, len(values) // len(table.columns)), values)
+def _plain(column: Any) -> Any:
+    return column.tolist() if hasattr(column, "tolist") else column
+
+
+def _each(column: Any) -> Iterable[Any]:
+    parts = (column[at : at + MOST_NAMED] for at in range(0, len(column), MOST_NAMED))
+    return chain.from_iterable(map(_plain, parts))
 
 
 @lru_cache(maxsize=64)
-def _statement(table: Table, rows: int) -> str:
-    one_row = f"({','.join('?' * len(table.columns))})"
+def _statement(table: Table, row: str, rows: int) -> str:
     # Without OR FAIL, SQLite journals each statement. The caller's transaction undoes a failed one.
-    return f"INSERT OR FAIL INTO {_target(table)} VALUES {','.join([one_row] * rows)}"
+    return f"INSERT OR FAIL INTO {_target(table)} VALUES {','.join([f'({row})'] * rows)}"
 
 
 def _target(table: Table) -> str:

@@ -1,4 +1,4 @@
-"""What an unfinished run has learned from its words, kept so that resuming need not learn again."""
+"""What a run has learned from its words, so that resuming and explaining need not learn again."""
 
 from io import BytesIO
 from typing import Any, cast
@@ -19,6 +19,10 @@ def store_learning(connection: Connection, run_id: int, arrays: dict[str, np.nda
     parts = (content[at : at + _BYTES_A_ROW] for at in range(0, len(content), _BYTES_A_ROW))
     for position, part in enumerate(parts):
         insert_rows(connection, t.learning, [(run_id, position, bytes(part))])
+
+
+def forget_learning(connection: Connection, run_id: int) -> None:
+    connection.execute(t.learning.delete().filter_by(run_id=run_id))
 
 
 def load_learning(connection: Connection, run_id: int) -> dict[str, np.ndarray]:

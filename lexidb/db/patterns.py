@@ -1,8 +1,9 @@
 """A run's correspondence patterns and predictions, as rows."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import Connection, func, select
 
 from lexidb.db import tables as t
@@ -18,13 +19,19 @@ class PatternRows(NamedTuple):
     exceptions: list[tuple[int, int, int, str, str]]
     regularity: list[tuple[int, float | None, int | None]]
 
-    def add_to(self, batch: Batch) -> None:
-        parts: Sequence[Any] = self
-        for table, rows in zip(_TABLES, parts, strict=True):
-            batch.add(table, rows)
+    @classmethod
+    def of(cls, tables: Iterable[Sequence[np.ndarray]]) -> "PatternRows":
+        """From the columns of each."""
+        rows = (zip(*(own.tolist() for own in columns), strict=True) for columns in tables)
+        return cls._make(map(list, rows))
 
 
 _TABLES = (t.run_pattern, t.run_reflex, t.run_site, t.run_exception, t.run_regularity)
+
+
+def add_patterns(batch: Batch, tables: Iterable[Sequence[np.ndarray]]) -> None:
+    for table, columns in zip(_TABLES, tables, strict=True):
+        batch.add_columns(table, *columns)
 
 
 class RunPrediction(NamedTuple):

@@ -1,8 +1,7 @@
 """The rows of a run's results: gathering them, storing them, and reading them back."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,45 +31,40 @@ class Batch:
     def __init__(self, run_id: int) -> None:
         self._run_id = run_id
         self._rows: dict[Table, list[Sequence[Any]]] = defaultdict(list)
-        self._pairs: list[tuple[Indices, Indices, Scores]] = []
+        self._columns: dict[Table, list[tuple[np.ndarray, ...]]] = defaultdict(list)
 
     def add(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
         self._rows[table] += [(self._run_id, *row) for row in rows]
 
     def add_columns(self, table: Table, *columns: np.ndarray) -> None:
-        cells = (column.tolist() for column in columns)
-        self._rows[table] += zip(repeat(self._run_id), *cells, strict=False)
-
-    def add_run_words(self, words: Sequence[RunWord]) -> None:
-        """With their sets, each of which must be whole."""
-        self.add(t.run_word, (word[:2] + word[3:] for word in words))
-        self.add(t.run_set, sorted({word[1:3] for word in words if word.set_id}))
+        """They are stored in the order of the first, and fastest if that is all that they need."""
+        self._columns[table].append(columns)
 
     def add_pairs(self, word_a: Indices, word_b: Indices, scores: Scores) -> None:
-        self._pairs.append((word_a, word_b, scores))
+        self.add_columns(t.pair_score, word_a, word_b, scores + 0.0)  # No -0.0.
 
     def store(self, connection: Connection) -> None:
         """Insert the rows and forget them."""
-        for table, rows in self._rows.items():
-            insert_rows(connection, table, rows)
-        if self._pairs:
-            for columns in self._pair_columns():
-                insert_columns(connection, t.pair_score, columns)
-        self._rows.clear()
-        self._pairs.clear()
-
-    def _pair_columns(self) -> Iterator[list[list[Any]]]:
-        a, b, scores = map(np.concatenate, zip(*self._pairs, strict=True))
-        order = np.argsort(a << 32 | b, kind="stable")
-        for start in range(0, len(order), _PAIRS_AT_ONCE):
-            part = order[start : start + _PAIRS_AT_ONCE]
-            columns = (column[part].tolist() for column in (a, b, scores + 0.0))  # No -0.0.
-            yield [[self._run_id] * len(part), *columns]
+        while self._rows:
+            insert_rows(connection, *self._rows.popitem())
+        while self._columns:
+            table, parts = self._columns.popitem()
+            order = np.argsort(np.concatenate([part[0] for part in parts]), kind="stable")
+            columns = (np.concatenate(own)[order] for own in zip(*parts, strict=True))
+            insert_columns(connection, table, [self._run_id, *columns])
 
 
-def run_words(connection: Connection, run_id: int) -> dict[int, RunWord]:
-    """What a run has stored for each word, by the word's ID, ascending."""
-    rows = connection.execute(run_word_query(run_id).order_by(t.run_word.c.word_id)).all()
+def nullable(values: np.ndarray, missing: np.ndarray) -> np.ndarray:
+    """A column that has NULL where a value is missing."""
+    column = np.full(len(values), None, object)
+    column[~missing] = values[~missing]
+    return column
+
+
+def run_words(connection: Connection, run_id: int, *only: int) -> dict[int, RunWord]:
+    """What a run has stored for each word, or only for some, by the word's ID, ascending."""
+    query, key = run_word_query(run_id), t.run_word.c.word_id
+    rows = connection.execute((query.where(key.in_(only)) if only else query).order_by(key)).all()
     return {row[0]: RunWord._make(row) for row in rows}
 
 
@@ -96,25 +90,3 @@ def stored_score(connection: Connection, run_id: int, word_a: int, word_b: int) 
         select(t.pair_score.c.score).filter_by(run_id=run_id, **pair)
     )
     return score
-
-
-def pack_scores(squares: Iterable[Scores]) -> bytes:
-    """Symmetric matrices, as a checkpoint."""
-    return b"".join(own[_above(len(own))].astype("<f8").tobytes() for own in squares)
-
-
-def checkpoint_scores(
-    connection: Connection, run_id: int, meaning_id: int, sizes: Iterable[int]
-) -> list[Scores]:
-    """The upper triangles of the matrices that `pack_scores` was given."""
-    query = select(t.checkpoint.c.scores).filter_by(run_id=run_id, meaning_id=meaning_id)
-    values = np.frombuffer(connection.execute(query).scalar_one(), "<f8")
-    squares = [np.zeros((size, size)) for size in sizes]
-    for square in squares:
-        above = _above(len(square))
-        square[above], values = np.split(values, [above.sum()])
-    return squares
-
-
-def _above(size: int) -> np.ndarray:
-    return ~np.tri(size, dtype=np.bool_)

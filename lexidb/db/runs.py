@@ -225,8 +225,6 @@ class ActiveRun:
 
     def finish(self, connection: Connection, **values: Any) -> None:
         """Make the results visible. This is the last statement of the run's last transaction."""
-        for table in (t.checkpoint, t.learning):
-            connection.execute(table.delete().filter_by(run_id=self.id))
         self._update(connection, {"status": "finished", "finished_at": now(), **values})
 
     def _update(self, connection: Connection, values: dict[str, Any]) -> bool:

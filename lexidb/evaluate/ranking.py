@@ -41,7 +41,8 @@ class Ranking:
     def __init__(self, words: Words) -> None:
         self.languages = sorted(words.languages)
         self.language = _ranks(list(words.languages))[words.language]
-        self._form = _ranks(["".join(sounds) for sounds in words.sounds])
+        _, first, which = np.unique(words.coded.form, return_index=True, return_inverse=True)
+        self._form = _ranks(["".join(words.sounds[word]) for word in first.tolist()])[which]
         self._waiting: list[np.ndarray] = []
         self._count = 0
         self._cleanup = ExitStack()

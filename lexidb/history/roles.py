@@ -10,7 +10,7 @@ from lexidb.evaluate.distances import distances_by_sets
 from lexidb.lexicon.arrays import Indices, Words, best_of_each, sums
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.model import Lexicon
-from lexidb.partition.connected import connected
+from lexidb.partition.connected import linked
 
 SAME_WORDS, FEWEST_MEANINGS = 0.95, 20
 """Two entries are one language if they have the very same word for this share of their common
@@ -77,11 +77,12 @@ def _named_proto(names: Sequence[str]) -> np.ndarray:
 
 def _copies(words: Words, attested: np.ndarray) -> dict[str, str]:
     """Of the entries for one language, the fullest is the original, or else the first."""
-    number = dict[object, int]()
-    form = np.array([number.setdefault(sounds, len(number)) for sounds in words.sounds])
-    counts = distances_by_sets(words, form)
-    same = (counts.meanings >= FEWEST_MEANINGS) & (counts.cognate >= SAME_WORDS * counts.meanings)
-    language = connected(same & np.outer(attested, attested))
+    counts = distances_by_sets(words, words.coded.form)
+    a, b = np.nonzero(counts.cognate >= int(SAME_WORDS * FEWEST_MEANINGS))
+    shared = counts.meanings_of(a, b)
+    same = (shared >= FEWEST_MEANINGS) & (counts.cognate[a, b] >= SAME_WORDS * shared)
+    same &= attested[a] & attested[b]
+    language = linked(a[same], b[same], np.ones(len(attested), np.int64))
     original = best_of_each(language, sums(words.language, np.ones(len(words))))[language]
     if len(np.unique(language[attested])) < 2:
         return {}  # Nothing would be left to compare.

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Indices, Words, best_of_each, spread_ranges, sums
+from lexidb.lexicon.arrays import Indices, Words, best_of_each, compacted, spread_ranges, sums
 from lexidb.lexicon.trained import GAP
 from lexidb.partition.connected import linked
 from lexidb.sounds.features import Sound, basic_sound
@@ -44,7 +43,7 @@ class Cells:
         words: Words,
         chosen: Indices,
         sets: Indices,
-        columns: Indices,
+        columns: np.ndarray,
         loans: np.ndarray,
         aside: np.ndarray | None = None,
     ) -> "Cells":
@@ -52,12 +51,11 @@ class Cells:
 
         The columns of the sounds that are set `aside` are left out.
         """
-        sounds = [words.sounds[word] for word in chosen.tolist()]
-        symbols = [GAP, *sorted(set(chain.from_iterable(sounds)) - {GAP})]
+        coded = words.coded.at(chosen)
+        symbols, length = [GAP, *(own for own in coded.symbols if own != GAP)], coded.sounds.length
         code = {symbol: number for number, symbol in enumerate(symbols)}
-        length = np.array(list(map(len, sounds)))
         language, rank = words.language_rank[words.language[chosen]], words.rank[chosen]
-        _, sets = np.unique(sets, return_inverse=True)
+        sets = compacted(sets)
         least = np.full(sets.max() + 1, len(words))
         np.minimum.at(least, sets, rank)
         sets = np.argsort(np.argsort(least))[sets]
@@ -67,8 +65,8 @@ class Cells:
         first, sizes = np.append(0, np.cumsum(width)), width[sets[order]]
         symbol = np.zeros(sizes.sum(), np.int64)
         start = (np.cumsum(sizes) - sizes)[np.argsort(order)]
-        symbol[np.repeat(start, length) + columns] = list(
-            map(code.__getitem__, chain.from_iterable(sounds))
+        symbol[np.repeat(start, length) + columns] = np.take(
+            [code[own] for own in coded.symbols], coded.sounds.values
         )
         unwanted = np.zeros(first[-1], np.bool_)
         if aside is not None:
@@ -124,7 +122,7 @@ class Cells:
         ]
 
         def seen(keys: Indices) -> np.ndarray:
-            which = np.unique(keys, return_inverse=True)[1]
+            which = compacted(keys)
             return sums(which, is_example)[which]
 
         is_gap = self.symbol == NOTHING

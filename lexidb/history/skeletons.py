@@ -7,11 +7,11 @@ pairs of languages.
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
 from lexidb.lexicon.arrays import Indices, Words
+from lexidb.numeric.compiled import kernel
 from lexidb.sounds.features import basic_sound
 
 DEPTH = 3
@@ -35,14 +35,12 @@ class Skeletons:
     @classmethod
     def of(cls, words: Words) -> "Skeletons":
         """A word with several meanings is one piece of evidence, and counts for the first."""
-        order = words.meaning_rank[words.meaning]
-        first: dict[tuple[int, tuple[str, ...]], int] = {}
-        keys = list(zip(words.language.tolist(), words.sounds, strict=True))
-        for word in np.argsort(order, kind="stable").tolist():
-            first.setdefault(keys[word], word)
-        kept = np.array(list(first.values()), np.int64)
-        found = np.array([skeleton_of(sounds) for _, sounds in first], np.int64)
-        return cls(len(words.languages), words.language[kept], order[kept], found)
+        meaning, form = words.meaning_rank[words.meaning], words.coded.form
+        key = form * len(words.languages) + words.language
+        order = np.argsort(key * len(words.meanings) + meaning)
+        kept = order[np.diff(key[order], prepend=-1) > 0]
+        found = skeleton_of_each(words)[kept]
+        return cls(len(words.languages), words.language[kept], meaning[kept], found)
 
     def at(self, rows: Indices) -> "Skeletons":
         return Skeletons(self.count, self.language[rows], self.meaning[rows], self.skeleton[rows])
@@ -60,12 +58,25 @@ def broad_class(segment: str) -> int:
     return _DIGIT.get(basic_sound(segment).group, 0)
 
 
-@lru_cache(maxsize=1 << 16)
-def skeleton_of(sounds: tuple[str, ...]) -> int:
+def skeleton_of_each(words: Words) -> Indices:
+    sounds, found = words.coded.sounds, np.empty(len(words), np.int64)
+    digit = np.array(list(map(broad_class, words.coded.symbols)), np.int8)
+    _spell_out(digit[sounds.values], sounds.start, found)
+    return found
+
+
+@kernel
+def _spell_out(digits: np.ndarray, start: Indices, out: Indices) -> None:
     """The onset, and the next consonants. A word with too few of those gives its first vowel."""
-    digits = list(filter(None, map(broad_class, sounds))) or [0]
-    found = [digits[0] if digits[0] < _FIRST_VOWEL else _NO_ONSET]
-    found += [digit for before, digit in pairwise(digits) if before != digit < _FIRST_VOWEL]
-    vowel = next((digit for digit in digits if digit >= _FIRST_VOWEL), 0)
-    first, second, third, *_ = *found, vowel, 0, 0
-    return (first * BASE + second) * BASE + third
+    for word in range(len(out)):
+        found, count, before, vowel = 0, 1, 0, 0
+        for at in range(start[word], start[word + 1]):
+            digit = int(digits[at])
+            if not before:
+                found = digit if digit < _FIRST_VOWEL else _NO_ONSET
+            elif 0 < digit < _FIRST_VOWEL and digit != before and count < DEPTH:
+                found, count = found * BASE + digit, count + 1
+            before, vowel = digit or before, vowel or digit * (digit >= _FIRST_VOWEL)
+        for _ in range(count, DEPTH):
+            found, vowel = found * BASE + vowel, 0
+        out[word] = found

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
 from lexidb.align.traceback import Columns, Rules, trace
-from lexidb.history.skeletons import skeleton_of
-from lexidb.lexicon.arrays import Codes, Floats, Indices, Words, spread_ranges
+from lexidb.history.skeletons import skeleton_of_each
+from lexidb.lexicon.arrays import Codes, Floats, Indices, Ragged, Words, spread_ranges
+from lexidb.partition.result import numbered
 from lexidb.sounds.features import basic_sound
 
 
@@ -30,18 +30,12 @@ class Tokens:
 
     @classmethod
     def of(
-        cls,
-        words: Words,
-        symbols: Sequence[str],
-        scores: np.ndarray,
-        encoded: Sequence[Sequence[int]],
+        cls, words: Words, symbols: Sequence[str], scores: np.ndarray, encoded: Ragged
     ) -> "Tokens":
         position = np.argsort(words.rank)
-        order, own = position.tolist(), words.by_rank().at(position)
-        codes = [encoded[word] for word in order]
-        symbol = np.array([*chain.from_iterable(codes), len(symbols)], np.int32)
-        start = np.cumsum([0, *map(len, codes)])
-        return cls(own, position, symbols, scores.astype(np.float32), symbol, start)
+        own, codes = words.by_rank().at(position), encoded.at(position)
+        symbol = np.append(codes.values, np.int32(len(symbols)))
+        return cls(own, position, symbols, scores.astype(np.float32), symbol, codes.start)
 
     def __len__(self) -> int:
         return len(self.position)
@@ -57,12 +51,11 @@ class Tokens:
     @cached_property
     def form(self) -> Indices:
         """A number for each word, the same for words with the same sounds."""
-        number: dict[tuple[str, ...], int] = {}
-        return np.array([number.setdefault(word, len(number)) for word in self.words.sounds])
+        return numbered(self.words.coded.form)
 
     @cached_property
     def skeleton(self) -> Indices:
-        return np.array(list(map(skeleton_of, self.words.sounds)))
+        return skeleton_of_each(self.words)
 
     @cached_property
     def basic(self) -> Indices:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.lexicon.arrays import APART, CERTAIN, DOUBTFUL, NOWHERE, Levels
+from lexidb.lexicon.arrays import APART, CERTAIN, DOUBTFUL, NOWHERE, Levels, matches
 from lexidb.lexicon.columns import Flags, Indices
 from lexidb.lexicon.tables import LinkTable, MemberTable, SetTable
 
@@ -60,14 +60,12 @@ class Judgements:
 
     def cognate_chain(self, meaning: Indices) -> Indices:
         """Two rows of words: few pairs, which yet connect all the cognates of each meaning."""
-        first: dict[tuple[int, int], int] = {}
-        pairs = [
-            (word, first.setdefault((end, own), word))
-            for word, own in enumerate(meaning.tolist())
-            for key, _ in self.sets(word)
-            for end in (key, *(other for other, _ in self._links_of.get(key, ())))
-        ]
-        return np.array(pairs, np.int64).reshape(-1, 2).T
+        members = self.deciding
+        linked, link = matches(members.set, self.links.set_a)
+        word = np.append(members.word, members.word[linked])
+        key = np.append(members.set, self.links.set_b[link]) * (meaning.max() + 1) + meaning[word]
+        _, first, which = np.unique(key, return_index=True, return_inverse=True)
+        return np.stack([word, word[first][which]])
 
     def label(self, key: int) -> str:
         return self._labels[key]

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Indices
+from lexidb.lexicon.arrays import Indices, compacted
 
 Status = Literal["optimal", "feasible"]
 
@@ -45,8 +45,9 @@ def side_by_side(rows: Sequence[Indices], parts: Sequence[Partition]) -> Partiti
 
 def numbered(labels: Indices) -> Indices:
     """The same sets, numbered from 0 in the order of their first words."""
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[inverse]
+    labels, first = compacted(labels), np.full(len(labels), len(labels))
+    np.minimum.at(first, labels, at := np.arange(len(labels)))
+    return np.cumsum(first[labels] == at)[first[labels]] - 1
 
 
 def members(labels: Indices, at_least: int = 1) -> list[Indices]:

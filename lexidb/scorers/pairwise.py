@@ -9,7 +9,7 @@ import numpy as np
 
 from lexidb.align.encoding import Encoded, encode
 from lexidb.align.explain import Column, best_alignment
-from lexidb.lexicon.arrays import Indices, Scores, Words
+from lexidb.lexicon.arrays import Indices, Ragged, Scores, Words
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.trained import Model
@@ -37,7 +37,7 @@ class Pairwise(ABC):
         return self.between(words, words)
 
     def table(self) -> ScoreTable:
-        return ScoreTable(self.words.symbols, self.symbol_scores(), self.words.words())
+        return ScoreTable(self.words.symbols, self.symbol_scores(), Ragged.of(self.words.words()))
 
     @abstractmethod
     def symbol_scores(self) -> Scores:

@@ -11,7 +11,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from lexidb.align.explain import Column
-from lexidb.lexicon.arrays import Indices, Scores, Words
+from lexidb.lexicon.arrays import Indices, Ragged, Scores, Words
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.trained import Model
@@ -21,6 +21,8 @@ from lexidb.system.parallel import Pool
 Arrays = dict[str, np.ndarray]
 MOST_PAIRS_ACROSS_FAMILIES = 2_000_000
 """In a list with more pairs, the words of two families are not compared, and score 0."""
+QUICK_TO_LEARN = 100_000
+"""To explain a score among no more pairs, they are learned again. That spares the database."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class ScoreTable:
 
     symbols: Sequence[str]
     scores: Scores
-    encoded: Sequence[Sequence[int]]
+    encoded: Ragged
     """Each word's sounds, one for one, as positions in `symbols`."""
 
 

@@ -173,7 +173,7 @@ def test_profiles_leave_out_the_meaning_that_asks():
         for token, other in ((x, y), (y, x)):
             damped = cognates[words.word_of_token[token]] ** correspondences.DAMPING
             partners[token, inventory.partner[other]] += weight / damped * (token != NONE)
-    found = own.profiles(own.aligned(comparison), weights, verdict.evidence).shares
+    found = own.profiles(own.aligned(comparison), weights, verdict.evidence.correspondences).shares
     meaning = words.meaning[words.word_of_token]
     for token, profiles in enumerate(inventory.profiles):
         expected = inventory.general[words.symbol[token]]

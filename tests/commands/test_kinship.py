@@ -124,7 +124,10 @@ def test_ie_cor_is_one_family_though_no_pair_shows_it_for_armenian(data):
     found = find_kinship(words, [""] * len(nobody), np.zeros(170, np.bool_), nobody, nobody[0])
     assert not found.family.any()
     armenian = np.char.startswith(words.languages, "Armenian")
-    assert PairTests.of(Skeletons.of(words)).corrected()[np.ix_(armenian, ~armenian)].min() > 0.05
+    assert (
+        PairTests.of(Skeletons.of(words)).corrected().square()[np.ix_(armenian, ~armenian)].min()
+        > 0.05
+    )
 
 
 def test_germanic_and_uralic_have_two_ancestors_and_two_trees(lite, data, tmp_path):

@@ -62,8 +62,7 @@ def assert_resumes_like_a_whole_run(cli, *arguments):
     cli("resume")
     cli(*arguments)
     assert snapshot(db, 1) == snapshot(db, 2)
-    for table in ("checkpoint", "learning"):
-        assert cli.value(f"SELECT count(*) FROM {table}") == 0
+    assert cli.value("SELECT count(*) FROM learning") == 0
 
 
 def test_kills_at_random_moments_lose_nothing_on_sqlite(words):

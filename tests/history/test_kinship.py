@@ -23,11 +23,11 @@ def true_families(words):
 
 
 def p_values(skeletons, **options):
-    return PairTests.of(skeletons, 1.0, **options).p_value
+    return PairTests.of(skeletons, 1.0, **options).square()
 
 
 def kinship_p_values(words):
-    return PairTests.of(Skeletons.of(words)).corrected()
+    return PairTests.of(Skeletons.of(words)).corrected().square()
 
 
 def points(one, other, worth=POINTS):

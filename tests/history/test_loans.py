@@ -9,6 +9,7 @@ from benchmarks import tables
 from benchmarks.loans import LISTS, scores, selected
 from lexidb.history.loans.phonotactics import SMOOTHING, Expectation
 from lexidb.history.tokens import Tokens
+from lexidb.lexicon.arrays import Ragged
 
 BORROWED = [f"m{meaning}" for meaning in range(0, 60, 5)]
 TAKEN = "SELECT language, meaning FROM loans WHERE probability >= 0.5 AND run_id = {}"
@@ -139,7 +140,7 @@ def test_phonotactics_count_every_form_but_the_words_own():
     forms = ["pat", "tap", "pat", "apu", "tu"]
     words = lexicon_of([("L", str(i), form, None) for i, form in enumerate(forms)]).segmented
     encoded = [["ptau".index(sound) for sound in form] for form in forms]
-    found = Expectation.of(Tokens.of(words, "ptau", np.eye(5), encoded), np.ones(5))
+    found = Expectation.of(Tokens.of(words, "ptau", np.eye(5), Ragged.of(encoded)), np.ones(5))
     others = "#tap#apu#tu#"
     alone = (others.count("a") + 0.2) / (len("pat#") + len(others) - 1 + 0.2 * 5)
     expected = (others.count("pa") + SMOOTHING * alone) / (others.count("p") + SMOOTHING)

@@ -23,7 +23,7 @@ LENIENT = Standard(USUAL_LOOKALIKES, lambda groups, _: (groups - 1) * min((group
 def divide(words: Words, known: Judgements | None = None) -> Indices:
     """Each language's group. They are numbered in the order of their languages' ranks."""
     rank, joiner = words.language_rank, Joiner(Skeletons.of(words.by_rank()))
-    a, b = np.nonzero(joiner.pairs.p_value < SIGNIFICANT / len(rank) ** 2)
+    a, b = joiner.pairs.below(SIGNIFICANT / len(rank) ** 2)
     if known is not None:
         a, b = np.hstack([(a, b), rank[words.language[known.cognate_chain(words.meaning)]]])
     group = linked(a, b, np.ones(len(rank), np.int64))
@@ -39,7 +39,7 @@ def find_neighbourhoods(words: Words, most: int) -> Indices:
     """Each language's neighbourhood of at most so many. The likest languages are joined first."""
     if len(words.languages) <= most:
         return np.zeros(len(words.languages), np.int64)
-    p, rank = PairTests.of(Skeletons.of(words.by_rank()), 1.0, 0.0).p_value, words.language_rank
+    p, rank = PairTests.of(Skeletons.of(words.by_rank()), 1.0, 0.0).square(), words.language_rank
     nearest = np.argsort(p, axis=1, kind="stable")[:, :most]
     order = np.argsort(np.take_along_axis(p, nearest, axis=1), axis=None, kind="stable")
     return linked(order // most, nearest.take(order), np.ones(len(rank), np.int64), most)[rank]

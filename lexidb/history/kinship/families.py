@@ -12,7 +12,7 @@ from lexidb.history.kinship.names import GivenFamilies
 from lexidb.history.skeletons import Skeletons
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, Words
 from lexidb.lexicon.names import unused_name
-from lexidb.partition.connected import connected
+from lexidb.partition.connected import linked
 from lexidb.partition.result import members, numbered
 
 _MOST_BRANCHES_IN_A_NAME = 3
@@ -45,7 +45,8 @@ def find_kinship(
     joiner, is_proto = Joiner(Skeletons.of(words.by_rank())), is_proto[order]
     given = GivenFamilies.of([said[language] for language in order.tolist()])
     alone = numbered(np.cumsum(is_proto) * is_proto)
-    start = connected(vouched[np.ix_(order, order)] & (alone[:, None] == alone))
+    a, b = rank[np.array(np.nonzero(vouched))]
+    start = linked(a[alone[a] == alone[b]], b[alone[a] == alone[b]], np.ones(len(rank), np.int64))
     basic = basic[np.argsort(words.meaning_rank)]
 
     def refuses(one: Group, other: Group) -> bool:

@@ -5,6 +5,7 @@ another family as part of its own, and two families are never joined by a single
 """
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -98,13 +99,13 @@ class Joiner:
 
         One lone language needs less likeness to a group if it is also like one of its members.
         """
-        pairs = self.pairs.p_value[np.ix_(one, other)]
+        if one[1:] and other[1:] and not self._goes_by_pairs(one, other):
+            return self.resemblance(one, other).p_value(lookalikes)
+        pairs = self.pairs.p_values(np.array(one)[:, None], np.array(other))
         by_pairs = float(pairs.min() * pairs.size)
         if self._goes_by_pairs(one, other):
             return by_pairs
         found = self.resemblance(one, other)
-        if one[1:] and other[1:]:
-            return found.p_value(lookalikes)
         return min(found.p_value(lookalikes), max(by_pairs, found.p_value(USUAL_LOOKALIKES)))
 
     def _goes_by_pairs(self, one: Group, other: Group) -> bool:
@@ -146,8 +147,8 @@ class Joiner:
         for first in range(0, len(size), _ROWS_AT_ONCE):
             bounds = starts[first : first + _ROWS_AT_ONCE + 1]
             rows = np.arange(first, first + len(bounds) - 1)
-            z = np.add.reduceat(
-                self.pairs.z[order[bounds[0] : bounds[-1]]], bounds[:-1] - bounds[0]
+            z = np.vstack(
+                [np.add.reduceat(self.pairs.z[order[a:b]], [0]) for a, b in pairwise(bounds)]
             )
             z = np.add.reduceat(z[:, order], starts[:-1], axis=1) * weight
             z[(wider[rows, None] != wider) | (rows[:, None] == np.arange(len(size)))] = -np.inf

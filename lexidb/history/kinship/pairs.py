@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.history.skeletons import DEPTH, Skeletons
-from lexidb.lexicon.arrays import Codes, Floats, Indices, Scores
+from lexidb.lexicon.arrays import Floats, Indices, Scores, compacted, sums
 from lexidb.numeric.compiled import kernel
+from lexidb.numeric.vectors import borrowed
 
 POINTS = np.array([1, 3, 5])
 """For two words that agree in just their first digit, their first two, and all three."""
@@ -31,10 +32,12 @@ _ROWS_AT_ONCE = 256
 class PairTests(NamedTuple):
     """For each two languages."""
 
-    p_value: Scores
-    """The chance of so many points. It is not corrected."""
     z: Floats
-    """By how many standard deviations they exceed what is expected."""
+    """By how many standard deviations their points exceed what is expected."""
+    keys: Indices
+    chances: Scores
+    """The p-values below 1, since most are 1 among many families. The key of languages a < b is
+    a * len(z) + b. The keys ascend, and the last is of no pair."""
 
     @classmethod
     def of(
@@ -45,34 +48,46 @@ class PairTests(NamedTuple):
         By default those are the ones that the correction for all pairs makes 1.
         """
         count = skeletons.count
-        points, uses = np.zeros((count, count), np.int32), []
+        words = np.bincount(skeletons.language, minlength=count)
+        # Products of whole numbers are exact, on any number of threads.
+        exact = np.float32 if words.max() < 2**12 else np.float64
+        z = np.zeros((count, count), np.float32)
+        tables = [table_of_counts(count, skeletons.language, skeletons.meaning).clip(max=1)]
         for depth, more in enumerate(np.diff(POINTS, prepend=0).tolist(), 1):
             short = skeletons.shortened(depth)
             starts = np.flatnonzero(
                 np.diff(short.meaning << 32 | short.skeleton, prepend=-1, append=-1)
             )
-            _add_points(short.language, starts, more, points)
-            uses.append(table_of_counts(count, short.language, short.skeleton))
-        attested = np.minimum(table_of_counts(count, skeletons.language, skeletons.meaning), 1)
-        size = np.maximum(attested.sum(axis=1, dtype=np.float64), 1)
-        found = cls(np.ones((count, count)), np.zeros((count, count), np.float32))
-        count_of_words = np.bincount(skeletons.language, minlength=count)
-        wanted = wanted or 1 / _pairs(count)
+            _add_points(short.language, starts, more, z)
+            tables.append(table_of_counts(count, short.language, short.skeleton))
+        sizes, tables = (tables[0].sum(axis=1).clip(1), words), [x.astype(exact) for x in tables]
+        keys, chances = [], []
         for first in range(0, count, _ROWS_AT_ONCE):
-            rows, later = slice(first, first + _ROWS_AT_ONCE), slice(first, None)
-            # Products of whole numbers are exact, on any number of threads.
-            meeting = attested[rows] @ attested[later].T / np.outer(size[rows], size[later])
-            expected = np.stack([own[rows] @ own[later].T * meeting for own in uses], axis=2)
-            a, b = np.nonzero(np.maximum.outer(size[rows], size[later]) < SHORT_LIST)
-            words = meeting[a, b] * count_of_words[first + a] * count_of_words[first + b]
-            expected[a, b] = np.minimum(expected[a, b], np.outer(words, MOST_BY_CHANCE))
-            _tails(points, first, expected * (1 + lookalikes), wanted, found)
-        return found
+            products = [own[first : first + _ROWS_AT_ONCE] @ own[first:].T for own in tables]
+            p = np.ones(products[0].shape)
+            _tails(z, first, tuple(products), sizes, lookalikes, wanted or 1 / _pairs(count), p)
+            a, b = np.nonzero(p < 1)
+            keys.append((first + a) * count + first + b)
+            chances.append(p[a, b])
+        return cls(z, np.hstack([*keys, count**2]), np.hstack([*chances, 1]))
 
-    def corrected(self) -> Scores:
-        """The p-values, corrected for the number of pairs by Bonferroni's rule."""
-        p = self.p_value * _pairs(len(self.p_value))
-        return np.minimum(p, 1, out=p)
+    def p_values(self, a: Indices, b: Indices) -> Scores:
+        """The chance of so many points. It is not corrected."""
+        keys = np.minimum(a, b) * len(self.z) + np.maximum(a, b)
+        at = self.keys.searchsorted(keys)
+        return np.where(self.keys[at] == keys, self.chances[at], 1)
+
+    def corrected(self) -> "PairTests":
+        """For the number of pairs, by Bonferroni's rule."""
+        return self._replace(chances=np.minimum(self.chances * _pairs(len(self.z)), 1))
+
+    def below(self, level: float) -> tuple[Indices, Indices]:
+        """The pairs with a lower p-value, each once."""
+        return np.divmod(self.keys[self.chances < level], len(self.z))
+
+    def square(self) -> Scores:
+        """All the p-values."""
+        return self.p_values(np.arange(len(self.z))[:, None], np.arange(len(self.z)))
 
 
 def _pairs(languages: int) -> int:
@@ -81,13 +96,12 @@ def _pairs(languages: int) -> int:
 
 def table_of_counts(rows: int, row: Indices, key: Indices) -> Scores:
     """How often each row has each of the keys that occur."""
-    keys, column = np.unique(key, return_inverse=True)
-    counts = np.bincount(row * len(keys) + column, minlength=rows * len(keys))
-    return counts.reshape(rows, len(keys)).astype(np.float64)
+    width = (column := compacted(key)).max(initial=-1) + 1
+    return sums(row * width + column, np.ones(len(row)), rows * width).reshape(rows, width)
 
 
 @kernel
-def _add_points(language: Indices, starts: Indices, more: int, points: Codes) -> None:
+def _add_points(language: Indices, starts: Indices, more: int, points: Floats) -> None:
     """The languages from one start to the next ascend, and have one skeleton for one meaning."""
     for group in range(len(starts) - 1):
         for i in range(starts[group], starts[group + 1]):
@@ -97,23 +111,38 @@ def _add_points(language: Indices, starts: Indices, more: int, points: Codes) ->
 
 
 @kernel
-def _tails(points: Codes, first: int, expected: Scores, wanted: float, out: PairTests) -> None:
-    """`expected` has, for pairs from row and column `first` on, the matches of each depth."""
-    rates, recent = np.zeros(DEPTH), np.zeros(8)
+def _tails(
+    z: Floats,
+    first: int,
+    products: tuple[np.ndarray, ...],
+    sizes: tuple[Scores, Indices],
+    lookalikes: float,
+    wanted: float,
+    p: Scores,
+) -> None:
+    """For the pairs from row and column `first` on, z takes the place of their points.
+
+    `products` has their common meanings, and their matches of each depth whatever the meanings.
+    `sizes` has each language's meanings and words.
+    """
+    expected, rates, recent = np.zeros(DEPTH + 1), np.zeros(DEPTH), np.zeros(8)
+    (size, words), products = sizes, borrowed(products)
     least = np.sqrt(max(-np.log(wanted) - 3, 0.0)) if wanted < 0.05 else -np.inf
-    for i in range(len(expected)):
-        for j in range(i + 1, expected.shape[1]):
-            mean = variance = 0.0
+    for i in range(len(p)):
+        for j in range(i + 1, p.shape[1]):
+            a, b, mean, variance = first + i, first + j, 0.0, 0.0
+            meeting, points = products[0][i, j] / (size[a] * size[b]), int(z[a, b])
             for depth in range(DEPTH):
-                deeper = expected[i, j, depth + 1] if depth + 1 < DEPTH else 0.0
-                rates[depth] = max(expected[i, j, depth] - deeper, 0.0)
+                most = meeting * words[a] * words[b] * MOST_BY_CHANCE[depth]
+                most = most if max(size[a], size[b]) < SHORT_LIST else np.inf
+                expected[depth] = min(products[depth + 1][i, j] * meeting, most) * (1 + lookalikes)
+            for depth in range(DEPTH):
+                rates[depth] = max(expected[depth] - expected[depth + 1], 0.0)
                 mean += rates[depth] * POINTS[depth]
                 variance += rates[depth] * POINTS[depth] ** 2
-            a, b = first + i, first + j
-            z = (points[a, b] - mean) / np.sqrt(max(variance, 1e-9))
-            out.z[a, b] = out.z[b, a] = z
-            if points[a, b] > 0 and z > least:
-                out.p_value[a, b] = out.p_value[b, a] = _tail(points[a, b], rates, mean, recent)
+            z[a, b] = z[b, a] = excess = (points - mean) / np.sqrt(max(variance, 1e-9))
+            if points > 0 and excess > least:
+                p[i, j] = _tail(points, rates, mean, recent)
 
 
 @kernel

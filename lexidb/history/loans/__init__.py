@@ -82,7 +82,9 @@ def _still_related(tokens: Tokens, loans: Loans) -> np.ndarray:
     """For each two languages, whether they seem related beyond what may be the first's loans."""
     words = tokens.words
     rest = Skeletons.of(words.only(loans.probability < WORTH_A_REASON))
-    related = PairTests.of(rest, STILL_RELATED, lookalikes=0).p_value < STILL_RELATED
+    a, b = PairTests.of(rest, STILL_RELATED, lookalikes=0).below(STILL_RELATED)
+    related = np.zeros((len(words.languages),) * 2, np.bool_)
+    related[a, b] = related[b, a] = True
     share = np.bincount(words.language, loans.taken) / np.bincount(words.language)
     related[share > MOST_LOANS] = True
     return related

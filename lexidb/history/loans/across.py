@@ -167,11 +167,12 @@ def _fit(
 ) -> Scores:
     """For some origins, how well their words fit the family that is asked."""
     fit, crossed = np.zeros(len(origins)), np.isin(origin, origins[asked >= 0])
+    abroad = np.flatnonzero(crossed)
     for own in np.unique(asked[asked >= 0]).tolist():
         home, sides = np.flatnonzero(family == own), np.flatnonzero(asked == own)
         counts = Steps.of(tokens, home, tokens.basic).counts(np.where(crossed[home], 0.3, 1.0))
-        side, words = matches(origins[sides], origin)
-        steps = Steps.of(tokens, words, tokens.basic)
+        side, words = matches(origins[sides], origin[abroad])
+        steps = Steps.of(tokens, abroad[words], tokens.basic)
         chances = steps.log_chances(counts * min(1, 300 / len(home)))
         fit[sides] = 3 * sums(side[steps.word], chances) / np.bincount(side[steps.word])
     return fit

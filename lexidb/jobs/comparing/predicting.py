@@ -9,7 +9,7 @@ from lexidb.align.encoding import MAX_SYMBOLS
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import load_names
-from lexidb.db.patterns import RunPrediction
+from lexidb.db.patterns import RunPrediction, add_patterns
 from lexidb.db.results import Batch
 from lexidb.db.runs import ActiveRun, Setting, StoredRun, finished_run, is_run
 from lexidb.errors import LexidbError
@@ -147,7 +147,7 @@ def carry_out(
     progress: Progress,
 ) -> None:
     cells, names, rows = comparison.cells, list(settings.predicted or ()), Batch(active.id)
-    comparison.pattern_rows().add_to(rows)
+    add_patterns(rows, comparison.pattern_columns())
     if names:
         numbers, kin = list(map(cells.languages.index, names)), cells.kin
         with threads(jobs) as pool:

@@ -1,10 +1,8 @@
 """Aligned cognate sets and their patterns: those of a run, or of a dataset's judgements."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isnan
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from lexidb.align.sets import SetAligner
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_loans, run_morphemes
 from lexidb.db.patterns import PatternRows
-from lexidb.db.results import RunWord, run_words
+from lexidb.db.results import nullable, run_words
 from lexidb.db.runs import StoredRun
 from lexidb.errors import LexidbError
 from lexidb.history.loans.claims import TAKEN
@@ -23,11 +21,10 @@ from lexidb.history.sites import Cells
 from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.asked import Asked
 from lexidb.jobs.detecting.kinship import Families, families_of_run
+from lexidb.jobs.detecting.placed import PlacedWords
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import only_witnesses, roles_in
 from lexidb.lexicon.arrays import NOWHERE, Indices, best_of_each, sums
-from lexidb.lexicon.trained import GAP
-from lexidb.sounds.aligned import AlignedRow
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ class Comparison:
     def of_placed(
         cls,
         whole: Selection,
-        placed: Sequence[RunWord],
+        placed: PlacedWords,
         loans: np.ndarray,
         is_compound: np.ndarray,
         roles: Roles,
@@ -59,21 +56,13 @@ class Comparison:
         """From each word's set and alignment. A set is compared within each family on its own."""
         selection = only_witnesses(whole, roles, None, with_protos)
         kept = np.searchsorted(whole.word_ids, selection.word_ids)
-        placed, words = [placed[word] for word in kept.tolist()], selection.words
+        words, sounds = selection.words, whole.words.coded.sounds.places(kept)
         family = np.array([families[name].family_id for name in words.languages])[words.language]
-        given = np.array([word.given for word in placed]) & ~loans[kept]
-        sets = _within_families(np.array([word.set_id for word in placed]), family, given)
-        rows = ((word.alignment or "").split(" ") for word in placed)
-        columns = np.array([i for row in rows for i, cell in enumerate(row) if cell != GAP])
-        aside, start = np.zeros(len(columns), np.bool_), np.cumsum([0, *map(len, words.sounds)])
-        for at, word in enumerate(placed):
-            if word.set_aside:
-                own = slice(start[at], start[at + 1])
-                bracketed = AlignedRow.stored("", word.set_aside).aside
-                aside[own] = [column in bracketed for column in columns[own].tolist()]
-        cells = Cells.of(words, np.arange(len(placed)), sets, columns, loans[kept], aside)
-        first = [placed[word] for word in cells.words[cells.first_row].tolist()]
-        ids, labels = [word.set_id or 0 for word in first], [word.label or "" for word in first]
+        sets = _within_families(placed.sets[kept], family, (placed.given & ~loans)[kept])
+        columns, aside = placed.columns[sounds], placed.aside[sounds]
+        cells = Cells.of(words, np.arange(len(kept)), sets, columns, loans[kept], aside)
+        first = kept[cells.words[cells.first_row]]
+        ids, labels = placed.sets[first].tolist(), placed.labels[first].tolist()
         return cls(whole, roles, families, selection, cells, ids, labels, is_compound[kept])
 
     @classmethod
@@ -89,14 +78,14 @@ class Comparison:
             word.word_id in loans and loans[word.word_id].probability >= TAKEN for word in placed
         ]
         divided = [len(parts.get(word.word_id, ())) > 1 for word in placed]
-        if run.kind != "run":  # An induction is given meanings, and no judgements.
-            placed = [word._replace(given=False) for word in placed]
         whole = Selection.of_run(db, run)
+        # An induction is given meanings, and no judgements.
+        found = PlacedWords(whole, np.array([word.given and run.kind == "run" for word in placed]))
+        found.recall(placed)
         roles = asked.roles(roles_in(whole, run.settings))
-        sets = np.array([word.set_id for word in placed])
-        families = asked.families(families_of_run(db, run), whole.words, sets)
+        families = asked.families(families_of_run(db, run), whole.words, found.sets)
         return cls.of_placed(
-            whole, placed, np.array(taken), np.array(divided), roles, families, asked.with_protos
+            whole, found, np.array(taken), np.array(divided), roles, families, asked.with_protos
         )
 
     @classmethod
@@ -153,54 +142,40 @@ class Comparison:
         return self.selection.word_ids[self.cells.words]
 
     def pattern_rows(self) -> PatternRows:
-        """Patterns and positions count from 1 here."""
+        return PatternRows.of(self.pattern_columns())
+
+    def pattern_columns(self) -> Iterator[list[np.ndarray]]:
+        """Of each table of `PatternRows`. Patterns and positions count from 1 here."""
         cells, found, ids = self.cells, self.patterns, self.word_ids
-        symbols = np.array(cells.symbols, object)
+        symbols, position = np.array(cells.symbols, object), cells.position + 1
         languages = np.array(
             [self.selection.dataset.languages.id_of[name] for name in cells.languages]
         )
-        position = cells.position + 1
-        patterns: list[Any] = [
-            (number, sites, *((own[0], own[1] + 1) if own else (None, None)))
-            for number, (sites, own) in enumerate(
-                zip(found.sites.tolist(), found.conditions, strict=True), 1
-            )
-        ]
+        conditions = [(own[0], own[1] + 1) if own else (None, None) for own in found.conditions]
+        numbers = np.arange(1, len(conditions) + 1)
+        yield [numbers, found.sites, *np.array(conditions, object).reshape(-1, 2).T]
         pattern, language, symbol, attested = found.reflexes
+        yield _sorted(pattern + 1, languages[language], symbols[symbol], attested)
         sites = np.flatnonzero(found.pattern != NOWHERE)
+        sets = cells.set_of_column[sites]
+        yield _sorted(
+            np.array(self.set_ids)[sets],
+            position[sites],
+            found.pattern[sites] + 1,
+            ids[cells.first_row[sets]],
+            np.array(self.labels, object)[sets],
+        )
         odd = np.flatnonzero(found.expected != NOWHERE)
-        sets, column = cells.set_of_column[sites], cells.column[odd]
-        swapped = metatheses(cells)
-        regularity = zip(
-            ids.tolist(),
-            found.regularity.tolist(),
-            swapped.tolist(),
-            position[swapped].tolist(),
-            strict=True,
+        yield _sorted(
+            ids[cells.row[odd]],
+            position[cells.column[odd]],
+            found.pattern[cells.column[odd]] + 1,
+            symbols[cells.symbol[odd]],
+            symbols[found.expected[odd]],
         )
-        return PatternRows(
-            patterns,
-            _sorted_rows(pattern + 1, languages[language], symbols[symbol], attested),
-            _sorted_rows(
-                np.array(self.set_ids)[sets],
-                position[sites],
-                found.pattern[sites] + 1,
-                ids[cells.first_row[sets]],
-                np.array(self.labels, object)[sets],
-            ),
-            _sorted_rows(
-                ids[cells.row[odd]],
-                position[column],
-                found.pattern[column] + 1,
-                symbols[cells.symbol[odd]],
-                symbols[found.expected[odd]],
-            ),
-            sorted(
-                (key, x, None if at == NOWHERE else place)
-                for key, x, at, place in regularity
-                if not isnan(x)
-            ),
-        )
+        swapped = metatheses(cells)[judged := ~np.isnan(found.regularity)]
+        places = nullable(position[swapped], swapped == NOWHERE)
+        yield _sorted(ids[judged], found.regularity[judged], places)
 
 
 def _within_families(sets: Indices, family: Indices, given: np.ndarray) -> Indices:
@@ -210,7 +185,7 @@ def _within_families(sets: Indices, family: Indices, given: np.ndarray) -> Indic
     return np.where(np.isin(parts, parts[given]), sets * base, parts)
 
 
-def _sorted_rows(*columns: np.ndarray) -> list[Any]:
+def _sorted(*columns: np.ndarray) -> list[np.ndarray]:
     """By the first two columns."""
     order = np.lexsort((columns[1], columns[0]))
-    return list(zip(*(column[order].tolist() for column in columns), strict=True))
+    return [column[order] for column in columns]

@@ -4,6 +4,7 @@ import numpy as np
 
 from lexidb.db import tables as t
 from lexidb.db.kinship import family_rows
+from lexidb.db.patterns import add_patterns
 from lexidb.evaluate.ranking import Flags
 from lexidb.evaluate.scoreboard import Metric
 from lexidb.history.kinship.families import Kinship
@@ -41,7 +42,7 @@ class RunHistory:
         kinship, loans = self._kinship_and_loans(sets, rows.given, marked)
         families = memberships(languages, kinship, self._roles)
         rows.add(t.run_language, family_rows(families, selection.dataset.languages.id_of))
-        rows.add(t.run_loan, loans.rows())
+        loans.add_to(rows)
         rows.add_columns(t.run_marked_loan, selection.word_ids[marked])
         rows.add_distances(sets, loans.taken, division)
         for note in family_notes(self._dataset, languages, kinship, loans.sought_across):
@@ -49,11 +50,11 @@ class RunHistory:
         scorer, divided = self._task.scorer, np.zeros_like(marked)
         if isinstance(scorer, Etymologist):
             divided = scorer.morphemes.count[self._stand_in] > 1
-        placed = [rows.placed[key] for key in selection.word_ids.tolist()]
         # These patterns are a table to read, and nothing is predicted from them.
-        Comparison.of_placed(
-            selection, placed, loans.taken | marked, divided, self._roles, families
-        ).pattern_rows().add_to(rows)
+        compared = Comparison.of_placed(
+            selection, rows.placed, loans.taken | marked, divided, self._roles, families
+        )
+        add_patterns(rows, compared.pattern_columns())
         return loans.metrics()
 
     def _kinship_and_loans(

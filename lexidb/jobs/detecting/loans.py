@@ -1,10 +1,12 @@
 """A run's loans: those that it finds, and under --keep-gold those that the user has marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from lexidb.db import tables as t
 from lexidb.db.etymologies import RunLoan
+from lexidb.db.results import Batch, nullable
 from lexidb.errors import LexidbError
 from lexidb.evaluate.etymologies import loan_metrics
 from lexidb.evaluate.ranking import Flags
@@ -51,7 +53,7 @@ class RunLoans:
         settings: RunSettings,
     ) -> None:
         """`stand_in` and `sets` are for each word. The kinship is of the task's languages."""
-        self._selection, self._words = selection, selection.words
+        self._selection = selection
         self._donors = settings.donors
         self._sought = isinstance(task.scorer, Etymologist)
         self.sought_across = self._sought and not self._donors
@@ -77,8 +79,7 @@ class RunLoans:
             return Loans.none(len(heard))
         words, language = task.lexicon.segmented, task.lexicon.segmented.language[heard]
         words = words.at(heard) if len(heard) < len(words) else words
-        encoded = [table.encoded[word] for word in heard.tolist()]
-        tokens = Tokens.of(words, table.symbols, table.scores, encoded)
+        tokens = Tokens.of(words, table.symbols, table.scores, table.encoded.at(heard))
         compared = scorer.families[language]
         if self._donors or kinship is None:
             # With donors named, the user has said twice that there was contact.
@@ -100,20 +101,20 @@ class RunLoans:
         loans.source[cleared] = loans.donor[cleared] = NOWHERE
         self._given = kept
 
-    def rows(self) -> Iterator[RunLoan]:
-        if not (self._sought or self.taken.any()):
-            return iter(())
-        loans, words, ids = self._loans, self._words, self._selection.word_ids.tolist()
-        languages = [self._selection.dataset.languages.id_of[name] for name in words.languages]
-        return map(
-            RunLoan,
-            ids,
-            loans.probability.tolist(),
-            self._given.tolist(),
-            (None if i == NOWHERE else languages[words.language[i]] for i in loans.donor.tolist()),
-            (None if i == NOWHERE else ids[i] for i in loans.source.tolist()),
-            map(REASONS.__getitem__, loans.reason.tolist()),
-        )
+    def add_to(self, rows: Batch) -> None:
+        if self._sought or self.taken.any():
+            loans, ids = self._loans, self._selection.word_ids
+            rows.add_columns(
+                t.run_loan,
+                ids,
+                loans.probability,
+                self._given,
+                nullable(
+                    self._selection.lexicon.words.language[loans.donor], loans.donor == NOWHERE
+                ),
+                nullable(ids[loans.source], loans.source == NOWHERE),
+                np.array([REASONS[own] for own in sorted(REASONS)], object)[loans.reason],
+            )
 
     def metrics(self) -> list[Metric]:
         return _metrics(self._selection, self.taken, self._given, self._donors) * self._sought

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -107,8 +106,8 @@ class MeaningTask:
         parts, table, aligner = None, scorer.table(), SetAligner.of(lexicon.segmented)
         if isinstance(scorer, Etymologist):
             parts = known and scorer.morphemes.judgements(lexicon.segmented, known)
-            theirs = np.zeros(len(aligner.symbols), np.int64)
-            np.maximum.at(theirs, aligner.symbol, list(chain.from_iterable(table.encoded)))
+            theirs = np.zeros(len(aligner.symbols), np.int32)
+            np.maximum.at(theirs, aligner.symbol, table.encoded.values)
             aligner = replace(aligner, learned=table.scores[np.ix_(theirs, theirs)])
         settings, wanted = (threshold, method, effort), lexicon.segmented.by_meaning
         return cls(lexicon, scorer, table, division, *settings, known, parts, aligner, wanted)

@@ -7,6 +7,7 @@ import numpy as np
 from lexidb.align.rows import Rows
 from lexidb.align.sets import SetAligner
 from lexidb.db.etymologies import RunMorpheme
+from lexidb.db.results import nullable
 from lexidb.evaluate.etymologies import morpheme_metrics
 from lexidb.evaluate.scoreboard import Metric
 from lexidb.history.word_families import word_families
@@ -14,6 +15,7 @@ from lexidb.jobs.detecting.result_rows import set_ids
 from lexidb.jobs.detecting.set_labels import Labeller
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.lexicon.columns import objects
 from lexidb.lexicon.judgements import Judgements
 from lexidb.partition.result import numbered
 from lexidb.sounds.morphemes import Morphemes
@@ -38,26 +40,23 @@ class MorphemeRows:
         self._labels = np.full(len(morphemes), "", object)
         self._labels[done] = [row.label for rows in stored.values() for row in rows]
 
-    def rows(self, words: Indices, sets: Indices, labeller: Labeller) -> Iterator[RunMorpheme]:
-        """`sets` has that of each morpheme of the words."""
-        morphemes = self._morphemes
-        ids = self._selection.word_ids
-        own = self._morphemes.of_words(words)
-        self._sets[own] = set_ids(own, sets)
-        labels = labeller.morpheme_labels(morphemes, own, sets, self._known)
-        self._labels[own] = list(map(labels.__getitem__, sets.tolist()))
-        family, head = self._families.family[own].tolist(), self._families.head[own].tolist()
-        return map(
-            RunMorpheme,
-            ids[morphemes.word[own]].tolist(),
-            (morphemes.place[own] + 1).tolist(),
-            self._sets[own].tolist(),
-            self._labels[own].tolist(),
-            (" ".join(morphemes.parts.segments[part]) for part in own.tolist()),
-            self._given[own].tolist(),
-            (None if first == NOWHERE else first + 1 for first in family),
-            (None if word == NOWHERE else int(ids[word]) for word in head),
-        )
+    def columns(self, words: Indices, sets: Indices, labeller: Labeller) -> list[np.ndarray]:
+        """Of `RunMorpheme`. `sets` has that of each morpheme of the words."""
+        morphemes, ids = self._morphemes, self._selection.word_ids
+        own = morphemes.of_words(words)
+        self._sets[own] = set_ids(own, sets)[sets]
+        self._labels[own] = labeller.morpheme_labels(morphemes, own, sets, self._known)[sets]
+        family, head = self._families.family[own], self._families.head[own]
+        return [
+            ids[morphemes.word[own]],
+            morphemes.place[own] + 1,
+            self._sets[own],
+            self._labels[own],
+            objects(" ".join(morphemes.parts.segments[part]) for part in own.tolist()),
+            self._given[own],
+            nullable(family + 1, family == NOWHERE),
+            nullable(ids[head], head == NOWHERE),
+        ]
 
     def aligned(
         self, aligner: Callable[[], SetAligner], theirs: Indices, word_sets: Indices
@@ -73,8 +72,9 @@ class MorphemeRows:
         differs = (size < np.bincount(of_word)[of_word]) | (size < np.bincount(sets)[sets])
         own = np.flatnonzero(differs | np.isin(of_word, word_sets[morphemes.count > 1]))
         if len(own):
-            sets, sounds = numbered(sets[own]), [morphemes.parts.segments[x] for x in own.tolist()]
-            rows = Rows.of(sounds, sets, aligner().aligned(theirs[own], sets)).each()
+            sets, coded = numbered(sets[own]), morphemes.parts.at(own).coded
+            aligned = aligner().aligned(theirs[own], sets)
+            rows = Rows.of(coded, np.arange(len(own)), sets, aligned).each()
             ids, places = self._selection.word_ids[morphemes.word[own]], morphemes.place[own] + 1
             yield from zip(ids.tolist(), places.tolist(), map(str, rows), strict=True)
 
@@ -82,10 +82,9 @@ class MorphemeRows:
         """A label of the user's may join sets of several meanings, unless her labels restart."""
         dataset = self._selection.dataset
         restart = dataset.sets.meaning[dataset.member_sets][dataset.members.morpheme != 0].any()
-        scopes = (self._morphemes.parts.meaning * restart).tolist()
-        number = dict[tuple[str, int], int]()
-        keys = zip(self._labels.tolist(), scopes, strict=True)
-        return np.array([number.setdefault(key, len(number)) for key in keys])
+        parts, number = self._morphemes.parts, dict[str, int]()
+        label = np.array([number.setdefault(own, len(number)) for own in self._labels.tolist()])
+        return numbered(label * len(parts.meanings) + parts.meaning * restart)
 
     def metrics(self) -> list[Metric]:
         return morpheme_metrics(self._selection.lexicon, self._morphemes, self._sets, self._given)

@@ -2,28 +2,27 @@
 
 from collections.abc import Sequence
 from itertools import count
-from math import isnan
 
 import numpy as np
 
 from lexidb.align.rows import Rows
 from lexidb.align.sets import Aligned
 from lexidb.db import tables as t
-from lexidb.db.results import Batch, RunWord
+from lexidb.db.results import Batch, nullable
 from lexidb.db.runs import ActiveRun
 from lexidb.evaluate.distances import distances_by_sets
 from lexidb.evaluate.ranking import Flags
 from lexidb.history.kinship.pairs import SIGNIFICANT, PairTests
 from lexidb.history.skeletons import Skeletons
 from lexidb.jobs.detecting.meaning_task import Division, FoundSets
+from lexidb.jobs.detecting.placed import PlacedWords
 from lexidb.jobs.detecting.set_labels import Labeller
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
-from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.arrays import Indices, compacted
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import listed
-from lexidb.partition.result import members, numbered
+from lexidb.partition.result import members
 from lexidb.scorers.protocol import BoundScorer
-from lexidb.sounds.aligned import AlignedRow
 
 MOST_LANGUAGES_IN_ALL_PAIRS = 1000
 
@@ -47,13 +46,12 @@ class ResultRows(Batch):
         ids = selection.dataset.languages.id_of
         self._language_ids = np.array([ids[name] for name in self._words.languages])
         self._notes = count()
-        self.placed: dict[int, RunWord] = {}
-        """By their IDs, the words that are in sets so far."""
+        self.placed = PlacedWords(selection, given)
 
     def add_words(self, words: Indices) -> None:
         """Words that are in no set, because the run makes none."""
-        ids, given = self._selection.word_ids[words].tolist(), self.given[words].tolist()
-        self.add_run_words([RunWord(i, given=g) for i, g in zip(ids, given, strict=True)])
+        ids, none = self._selection.word_ids[words], np.full(len(words), None)
+        self.add_columns(t.run_word, ids, none, self.given[words], none, none, none, none)
 
     def add_sets(
         self, words: Indices, found: FoundSets, position: int, meaning: str | None
@@ -63,28 +61,28 @@ class ResultRows(Batch):
         meaning_id = None if meaning is None else self._selection.dataset.meanings.id_of[meaning]
         outcome = (partition.status, float(partition.objective), float(partition.bound))
         self.add(t.run_partition, [(position, meaning_id, *outcome)])
-        ids = set_ids(words, partition.labels)
-        labels = self.labeller.labels(words, partition.labels)
-        aligned = self._align(words, ids, found.aligned) if found.aligned else []
-        aligned = aligned or [AlignedRow(())] * len(words)
-        rows = map(
-            RunWord,
-            self._selection.word_ids[words].tolist(),
-            ids.tolist(),
-            map(labels.__getitem__, partition.labels.tolist()),
-            self.given[words].tolist(),
-            _or_null(found.confidence),
-            _or_null(found.gold_support),
-            (" ".join(row.cells) or None for row in aligned),
-            (" ".join([str(x + 1) for x in sorted(row.aside)]) or None for row in aligned),
+        ids, labels = (
+            set_ids(words, partition.labels),
+            self.labeller.labels(words, partition.labels),
         )
-        self.add_run_words(placed := list(rows))
-        self.placed |= {row.word_id: row for row in placed}
+        self.add_columns(t.run_set, ids, labels)
+        self.placed.put(words, ids[partition.labels], labels[partition.labels], found.aligned)
+        self.add_columns(
+            t.run_word,
+            self._selection.word_ids[words],
+            ids[partition.labels],
+            self.given[words],
+            *(nullable(own, np.isnan(own)) for own in (found.confidence, found.gold_support)),
+            *self._align(words, ids[partition.labels], found.aligned),
+        )
 
-    def _align(self, words: Indices, sets: Indices, aligned: Aligned) -> list[AlignedRow]:
-        """The words' rows. The cells that are evidence of correspondences are also added."""
-        rows = Rows.of([self._words.sounds[word] for word in words.tolist()], sets, aligned)
-        own, kept = numbered(sets), np.lexsort((rows.column, sets[rows.row]))
+    def _align(self, words: Indices, sets: Indices, aligned: Aligned | None) -> np.ndarray:
+        """Each word's row and its brackets. The cells that are evidence are also added."""
+        texts = np.full((2, len(words)), None)
+        if aligned is None:
+            return texts
+        rows = Rows.of(self._words.coded, words, sets, aligned)
+        own, kept = compacted(sets), np.lexsort((rows.column, sets[rows.row]))
         kept = kept[(np.bincount(own)[own[rows.row[kept]]] > 1) & ~rows.aside[kept]]
         word = words[rows.row[kept]]
         self.add_columns(
@@ -95,24 +93,29 @@ class ResultRows(Batch):
             self._language_ids[self._words.language[word]],
             rows.cells[kept],
         )
-        return rows.each()
+        texts[0] = list(map(" ".join, rows.cells_of_each()))
+        for row, aside in rows.aside_of_each().items():
+            texts[1, row] = " ".join([str(column + 1) for column in aside])
+        return texts
 
     def add_distances(self, sets: Indices, loans: Flags, division: Division) -> None:
         """`sets` has the set of each word of the run. Its `loans` count as missing."""
         words, ids = self._words.only(~loans), self._language_ids
+        tests = PairTests.of(Skeletons.of(words)).corrected()
         distances = distances_by_sets(words, sets[~loans])
-        p = PairTests.of(Skeletons.of(words)).corrected()
-        kept = ids[:, None] < ids
         if len(ids) > MOST_LANGUAGES_IN_ALL_PAIRS:
-            kept &= (distances.cognate > 0) | (p < SIGNIFICANT)
+            pairs = np.hstack([np.nonzero(distances.cognate), tests.below(SIGNIFICANT)])
+            a, b = np.divmod(np.unique(pairs[0] * len(ids) + pairs[1]), len(ids))
+            a, b = a[a < b], b[a < b]
             self.note(
                 "distances",
                 f"With over {MOST_LANGUAGES_IN_ALL_PAIRS:,} languages, distances and kinship are "
                 "stored only for pairs that have a cognate or show kinship.",
             )
-        a, b = np.nonzero(kept)
-        columns = (ids[a], ids[b], distances.meanings[a, b], distances.cognate[a, b], p[a, b])
-        self.add(t.distance, zip(*(column.tolist() for column in columns), strict=True))
+        else:
+            a, b = np.triu_indices(len(ids), 1)
+        counts = distances.meanings_of(a, b), distances.cognate[a, b]
+        self.add_columns(t.distance, *np.sort(ids[[a, b]], axis=0), *counts, tests.p_values(a, b))
         if division.family.any():
             self.note("groups", _division_note(words.languages, division))
 
@@ -141,8 +144,8 @@ class ResultRows(Batch):
 
 
 def set_ids(words: Indices, labels: Indices) -> Indices:
-    """For each word, or morpheme. A set is numbered after its first, from 1."""
-    return words[np.unique(labels, return_index=True)[1]][labels] + 1
+    """For each set of some words or morphemes. It is numbered after its first, from 1."""
+    return words[np.unique(labels, return_index=True)[1]] + 1
 
 
 def _division_note(languages: Sequence[str], division: Division) -> str:
@@ -157,7 +160,3 @@ def _division_note(languages: Sequence[str], division: Division) -> str:
 
 def training_warning(scorer: str, seen: Sequence[str]) -> str:
     return f"{scorer} was trained on {listed(seen)}, so its scores against gold flatter it."
-
-
-def _or_null(values: Scores) -> list[float | None]:
-    return [None if isnan(value) else value for value in values.tolist()]

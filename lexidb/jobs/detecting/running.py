@@ -10,9 +10,9 @@ import numpy as np
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_morphemes
-from lexidb.db.learning import load_learning, store_learning
+from lexidb.db.learning import forget_learning, load_learning, store_learning
 from lexidb.db.models import store_learned
-from lexidb.db.results import checkpoint_scores, pack_scores, run_words
+from lexidb.db.results import run_words
 from lexidb.db.runs import ActiveRun
 from lexidb.errors import LexidbError, suggestion
 from lexidb.evaluate.answers import Answers
@@ -25,7 +25,7 @@ from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
 from lexidb.jobs.detecting.loans import choose_donors
 from lexidb.jobs.detecting.meaning_task import METHODS, MeaningResult, MeaningTask
 from lexidb.jobs.detecting.morpheme_rows import MorphemeRows
-from lexidb.jobs.detecting.result_rows import ResultRows, set_ids
+from lexidb.jobs.detecting.result_rows import ResultRows
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
 from lexidb.jobs.detecting.witnesses import (
     role_notes,
@@ -40,7 +40,7 @@ from lexidb.lexicon.arrays import Indices, Scores, Words, pair_count, sums
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.settings import RunSettings
-from lexidb.scorers.protocol import BoundScorer, Etymologist, ScorerOptions
+from lexidb.scorers.protocol import QUICK_TO_LEARN, BoundScorer, Etymologist, ScorerOptions
 from lexidb.sounds.morphemes import Morphemes
 from lexidb.system.parallel import Workers, start_workers
 
@@ -50,8 +50,9 @@ MAX_WORDS_A_MEANING = 10_000
 MAX_MORPHEMES_A_MEANING = 15_000
 _FEW_WORDS_A_MEANING = 100
 _FEW_PAIRS = 20_000
-_STORE_AFTER_PAIRS = 500_000
-STORE_AFTER_SECONDS = 1.0
+_STORE_AFTER_PAIRS = 2_000_000
+STORE_AFTER_SECONDS = 5.0
+"""Each batch has rows for all over a table, whose pages are then written again."""
 
 
 def run(
@@ -212,7 +213,6 @@ class _Recorder:
         self._waiting, self._last_stored = 0, time.monotonic()
         with active.db.read() as connection:
             earlier, parts = run_words(connection, active.id), run_morphemes(connection, active.id)
-        self._rows.placed |= earlier
         self._morphemes = None
         if isinstance(task.scorer, Etymologist) and task.method != "none":
             found = task.scorer.morphemes.at(stand_in)
@@ -221,9 +221,8 @@ class _Recorder:
                 found, parts=replace(found.parts, languages=words.languages, language=language)
             )
             self._morphemes = MorphemeRows(selection, found, known, parts)
-        positions = np.searchsorted(selection.word_ids, list(earlier))
-        self._sets = np.zeros(len(words), np.int64)
-        self._sets[positions] = [word.set_id or 0 for word in earlier.values()]
+        positions = self._rows.placed.recall(list(earlier.values()))
+        self._sets = self._rows.placed.sets
         self.stored: set[int] = set(words.meaning[positions].tolist())
 
     def record(self, result: MeaningResult) -> None:
@@ -236,14 +235,11 @@ class _Recorder:
         else:
             name = self._words.meanings[result.meaning]
             self._rows.add_sets(words, result.sets, result.meaning, name)
-            self._sets[words] = set_ids(words, result.sets.partition.labels)
         if self._morphemes and result.morphemes is not None:
-            parts = self._morphemes.rows(words, result.morphemes, self._rows.labeller)
-            self._rows.add(t.run_morpheme, parts)
+            parts = self._morphemes.columns(words, result.morphemes, self._rows.labeller)
+            self._rows.add_columns(t.run_morpheme, *parts)
         if self._evaluated:
-            self._rows.add(t.checkpoint, [(self._meaning_id(result.meaning), pack_scores(scores))])
             self._evaluate(blocks, scores)
-        self._waiting += sum(square.size for square in scores) // 2
         late = time.monotonic() - self._last_stored > STORE_AFTER_SECONDS
         if late or self._waiting > _STORE_AFTER_PAIRS:
             with self._active.write() as connection:
@@ -253,10 +249,9 @@ class _Recorder:
     def recall(self, meaning: int) -> None:
         """Evaluate a meaning that was stored before the run was interrupted."""
         if self._evaluated:
-            blocks, key = self._blocks(meaning), self._meaning_id(meaning)
-            with self._active.db.read() as connection:
-                scores = checkpoint_scores(connection, self._active.id, key, map(len, blocks))
-            self._evaluate(blocks, scores)
+            self._evaluate(
+                self._blocks(meaning), replace(self._task, method="none")(meaning).scores
+            )
 
     def finish(self, chosen: ChosenScorer, settings: RunSettings, users_rows: UsersRows) -> None:
         rows, selection, bound = self._rows, self._selection, self._task.scorer
@@ -289,6 +284,8 @@ class _Recorder:
         learned = bound.learned()
         with self._active.write(last=True) as connection:
             rows.store(connection)
+            if self._words.pairs <= QUICK_TO_LEARN:
+                forget_learning(connection, self._active.id)
             self._active.finish(
                 connection,
                 pair_count=self._pair_count,
@@ -316,9 +313,7 @@ class _Recorder:
         )
         ids = self._selection.word_ids[words]
         self._rows.add_pairs(ids[a], ids[b], scores[a, b])
-
-    def _meaning_id(self, meaning: int) -> int:
-        return self._selection.dataset.meanings.id_of[self._words.meanings[meaning]]
+        self._waiting += len(a)
 
     def _evaluate(self, blocks: list[Indices], squares: list[Scores]) -> None:
         for words, scores in zip(blocks, squares, strict=True):

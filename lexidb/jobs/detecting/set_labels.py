@@ -2,10 +2,13 @@
 
 from collections import Counter
 
+import numpy as np
+
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import arrivals
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.lexicon.arrays import Indices
+from lexidb.lexicon.arrays import Indices, best_of_each, matches, ranks
+from lexidb.lexicon.columns import objects
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.sets import label_stems, paired
@@ -20,43 +23,42 @@ class Labeller:
 
     def __init__(self, db: Database, selection: Selection, known: Judgements | None) -> None:
         dataset, words = selection.dataset, selection.lexicon.words
-        sizes, numbers = Counter[int](), {}
         with db.read() as connection:
-            for age, (meaning, word_id) in enumerate(arrivals(connection, selection.revision)):
-                sizes[meaning] += 1
-                numbers[word_id, meaning] = age, sizes[meaning]
-        stems = dict(
-            zip(dataset.meanings.name_of, label_stems(dataset.meanings.name).values(), strict=True)
+            meaning, word = np.array(arrivals(connection, selection.revision)).T
+        order, number = np.argsort(meaning, kind="stable"), np.empty(len(word), np.int64)
+        number[order] = np.arange(1, len(word) + 1) - meaning[order].searchsorted(meaning[order])
+        _, self._age = matches(words.id << 32 | words.meaning, word << 32 | meaning)
+        stems = objects(label_stems(dataset.meanings.name).values())
+        self._stem, self._number = (
+            stems[dataset.meanings.position(words.meaning)],
+            number[self._age],
         )
-        self._names = [
-            (age, f"{stems[meaning]}-{number}")
-            for key, meaning in zip(words.id.tolist(), words.meaning.tolist(), strict=True)
-            for age, number in [numbers[key, meaning]]
-        ]
         self._taken = set(dataset.sets.label) if known else set()
         self._known = known
 
-    def labels(self, words: Indices, sets: Indices) -> list[str]:
+    def labels(self, words: Indices, sets: Indices) -> np.ndarray:
         """The label of each set that `sets` puts `words` in."""
-        return self._labels(
-            [self._names[word] for word in words.tolist()], words, sets, self._known
-        )
+        oldest = words[best_of_each(sets, -self._age[words])]
+        return self._labels(self._names(oldest), words, sets, self._known)
 
     def morpheme_labels(
         self, morphemes: Morphemes, own: Indices, sets: Indices, known: Judgements | None
-    ) -> list[str]:
+    ) -> np.ndarray:
         """The same for morphemes: `hand-2_1` is the set of that word's first."""
-        words = map(self._names.__getitem__, morphemes.word[own].tolist())
-        places = zip(words, morphemes.place[own].tolist(), strict=True)
-        names = [(age, f"{name}_{place + 1}") for (age, name), place in places]
-        return self._labels(names, own, sets, known)
+        words, place = morphemes.word[own], morphemes.place[own]
+        as_text = ranks([str(x + 1) for x in range(place.max() + 1)])
+        oldest = best_of_each(sets, -(self._age[words] * len(as_text) + as_text[place]))
+        parts = zip(self._names(words[oldest]), place[oldest].tolist(), strict=True)
+        return self._labels([f"{name}_{x + 1}" for name, x in parts], own, sets, known)
+
+    def _names(self, words: Indices) -> list[str]:
+        return list(map("{}-{}".format, self._stem[words].tolist(), self._number[words].tolist()))
 
     def _labels(
-        self, names: list[tuple[int, str]], words: Indices, sets: Indices, known: Judgements | None
-    ) -> list[str]:
+        self, names: list[str], words: Indices, sets: Indices, known: Judgements | None
+    ) -> np.ndarray:
         given = _gold_labels(known, words, sets) if known else {}
-        oldest = dict(sorted(zip(sets.tolist(), names, strict=True), reverse=True))
-        return [given.get(number) or self._free(oldest[number][1]) for number in range(len(oldest))]
+        return objects(given.get(number) or self._free(name) for number, name in enumerate(names))
 
     def _free(self, label: str) -> str:
         return unused_name(f"{label}b", self._taken) if label in self._taken else label

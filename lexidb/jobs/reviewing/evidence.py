@@ -6,6 +6,7 @@ import numpy as np
 
 from lexidb.align.explain import Column, best_alignment
 from lexidb.db.engine import Database
+from lexidb.db.learning import load_learning
 from lexidb.db.load_lexicon import load_names
 from lexidb.db.models import load_model
 from lexidb.db.results import run_words, stored_score
@@ -23,6 +24,7 @@ from lexidb.lexicon.trained import GAP
 from lexidb.scorers.adaptive.features.likeness import for_aligning
 from lexidb.scorers.protocol import BoundScorer, Explanation
 from lexidb.system.parallel import Pool, threads
+from lexidb.version import VERSION
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,11 @@ def bound_as_in_run(
         return scorer.bind(words.without_meanings(), None, pool), np.arange(len(words))
     every, roles = run.settings.keep_every, stored_roles(run.settings)
     distinct, stand_in = without_copies(selection, roles, kept_judgements(selection, every))
-    return scorer.bind(distinct.words, kept_judgements(distinct, every), pool), stand_in
+    words, known = distinct.words, kept_judgements(distinct, every)
+    with db.read() as connection:  # Another release may lay out what it learns in another way.
+        learning = load_learning(connection, run.id) if run.program_version == VERSION else {}
+    bound = scorer.restore(words, known, learning) if learning else scorer.bind(words, known, pool)
+    return bound, stand_in
 
 
 def explain_pair(
@@ -77,14 +83,14 @@ def explain_pair(
     """Each word is a word_id or, within `meaning`, a language or a form."""
     with db.read() as connection:
         row = finished_run(connection, run)
-        placed = list(run_words(connection, row.id).values())
     selection = Selection.of_run(db, row)
     a, b = (_find_word(selection, name, meaning) for name in (first, second))
     words, induced = selection.words, row.kind == "induce"
     if not induced and words.meaning[a] != words.meaning[b]:
         raise LexidbError(f"Run {row.id} compared only words of one meaning, and these have two.")
     with db.read() as connection:
-        score = stored_score(connection, row.id, *selection.word_ids[[a, b]].tolist())
+        score = stored_score(connection, row.id, *(ids := selection.word_ids[[a, b]].tolist()))
+        sets = {word.set_id for word in run_words(connection, row.id, *ids).values()}
     try:
         explanation, score = _computed_again(db, row, selection, (a, b), score)
     except OtherModel as reason:
@@ -99,7 +105,7 @@ def explain_pair(
         explanation.steps,
         score,
         row.settings.threshold,
-        None if placed[a].set_id is None else placed[a].set_id == placed[b].set_id,
+        None if None in sets else len(sets) == 1,
     )
 
 

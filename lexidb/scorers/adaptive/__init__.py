@@ -40,7 +40,7 @@ class Adaptive:
         return AdaptiveScores(self.parameters, words, known, *found)
 
     def restore(self, words: Words, known: Judgements | None, learning: Arrays) -> BoundScorer:
-        findings = Findings(**learning)
+        findings = Findings.of(learning)
         morphemes = Morphemes.of(words, findings.family, known)
         return AdaptiveScores(self.parameters, words, known, findings, morphemes)
 

@@ -1,14 +1,21 @@
 """Why two words got their probability."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
-from lexidb.lexicon.arrays import Floats, Indices
+from lexidb.lexicon.arrays import Floats, Indices, Words
+from lexidb.lexicon.judgements import Judgements
 from lexidb.numeric.network import probability
 from lexidb.scorers.adaptive.features.correspondences import AT_PLACE
-from lexidb.scorers.adaptive.features.encoding import Encoded
+from lexidb.scorers.adaptive.features.encoding import Encoded, encode
+from lexidb.scorers.adaptive.features.family import Comparison, Family
 from lexidb.scorers.adaptive.features.likeness import Likeness, align
-from lexidb.scorers.adaptive.method import Verdict
+from lexidb.scorers.adaptive.features.pairs import Pairs
+from lexidb.scorers.adaptive.method import Verdict, verdict_on
+from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.protocol import Column, Explanation
 
 _ALONE = "By their sounds alone, the words are cognate with probability {:.2f}."
@@ -17,23 +24,62 @@ _AGAIN = "With the correspondences counted again from those probabilities, it is
 _BY_PARTS = "They are likest in an affix or classifier. By their other morphemes it is {:.2f}."
 
 
-def explain_in_family(verdict: Verdict, both: Indices, score: float) -> Explanation:
+class Grounds(NamedTuple):
+    """What explains a family's scores, beside its final logits and its words."""
+
+    rounds: np.ndarray
+    """The logits of each round but the last. Those of the first are quick to compute again, and are
+    kept only if it was tuned to judgements."""
+    lowered: Indices
+    before: np.ndarray
+    """The pairs that their morphemes spoke against, and their logits in the last round."""
+    correspondences: Floats
+    """The counts that the last round was shown."""
+
+    @classmethod
+    def of(cls, verdict: Verdict, final: np.ndarray, tuned: bool) -> "Grounds":
+        count, last = len(verdict.comparisons[0].rounds), verdict.logits()
+        rounds = [verdict.logits(number) for number in range(not tuned, count - 1)]
+        lowered, table = np.flatnonzero(last != final), np.array(rounds).reshape(-1, len(last))
+        return cls(table, lowered, last[lowered], verdict.evidence.correspondences)
+
+
+def explain_in_family(
+    parameters: Parameters,
+    relatives: Words,
+    known: Judgements | None,
+    grounds: Grounds | None,
+    final: np.ndarray,
+    both: Indices,
+    score: float,
+) -> Explanation:
     """Two words of one meaning, by their positions among the family's."""
-    family, words = verdict.family, verdict.family.words
-    pair = words.rank[both]
-    first, second = np.sort(pair)[:, None]
-    comparison = next(own for own in verdict.comparisons if own.pairs.bounds[-1] > first[0])
-    earlier, later = comparison.pairs.words()
-    at = np.argmax((earlier == first) & (later == second))
+    if grounds is None:
+        grounds = Grounds.of(
+            verdict_on(parameters, relatives, known, map), final, known is not None
+        )
+    words = encode(relatives)
+    family = Family(parameters.likeness(words), np.arange(len(words.languages)))
+    pair, every = words.rank[both], Pairs(np.array(words.meaning_bounds))
+    meaning, last = words.meaning[pair[0]], final.copy()
+    last[grounds.lowered] = grounds.before
+    pairs = Pairs(every.bounds[meaning : meaning + 2])
+    comparison = family.with_alignments(Comparison.of(words, pairs, known))
+    if known is None:
+        parts = family.features(comparison, None)
+        comparison = comparison.followed_by(
+            [parameters.networks[0].logits(*x.parts) for x in parts]
+        )
+    kept = (own[slice(*every.start[meaning : meaning + 2])] for own in (*grounds.rounds, last))
+    comparison = replace(comparison, rounds=(*comparison.rounds, *kept))
+    (first, second), aligned = np.sort(pair)[:, None], family.aligned(comparison)
+    at = np.argmax((aligned.a == first) & (aligned.b == second))
     chances = [probability(comparison.logits(n))[at] for n in range(len(comparison.rounds))]
-    aligned = family.aligned(comparison)
     weights = family.weights(comparison.before_last_round(), aligned)[0]
-    profiles = family.profiles(aligned, weights, verdict.evidence)
+    profiles = family.profiles(aligned, weights, grounds.correspondences)
     columns = align(words, family.likeness.scores, first, second)
-    recurrences = verdict.evidence.recurrences.elsewhere(
-        family.tables, first, second, columns, weights[at : at + 1]
-    )
-    scores = profiles.log_odds(words, family.inventory, columns, recurrences)[:, AT_PLACE]
+    unused = np.zeros((len(columns.upper), 2), np.float32)
+    scores = profiles.log_odds(words, family.inventory, columns, unused)[:, AT_PLACE]
     steps = list(map(str.format, [_ALONE, _LEARNED, *[_AGAIN] * len(chances)], chances))
     steps += [_BY_PARTS.format(score)] * bool(score < chances[-1] - 0.005)
     legend = "A column's score is the log-odds that its sounds correspond in these two languages."

@@ -11,9 +11,11 @@ from lexidb.lexicon.arrays import Indices, Words
 from lexidb.lexicon.judgements import Judgements
 from lexidb.partition.result import members
 from lexidb.scorers.adaptive.compounds import Divided, judge_by_parts
+from lexidb.scorers.adaptive.explaining import Grounds
 from lexidb.scorers.adaptive.learned import Census, Learned, census_of, learned_from
-from lexidb.scorers.adaptive.method import Verdict, verdict_on
+from lexidb.scorers.adaptive.method import verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
+from lexidb.scorers.protocol import QUICK_TO_LEARN, Arrays
 from lexidb.sounds.morphemes import Morphemes
 from lexidb.system.parallel import Pool
 
@@ -38,6 +40,19 @@ class Findings(NamedTuple):
     pair_names: np.ndarray
     pair_scores: np.ndarray
     """These four are the fields of `Learned`."""
+    grounds: Arrays
+    """The fields of each large family's `Grounds`, each with the family's number."""
+
+    @classmethod
+    def of(cls, arrays: Arrays) -> "Findings":
+        return cls._make([*(arrays[name] for name in cls._fields[:-1]), arrays])
+
+    def arrays(self) -> Arrays:
+        return self.grounds | {name: getattr(self, name) for name in self._fields[:-1]}
+
+    def grounds_of(self, family: int) -> Grounds | None:
+        found = [self.grounds.get(f"{name} {family}") for name in Grounds._fields]
+        return None if found[0] is None else Grounds._make(found)
 
     @property
     def learned(self) -> Learned:
@@ -52,18 +67,17 @@ class _Part(NamedTuple):
     morpheme_order: Indices
     morpheme_logits: np.ndarray
     census: Census
+    grounds: Grounds | None
 
 
 def find_cognates(
     parameters: Parameters, words: Words, known: Judgements | None, pool: Pool
-) -> tuple[Findings, Morphemes, Verdict | None]:
-    """For a list of one family, this also gives the verdict, by which pairs are explained."""
+) -> tuple[Findings, Morphemes]:
     family = divide(words, known)
     families, morphemes = members(family[words.language]), Morphemes.of(words, family, known)
-    whole, verdict, parts = Divided(words, morphemes, known), None, []
+    whole, parts = Divided(words, morphemes, known), []
     if len(families) == 1:
-        verdict = verdict_on(parameters, words, known, pool)
-        parts.append(_part(parameters, whole, verdict, pool))
+        parts.append(_learn(parameters, pool, whole))
     else:
         tasks = map(whole.at, families)
         for small, alike in groupby(tasks, lambda own: own.words.pairs <= _MOST_PAIRS_IN_ONE_TASK):
@@ -77,16 +91,19 @@ def find_cognates(
         np.concatenate([morphemes.of_words(own)[part.morpheme_order] for own, part in both]),
         np.concatenate([part.morpheme_logits for part in parts]),
         *learned_from(parameters, words, [part.census for part in parts]),
+        {
+            f"{name} {number}": values
+            for number, part in enumerate(parts)
+            for name, values in (part.grounds._asdict() if part.grounds else {}).items()
+        },
     )
-    return findings, morphemes, verdict
+    return findings, morphemes
 
 
 def _learn(parameters: Parameters, pool: Pool, family: Divided) -> _Part:
-    return _part(parameters, family, verdict_on(parameters, family.words, family.known, pool), pool)
-
-
-def _part(parameters: Parameters, family: Divided, verdict: Verdict, pool: Pool) -> _Part:
+    verdict = verdict_on(parameters, family.words, family.known, pool)
     judged = judge_by_parts(parameters, family, verdict, pool)
-    return _Part(
-        verdict.family.words.position, *judged, census_of(verdict.family, verdict.evidence)
-    )
+    is_quick = family.words.pairs <= QUICK_TO_LEARN
+    grounds = None if is_quick else Grounds.of(verdict, judged[0], family.known is not None)
+    census = census_of(verdict.family, verdict.evidence)
+    return _Part(verdict.family.words.position, *judged, census, grounds)

@@ -1,5 +1,6 @@
 """The correspondences that a run's last round was shown, as a model whose cells SQL can read."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,7 +42,8 @@ class Learned(NamedTuple):
     matrix: Floats
     """Their log-odds."""
     pair_names: np.ndarray
-    """For each cell of two languages: the two symbols, then the two languages."""
+    """For each cell of two languages: the two symbols, then the two languages. It is JSON, since
+    an array would give each symbol the room of the longest name."""
     pair_scores: Floats
 
     def model(self, frequency: Indices) -> Model:
@@ -50,7 +52,7 @@ class Learned(NamedTuple):
         symbols, matrix = self.symbols[shown].tolist(), self.matrix[np.ix_(shown, shown)]
         cells = list(matrix_cells("score", symbols, matrix))
         for (x, y, a, b), score in zip(
-            self.pair_names.tolist(), self.pair_scores.tolist(), strict=True
+            json.loads(self.pair_names.tobytes()), self.pair_scores.tolist(), strict=True
         ):
             cells.append(Cell("score", x, y, round(score, 4), 1, a, b))
         return Model(KIND, {"score": "natural logarithm of the odds against chance"}, cells)
@@ -113,4 +115,5 @@ def learned_from(parameters: Parameters, words: Words, families: Sequence[Census
         )
     ]
     scores = np.concatenate([census.log_odds for census in families])[best]
-    return Learned(np.array(alphabet.symbols), matrix, np.array(names, str), scores)
+    text = np.frombuffer(json.dumps(names).encode(), np.uint8)
+    return Learned(np.array(alphabet.symbols), matrix, text, scores)

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.history.kinship.division import find_neighbourhoods
-from lexidb.lexicon.arrays import Indices, Levels, Words
+from lexidb.lexicon.arrays import Words
 from lexidb.lexicon.judgements import Judgements
 from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.encoding import encode
 from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family, Observation
-from lexidb.scorers.adaptive.features.pairs import from_squares
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.training.tuning import tuned
 from lexidb.system.parallel import Pool
@@ -39,12 +38,7 @@ def verdict_on(
     """The words are those of one family."""
     neighbourhood = find_neighbourhoods(words, NEIGHBOURHOOD)[np.argsort(words.language_rank)]
     family = Family(parameters.likeness(encode(words)), neighbourhood)
-
-    def judged(meanings: list[Indices]) -> Levels | None:
-        position = family.words.position
-        return from_squares(known.levels(position[own]) for own in meanings) if known else None
-
-    comparisons = [Comparison(pairs, judged(pairs.meanings)) for pairs in family.batches]
+    comparisons = [Comparison.of(family.words, pairs, known) for pairs in family.batches]
     return compare_words(family, comparisons, parameters.networks, pool)
 
 
@@ -78,6 +72,6 @@ def _judge(
 ) -> tuple[Comparison, Observation | None]:
     comparison = family.with_alignments(comparison)
     logits = [network.logits(*part.parts) for part in family.features(comparison, evidence)]
-    comparison = comparison.followed_by(np.concatenate(logits))
+    comparison = comparison.followed_by(logits)
     observation = family.observe(comparison) if observe else None
     return replace(comparison, aligned=None) if family.is_large else comparison, observation

@@ -1,11 +1,10 @@
 """The adaptive scorer once it has learned from its words."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Floats, Indices, Scores, Words
+from lexidb.lexicon.arrays import Floats, Indices, Ragged, Scores, Words, pair_count
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.adaptive.explaining import explain_alone, explain_in_family
@@ -13,7 +12,6 @@ from lexidb.scorers.adaptive.features.encoding import Alphabet, encode, unknown_
 from lexidb.scorers.adaptive.features.family import STEPS_IN_A_LOGIT
 from lexidb.scorers.adaptive.features.likeness import Likeness, align, for_aligning
 from lexidb.scorers.adaptive.findings import Findings
-from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, Arrays, Explanation, ScoreTable
 from lexidb.sounds.morphemes import Morphemes
@@ -33,10 +31,9 @@ class AdaptiveScores:
         known: Judgements | None,
         findings: Findings,
         morphemes: Morphemes,
-        verdict: Verdict | None = None,
     ) -> None:
         self._parameters, self._words, self._known = parameters, words, known
-        self._findings, self._verdict = findings, verdict
+        self._findings = findings
         self.families = findings.family
         self._across = words.pairs <= MOST_PAIRS_ACROSS_FAMILIES
         self.morphemes: Morphemes = morphemes
@@ -44,9 +41,6 @@ class AdaptiveScores:
         self._of_morphemes = _Triangles(
             morphemes.parts, self.families, findings.morpheme_order, findings.morpheme_logits
         )
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_verdict": None}
 
     def within(self, words: Indices) -> Scores:
         square, family = self._of_words.square(words), self.families[self._words.language[words]]
@@ -80,9 +74,8 @@ class AdaptiveScores:
         return logits
 
     @cached_property
-    def _encoded(self) -> list[list[int]]:
-        code_of = Alphabet.of(self._words).code_of
-        return [[code_of[sound] for sound in word] for word in self._words.sounds]
+    def _encoded(self) -> Ragged:
+        return Alphabet.of(self._words).encoded(self._words)
 
     def table(self) -> ScoreTable:
         scores = for_aligning(self._findings.matrix).astype(np.float64)
@@ -98,18 +91,24 @@ class AdaptiveScores:
             return explain_alone(self._likeness, a, b, alone, self.within(pair)[0, 1])
         own = np.flatnonzero(family == family[a])
         known = self._known and self._known.at(own)
-        verdict = self._verdict or verdict_on(self._parameters, words.at(own), known, map)
-        return explain_in_family(verdict, np.searchsorted(own, pair), self.within(pair)[0, 1])
+        relatives = words if len(own) == len(words) else words.at(own)
+        earlier = family < family[a]
+        first = pair_count(
+            np.bincount((family * len(words.meanings) + words.meaning)[earlier])
+        ).sum()
+        final = self._findings.logits[first : first + relatives.pairs]
+        grounds, score = self._findings.grounds_of(family[a]), self.within(pair)[0, 1]
+        both = own.searchsorted(pair)
+        return explain_in_family(self._parameters, relatives, known, grounds, final, both, score)
 
     def learned(self) -> Model | None:
         if not len(self._findings.logits):
             return None
-        codes = [code for word in self._encoded for code in word]
-        frequency = np.bincount(codes, minlength=len(self._findings.symbols))
+        frequency = np.bincount(self._encoded.values, minlength=len(self._findings.symbols))
         return self._findings.learned.model(frequency)
 
     def learning(self) -> Arrays:
-        return self._findings._asdict()
+        return self._findings.arrays()
 
     def unknown_symbols(self) -> list[str]:
         return unknown_segments(self._words)

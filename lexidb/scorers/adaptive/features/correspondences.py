@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.align.traceback import NONE, Columns
-from lexidb.lexicon.arrays import Codes, Floats, Indices, sums
+from lexidb.lexicon.arrays import Codes, Floats, Indices, compacted, sums
 from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import (
     FLOAT_LANES,
@@ -91,19 +91,15 @@ class Inventory:
         general = np.tile(np.float32(1e-3) * share, (count, 1))
         np.add.at(general.T, partner, (np.exp(scores) * frequencies(frequency)).T)
         general /= general.sum(axis=1, keepdims=True)
-        sound = _numbered(words.language[words.word_of_token] * count + symbol)
-        placed = _numbered(sound * POSITIONS + words.context[:-1] % POSITIONS)
+        sound = compacted(words.language[words.word_of_token] * count + symbol)
+        placed = compacted(sound * POSITIONS + words.context[:-1] % POSITIONS)
         profiles = np.stack([symbol, count + sound, count + sound.max() + 1 + placed], axis=1)
         meaning = words.meaning[words.word_of_token, None]
-        in_meaning = _numbered(meaning * (profiles.max() + 1) + profiles)
+        in_meaning = compacted(meaning * (profiles.max() + 1) + profiles)
         return cls(partner, partner[words.symbol], share, general, profiles, in_meaning)
 
     def no_counts(self) -> Floats:
         return np.zeros((self.profiles.max() + 1, PARTNERS), np.float32)
-
-
-def _numbered(keys: Indices) -> Indices:
-    return np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
 
 
 class Partners(NamedTuple):

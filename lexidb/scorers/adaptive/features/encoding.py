@@ -1,15 +1,11 @@
 """Words as arrays of sounds, in an order that does not depend on the rows of the file."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Codes, Floats, Indices, Words, ranks
-from lexidb.lexicon.records import BOUNDARIES, Segments
+from lexidb.lexicon.arrays import Codes, Floats, Indices, Ragged, Words, compacted
 from lexidb.lexicon.trained import GAP
 from lexidb.sounds.features import SOUNDS, UNKNOWN, basic_sound
 
@@ -41,7 +37,8 @@ class Alphabet:
 
     @classmethod
     def of(cls, words: Words) -> "Alphabet":
-        frequency = Counter(chain.from_iterable(words.sounds))
+        coded = words.coded
+        frequency = dict(zip(coded.symbols, np.bincount(coded.sounds.values).tolist(), strict=True))
         common = set(sorted(frequency, key=lambda s: (-frequency[s], s))[:MOST_SYMBOLS]) - {GAP}
         kept = {sound: sound if sound in common else _stand_in(sound) for sound in frequency}
         symbols = sorted(set(kept.values()))
@@ -49,6 +46,10 @@ class Alphabet:
         code_of = {sound: number[symbol] for sound, symbol in kept.items()}
         basic = np.array([*(_CODE_OF[basic_sound(s)] for s in symbols), BASIC_GAP], np.int32)
         return cls([*symbols, GAP], code_of, basic, words.notation == "spelling")
+
+    def encoded(self, words: Words) -> Ragged:
+        codes = np.array([self.code_of[sound] for sound in words.coded.symbols], np.int32)
+        return Ragged(codes[words.coded.sounds.values], words.coded.sounds.start)
 
 
 @dataclass(frozen=True)
@@ -116,17 +117,15 @@ class Encoded:
 def encode(words: Words) -> Encoded:
     words = words.by_rank()
     language, meaning = words.language, words.meaning
-    precedence = ranks(list(zip(language.tolist(), words.segments, strict=True)))
+    precedence = np.argsort(np.lexsort((words.coded.order, language)))
     position = np.lexsort((precedence, meaning))
     language, meaning = language[position], meaning[position]
-    sounds = [words.sounds[word] for word in position.tolist()]
     alphabet = Alphabet.of(words)
-    codes = map(alphabet.code_of.__getitem__, chain.from_iterable(sounds))
-    symbol = np.array([*codes, len(alphabet.symbols) - 1], np.int32)
-    start = np.cumsum([0, *map(len, sounds)])
+    sounds, ends = alphabet.encoded(words).at(position), words.coded.ends_morpheme
+    symbol, start = np.append(sounds.values, np.int32(len(alphabet.symbols) - 1)), sounds.start
     basic = alphabet.basic[symbol]
     surprise = _surprise(basic[:-1], start, language)
-    place = _places(KIND_OF_BASIC[basic[:-1]], start, [words.segments[w] for w in position])
+    place = _places(KIND_OF_BASIC[basic[:-1]], start, ends[words.coded.sounds.places(position)])
     context = place + POSITIONS * np.digitize(surprise, SURPRISES)
     return Encoded(
         position,
@@ -152,11 +151,10 @@ def _stand_in(segment: str) -> str:
 
 
 def unknown_segments(words: Words) -> list[str]:
-    segments = {segment for word in words.sounds for segment in word}
-    return sorted(segment for segment in segments if basic_sound(segment) == UNKNOWN)
+    return [segment for segment in words.coded.symbols if basic_sound(segment) == UNKNOWN]
 
 
-def _places(kind: Codes, start: Indices, words: Sequence[Segments]) -> Indices:
+def _places(kind: Codes, start: Indices, ends_morpheme: np.ndarray) -> Indices:
     """Each token's place, a number below POSITIONS.
 
     It is a tone; a vowel that is initial, final, the first, or another; or a consonant that starts
@@ -164,15 +162,7 @@ def _places(kind: Codes, start: Indices, words: Sequence[Segments]) -> Indices:
     """
     first, last = np.zeros((2, len(kind)), np.bool_)
     first[start[:-1]] = last[start[1:] - 1] = True
-    after_break = np.roll(kind == TONE, 1)
-    for offset, segments in zip(start.tolist(), words, strict=False):
-        if not BOUNDARIES.isdisjoint(segments):
-            flags = [
-                before in BOUNDARIES
-                for before, segment in zip(("", *segments), segments, strict=False)
-                if segment not in BOUNDARIES
-            ]
-            after_break[offset : offset + len(flags)] |= flags
+    after_break = np.roll((kind == TONE) | ends_morpheme, 1)
     vowel = kind == VOWEL
     vowels = np.cumsum(vowel)
     first_vowel = vowels - np.repeat((vowels - vowel)[start[:-1]], np.diff(start)) == 1
@@ -192,8 +182,7 @@ def _surprise(basic: Codes, start: Indices, language: Indices) -> Floats:
     from_end = np.repeat(length, length) - 1 - from_start
 
     def others(key: Indices) -> Indices:
-        _, inverse, counts = np.unique(key, return_inverse=True, return_counts=True)
-        return counts[inverse] - 1
+        return np.bincount(key)[key] - 1
 
     alone = (others(own * BASICS + basic) + 20 * 0.06) / (others(own) + 20)
     guesses = []
@@ -201,7 +190,7 @@ def _surprise(basic: Codes, start: Indices, language: Indices) -> Floats:
         key, guess = own, alone
         for distance in (1, 2):
             neighbour = np.roll(basic, direction * distance)
-            key = key * BASICS + np.where(room >= distance, neighbour, BASIC_GAP)
-            guess = (others(key * BASICS + basic) + 8 * guess) / (others(key) + 8)
+            key = compacted(key * BASICS + np.where(room >= distance, neighbour, BASIC_GAP))
+            guess = (others(compacted(key * BASICS + basic)) + 8 * guess) / (others(key) + 8)
         guesses.append(guess)
     return -np.log(np.maximum(*guesses)).astype(np.float32)

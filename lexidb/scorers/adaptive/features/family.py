@@ -8,6 +8,7 @@ import numpy as np
 
 from lexidb.align.traceback import Columns
 from lexidb.lexicon.arrays import CERTAIN, UNKNOWN, Floats, Indices, Levels
+from lexidb.lexicon.judgements import Judgements
 from lexidb.numeric.network import probability
 from lexidb.scorers.adaptive.features import Features, joined, named
 from lexidb.scorers.adaptive.features.closeness import BestPairs, Closeness, add_best_pairs
@@ -20,9 +21,10 @@ from lexidb.scorers.adaptive.features.correspondences import (
     partners_in,
 )
 from lexidb.scorers.adaptive.features.counterparts import rivals
+from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.scorers.adaptive.features.graph import among_other_words
 from lexidb.scorers.adaptive.features.likeness import Likeness, align, word_shapes
-from lexidb.scorers.adaptive.features.pairs import Pairs, batches
+from lexidb.scorers.adaptive.features.pairs import Pairs, batches, from_squares
 from lexidb.scorers.adaptive.features.recurrences import Recurrences, Sightings, Tables, sightings
 from lexidb.scorers.adaptive.features.summaries import summarised
 
@@ -67,14 +69,20 @@ class Comparison:
     aligned: Aligned | None = field(default=None, repr=False)
     """Kept to save time, unless the family is large or the comparison goes to another machine."""
 
+    @classmethod
+    def of(cls, words: Encoded, pairs: Pairs, known: Judgements | None) -> "Comparison":
+        if known is None:
+            return cls(pairs)
+        return cls(pairs, from_squares(known.levels(words.position[own]) for own in pairs.meanings))
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"aligned": None}
 
     def logits(self, number: int = -1) -> Floats:
         return self.rounds[number] * np.float32(1 / STEPS_IN_A_LOGIT)
 
-    def followed_by(self, logits: Floats) -> "Comparison":
-        return replace(self, rounds=(*self.rounds, in_steps(logits)))
+    def followed_by(self, logits: list[Floats]) -> "Comparison":
+        return replace(self, rounds=(*self.rounds, in_steps(np.concatenate(logits))))
 
     def before_last_round(self) -> "Comparison":
         return replace(self, rounds=self.rounds[:-1])
@@ -136,7 +144,7 @@ class Family:
             yield from (self.likeness.features(*part) for _, part in aligned.parts())
             return
         weights, closeness = self.weights(comparison, aligned)[0], evidence.closeness
-        profiles = self.profiles(aligned, weights, evidence)
+        profiles = self.profiles(aligned, weights, evidence.correspondences)
         alone, latest = comparison.logits(0), comparison.logits()
         graph = among_other_words(comparison.pairs, words.language, alone, latest, closeness.rate)
         second = len(comparison.rounds) == 1  # After that, the words' likeness adds nothing.
@@ -152,9 +160,9 @@ class Family:
                 Features(graph.names, graph.values[pairs]),
             )
 
-    def profiles(self, aligned: Aligned, weights: Floats, evidence: Evidence) -> Profiles:
+    def profiles(self, aligned: Aligned, weights: Floats, counts: Floats) -> Profiles:
         partners = partners_in(self.words, self.inventory, *aligned, weights)
-        return Profiles.of(self.inventory, evidence.correspondences, partners)
+        return Profiles.of(self.inventory, counts, partners)
 
     def observe(self, comparison: Comparison) -> Observation:
         words, aligned = self.words, self.aligned(comparison)

@@ -189,7 +189,7 @@ class _Rehearsal:
     def judge(self, network: Network) -> Floats:
         """Go through a round, and give its chances."""
         self._comparisons = [
-            own.followed_by(np.concatenate(list(map(network.logits, self._features(own)))))
+            own.followed_by(list(map(network.logits, self._features(own))))
             for own in self._comparisons
         ]
         self._evidence = Evidence(self._family)
