@@ -113,11 +113,11 @@ def main() -> None:
 
 def _patterns(location: str) -> float:
     from lexidb.db.runs import finished_run
-    from lexidb.jobs.detecting.asked import Asked
-    from lexidb.jobs.detecting.comparison import Comparison
+    from lexidb.jobs.detecting.asked import NamedLanguages
+    from lexidb.jobs.detecting.comparison import ComparedSets
 
     with (db := lexidb.Database(location)).read() as connection:
-        comparison = Comparison.of_run(db, finished_run(connection, 1), Asked())
+        comparison = ComparedSets.of_run(db, finished_run(connection, 1), NamedLanguages())
     before = time.process_time()
     comparison.pattern_rows()
     return time.process_time() - before

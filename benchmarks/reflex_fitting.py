@@ -17,7 +17,7 @@ from lexidb.history.predictions.evidence import by_the_others, in_hindsight
 from lexidb.history.predictions.reflexes import rated, rows_of
 from lexidb.history.predictions.target import Target
 from lexidb.history.predictions.witnesses import CANDIDATES, Witnesses
-from lexidb.history.sites import Cells
+from lexidb.history.sites import AlignedCells
 from lexidb.lexicon.arrays import Floats
 from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.training.adam import Adam
@@ -47,7 +47,9 @@ def tasks(path: str, random: np.random.Generator) -> Iterator[Witnesses]:
         languages = random.permutation(count)[: random.choice([4, 6, 9, 12, 20])]
         chosen = np.flatnonzero(np.isin(words.language, languages) & (first >= 0))
         columns = aligner.align(chosen, sets[chosen])
-        cells = Cells.of(words, chosen, sets[chosen], columns, np.zeros(len(words), np.bool_))
+        cells = AlignedCells.of(
+            words, chosen, sets[chosen], columns, np.zeros(len(words), np.bool_)
+        )
         for language in random.permutation(np.unique(cells.language))[:4]:
             target = Target(cells, language)
             known = np.unique(target.sets[target.outcome >= 0])

@@ -13,7 +13,7 @@ import lexidb
 from benchmarks.detection import write_rows
 from benchmarks.harness import DATA, ROOT, report
 from benchmarks.phylogenies import Family
-from lexidb.evaluate.trees import Shape, agreement
+from lexidb.evaluate.trees import TreeShape, agreement
 from lexidb.lexicon.records import Language
 from lexidb.readers.formats.reference_tree import read_reference
 from lexidb.writers.names import taxon_names
@@ -71,7 +71,7 @@ def _measured(path: Path, reference: str, folder: Path) -> tuple[float, ...]:
         Language(x["language"]) for x in lexidb.sql(db, "SELECT DISTINCT language FROM lexicon")
     ]
 
-    def shape(file: Path) -> Shape:
+    def shape(file: Path) -> TreeShape:
         return read_reference(file, languages, taxon_names([x.name for x in languages]))
 
     a, b = (agreement(shape(own), shape(theirs), len(languages)) for own in (ours, plain))

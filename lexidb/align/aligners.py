@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexidb.align import kernels
-from lexidb.align.encoding import Encoded
+from lexidb.align.encoding import EncodedForms
 from lexidb.align.kernels import Batch, Ints
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.numeric.vectors import LANES
@@ -18,7 +18,7 @@ _INT16 = np.iinfo(np.int16)
 class Aligner(ABC):
     """Scores any words of one encoding against any others, exactly, in integers."""
 
-    def __init__(self, words: Encoded, narrow: NDArray[np.bool_], adds: Scores | None = None):
+    def __init__(self, words: EncodedForms, narrow: NDArray[np.bool_], adds: Scores | None = None):
         """`narrow` marks the distinct words that are safe in 16 bits against any other."""
         self.words = words
         self.lengths = words.lengths[words.distinct].astype(np.float64)
@@ -72,7 +72,7 @@ class Aligner(ABC):
 class Global(Aligner):
     """Needleman-Wunsch. `scores[a, b]` is symmetric, and `gaps[a]` is for a against a gap."""
 
-    def __init__(self, words: Encoded, scores: Indices, gaps: Indices) -> None:
+    def __init__(self, words: EncodedForms, scores: Indices, gaps: Indices) -> None:
         # Start from deleting both words, and score a match by what it gains over two gaps. No cell
         # is then below 0, or above the sum of the best gains of the target's letters.
         gains = np.maximum(scores - gaps[:, None] - gaps[None, :], 0)
@@ -86,7 +86,7 @@ class Global(Aligner):
 class Local(Aligner):
     """Smith-Waterman, with the scores of `Global`."""
 
-    def __init__(self, words: Encoded, scores: Indices, gaps: Indices) -> None:
+    def __init__(self, words: EncodedForms, scores: Indices, gaps: Indices) -> None:
         table = np.column_stack([scores, gaps])
         # No cell is below 0, or above the best that each of the target's letters can score plus
         # what the query's letters can earn against gaps.
@@ -102,7 +102,7 @@ class Affine(Aligner):
     """A gap of n symbols scores opening + (n - 1) * extension, where opening <= extension <= 0."""
 
     def __init__(
-        self, words: Encoded, scores: Indices, opening: int, extension: int, *, local: bool
+        self, words: EncodedForms, scores: Indices, opening: int, extension: int, *, local: bool
     ) -> None:
         super().__init__(words, np.zeros(len(words.lengths), np.bool_))
         gaps = np.tile([opening, extension], (len(scores), 1))
@@ -116,7 +116,7 @@ class Affine(Aligner):
 class CommonSubsequence(Aligner):
     """The length of the longest common subsequence."""
 
-    def __init__(self, words: Encoded) -> None:
+    def __init__(self, words: EncodedForms) -> None:
         super().__init__(words, words.lengths <= 16)
         self._identity = np.eye(len(words.symbols), dtype=np.int16)
 

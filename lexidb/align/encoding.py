@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from lexidb.errors import LexidbError
+from lexidb.errors import OverLimit
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.records import Segments
 
@@ -16,7 +16,7 @@ MAX_SYMBOLS = 4000
 
 
 @dataclass(frozen=True)
-class Encoded:
+class EncodedForms:
     """Each distinct word once, in alphabetical order. None is empty."""
 
     symbols: list[str]
@@ -39,17 +39,17 @@ class Encoded:
         return [letters[starts[d] : starts[d + 1]] for d in self.distinct.tolist()]
 
 
-def encode(words: Sequence[Segments]) -> Encoded:
+def encode(words: Sequence[Segments]) -> EncodedForms:
     ordered = sorted(set(words))
     symbols = sorted(set(chain.from_iterable(ordered)))
     if len(symbols) > MAX_SYMBOLS:
-        raise LexidbError(
+        raise OverLimit(
             f"The words have {len(symbols):,} distinct segments, and this scorer takes at most "
             f"{MAX_SYMBOLS:,}. Are they cut into single sounds? The adaptive scorer has no limit."
         )
     number = {symbol: i for i, symbol in enumerate(symbols)}
     place = {word: i for i, word in enumerate(ordered)}
-    return Encoded(
+    return EncodedForms(
         symbols,
         np.array([number[symbol] for word in ordered for symbol in word], dtype=np.int64),
         np.cumsum([0, *map(len, ordered)], dtype=np.int64),

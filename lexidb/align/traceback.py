@@ -47,7 +47,7 @@ class Rules(NamedTuple):
     local: bool = False
 
 
-class Columns(NamedTuple):
+class PairColumns(NamedTuple):
     """Pair i has the columns from start[i] up to start[i + 1]: two positions among the letters."""
 
     start: Indices
@@ -61,17 +61,19 @@ class Columns(NamedTuple):
 
 def trace(
     letters: np.ndarray, starts: Indices, a: Indices, b: Indices, scores: Table, rules: Rules
-) -> Columns:
+) -> PairColumns:
     """Align each word a with its b. The last row and column of `scores` are for the gap."""
     lengths = starts[a + 1] - starts[a], starts[b + 1] - starts[b]
     upper, lower = np.empty((2, int(lengths[0].sum() + lengths[1].sum())), np.int32)
-    found = Columns(np.zeros(len(a) + 1, np.int64), upper, lower)
+    found = PairColumns(np.zeros(len(a) + 1, np.int64), upper, lower)
     table = np.zeros([own.max(initial=0) + 1 for own in lengths], scores.dtype)
     if scores.dtype == np.float32 and rules.orders is LATE_GAPS and not any(rules[1:]):
         _trace_in_lanes(letters, starts, a, b, scores, aligned_floats(3, *table.shape, WIDE), found)
     else:
         _trace_all(letters, starts, a, b, scores, rules, table, found)
-    return Columns(found.start, upper[: found.start[-1]].copy(), lower[: found.start[-1]].copy())
+    return PairColumns(
+        found.start, upper[: found.start[-1]].copy(), lower[: found.start[-1]].copy()
+    )
 
 
 def align_pairs(
@@ -94,7 +96,7 @@ def _trace_in_lanes(
     b: Indices,
     scores: Floats,
     work: Floats,
-    out: Columns,
+    out: PairColumns,
 ) -> None:
     """As `_trace_all` by the default rules, with a pair in each lane. It is the detector's case."""
     letters, scores, work, out = borrowed((letters, scores, work, out))
@@ -163,7 +165,7 @@ def _trace_all(
     scores: Table,
     rules: Rules,
     table: Table,
-    out: Columns,
+    out: PairColumns,
 ) -> None:
     letters, scores, rules, table, out = borrowed((letters, scores, rules, table, out))
     for pair in range(len(a)):

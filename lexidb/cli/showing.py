@@ -8,7 +8,7 @@ from lexidb.cli import common
 from lexidb.cli import options as o
 from lexidb.cli.common import DbOption, Format, FormatOption
 from lexidb.cli.summary import print_summary
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument, NotFound
 from lexidb.writers.rows import cell_len
 
 if TYPE_CHECKING:
@@ -53,9 +53,9 @@ def command(
     database = common.open_for_reading(db)
     kind, name, version = inspecting.identify(database, target or ["latest"])
     if (pair and kind != "run") or (meaning and kind == "model"):
-        raise LexidbError(f"{name} is a {kind}, and --{'pair' if pair else 'meaning'} needs a run.")
+        raise BadArgument(f"{name} is a {kind}, and --{'pair' if pair else 'meaning'} needs a run.")
     if (asked := loans + word_families + patterns) and (kind != "run" or pair or asked > 1):
-        raise LexidbError("--loans, --word-families and --patterns each go alone, with a run.")
+        raise BadArgument("--loans, --word-families and --patterns each go alone, with a run.")
     if patterns:
         return common.print_table(*patterns_of(database, name, meaning)[1:3], form)
     if asked:
@@ -83,7 +83,7 @@ def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> N
 
     sets = aligned_sets(database, run, meaning)
     if not sets:
-        raise LexidbError(f"That run has no sets for {meaning!r}.")
+        raise NotFound(f"That run has no sets for {meaning!r}.")
     if form != Format.table:
         common.print_table(AlignedWord._fields, [word for words in sets for word in words], form)
         return

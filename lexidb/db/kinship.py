@@ -18,7 +18,7 @@ class Relatives(NamedTuple):
     p_value: float
 
 
-class Membership(NamedTuple):
+class FamilyMembership(NamedTuple):
     """Of a language in its family."""
 
     family_id: int
@@ -41,17 +41,17 @@ def tested_pairs(connection: Connection, run: StoredRun) -> list[Relatives]:
 
 
 def family_rows(
-    families: Mapping[str, Membership], language_ids: Mapping[str, int]
+    families: Mapping[str, FamilyMembership], language_ids: Mapping[str, int]
 ) -> Iterator[tuple[Any, ...]]:
     for name, own in families.items():
         yield language_ids[name], *own[:-1], own.copy_of and language_ids[own.copy_of]
 
 
-def run_families(connection: Connection, run: StoredRun) -> dict[str, Membership]:
+def run_families(connection: Connection, run: StoredRun) -> dict[str, FamilyMembership]:
     """By the languages' names. It is empty if the run stored none."""
     names = load_names(connection, run.seen)[0].name_of
     query = select(*t.run_language.c[1:]).filter_by(run_id=run.id).order_by("language_id")
     return {
-        names[key]: Membership._make([*row, original and names[original]])
+        names[key]: FamilyMembership._make([*row, original and names[original]])
         for key, *row, original in connection.execute(query)
     }

@@ -10,7 +10,7 @@ from lexidb.evaluate.ranking import Flags
 from lexidb.lexicon.arrays import pair_count
 
 
-class Shape(NamedTuple):
+class TreeShape(NamedTuple):
     """A tree whose nodes follow their parents."""
 
     parents: Sequence[int]
@@ -40,7 +40,7 @@ class Agreement(NamedTuple):
     """For each node of the tree, whether a group of the reference rules its branch out."""
 
 
-def agreement(tree: Shape, reference: Shape, count: int) -> Agreement:
+def agreement(tree: TreeShape, reference: TreeShape, count: int) -> Agreement:
     """Neither root counts."""
     ours, theirs = tree.groups(count), reference.groups(count)
     common = ours[0] & theirs[0]

@@ -16,7 +16,7 @@ NOTHING = 0
 
 
 @dataclass(frozen=True)
-class Cells:
+class AlignedCells:
     """Sets, their words and the languages are in orders that neither names nor rows sway."""
 
     symbols: list[str]
@@ -46,7 +46,7 @@ class Cells:
         columns: np.ndarray,
         loans: np.ndarray,
         aside: np.ndarray | None = None,
-    ) -> "Cells":
+    ) -> "AlignedCells":
         """The `chosen` words have these sets, and their sounds, end to end, these columns.
 
         The columns of the sounds that are set `aside` are left out.
@@ -90,7 +90,7 @@ class Cells:
         )
         return (cells._without(unwanted) if unwanted.any() else cells)._with_one_speaker()
 
-    def _without(self, unwanted: np.ndarray) -> "Cells":
+    def _without(self, unwanted: np.ndarray) -> "AlignedCells":
         """Without some columns. A word that has no sound left does not count."""
         sounds = sums(self.row, (self.symbol != NOTHING) & ~unwanted[self.column])
         kept = ~unwanted | (sums(self.set_of_column, ~unwanted) == 0)[self.set_of_column]
@@ -105,7 +105,7 @@ class Cells:
             symbol=self.symbol[own],
         )
 
-    def _with_one_speaker(self) -> "Cells":
+    def _with_one_speaker(self) -> "AlignedCells":
         """Of a language's words in a set, only the one whose sounds are its usual ones counts.
 
         What is usual is told by the sets in which it has one word, from each column's main sound.
@@ -151,6 +151,39 @@ class Cells:
         sets, language = self.sets[self.counts], self.language[self.counts]
         first = language[sets.searchsorted(sets)]
         return linked(language, first, np.ones(len(self.languages), np.int64))
+
+    @cached_property
+    def speaks(self) -> np.ndarray:
+        """For each language, whether any of its rows counts."""
+        return sums(self.language, self.counts, len(self.languages)) > 0
+
+    def of_sets(self, sets: Indices) -> tuple["AlignedCells", Indices, Indices]:
+        """Some sets, ascending, with all the symbols and languages; and their rows and columns."""
+        bounds, width = np.append(self.first_row, len(self.sets)), np.diff(self.first)[sets]
+        rows = spread_ranges(bounds[sets], size := np.diff(bounds)[sets])
+        columns, first = spread_ranges(self.first[sets], width), np.append(0, np.cumsum(width))
+        own = np.repeat(np.arange(len(sets)), size)
+        some = replace(
+            self,
+            words=self.words[rows],
+            sets=own,
+            language=self.language[rows],
+            counts=self.counts[rows],
+            first=first,
+            position=self.position[columns],
+            row=np.repeat(np.arange(len(rows)), width[own]),
+            column=spread_ranges(first[own], width[own]),
+            symbol=self.symbol[spread_ranges(self.row.searchsorted(rows), width[own])],
+        )
+        return some, rows, columns
+
+    @cached_property
+    def sets_of_kin(self) -> list[Indices]:
+        """For each number in `kin`, the sets in which those languages count."""
+        kin = np.full(len(self.first) - 1, self.kin.max() + 1)
+        kin[self.sets[self.counts]] = self.kin[self.language[self.counts]]
+        ends = np.cumsum(np.bincount(kin, minlength=self.kin.max() + 2))
+        return np.split(np.argsort(kin, kind="stable"), ends[:-1])
 
     @cached_property
     def sounds(self) -> list[Sound]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexidb.align.traceback import Columns, Rules, trace
+from lexidb.align.traceback import PairColumns, Rules, trace
 from lexidb.history.skeletons import skeleton_of_each
 from lexidb.lexicon.arrays import Codes, Floats, Indices, Ragged, Words, spread_ranges
 from lexidb.partition.result import numbered
@@ -72,5 +72,5 @@ class Tokens:
         """Their tokens."""
         return spread_ranges(self.start[words], self.length[words])
 
-    def align(self, a: Indices, b: Indices, scores: Floats, opening: float = 0.0) -> Columns:
+    def align(self, a: Indices, b: Indices, scores: Floats, opening: float = 0.0) -> PairColumns:
         return trace(self.symbol, self.start, a, b, scores, Rules(opening=opening))

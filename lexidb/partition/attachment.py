@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexidb.lexicon.arrays import Indices, Scores
-from lexidb.partition.candidates import Between, Lexicon, Workers, candidates
+from lexidb.partition.candidates import Between, StagedPool, Vocabularies, candidates
 from lexidb.partition.connected import linked
 from lexidb.partition.matching import match
 from lexidb.partition.result import members, numbered
@@ -14,14 +14,16 @@ from lexidb.partition.result import members, numbered
 SETS_AT_ONCE = 256
 
 
-def contracted(lexicon: Lexicon, sets: Indices, new: NDArray[np.bool_]) -> tuple[Lexicon, Indices]:
+def contracted(
+    lexicon: Vocabularies, sets: Indices, new: NDArray[np.bool_]
+) -> tuple[Vocabularies, Indices]:
     """A lexicon of units, and each word's unit: its set, or if it is `new`, the word alone."""
     known = numbered(sets[~new])
     count = int(known.max(initial=-1)) + 1
     unit = np.empty(len(new), dtype=np.int64)
     unit[~new], unit[new] = known, count + np.arange(new.sum())
     present, fresh = np.unique(lexicon.language[new], return_inverse=True)
-    units = Lexicon(
+    units = Vocabularies(
         _Gains(lexicon.between, lexicon.threshold, members(unit), count),
         np.concatenate([np.zeros(count, dtype=np.int64), fresh + 1]),
         0.0,
@@ -30,7 +32,7 @@ def contracted(lexicon: Lexicon, sets: Indices, new: NDArray[np.bool_]) -> tuple
     return units, unit
 
 
-def matched_sets(lexicon: Lexicon, workers: Workers) -> tuple[Indices, float]:
+def matched_sets(lexicon: Vocabularies, workers: StagedPool) -> tuple[Indices, float]:
     """The best sets, and a bound, for two languages of which one has room for only one word.
 
     A set is then one word and its matches, so transitivity asks nothing more.
@@ -40,7 +42,7 @@ def matched_sets(lexicon: Lexicon, workers: Workers) -> tuple[Indices, float]:
     return linked(links.a, links.b, np.ones_like(lexicon.language)), bound
 
 
-def reattached(lexicon: Lexicon, labels: Indices, workers: Workers) -> Indices:
+def reattached(lexicon: Vocabularies, labels: Indices, workers: StagedPool) -> Indices:
     """Take out the words of each language in turn, and put them back where they gain most."""
     for language in np.unique(lexicon.language):
         units, unit = contracted(lexicon, labels, lexicon.language == language)

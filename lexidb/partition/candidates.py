@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexidb.errors import LexidbError
+from lexidb.errors import OverLimit
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.system.parallel import Pool
 
@@ -22,22 +22,22 @@ MOST_CANDIDATES = 12_000_000
 BLOCK = 1024
 
 
-class Pairs(NamedTuple):
+class Candidates(NamedTuple):
     a: NDArray[np.int32]
     b: NDArray[np.int32]
     score: Scores
 
-    def where(self, which: Indices | NDArray[np.bool_]) -> "Pairs":
-        return Pairs(self.a[which], self.b[which], self.score[which])
+    def where(self, which: Indices | NDArray[np.bool_]) -> "Candidates":
+        return Candidates(self.a[which], self.b[which], self.score[which])
 
     @classmethod
-    def joined(cls, parts: Iterable["Pairs"]) -> "Pairs":
+    def joined(cls, parts: Iterable["Candidates"]) -> "Candidates":
         none = cls(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))
         return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class Vocabularies:
     """Words without meanings, and the rules for linking them. It can be sent to a worker."""
 
     between: Between
@@ -54,7 +54,7 @@ class Lexicon:
 
 
 @dataclass(frozen=True)
-class Workers:
+class StagedPool:
     pool: Pool
     progress: Progress | None
 
@@ -65,7 +65,7 @@ class Workers:
             yield result
 
 
-def candidates(lexicon: Lexicon, workers: Workers) -> Pairs:
+def candidates(lexicon: Vocabularies, workers: StagedPool) -> Candidates:
     """Every pair above the threshold, with the word of the earlier language as `a`."""
     order = np.argsort(lexicon.language, kind="stable")
     ends = np.searchsorted(lexicon.language[order], lexicon.language[order], side="right")
@@ -80,18 +80,20 @@ def candidates(lexicon: Lexicon, workers: Workers) -> Pairs:
         found.append(pairs)
         count += len(pairs.a)
         if count > MOST_CANDIDATES:
-            raise LexidbError(
+            raise OverLimit(
                 f"More than {MOST_CANDIDATES:,} pairs of words score above the threshold, which is "
                 "more than induction can hold. Raise the threshold or choose fewer languages."
             )
-    return Pairs.joined(found)
+    return Candidates.joined(found)
 
 
-def _above(lexicon: Lexicon, block: tuple[Indices, Indices]) -> Pairs:
+def _above(lexicon: Vocabularies, block: tuple[Indices, Indices]) -> Candidates:
     rows, columns = block
     scores = lexicon.between(rows, columns)
     row, column = np.divmod(np.flatnonzero(scores > lexicon.threshold), len(columns))
-    pairs = Pairs(rows[row].astype(np.int32), columns[column].astype(np.int32), scores[row, column])
+    pairs = Candidates(
+        rows[row].astype(np.int32), columns[column].astype(np.int32), scores[row, column]
+    )
     return pairs.where(lexicon.language[pairs.a] < lexicon.language[pairs.b])
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument, Unsuitable
 from lexidb.lexicon.arrays import APART, CERTAIN, Indices, Levels, Scores
 from lexidb.numeric.compiled import kernel
 from lexidb.partition.connected import connected
@@ -31,7 +31,7 @@ class Problem:
         gains = np.subtract(scores, threshold, dtype=np.float64, order="C")
         np.fill_diagonal(gains, 0.0)
         if not np.isfinite(gains).all():
-            raise LexidbError("The threshold and every score must be finite numbers.")
+            raise BadArgument("The threshold and every score must be finite numbers.")
         problem = cls(np.arange(len(gains)), gains, 0.0, float(gains.max(initial=0.0)))
         if known is None:
             return problem
@@ -39,7 +39,7 @@ class Problem:
         np.fill_diagonal(gains, 0.0)
         problem = problem.merged(connected(known == CERTAIN))
         if problem.settled == -np.inf:
-            raise LexidbError("The judgements put two words both in one set and apart.")
+            raise Unsuitable("The judgements put two words both in one set and apart.")
         return problem
 
     def merged(self, group: Indices) -> "Problem":

@@ -1,4 +1,4 @@
-"""Lexicon induction: cognates between languages, found with the meanings hidden.
+"""Vocabularies induction: cognates between languages, found with the meanings hidden.
 
 After Bergsma and Kondrak (2007), sections 4 and 5.
 """
@@ -9,16 +9,16 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.partition.attachment import contracted, matched_sets
 from lexidb.partition.candidates import (
     Between,
-    Lexicon,
-    Pairs,
+    Candidates,
     Pool,
     Progress,
-    Workers,
+    StagedPool,
+    Vocabularies,
     batches,
     candidates,
 )
@@ -64,10 +64,10 @@ def induce(
     """
     if constraints not in get_args(Constraints):
         choices = ", ".join(get_args(Constraints))
-        raise LexidbError(
+        raise BadArgument(
             f"There are no constraints called {constraints!r}. Choose from {choices}."
         )
-    lexicon, workers = _lexicon(between, language, threshold, k), Workers(pool, progress)
+    lexicon, workers = _lexicon(between, language, threshold, k), StagedPool(pool, progress)
     if constraints == "transitive":
         labels, bound = _sets(lexicon, workers, effort)
         links = _links(lexicon, labels, np.ones(len(labels), dtype=np.bool_), workers)
@@ -97,48 +97,50 @@ def attach(
     and each takes at most `k` words of a new language. A newcomer that joins none stays alone, or
     forms a set with other newcomers. Only pairs with a newcomer count as links.
     """
-    lexicon, workers = _lexicon(between, language, threshold, k), Workers(pool, progress)
+    lexicon, workers = _lexicon(between, language, threshold, k), StagedPool(pool, progress)
     new = np.zeros(len(language), dtype=np.bool_)
     new[newcomers] = True
     if np.isin(lexicon.language[new], lexicon.language[~new]).any():
-        raise LexidbError("A language cannot have both words in known sets and words to attach.")
+        raise BadArgument("A language cannot have both words in known sets and words to attach.")
     units, unit = contracted(lexicon, sets, new)
     labels, bound = _sets(units, workers, effort)
     return _result(_links(lexicon, labels[unit], new, workers), labels[unit], threshold, bound)
 
 
-def _lexicon(between: Between, language: Indices, threshold: float, k: int) -> Lexicon:
+def _lexicon(between: Between, language: Indices, threshold: float, k: int) -> Vocabularies:
     if k < 1:
-        raise LexidbError(f"The number of links to each language must be at least 1, not {k}.")
+        raise BadArgument(f"The number of links to each language must be at least 1, not {k}.")
     if not np.isfinite(threshold):
-        raise LexidbError(f"The threshold must be a finite number, not {threshold}.")
+        raise BadArgument(f"The threshold must be a finite number, not {threshold}.")
     _, language, sizes = np.unique(language, return_inverse=True, return_counts=True)
-    return Lexicon(between, language, threshold, sizes.clip(max=min(k, len(language))))
+    return Vocabularies(between, language, threshold, sizes.clip(max=min(k, len(language))))
 
 
-def _sets(lexicon: Lexicon, workers: Workers, effort: float) -> tuple[Indices, float]:
+def _sets(lexicon: Vocabularies, workers: StagedPool, effort: float) -> tuple[Indices, float]:
     if len(lexicon.room) == 2 and lexicon.room.min() == 1:
         return matched_sets(lexicon, workers)
     return cognate_sets(lexicon, candidates(lexicon, workers), workers, effort)
 
 
-def _links(lexicon: Lexicon, labels: Indices, counted: np.ndarray, workers: Workers) -> Pairs:
+def _links(
+    lexicon: Vocabularies, labels: Indices, counted: np.ndarray, workers: StagedPool
+) -> Candidates:
     """The pairs within sets that have two languages and a `counted` word, scored again."""
     sets = [words for words in members(labels, at_least=2) if counted[words].any()]
     tasks = [(words, labels[words], counted[words]) for words in batches(sets, LOT)]
-    return Pairs.joined(workers.map("Scoring links", partial(_links_among, lexicon), tasks))
+    return Candidates.joined(workers.map("Scoring links", partial(_links_among, lexicon), tasks))
 
 
-def _links_among(lexicon: Lexicon, task: tuple[Indices, Indices, np.ndarray]) -> Pairs:
+def _links_among(lexicon: Vocabularies, task: tuple[Indices, Indices, np.ndarray]) -> Candidates:
     words, labels, counted = task
     language = lexicon.language[words]
     wanted = (labels[:, None] == labels) & (language[:, None] < language)
     a, b = np.nonzero(wanted & (counted[:, None] | counted))
     scores = lexicon.between(words, words)[a, b]
-    return Pairs(words[a].astype(np.int32), words[b].astype(np.int32), scores)
+    return Candidates(words[a].astype(np.int32), words[b].astype(np.int32), scores)
 
 
-def _result(links: Pairs, labels: Indices, threshold: float, bound: float) -> Induction:
+def _result(links: Candidates, labels: Indices, threshold: float, bound: float) -> Induction:
     a = np.minimum(links.a, links.b).astype(np.int64)
     b = np.maximum(links.a, links.b).astype(np.int64)
     order = np.argsort(a * len(labels) + b)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from lexidb.lexicon.arrays import Indices
-from lexidb.partition.candidates import Pairs, Workers
+from lexidb.partition.candidates import Candidates, StagedPool
 from lexidb.partition.result import members
 
 UNITS = 2.0**30
@@ -16,8 +16,8 @@ UNITS = 2.0**30
 
 
 def match(
-    pairs: Pairs, language: Indices, room: Indices, threshold: float, workers: Workers
-) -> tuple[Pairs, float]:
+    pairs: Candidates, language: Indices, room: Indices, threshold: float, workers: StagedPool
+) -> tuple[Candidates, float]:
     """The chosen pairs and a bound on their total gain, which allows for rounding."""
     count = len(room)
     if count == 2:
@@ -27,10 +27,10 @@ def match(
         tasks = [pairs.where(which) for which in members(both)]
     solve = partial(_match_two, room[language], threshold)
     results = list(workers.map("Matching", solve, tasks))
-    return Pairs.joined(links for links, _ in results), sum(bound for _, bound in results)
+    return Candidates.joined(links for links, _ in results), sum(bound for _, bound in results)
 
 
-def _match_two(room: Indices, threshold: float, pairs: Pairs) -> tuple[Pairs, float]:
+def _match_two(room: Indices, threshold: float, pairs: Candidates) -> tuple[Candidates, float]:
     """Each word `a` sends its links to a sink: through a word `b`, or directly if it has none."""
     from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 

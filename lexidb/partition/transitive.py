@@ -10,7 +10,7 @@ import numpy as np
 
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.partition.attachment import reattached
-from lexidb.partition.candidates import Lexicon, Pairs, Workers, batches, candidates
+from lexidb.partition.candidates import Candidates, StagedPool, Vocabularies, batches, candidates
 from lexidb.partition.connected import linked
 from lexidb.partition.exact import Budget, solve
 from lexidb.partition.gains import objective_of, penalised
@@ -33,7 +33,7 @@ MOST_PAIRS_SCORED_AGAIN = 5e9
 
 
 def cognate_sets(
-    lexicon: Lexicon, pairs: Pairs, workers: Workers, effort: float
+    lexicon: Vocabularies, pairs: Candidates, workers: StagedPool, effort: float
 ) -> tuple[Indices, float]:
     """Each word's set, as the position of one of its words, and a bound on the objective."""
     labels = np.arange(len(lexicon.language))
@@ -54,7 +54,7 @@ def cognate_sets(
     return labels, bound
 
 
-def _solve_whole(lexicon: Lexicon, effort: float, given: Indices) -> tuple[Indices, float]:
+def _solve_whole(lexicon: Vocabularies, effort: float, given: Indices) -> tuple[Indices, float]:
     order = np.argsort(lexicon.language[given], kind="stable")
     words = given[order]
     gains = lexicon.gains(words)
@@ -62,7 +62,7 @@ def _solve_whole(lexicon: Lexicon, effort: float, given: Indices) -> tuple[Indic
     room = np.minimum(lexicon.room[present], np.bincount(language))
     budget = Budget(effort * WORK_PER_WORD * len(words))
     allowed = TOLERANCE * gains.max() / 2
-    whole, alone = Lexicon(partial(_block, gains), language, 0.0, room), Workers(map, None)
+    whole, alone = Vocabularies(partial(_block, gains), language, 0.0, room), StagedPool(map, None)
     labels = np.arange(len(words))
     for seed in range(3):
         labels = reattached(whole, labels, alone)
@@ -124,14 +124,14 @@ def _named(words: Indices, labels: Indices) -> Indices:
 
 
 def _improve_large(
-    lexicon: Lexicon, pairs: Pairs, labels: Indices, workers: Workers, effort: float
+    lexicon: Vocabularies, pairs: Candidates, labels: Indices, workers: StagedPool, effort: float
 ) -> Indices:
     """Search in windows, and every few rounds attach each language anew, which scores all pairs."""
     rounds, size = max(round(ROUNDS * effort), 1), len(labels)
     passes = effort * MOST_PAIRS_SCORED_AGAIN // size**2
     for done in range(rounds):
         if done % 4 == 0 and done // 4 < passes:
-            labels = reattached(lexicon, labels, Workers(workers.pool, None))
+            labels = reattached(lexicon, labels, StagedPool(workers.pool, None))
         labels = _named(np.arange(size), labels)
         windows = _windows(pairs, lexicon.threshold, labels, done)
         tasks = [(words, labels[words]) for words in windows]
@@ -143,7 +143,7 @@ def _improve_large(
     return labels
 
 
-def _windows(pairs: Pairs, threshold: float, labels: Indices, seed: int) -> list[Indices]:
+def _windows(pairs: Candidates, threshold: float, labels: Indices, seed: int) -> list[Indices]:
     """Whole sets, gathered along candidate pairs that are drawn by lot, the better ones sooner."""
     loose = pairs.where(labels[pairs.a] != labels[pairs.b])
     urgency = (loose.score - threshold) * (np.random.PCG64(seed).random_raw(len(loose.a)) >> 11)
@@ -157,7 +157,7 @@ def _windows(pairs: Pairs, threshold: float, labels: Indices, seed: int) -> list
     return batches(members(cluster, at_least=2), WINDOW)
 
 
-def _improve_window(lexicon: Lexicon, seed: int, task: tuple[Indices, Indices]) -> Indices:
+def _improve_window(lexicon: Vocabularies, seed: int, task: tuple[Indices, Indices]) -> Indices:
     words, labels = task
     gains, work = lexicon.gains(words), SEARCH_WORK_PER_WORD * len(words)
     return _named(words, _search(gains, lexicon.language[words], lexicon.room, labels, work, seed))

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any, Literal
 
 from lexidb.align.measures import MEASURES
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, command, option, suggestion
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.protocol import Scorer, ScorerOptions
 
@@ -58,15 +58,15 @@ class ScorerName:
     def parse(text: str) -> "ScorerName":
         parts = re.fullmatch(r"([^:@]+)(?::([^@]+)(?:@(\d{1,9}))?)?", text.strip())
         if parts is None:
-            raise LexidbError(f"{text!r} names no scorer. Write KIND, KIND:MODEL or KIND:MODEL@2.")
+            raise BadArgument(f"{text!r} names no scorer. Write KIND, KIND:MODEL or KIND:MODEL@2.")
         kind, model, version = parts[1].lower(), parts[2], parts[3]
         if kind not in KINDS:
             choices = (k + ":NAME" * (v.model == "trained") for k, v in KINDS.items())
-            raise LexidbError(f"There is no scorer {kind!r}.{suggestion(kind, choices)}")
+            raise BadArgument(f"There is no scorer {kind!r}.{suggestion(kind, choices)}")
         if model is None and KINDS[kind].model == "trained":
-            raise LexidbError(f"Name a model that `lexidb train` has stored: {kind}:NAME.")
+            raise BadArgument(f"Name a model that {command('train')} has stored: {kind}:NAME.")
         if model is not None and KINDS[kind].model == "none":
-            raise LexidbError(f"The {kind} scorer takes no model. Write just {kind}.")
+            raise BadArgument(f"The {kind} scorer takes no model. Write just {kind}.")
         return ScorerName(kind, model, None if version is None else int(version))
 
 
@@ -75,8 +75,8 @@ def module(kind: str) -> ModuleType:
 
 
 def build_scorer(kind: str, options: ScorerOptions, model: Model | None = None) -> Scorer:
-    for option, value in vars(options).items():
-        if value is not None and option not in KINDS[kind].options:
-            raise LexidbError(f"--{option.replace('_', '-')} does not apply to the {kind} scorer.")
+    for name, value in vars(options).items():
+        if value is not None and name not in KINDS[kind].options:
+            raise BadArgument(f"{option(name)} does not apply to the {kind} scorer.")
     scorer: Scorer = module(kind).build(options, model)
     return scorer

@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from lexidb.align.encoding import Encoded, encode
+from lexidb.align.encoding import EncodedForms, encode
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.trained import GAP, Cell, Model
@@ -33,7 +33,7 @@ MOST_CELLS = 20_000_000
 
 
 class Dbn(Pairwise):
-    def __init__(self, model: Model, words: Encoded) -> None:
+    def __init__(self, model: Model, words: EncodedForms) -> None:
         super().__init__(words, alphabet := model.parameters["alphabet"])
         self._bonus = model.parameters["bonus"]
         self._scores = scores_for(words.symbols, alphabet, matrix_from(model, 1))

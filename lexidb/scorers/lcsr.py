@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexidb.align.aligners import CommonSubsequence
-from lexidb.align.encoding import Encoded
+from lexidb.align.encoding import EncodedForms
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
@@ -14,7 +14,7 @@ THRESHOLD = 0.3
 
 
 class Lcsr(Pairwise):
-    def __init__(self, words: Encoded) -> None:
+    def __init__(self, words: EncodedForms) -> None:
         super().__init__(words)
         self._aligner = CommonSubsequence(words)
 

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from lexidb.align.aligners import Global
-from lexidb.align.encoding import Encoded, encode
+from lexidb.align.encoding import EncodedForms, encode
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.trained import GAP, Model
@@ -29,7 +29,7 @@ _EIGHTHS = 8
 
 
 class Llw(Pairwise):
-    def __init__(self, model: Model, words: Encoded) -> None:
+    def __init__(self, model: Model, words: EncodedForms) -> None:
         super().__init__(words, alphabet := model.parameters["alphabet"])
         self._scores = scores_for(words.symbols, alphabet, matrix_from(model, 1))
         whole = np.rint(self._scores * _EIGHTHS).astype(np.int64)

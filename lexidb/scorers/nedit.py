@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexidb.align.aligners import Global
-from lexidb.align.encoding import Encoded
+from lexidb.align.encoding import EncodedForms
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.pairwise import Pairwise, PairwiseScorer
@@ -14,7 +14,7 @@ THRESHOLD = 0.25
 
 
 class Nedit(Pairwise):
-    def __init__(self, words: Encoded) -> None:
+    def __init__(self, words: EncodedForms) -> None:
         super().__init__(words)
         self._edits = np.eye(len(words.symbols) + 1, dtype=np.int64) - 1
         self._aligner = Global(words, self._edits[:-1, :-1], self._edits[-1, :-1])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lexidb.align.encoding import Encoded, encode
+from lexidb.align.encoding import EncodedForms, encode
 from lexidb.align.explain import Column, best_alignment
 from lexidb.lexicon.arrays import Indices, Ragged, Scores, Words
 from lexidb.lexicon.judgements import Judgements
@@ -22,7 +22,7 @@ class Pairwise(ABC):
 
     families: Indices | None = None
 
-    def __init__(self, words: Encoded, alphabet: Sequence[str] | None = None) -> None:
+    def __init__(self, words: EncodedForms, alphabet: Sequence[str] | None = None) -> None:
         """`alphabet` has the symbols that the scorer's model has seen."""
         self.words = words
         self._unknown = [] if alphabet is None else sorted(set(words.symbols) - set(alphabet))
@@ -74,7 +74,7 @@ class Pairwise(ABC):
 
 @dataclass(frozen=True)
 class PairwiseScorer:
-    make: Callable[[Encoded], Pairwise]
+    make: Callable[[EncodedForms], Pairwise]
     threshold: float
     notation: Notation | None = None
     trained_on: dict[str, list[str]] = field(default_factory=dict)
@@ -88,7 +88,7 @@ class PairwiseScorer:
 
 
 def trained_scorer(
-    make: Callable[[Encoded], Pairwise], model: Model, threshold: float, **settings: Any
+    make: Callable[[EncodedForms], Pairwise], model: Model, threshold: float, **settings: Any
 ) -> PairwiseScorer:
     """It prefers the notation that its model was trained in."""
     return PairwiseScorer(make, threshold, model.parameters["notation"], model.trained_on, settings)

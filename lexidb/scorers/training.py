@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexidb.align.encoding import encode
 from lexidb.align.traceback import ORDERS, align_pairs
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable
 from lexidb.evaluate.ranking import eleven_point_precision
 from lexidb.lexicon.arrays import APART, CERTAIN, Indices, Scores
 from lexidb.lexicon.model import Lexicon
@@ -111,7 +111,7 @@ def training_set(lexicons: Sequence[Lexicon], *, unlinked_only: bool = False) ->
         sounds += lexicon.segmented.sounds
     if not any(len(found) for found in pairs):
         names = ", ".join(lexicon.name for lexicon in lexicons)
-        raise LexidbError(f"There is nothing to train on: no two languages of {names} share a set.")
+        raise Unsuitable(f"There is nothing to train on: no two languages of {names} share a set.")
     trained_on = {lexicon.name: list(lexicon.segmented.languages) for lexicon in lexicons}
     notation = lexicons[0].segmented.notation
     return TrainingSet(

@@ -224,5 +224,5 @@ def test_a_mistake_is_named_and_leaves_no_run(lite, arguments, cause):
 
 
 def test_a_meaning_past_the_limit_is_refused(lite, monkeypatch):
-    monkeypatch.setattr(running, "MAX_WORDS_A_MEANING", 9)
+    monkeypatch.setattr("lexidb.jobs.detecting.limits.MAX_WORDS_A_MEANING", 9)
     assert "'one' has 10 words" in lite.fails("run", "sample")

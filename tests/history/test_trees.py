@@ -5,7 +5,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from lexidb.evaluate.trees import Shape, agreement
+from lexidb.evaluate.trees import TreeShape, agreement
 from lexidb.history.trees.consensus import consensus
 from lexidb.history.trees.joining import join
 from lexidb.history.trees.likelihood import LANES, Classes, best_length, gain, meet
@@ -166,7 +166,7 @@ def some_shape(size, random):
     """With forks of any number of ways, languages at inner nodes, and some left out."""
     parents = [-1, *(int(random.integers(node)) for node in range(1, size))]
     places = random.integers(-1, size, size)
-    return Shape(parents, [np.flatnonzero(places == node).tolist() for node in range(size)])
+    return TreeShape(parents, [np.flatnonzero(places == node).tolist() for node in range(size)])
 
 
 @pytest.mark.parametrize("seed", range(25))

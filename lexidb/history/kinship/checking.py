@@ -30,7 +30,7 @@ POSSIBLE = Standard(USUAL_LOOKALIKES, lambda groups, _: groups - 1)
 """Groups that meet this may be related, so the words that they share may be inherited."""
 
 
-class Check:
+class FamilyCheck:
     def __init__(
         self, joiner: Joiner, given: GivenFamilies, basic: np.ndarray, free: Groups
     ) -> None:

@@ -6,7 +6,7 @@ Loans fall anywhere, and rather on the other meanings.
 
 import numpy as np
 
-from lexidb.history.kinship.groups import Profile, Resemblance
+from lexidb.history.kinship.groups import OnsetProfile, Resemblance
 
 MOST_BORROWED = 2.0
 """Groups that earn more points a meaning above chance share too much for loans."""
@@ -37,7 +37,9 @@ def lacks_basic_words(found: Resemblance, basic: np.ndarray) -> bool:
     return _is_long(is_basic) and bool(found.excess[is_basic].sum() < least)
 
 
-def looks_borrowed(found: Resemblance, one: Profile, other: Profile, basic: np.ndarray) -> bool:
+def looks_borrowed(
+    found: Resemblance, one: OnsetProfile, other: OnsetProfile, basic: np.ndarray
+) -> bool:
     """`basic` flags meanings."""
     excess, is_basic = found.excess, basic[found.meanings]
     if _is_long(is_basic):

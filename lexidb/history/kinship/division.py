@@ -22,6 +22,8 @@ LENIENT = Standard(USUAL_LOOKALIKES, lambda groups, _: (groups - 1) * min((group
 
 def divide(words: Words, known: Judgements | None = None) -> Indices:
     """Each language's group. They are numbered in the order of their languages' ranks."""
+    if len(words.languages) < 2 * FEWEST_LANGUAGES or len(words.meanings) < FEWEST_MEANINGS:
+        return np.zeros(len(words.languages), np.int64)  # Of any two groups, one would be slight.
     rank, joiner = words.language_rank, Joiner(Skeletons.of(words.by_rank()))
     a, b = joiner.pairs.below(SIGNIFICANT / len(rank) ** 2)
     if known is not None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.kinship.checking import Check
+from lexidb.history.kinship.checking import FamilyCheck
 from lexidb.history.kinship.contact import LONG_LIST, lacks_basic_words
 from lexidb.history.kinship.joining import STRICT, Group, Groups, Joiner
 from lexidb.history.kinship.names import GivenFamilies
@@ -54,7 +54,7 @@ def find_kinship(
 
     is_long = len(basic) > LONG_LIST and basic.any()
     found = joiner.joined(Groups.given(start), STRICT, alone, refuses if is_long else None)
-    if check := Check(joiner, given, basic, found) if given.names else None:
+    if check := FamilyCheck(joiner, given, basic, found) if given.names else None:
         found = check.families(start, alone)
     found = _with_protos(joiner, found, is_proto)
     place = np.argsort(np.argsort(-np.bincount(found.group), kind="stable"))

@@ -25,7 +25,7 @@ _MOST_MEANINGS_DEALT = 400
 
 
 @dataclass(frozen=True)
-class Profile:
+class OnsetProfile:
     """For each meaning, how many of a group's languages have a word that begins in each way."""
 
     meaning: Indices
@@ -36,7 +36,7 @@ class Profile:
     """For each meaning of the list, how many have a word at all."""
 
     @classmethod
-    def of(cls, skeletons: Skeletons, meanings: int) -> "Profile":
+    def of(cls, skeletons: Skeletons, meanings: int) -> "OnsetProfile":
         shorter = [skeletons.shortened(depth + 1) for depth in range(DEPTH)]
         keys = [
             (own.meaning * DEPTH + depth) * BASE**DEPTH + own.skeleton
@@ -87,7 +87,7 @@ class Resemblance:
     skew: float
 
     @classmethod
-    def of(cls, one: Profile, other: Profile) -> "Resemblance":
+    def of(cls, one: OnsetProfile, other: OnsetProfile) -> "Resemblance":
         meanings = np.flatnonzero(one.attested * other.attested)
         if (count := len(meanings)) < 3:
             return cls(meanings, np.zeros(count), 0.0, 0.0, 0.0)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.kinship.groups import Profile, Resemblance
+from lexidb.history.kinship.groups import OnsetProfile, Resemblance
 from lexidb.history.kinship.pairs import SHORT_LIST, SIGNIFICANT, PairTests
 from lexidb.history.skeletons import Skeletons
 from lexidb.lexicon.arrays import Indices, Scores, spread_ranges, sums
@@ -78,14 +78,14 @@ class Joiner:
         self._meanings = int(skeletons.meaning.max(initial=0)) + 1
         self._order = np.argsort(skeletons.language, kind="stable")
         self._sizes = np.bincount(skeletons.language, minlength=skeletons.count)
-        self._profiles: dict[Group, Profile] = {}
+        self._profiles: dict[Group, OnsetProfile] = {}
         self._resemblances: dict[tuple[Group, Group], Resemblance] = {}
 
-    def profile(self, group: Group) -> Profile:
+    def profile(self, group: Group) -> OnsetProfile:
         if group not in self._profiles:
             first, own = np.cumsum(self._sizes) - self._sizes, list(group)
             words = self._order[spread_ranges(first[own], self._sizes[own])]
-            self._profiles[group] = Profile.of(self._skeletons.at(words), self._meanings)
+            self._profiles[group] = OnsetProfile.of(self._skeletons.at(words), self._meanings)
         return self._profiles[group]
 
     def resemblance(self, one: Group, other: Group) -> Resemblance:

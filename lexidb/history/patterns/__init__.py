@@ -10,7 +10,7 @@ import numpy as np
 
 from lexidb.history.patterns.contexts import LEAST_SITES, conditions, surroundings
 from lexidb.history.patterns.cover import Sites, cover
-from lexidb.history.sites import NOTHING, Cells, commonest
+from lexidb.history.sites import NOTHING, AlignedCells, commonest
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, sums
 from lexidb.partition.result import members, numbered
 
@@ -45,7 +45,7 @@ class Patterns:
         return np.bincount(self.pattern[self.pattern != NOWHERE])
 
 
-def find_patterns(cells: Cells, is_compound: np.ndarray) -> Patterns:
+def find_patterns(cells: AlignedCells, is_compound: np.ndarray) -> Patterns:
     """`is_compound` is for each row."""
     language, column, count = cells.language[cells.row], cells.column, len(cells.languages)
     present = _present(cells, is_compound)
@@ -73,7 +73,7 @@ def find_patterns(cells: Cells, is_compound: np.ndarray) -> Patterns:
     return Patterns(pattern, reflexes, found, *_judged(cells, pattern, reflexes, present))
 
 
-def _present(cells: Cells, is_compound: np.ndarray) -> np.ndarray:
+def _present(cells: AlignedCells, is_compound: np.ndarray) -> np.ndarray:
     before, after = cells.neighbours
     at, size = np.arange(len(before)), np.diff(cells.first)[cells.sets[cells.row]]
     start = at - (cells.column - cells.first[cells.sets[cells.row]])
@@ -83,7 +83,7 @@ def _present(cells: Cells, is_compound: np.ndarray) -> np.ndarray:
 
 
 def _of_family(
-    cells: Cells, own: Indices, around: dict[str, np.ndarray]
+    cells: AlignedCells, own: Indices, around: dict[str, np.ndarray]
 ) -> tuple[Indices, Indices, list[tuple[str, int] | None]]:
     """The columns of some cells, their patterns, and the patterns' conditions."""
     columns, site, sizes = np.unique(cells.column[own], return_inverse=True, return_counts=True)
@@ -106,7 +106,7 @@ def _reflexes(pattern: Indices, language: Indices, symbol: Indices, languages: i
 
 
 def _judged(
-    cells: Cells, pattern: Indices, reflexes: Reflexes, present: np.ndarray
+    cells: AlignedCells, pattern: Indices, reflexes: Reflexes, present: np.ndarray
 ) -> tuple[Indices, Scores]:
     """Each cell's expected symbol, if another; and each row's regularity."""
     own, count = pattern[cells.column], len(cells.languages)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexidb.history.sites import NOTHING, Cells
+from lexidb.history.sites import NOTHING, AlignedCells
 from lexidb.lexicon.arrays import NOWHERE, Indices, sums
 
 LEAST_SITES = 3
@@ -12,7 +12,7 @@ SURPRISE = 1e-3
 _MOST_RIVALS = 150
 
 
-def surroundings(cells: Cells, counted: Indices) -> dict[str, np.ndarray]:
+def surroundings(cells: AlignedCells, counted: Indices) -> dict[str, np.ndarray]:
     """For each column, whether most of its words have it in each context."""
     before, after = (cells.beside(side[counted]) for side in cells.neighbours)
     vowel, consonant = cells.of_kind(["vowel"]), cells.of_kind(["consonant"])

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lexidb.history.sites import NOTHING, Cells, commonest
+from lexidb.history.sites import NOTHING, AlignedCells, commonest
 from lexidb.lexicon.arrays import NOWHERE, Indices, sums
 
 
-def metatheses(cells: Cells) -> Indices:
+def metatheses(cells: AlignedCells) -> Indices:
     """For each row that has the rarer order, the first of the three columns; or NOWHERE."""
     filled, column, width = cells.symbol != NOTHING, cells.column, cells.width
     group = np.unique([sound.group for sound in cells.sounds], return_inverse=True)[1]

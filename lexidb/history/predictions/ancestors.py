@@ -10,7 +10,7 @@ import numpy as np
 from lexidb.align.conventions import basic_codes, shipped
 from lexidb.history.patterns import Patterns
 from lexidb.history.predictions.forms import Prediction, likeliest_forms
-from lexidb.history.sites import NOTHING, Cells
+from lexidb.history.sites import NOTHING, AlignedCells
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, matches, sums
 from lexidb.sounds.features import Sound
 
@@ -33,7 +33,7 @@ _WEAKNESS = {
 _HEIGHT = {"close": 0, "high": 1, "low": 2, "open": 3}
 
 
-def reconstruct(cells: Cells, patterns: Patterns) -> list[Prediction]:
+def reconstruct(cells: AlignedCells, patterns: Patterns) -> list[Prediction]:
     """For each set that two languages have inherited."""
     weight, costs = _votes(cells), change_costs(cells)
     own = np.flatnonzero(
@@ -70,7 +70,7 @@ def reconstruct(cells: Cells, patterns: Patterns) -> list[Prediction]:
     return [own for own in found if own.forms]
 
 
-def change_costs(cells: Cells) -> Scores:
+def change_costs(cells: AlignedCells) -> Scores:
     """From each symbol to each."""
     basic: Indices = basic_codes(cells.symbols)
     odds = shipped().general[np.ix_(basic, basic)]
@@ -97,7 +97,7 @@ def _direction(a: Sound, b: Sound) -> int:
     return weakens + palatalises + 2 * (b.place == "glottal" != a.place) + (b.voice and not a.voice)
 
 
-def _votes(cells: Cells) -> Scores:
+def _votes(cells: AlignedCells) -> Scores:
     """Each language's: less for each close relative, which the tree would put on its branch."""
     count, own = len(cells.languages), np.flatnonzero(cells.counts[cells.row])
     language, key = cells.language[cells.row[own]], cells.column[own]

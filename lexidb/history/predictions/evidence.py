@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexidb.history.predictions.neighbours import SHARPNESS, Columns, votes
+from lexidb.history.predictions.neighbours import SHARPNESS, ColumnTraits, votes
 from lexidb.history.predictions.tallies import Tally, cue_of
 from lexidb.history.predictions.witnesses import Witnesses
 from lexidb.lexicon.arrays import NOWHERE, Floats, Indices
@@ -131,9 +131,12 @@ def _by_likest_columns(own: Witnesses, around: Indices) -> Features:
     target, near = own.target, own.target.rank < _COMPARED
     traits, weights = np.full((len(around), _COMPARED), NOWHERE), np.zeros(_COMPARED)
     traits[target.column[near], target.rank[near]] = own.symbol[near]
-    weights[target.rank[near]] = np.sqrt(target.weight[target.language[near]])
+    best = np.argsort(-target.weight, kind="stable")[:_COMPARED]
+    weights[: len(best)] = np.sqrt(target.weight[best]) * target.speaks[best]
     every = np.append(weights / max(weights.sum(), 1e-9), _SURROUNDINGS).astype(np.float32)
-    columns = Columns(np.hstack([traits, around]).astype(np.int32), target.sets, target.outcome)
+    columns = ColumnTraits(
+        np.hstack([traits, around]).astype(np.int32), target.sets, target.outcome
+    )
     shares, likest = votes(columns, every, own.basic[target.usual], own.asked, own.candidates)
     found = {f"vote at {x:g}": np.log(shares[..., i] + 0.01) for i, x in enumerate(SHARPNESS)}
     return found | {"likest column with it": likest}

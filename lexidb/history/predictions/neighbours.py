@@ -13,7 +13,7 @@ MOST = 400
 """Of the columns with the same usual sound, so many are looked at."""
 
 
-class Columns(NamedTuple):
+class ColumnTraits(NamedTuple):
     traits: Indices
     """For each, some languages' symbols, or NOWHERE, and then its surroundings."""
     sets: Indices
@@ -21,7 +21,7 @@ class Columns(NamedTuple):
 
 
 def votes(
-    columns: Columns, weights: Floats, kind: Indices, asked: Indices, candidates: Indices
+    columns: ColumnTraits, weights: Floats, kind: Indices, asked: Indices, candidates: Indices
 ) -> tuple[Floats, Floats]:
     """For each asked column and its candidates, their shares of the vote at each sharpness, and
     the likeness of the likest column that has each.
@@ -32,15 +32,15 @@ def votes(
     shares = np.zeros((*candidates.shape, len(SHARPNESS)), np.float32)
     likest = np.zeros(candidates.shape, np.float32)
     decay = np.exp(-np.outer(np.arange(65) / 64, SHARPNESS)).astype(np.float32)
-    ours, theirs = (Columns(*(part[rows] for part in columns)) for rows in (asked, known))
+    ours, theirs = (ColumnTraits(*(part[rows] for part in columns)) for rows in (asked, known))
     _vote(ours, theirs, weights, (first, end), candidates, decay, shares, likest)
     return shares, likest
 
 
 @kernel
 def _vote(
-    ours: Columns,
-    theirs: Columns,
+    ours: ColumnTraits,
+    theirs: ColumnTraits,
     weights: Floats,
     spans: tuple[Indices, Indices],
     candidates: Indices,

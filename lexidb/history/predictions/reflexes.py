@@ -16,8 +16,8 @@ from lexidb.history.predictions.evidence import Features, by_the_others, in_hind
 from lexidb.history.predictions.forms import Prediction, likeliest_forms
 from lexidb.history.predictions.target import Target
 from lexidb.history.predictions.witnesses import Witnesses
-from lexidb.history.sites import Cells
-from lexidb.lexicon.arrays import NOWHERE, Floats
+from lexidb.history.sites import AlignedCells
+from lexidb.lexicon.arrays import NOWHERE, Floats, Indices
 from lexidb.numeric.network import Network
 from lexidb.system.resources import SEEDS
 
@@ -34,10 +34,24 @@ def shipped() -> list[Network]:
 
 
 def predict_reflexes(
-    cells: Cells, language: int, networks: Sequence[Network] = ()
+    cells: AlignedCells, language: int, networks: Sequence[Network] = ()
 ) -> list[Prediction]:
-    """For each set that lacks the language, and for each in which its word deviates."""
-    target = Target(cells, language)
+    """For each of its relatives' sets that lacks the language, or in which its word deviates."""
+    if not len(sets := cells.sets_of_kin[cells.kin[language]]):
+        return []
+    some, rows, columns = cells.of_sets(sets)
+    found = _predict(Target(some, language, cells.speaks), language, columns, networks)
+    return [
+        Prediction(int(sets[own]), forms, None if row is None else int(rows[row]))
+        for own, forms, row in found
+    ]
+
+
+def _predict(
+    target: Target, language: int, places: Indices, networks: Sequence[Network]
+) -> list[Prediction]:
+    """`places` has each column's number in the whole list."""
+    cells = target.cells
     if not target.outcome.clip(0).any():
         return []
     witnesses = Witnesses(target, np.arange(len(target.columns)))
@@ -58,7 +72,7 @@ def predict_reflexes(
     ]
     rows = np.flatnonzero(cells.counts & (cells.language == language))
     attested = dict(zip(cells.sets[rows].tolist(), rows.tolist(), strict=True))
-    sets, columns = target.sets[wanted], target.columns[wanted].tolist()
+    sets, columns = target.sets[wanted], places[target.columns[wanted]].tolist()
     bounds = np.flatnonzero(np.diff(sets, prepend=-1, append=-1)).tolist()
     found = (
         Prediction(
@@ -69,7 +83,7 @@ def predict_reflexes(
     return [own for own in found if own.forms and not _is_attested(cells, own)]
 
 
-def _is_attested(cells: Cells, prediction: Prediction) -> bool:
+def _is_attested(cells: AlignedCells, prediction: Prediction) -> bool:
     """Its columns may deviate though the word does not, if it is aligned oddly."""
     if prediction.attested is None:
         return False
@@ -84,7 +98,7 @@ def rows_of(features: Features, witnesses: Witnesses) -> Floats:
     rows = np.empty((len(features), *witnesses.candidates.shape), np.float32)
     for row, values in zip(rows, features.values(), strict=True):
         row[:] = values
-    return np.ascontiguousarray(rows.transpose(1, 2, 0))
+    return rows.transpose(1, 2, 0)
 
 
 def rated(network: Network, rows: Floats) -> Floats:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexidb.history.sites import NOTHING, Cells, commonest, nearest
+from lexidb.history.sites import NOTHING, AlignedCells, commonest, nearest
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, sums
 
 
@@ -13,7 +13,12 @@ class Target:
     has is joined to the column before it, so an outcome is no sound, one, or several.
     """
 
-    def __init__(self, cells: Cells, language: int) -> None:
+    def __init__(
+        self, cells: AlignedCells, language: int, speaks: np.ndarray | None = None
+    ) -> None:
+        """`speaks` is the whole list's, if these are only some of its sets."""
+        self.speaks = (cells.speaks if speaks is None else speaks).copy()
+        self.speaks[language] = False
         self.cells, counts = cells, cells.counts[cells.row]
         ours = cells.language[cells.row] == language
         live = sums(cells.column, counts & ~ours & (cells.symbol != NOTHING), cells.width) > 0

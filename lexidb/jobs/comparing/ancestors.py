@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexidb.jobs.detecting.comparison import Comparison
+from lexidb.jobs.detecting.comparison import ComparedSets
 from lexidb.jobs.detecting.kinship import Families, families_of_words
 from lexidb.lexicon.names import listed, unused_name
 
@@ -15,7 +15,7 @@ _UNTAUGHT = (
 )
 
 
-def ancestors_of(comparison: Comparison, proposed: Sequence[int]) -> tuple[list[str], list[str]]:
+def ancestors_of(comparison: ComparedSets, proposed: Sequence[int]) -> tuple[list[str], list[str]]:
     """The name of each set's ancestor, and notes. Only the `proposed` sets have a proto-form."""
     cells, families = comparison.cells, _families(comparison)
     found: list[set[str]] = [set() for _ in comparison.set_ids]
@@ -51,7 +51,7 @@ def ancestors_of(comparison: Comparison, proposed: Sequence[int]) -> tuple[list[
     return ancestors, notes
 
 
-def _families(comparison: Comparison) -> Families:
+def _families(comparison: ComparedSets) -> Families:
     if comparison.families is not None:
         return comparison.families
     whole = comparison.whole

@@ -1,8 +1,9 @@
 """`lexidb predict` and `lexidb reconstruct`. Each stores a run, and leaves the lexicon alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 
 from lexidb.align.encoding import MAX_SYMBOLS
@@ -12,13 +13,13 @@ from lexidb.db.load_lexicon import load_names
 from lexidb.db.patterns import RunPrediction, add_patterns
 from lexidb.db.results import Batch
 from lexidb.db.runs import ActiveRun, Setting, StoredRun, finished_run, is_run
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument, OverLimit, command, option
 from lexidb.history.predictions import ancestors
 from lexidb.history.predictions.forms import Prediction
 from lexidb.history.predictions.reflexes import predict_reflexes
 from lexidb.jobs.comparing.ancestors import ancestors_of
-from lexidb.jobs.detecting.asked import Asked
-from lexidb.jobs.detecting.comparison import Comparison
+from lexidb.jobs.detecting.asked import NamedLanguages
+from lexidb.jobs.detecting.comparison import ComparedSets
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import role_notes, with_roles
 from lexidb.jobs.editing.opening import dataset_for
@@ -49,10 +50,12 @@ def predict(
     """
     comparison, run, asked = _compared(db, source, language, witnesses, with_protos=True)
     names = choose_languages(language, _languages(comparison))
-    if (count := len(names) * len(comparison.set_ids)) > MOST_PREDICTIONS:
-        raise LexidbError(
+    cells = comparison.cells
+    kin = dict(zip(cells.languages, cells.kin.tolist(), strict=True))
+    if (count := sum(len(cells.sets_of_kin[kin[name]]) for name in names)) > MOST_PREDICTIONS:
+        raise OverLimit(
             f"That is up to {count:,} words to predict, and a run takes at most "
-            f"{MOST_PREDICTIONS:,}. Choose some languages with --language."
+            f"{MOST_PREDICTIONS:,}. Choose some languages with {option('language')}."
         )
     return _start(db, "predict", comparison, run, asked, names, jobs, progress)
 
@@ -70,7 +73,9 @@ def reconstruct(
     comparison, run, asked = _compared(db, source, None if proto is None else [proto], witnesses)
     names = [] if proto is None else choose_languages([proto], _languages(comparison))
     if names[1:]:
-        raise LexidbError(f"--proto names one language, but {proto} means {listed(names)}.")
+        raise BadArgument(
+            f"{option('proto')} names one language, but {proto} means {listed(names)}."
+        )
     return _start(db, "reconstruct", comparison, run, asked, names, 1, progress)
 
 
@@ -80,7 +85,7 @@ def _compared(
     targets: Names,
     witnesses: Names,
     with_protos: bool = False,
-) -> tuple[Comparison, StoredRun | None, Asked]:
+) -> tuple[ComparedSets, StoredRun | None, NamedLanguages]:
     if isinstance(source, Path) or not is_run(source):
         selection = Selection.new(
             db,
@@ -88,17 +93,17 @@ def _compared(
             preferred="phonetic",
         )
         selection.need_two_languages()
-        asked = Asked.of(selection.dataset.languages, targets, witnesses)
+        asked = NamedLanguages.of(selection.dataset.languages, targets, witnesses)
         asked = asked._replace(with_protos=with_protos)
-        return Comparison.of_judgements(selection, asked), None, asked
+        return ComparedSets.of_judgements(selection, asked), None, asked
     with db.read() as connection:
         run = finished_run(connection, source)
         languages = load_names(connection, run.seen)[0]
-    asked = Asked.of(languages, targets, witnesses)._replace(with_protos=with_protos)
-    return Comparison.of_run(db, run, asked), run, asked
+    asked = NamedLanguages.of(languages, targets, witnesses)._replace(with_protos=with_protos)
+    return ComparedSets.of_run(db, run, asked), run, asked
 
 
-def _languages(comparison: Comparison) -> list[Language]:
+def _languages(comparison: ComparedSets) -> list[Language]:
     present = set(comparison.cells.languages) - set(comparison.roles.protos)
     known = comparison.selection.dataset.languages.records().values()
     return [own for own in known if own.name in present]
@@ -107,16 +112,16 @@ def _languages(comparison: Comparison) -> list[Language]:
 def _start(
     db: Database,
     kind: str,
-    comparison: Comparison,
+    comparison: ComparedSets,
     run: StoredRun | None,
-    asked: Asked,
+    asked: NamedLanguages,
     names: list[str],
     jobs: int | None,
     progress: Progress,
 ) -> int:
     if (count := len(comparison.cells.symbols)) > MAX_SYMBOLS:
-        raise LexidbError(
-            f"The words have {count:,} distinct segments, and `lexidb {kind}` takes at most "
+        raise OverLimit(
+            f"The words have {count:,} distinct segments, and {command(kind)} takes at most "
             f"{MAX_SYMBOLS:,}. Are they cut into single sounds?"
         )
     selection, setting = comparison.whole, Setting("patterns", *[None] * 6)
@@ -129,39 +134,40 @@ def _start(
     return active.id
 
 
-def comparison_of(db: Database, predictions: StoredRun) -> Comparison:
+def comparison_of(db: Database, predictions: StoredRun) -> ComparedSets:
     """What a run of either kind went by."""
-    asked = Asked(*predictions.settings.asked or [predictions.settings.predicted])
+    asked = NamedLanguages(*predictions.settings.asked or [predictions.settings.predicted])
     if predictions.of_run_id is None:
-        return Comparison.of_judgements(Selection.of_run(db, predictions), asked)
+        return ComparedSets.of_judgements(Selection.of_run(db, predictions), asked)
     with db.read() as connection:
         run = finished_run(connection, predictions.of_run_id)
-    return Comparison.of_run(db, run, asked)
+    return ComparedSets.of_run(db, run, asked)
 
 
 def carry_out(
     active: ActiveRun,
-    comparison: Comparison,
+    comparison: ComparedSets,
     settings: RunSettings,
     jobs: int | None,
     progress: Progress,
 ) -> None:
     cells, names, rows = comparison.cells, list(settings.predicted or ()), Batch(active.id)
     add_patterns(rows, comparison.pattern_columns())
+    as_rows = _Rows(comparison)
     if names:
-        numbers, kin = list(map(cells.languages.index, names)), cells.kin
+        numbers = list(map(cells.languages.index, names))
         with threads(jobs) as pool:
             found = pool(partial(predict_reflexes, cells), numbers)
-            for done, (number, own) in enumerate(zip(numbers, found, strict=True)):
+            for done, own in enumerate(found):
                 progress("Predicting", done, len(names))
-                theirs = sums(cells.sets, cells.counts & (kin[cells.language] == kin[number])) > 0
-                own = [prediction for prediction in own if theirs[prediction[0]]]
-                rows.add(t.run_prediction, _rows(comparison, [names[done]] * len(theirs), own))
+                rows.add(
+                    t.run_prediction, as_rows(repeat(names[done]), _once_a_set(comparison, own))
+                )
         notes = _few_examples(comparison, numbers)
     else:
         proposed = ancestors.reconstruct(cells, comparison.patterns)
         ancestor, notes = ancestors_of(comparison, [own[0] for own in proposed])
-        rows.add(t.run_prediction, _rows(comparison, ancestor, proposed))
+        rows.add(t.run_prediction, as_rows((ancestor[own[0]] for own in proposed), proposed))
     said = [*(("predictions", note) for note in notes), *role_notes(comparison.roles)]
     rows.add(t.run_note, ((number, *note) for number, note in enumerate(said)))
     with active.write(last=True) as connection:
@@ -169,7 +175,15 @@ def carry_out(
         active.finish(connection, stored_pairs="none")
 
 
-def _few_examples(comparison: Comparison, languages: list[int]) -> list[str]:
+def _once_a_set(comparison: ComparedSets, found: list[Prediction]) -> list[Prediction]:
+    """A set that is compared in several families counts where the language's word is, or first."""
+    kept: dict[int, Prediction] = {}
+    for own in sorted(found, key=lambda own: own.attested is None):
+        kept.setdefault(comparison.set_ids[own.cognate_set], own)
+    return list(kept.values())
+
+
+def _few_examples(comparison: ComparedSets, languages: list[int]) -> list[str]:
     cells = comparison.cells
     taught = sums(
         cells.language,
@@ -188,23 +202,26 @@ def _few_examples(comparison: Comparison, languages: list[int]) -> list[str]:
     return [message] * bool(few)
 
 
-def _rows(
-    comparison: Comparison, languages: list[str], found: list[Prediction]
-) -> Iterator[RunPrediction]:
-    """`languages` has, for each set, the one whose forms these are."""
-    cells, ids = comparison.cells, comparison.word_ids.tolist()
-    patterns = (comparison.patterns.pattern + 1).astype(str).tolist()
-    first = cells.first_row.tolist()
-    for number, forms, attested in found:
-        for rank, form in enumerate(forms, 1):
-            yield RunPrediction(
-                comparison.set_ids[number],
-                languages[number],
-                rank,
-                ids[first[number] if attested is None else attested],
-                comparison.labels[number],
-                " ".join(map(cells.symbols.__getitem__, form.symbols)),
-                round(form.probability, 4),
-                " ".join(map(patterns.__getitem__, form.columns)),
-                None if attested is None else ids[attested],
-            )
+class _Rows:
+    def __init__(self, comparison: ComparedSets) -> None:
+        self._comparison, self._ids = comparison, comparison.word_ids.tolist()
+        self._patterns = (comparison.patterns.pattern + 1).astype(str).tolist()
+
+    def __call__(
+        self, languages: Iterable[str], found: list[Prediction]
+    ) -> Iterator[RunPrediction]:
+        """`languages` has, for each prediction, the one whose forms these are."""
+        comparison, cells, ids = self._comparison, self._comparison.cells, self._ids
+        for language, (number, forms, attested) in zip(languages, found, strict=False):
+            for rank, form in enumerate(forms, 1):
+                yield RunPrediction(
+                    comparison.set_ids[number],
+                    language,
+                    rank,
+                    ids[cells.first_row[number] if attested is None else attested],
+                    comparison.labels[number],
+                    " ".join(map(cells.symbols.__getitem__, form.symbols)),
+                    round(form.probability, 4),
+                    " ".join(map(self._patterns.__getitem__, form.columns)),
+                    None if attested is None else ids[attested],
+                )

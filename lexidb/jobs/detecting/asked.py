@@ -13,7 +13,7 @@ from lexidb.lexicon.names import Names, choose_languages
 from lexidb.lexicon.tables import LanguageTable
 
 
-class Asked(NamedTuple):
+class NamedLanguages(NamedTuple):
     named: Sequence[str] = ()
     """For a purpose: as donors, as an outgroup, or to be predicted."""
     witnesses: Sequence[str] = ()
@@ -21,7 +21,9 @@ class Asked(NamedTuple):
     """Whether the proto-languages' words are wanted too, to predict their daughters' from."""
 
     @classmethod
-    def of(cls, languages: LanguageTable, named: Names, witnesses: Names = None) -> "Asked":
+    def of(
+        cls, languages: LanguageTable, named: Names, witnesses: Names = None
+    ) -> "NamedLanguages":
         known = languages.records().values()
         chosen = ([] if x is None else choose_languages(x, known) for x in (named, witnesses))
         return cls(next(chosen), next(chosen))

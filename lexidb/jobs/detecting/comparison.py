@@ -12,14 +12,14 @@ from lexidb.db.etymologies import run_loans, run_morphemes
 from lexidb.db.patterns import PatternRows
 from lexidb.db.results import nullable, run_words
 from lexidb.db.runs import StoredRun
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable, command
 from lexidb.history.loans.claims import TAKEN
 from lexidb.history.patterns import Patterns, find_patterns
 from lexidb.history.patterns.metathesis import metatheses
 from lexidb.history.roles import Roles
-from lexidb.history.sites import Cells
+from lexidb.history.sites import AlignedCells
 from lexidb.jobs.detecting.aligning import UsersRows
-from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.asked import NamedLanguages
 from lexidb.jobs.detecting.kinship import Families, families_of_run
 from lexidb.jobs.detecting.placed import PlacedWords
 from lexidb.jobs.detecting.setup import Selection
@@ -28,14 +28,14 @@ from lexidb.lexicon.arrays import NOWHERE, Indices, best_of_each, sums
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ComparedSets:
     whole: Selection
     roles: Roles
     families: Families | None
     """None for a dataset's judgements."""
     selection: Selection
     """The words of the witnesses."""
-    cells: Cells
+    cells: AlignedCells
     set_ids: list[int]
     labels: list[str]
     """These two are for each of the cells' sets."""
@@ -52,7 +52,7 @@ class Comparison:
         roles: Roles,
         families: Families,
         with_protos: bool = False,
-    ) -> "Comparison":
+    ) -> "ComparedSets":
         """From each word's set and alignment. A set is compared within each family on its own."""
         selection = only_witnesses(whole, roles, None, with_protos)
         kept = np.searchsorted(whole.word_ids, selection.word_ids)
@@ -60,18 +60,18 @@ class Comparison:
         family = np.array([families[name].family_id for name in words.languages])[words.language]
         sets = _within_families(placed.sets[kept], family, (placed.given & ~loans)[kept])
         columns, aside = placed.columns[sounds], placed.aside[sounds]
-        cells = Cells.of(words, np.arange(len(kept)), sets, columns, loans[kept], aside)
+        cells = AlignedCells.of(words, np.arange(len(kept)), sets, columns, loans[kept], aside)
         first = kept[cells.words[cells.first_row]]
         ids, labels = placed.sets[first].tolist(), placed.labels[first].tolist()
         return cls(whole, roles, families, selection, cells, ids, labels, is_compound[kept])
 
     @classmethod
-    def of_run(cls, db: Database, run: StoredRun, asked: Asked) -> "Comparison":
+    def of_run(cls, db: Database, run: StoredRun, asked: NamedLanguages) -> "ComparedSets":
         with db.read() as connection:
             placed = list(run_words(connection, run.id).values())
             loans, parts = run_loans(connection, run.id), run_morphemes(connection, run.id)
         if not all(word.alignment for word in placed):
-            raise LexidbError(
+            raise Unsuitable(
                 f"Run {run.id} has no aligned sets. A run with the default settings has."
             )
         taken = [
@@ -89,7 +89,7 @@ class Comparison:
         )
 
     @classmethod
-    def of_judgements(cls, whole: Selection, asked: Asked) -> "Comparison":
+    def of_judgements(cls, whole: Selection, asked: NamedLanguages) -> "ComparedSets":
         """A word is in its first certain set. Words judged by morphemes must share them all.
 
         The sets are a linguist's, so they stand whatever the tests of kinship say.
@@ -104,9 +104,9 @@ class Comparison:
                 keys[word] = sure if sure[1:] and gold.parts(word) else sure[:1]
         if not keys:
             name = selection.revision.dataset
-            raise LexidbError(
-                f"{name} has no cognate judgements. `lexidb run {name}` finds sets. "
-                "Then name `latest`."
+            raise Unsuitable(
+                f"{name} has no cognate judgements. {command('run', name)} finds sets. Then name "
+                "`latest`."
             )
         number = dict[tuple[int, ...], int]()
         chosen, sets = np.array(
@@ -115,7 +115,7 @@ class Comparison:
         aligner = UsersRows(selection, gold).given_to(SetAligner.of(words))
         taught = aligner.taught(chosen, sets, aligner.aligned(chosen, sets).columns)
         columns, aside = taught.aligned(chosen, sets)
-        cells = Cells.of(words, chosen, sets, columns, selection.lexicon.loans, aside)
+        cells = AlignedCells.of(words, chosen, sets, columns, selection.lexicon.loans, aside)
         first = cells.words[cells.first_row].tolist()
         labels = ["+".join(map(gold.label, keys[word])) for word in first]
         tones = sums(

@@ -9,7 +9,7 @@ import numpy as np
 
 from lexidb.align.sets import SetAligner
 from lexidb.history.patterns import find_patterns
-from lexidb.history.sites import Cells
+from lexidb.history.sites import AlignedCells
 from lexidb.lexicon.arrays import Words
 from lexidb.numeric.compiled import before_compiling
 from lexidb.partition.exact import partition_exact
@@ -40,7 +40,7 @@ def rehearse() -> None:
     each, one = np.arange(3), np.zeros(3, np.int64)
     words = Words(["a", "b", "c"], ["m"], each, one, [("p", "a")] * 3, "phonetic")
     no, columns = one.astype(np.bool_), SetAligner.of(words).align(each, one)
-    find_patterns(Cells.of(words, each, one, columns, no), no)
+    find_patterns(AlignedCells.of(words, each, one, columns, no), no)
 
 
 if __name__ == "__main__":

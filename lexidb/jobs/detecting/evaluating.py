@@ -10,7 +10,7 @@ from lexidb.db.models import load_model
 from lexidb.db.results import Batch, run_words, stored_pairs
 from lexidb.db.revisions import find_revision
 from lexidb.db.runs import ActiveRun, finished_run, settings_of, without_own_sets
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.links import link_metrics
@@ -36,7 +36,7 @@ def evaluate_run(db: Database, run: int | str = "latest", judgements: str | None
     selection = Selection.within(seen, dataset, row.settings)
     gold = selection.lexicon.judgements
     if not (gold.judged.any() or gold.with_parts() or dataset.loans.any()):
-        raise LexidbError(
+        raise Unsuitable(
             f"There are no judgements of the words of run {row.id}. Sets that were accepted from "
             "it do not count."
         )

@@ -9,7 +9,7 @@ from lexidb.evaluate.ranking import Flags
 from lexidb.evaluate.scoreboard import Metric
 from lexidb.history.kinship.families import Kinship
 from lexidb.history.kinship.names import GivenFamilies, family_names
-from lexidb.jobs.detecting.comparison import Comparison
+from lexidb.jobs.detecting.comparison import ComparedSets
 from lexidb.jobs.detecting.kept_gold import in_kept_meanings
 from lexidb.jobs.detecting.kinship import family_notes, kinship_of, memberships
 from lexidb.jobs.detecting.loans import RunLoans
@@ -51,7 +51,7 @@ class RunHistory:
         if isinstance(scorer, Etymologist):
             divided = scorer.morphemes.count[self._stand_in] > 1
         # These patterns are a table to read, and nothing is predicted from them.
-        compared = Comparison.of_placed(
+        compared = ComparedSets.of_placed(
             selection, rows.placed, loans.taken | marked, divided, self._roles, families
         )
         add_patterns(rows, compared.pattern_columns())

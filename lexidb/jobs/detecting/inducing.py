@@ -11,13 +11,13 @@ from lexidb.align.sets import SetAligner
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.runs import ActiveRun
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, option, suggestion
 from lexidb.evaluate.confidence import likeness
 from lexidb.evaluate.links import link_metrics, translation_metrics
 from lexidb.jobs.detecting.kept_gold import contradictions
+from lexidb.jobs.detecting.limits import check_meanings
 from lexidb.jobs.detecting.meaning_task import FoundSets, MeaningTask
 from lexidb.jobs.detecting.result_rows import ResultRows
-from lexidb.jobs.detecting.running import check_meanings
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
@@ -66,7 +66,7 @@ def induce(
     known = [x for x in selection.dataset.languages.records().values() if x.name in present]
     new = [] if new_languages is None else choose_languages(new_languages, known)
     if len(new) == len(present):
-        raise LexidbError("At least one language must keep its meanings, for the others to join.")
+        raise BadArgument("At least one language must keep its meanings, for the others to join.")
     if threshold is None:
         threshold = default_threshold(chosen, len(selection.word_ids) / len(present))
     setting = chosen.setting(threshold, constraints)
@@ -140,13 +140,18 @@ def carry_out(
 def _check(constraints: str, k: int, attaches: bool, keep_gold: bool) -> None:
     if constraints not in get_args(Constraints):
         hint = suggestion(constraints, get_args(Constraints))
-        raise LexidbError(f"--constraints cannot be {constraints!r}.{hint}")
+        raise BadArgument(f"{option('constraints')} cannot be {constraints!r}.{hint}")
     if not 1 <= k <= 1000:
-        raise LexidbError(f"--k is from 1 to 1000, not {k}.")
+        raise BadArgument(f"{option('k')} is from 1 to 1000, not {k}.")
     if attaches and constraints != "transitive":
-        raise LexidbError("--new-languages attaches words to sets, so it is always transitive.")
+        raise BadArgument(
+            f"{option('new_languages')} attaches words to sets, so it is always transitive."
+        )
     if keep_gold and not attaches:
-        raise LexidbError("--keep-gold gives away meanings, so here it needs --new-languages.")
+        raise BadArgument(
+            f"{option('keep_gold')} gives away meanings, so here it needs "
+            f"{option('new_languages')}."
+        )
 
 
 def _known_sets(
@@ -160,7 +165,7 @@ def _known_sets(
     words = selection.words
     names = [name for name in words.languages if name not in settings.new_languages]
     lexicon = choose_words(selection.dataset, names, words.notation)
-    check_meanings(lexicon.segmented)
+    check_meanings(lexicon, chosen.kind == "adaptive")
     known = lexicon.judgements if settings.keep_gold else None
     bound = chosen.scorer.bind(lexicon.segmented, known, workers.anywhere)
     threshold, effort = chosen.scorer.threshold, settings.effort

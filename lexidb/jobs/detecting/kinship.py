@@ -9,7 +9,7 @@ import numpy as np
 
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_loans
-from lexidb.db.kinship import Membership, run_families
+from lexidb.db.kinship import FamilyMembership, run_families
 from lexidb.db.results import run_words
 from lexidb.db.runs import StoredRun
 from lexidb.evaluate.distances import distances_by_sets
@@ -30,7 +30,7 @@ from lexidb.readers.formats.meaning_lists import basic_meanings
 VOUCHED_SHARE = 0.1
 """Two languages with so many cognates, by a linguist's judgement, are related."""
 
-Families = Mapping[str, Membership]
+Families = Mapping[str, FamilyMembership]
 """By the languages' names."""
 
 
@@ -57,7 +57,7 @@ def memberships(languages: Sequence[str], kinship: Kinship, roles: Roles) -> Fam
     """Of the languages that the kinship was found for, and of their copies."""
     rows = zip(languages, kinship.family.tolist(), kinship.p_value.tolist(), strict=True)
     found = {
-        name: Membership(
+        name: FamilyMembership(
             own + 1,
             kinship.names[own],
             None if isnan(p) else p,

@@ -7,7 +7,7 @@ import numpy as np
 from lexidb.db import tables as t
 from lexidb.db.etymologies import RunLoan
 from lexidb.db.results import Batch, nullable
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument, option
 from lexidb.evaluate.etymologies import loan_metrics
 from lexidb.evaluate.ranking import Flags
 from lexidb.evaluate.scoreboard import Metric
@@ -32,13 +32,17 @@ def choose_donors(selection: Selection, donors: Names, kind: str, partition: str
     if donors is None:
         return []
     if kind != "adaptive" or partition == "none":
-        raise LexidbError("--donors needs the adaptive scorer, and a run that makes sets.")
+        raise BadArgument(
+            f"{option('donors')} needs the adaptive scorer, and a run that makes sets."
+        )
     named = choose_languages(donors, selection.dataset.languages.records().values())
     present = selection.words.languages
     if absent := [name for name in named if name not in present]:
-        raise LexidbError(f"The run has no words of {listed(absent)}. Add donors to --languages.")
+        raise BadArgument(
+            f"The run has no words of {listed(absent)}. Add donors to {option('languages')}."
+        )
     if len(named) == len(present):
-        raise LexidbError("--donors names every language, so none is left to borrow.")
+        raise BadArgument(f"{option('donors')} names every language, so none is left to borrow.")
     return named
 
 

@@ -122,6 +122,11 @@ class MeaningTask:
         )
         return self._at(self._result(meaning, words), words, rows)
 
+    def scores(self, words: Indices) -> list[Scores]:
+        """A square for each block of one meaning's words."""
+        blocks = self.division.blocks(self.lexicon.segmented.language[words])
+        return [np.asarray(self.scorer.within(words[rows]), np.float64) for rows in blocks]
+
     def _at(self, found: MeaningResult, words: Indices, rows: Indices) -> MeaningResult:
         """What was found for some words, for these rows of theirs."""
         language, (_, scores, sets, morphemes) = self.lexicon.segmented.language[words], found
@@ -145,7 +150,7 @@ class MeaningTask:
 
     def _result(self, meaning: int, words: Indices) -> MeaningResult:
         blocks = self.division.blocks(self.lexicon.segmented.language[words])
-        scores = [np.asarray(self.scorer.within(words[rows]), np.float64) for rows in blocks]
+        scores = self.scores(words)
         if self.method == "none":
             return MeaningResult(meaning, scores, None, None)
         sets = self._sets(words, blocks, scores)

@@ -14,14 +14,15 @@ from lexidb.db.learning import forget_learning, load_learning, store_learning
 from lexidb.db.models import store_learned
 from lexidb.db.results import run_words
 from lexidb.db.runs import ActiveRun
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, option, suggestion
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Scoreboard
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.aligning import UsersRows
-from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.asked import NamedLanguages
 from lexidb.jobs.detecting.history import RunHistory
 from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
+from lexidb.jobs.detecting.limits import check_meanings
 from lexidb.jobs.detecting.loans import choose_donors
 from lexidb.jobs.detecting.meaning_task import METHODS, MeaningResult, MeaningTask
 from lexidb.jobs.detecting.morpheme_rows import MorphemeRows
@@ -36,18 +37,15 @@ from lexidb.jobs.detecting.witnesses import (
 from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_part
-from lexidb.lexicon.arrays import Indices, Scores, Words, pair_count, sums
+from lexidb.lexicon.arrays import Indices, Scores, Words, pair_count
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.settings import RunSettings
 from lexidb.scorers.protocol import QUICK_TO_LEARN, BoundScorer, Etymologist, ScorerOptions
-from lexidb.sounds.morphemes import Morphemes
-from lexidb.system.parallel import Workers, start_workers
+from lexidb.system.parallel import Workers, cores, start_workers
 
 MAX_STORED_PAIRS = 2_000_000
 """A run with more pairs stores only those above the threshold."""
-MAX_WORDS_A_MEANING = 10_000
-MAX_MORPHEMES_A_MEANING = 15_000
 _FEW_WORDS_A_MEANING = 100
 _FEW_PAIRS = 20_000
 _STORE_AFTER_PAIRS = 2_000_000
@@ -79,9 +77,11 @@ def run(
 ) -> int:
     """Find the cognate sets of a stored dataset or a file. Gives the run's number."""
     if partition not in METHODS:
-        raise LexidbError(f"--partition cannot be {partition!r}.{suggestion(partition, METHODS)}")
+        raise BadArgument(
+            f"{option('partition')} cannot be {partition!r}.{suggestion(partition, METHODS)}"
+        )
     if keep_every is not None and keep_every < 1:
-        raise LexidbError(f"--keep-every must be at least 1, not {keep_every}.")
+        raise BadArgument(f"{option('keep_every')} must be at least 1, not {keep_every}.")
     opened = dataset_for(db, dataset)
     chosen = ChosenScorer.new(db, scorer, options)
     revision, whole = opened.load(db, judgements)
@@ -91,10 +91,12 @@ def run(
         revision, whole, part.languages, notation, chosen.scorer.notation, part.meanings
     )
     selection.need_two_languages()
-    check_meanings(selection.words, chosen.kind == "adaptive")
+    most = check_meanings(selection.lexicon, chosen.kind == "adaptive")
     setting = chosen.setting(threshold, partition)
     named = choose_donors(selection, donors, chosen.kind, partition)
-    roles = Asked.of(whole.languages, named or None, witnesses).roles(Roles.of(selection.lexicon))
+    roles = NamedLanguages.of(whole.languages, named or None, witnesses).roles(
+        Roles.of(selection.lexicon)
+    )
     settings = replace(
         with_roles(chosen.settings(selection, setting, effort), roles),
         partition=partition,
@@ -103,32 +105,11 @@ def run(
         left_out=part.notes or None,
     )
     with (
-        start_workers(jobs, scheduler) as workers,
+        start_workers(min(most, cores()) if jobs is None else jobs, scheduler) as workers,
         ActiveRun.start(db, "run", selection.revision, settings, [setting]) as active,
     ):
         carry_out(active, selection, chosen, settings, workers, progress)
     return active.id
-
-
-def check_meanings(words: Words, divides: bool = True) -> None:
-    """`divides`: whether the job will seek morphemes."""
-    sizes = np.bincount(words.meaning)
-    if sizes.max() > MAX_WORDS_A_MEANING:
-        raise LexidbError(
-            f"{words.meanings[int(sizes.argmax())]!r} has {sizes.max():,} words, and a run takes "
-            f"at most {MAX_WORDS_A_MEANING:,} a meaning. Choose some languages with --languages."
-        )
-    if divides and (
-        sums(words.meaning, np.array(list(map(len, words.segments)))).max()
-        > MAX_MORPHEMES_A_MEANING
-    ):
-        parts = Morphemes.of(words, np.zeros(len(words.languages), np.int64)).parts
-        if (sizes := np.bincount(parts.meaning)).max() > MAX_MORPHEMES_A_MEANING:
-            raise LexidbError(
-                f"The words for {words.meanings[int(sizes.argmax())]!r} have {sizes.max():,} "
-                f"morphemes, and a run takes at most {MAX_MORPHEMES_A_MEANING:,} a meaning. Choose "
-                "some languages with --languages."
-            )
 
 
 def carry_out(
@@ -249,9 +230,7 @@ class _Recorder:
     def recall(self, meaning: int) -> None:
         """Evaluate a meaning that was stored before the run was interrupted."""
         if self._evaluated:
-            self._evaluate(
-                self._blocks(meaning), replace(self._task, method="none")(meaning).scores
-            )
+            self._evaluate(self._blocks(meaning), self._task.scores(self._task.wanted[meaning]))
 
     def finish(self, chosen: ChosenScorer, settings: RunSettings, users_rows: UsersRows) -> None:
         rows, selection, bound = self._rows, self._selection, self._task.scorer

@@ -9,7 +9,7 @@ from lexidb.db.engine import Database
 from lexidb.db.models import find_model, load_model
 from lexidb.db.revisions import Revision
 from lexidb.db.runs import Setting, StoredRun, load_as_run_saw, settings_of
-from lexidb.errors import LexidbError, OtherModel
+from lexidb.errors import BadArgument, OtherModel, Unsuitable, command, option
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.scoreboard import Metric
 from lexidb.jobs.editing.opening import Opened
@@ -96,9 +96,10 @@ class Selection:
 
     def need_two_languages(self) -> None:
         if len(self.words.languages) < 2:
-            raise LexidbError(
+            raise Unsuitable(
                 f"Cognates need two languages, and there is only {self.words.languages[0]}. "
-                f"`lexidb import FILE --name {self.revision.dataset} --append` adds another."
+                f"{command('import', 'FILE', name=self.revision.dataset, append=True)} adds "
+                "another."
             )
 
 
@@ -120,7 +121,7 @@ class ChosenScorer:
         with db.read() as connection:
             model = find_model(connection, name.model, name.version)
         if model.kind != name.kind:
-            raise LexidbError(f"{name.model} is of the kind {model.kind!r}, not {name.kind!r}.")
+            raise Unsuitable(f"{name.model} is of the kind {model.kind!r}, not {name.kind!r}.")
         return ChosenScorer.stored(db, f"{name.kind}:{name.model}", model.id, options)
 
     @staticmethod
@@ -167,7 +168,7 @@ class ChosenScorer:
 
     def setting(self, threshold: float | None, method: str | None) -> Setting:
         if threshold is not None and not abs(threshold) <= 1e6:
-            raise LexidbError(f"The threshold must be an ordinary number, not {threshold}.")
+            raise BadArgument(f"The threshold must be an ordinary number, not {threshold}.")
         power, align, measure = map(self.scorer.settings.get, ("power", "align", "measure"))
         threshold = self.scorer.threshold if threshold is None else float(threshold)
         return Setting(self.name, self.model_id, power, align, measure, threshold, method)
@@ -189,5 +190,7 @@ def metric_rows(
 
 def check_effort(effort: float) -> float:
     if not 0 < effort <= 1e6:
-        raise LexidbError(f"--effort must be above 0 and at most a million, not {effort}.")
+        raise BadArgument(
+            f"{option('effort')} must be above 0 and at most a million, not {effort}."
+        )
     return effort

@@ -11,10 +11,10 @@ from lexidb.db.engine import Database
 from lexidb.db.results import Batch
 from lexidb.db.runs import ActiveRun, Setting, settings_of
 from lexidb.db.summaries import overall_metrics
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, NotFound, OverLimit, Unsuitable, option, suggestion
+from lexidb.jobs.detecting.limits import check_meanings
 from lexidb.jobs.detecting.meaning_task import METHODS
 from lexidb.jobs.detecting.result_rows import training_warning
-from lexidb.jobs.detecting.running import check_meanings
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection, metric_rows
 from lexidb.jobs.detecting.sweep_cells import Scored, shared_options
 from lexidb.jobs.editing.opening import dataset_for
@@ -103,7 +103,7 @@ def best_cell(db: Database, run_id: int, metric: str) -> int:
     values = [(-value, cell) for name, value, cell in rows if name == metric]
     if not values:
         hint = suggestion(metric, {row.name for row in rows})
-        raise LexidbError(f"Run {run_id} has no metric {metric!r}.{hint}")
+        raise NotFound(f"Run {run_id} has no metric {metric!r}.{hint}")
     return int(min(values)[1])
 
 
@@ -144,11 +144,13 @@ def _start(
 ) -> int:
     lexicon = selection.lexicon
     selection.need_two_languages()
-    check_meanings(lexicon.segmented)
+    check_meanings(lexicon, any(cell.scorer.startswith("adaptive") for cell in cells))
     if not lexicon.judgements.judged.any():
-        raise LexidbError(f"A sweep needs judgements, and these words of {lexicon.name} have none.")
+        raise Unsuitable(f"A sweep needs judgements, and these words of {lexicon.name} have none.")
     if sum(len(words) ** 2 // 2 for words in lexicon.segmented.by_meaning) > MAX_PAIRS:
-        raise LexidbError(f"A sweep takes at most {MAX_PAIRS:,} pairs. Choose fewer --languages.")
+        raise OverLimit(
+            f"A sweep takes at most {MAX_PAIRS:,} pairs. Choose fewer {option('languages')}."
+        )
     with (
         start_workers(jobs, None) as workers,
         ActiveRun.start(db, "sweep", selection.revision, settings, cells) as active,
@@ -161,7 +163,9 @@ def _settings(db: Database, grid: Grid) -> tuple[list[Setting], Notation | None]
     """The cells, and the notation that the first scorer with a preference prefers."""
     for method in grid.partitions:
         if method not in METHODS:
-            raise LexidbError(f"--partitions cannot be {method!r}.{suggestion(method, METHODS)}")
+            raise BadArgument(
+                f"{option('partitions')} cannot be {method!r}.{suggestion(method, METHODS)}"
+            )
     decisions = list(product(grid.thresholds, grid.partitions))
     settings, preferred = [], None
     for chosen in _scorers(db, grid):
@@ -169,7 +173,7 @@ def _settings(db: Database, grid: Grid) -> tuple[list[Setting], Notation | None]
         settings += [chosen.setting(*decision) for decision in decisions]
         settings += [] if decisions else [chosen.setting(None, None)._replace(threshold=None)]
         if len(settings) > MAX_CELLS:
-            raise LexidbError(f"The grid has more than {MAX_CELLS:,} cells, which is the limit.")
+            raise OverLimit(f"The grid has more than {MAX_CELLS:,} cells, which is the limit.")
     return list(dict.fromkeys(settings)), preferred
 
 
@@ -181,17 +185,17 @@ def _scorers(db: Database, grid: Grid) -> Iterator[ChosenScorer]:
         "measure": grid.measures,
     }
     kinds = [KINDS[ScorerName.parse(text).kind] for text in grid.scorers]
-    for option, values in axes.items():
+    for axis, values in axes.items():
         for value in values:
-            if not any(kind.takes(option, value) for kind in kinds):
-                raise LexidbError(f"None of the scorers takes the {option} {value!r}.")
+            if not any(kind.takes(axis, value) for kind in kinds):
+                raise BadArgument(f"None of the scorers takes the {axis} {value!r}.")
     for text, kind in zip(grid.scorers, kinds, strict=True):
         chosen = ChosenScorer.new(db, text, ScorerOptions())
         own = [
-            [value for value in values if kind.takes(option, value)]
-            or kind.options.get(option)
+            [value for value in values if kind.takes(axis, value)]
+            or kind.options.get(axis)
             or [None]
-            for option, values in axes.items()
+            for axis, values in axes.items()
         ]
         for options in product(*own):
             yield chosen.with_options(ScorerOptions(*options))
@@ -203,7 +207,7 @@ def _apart_from(db: Database, picking: Selection, reported: Selection, named: bo
     others = [name for name in languages if name not in used]
     if not others or (named and len(others) < len(languages)):
         both = next(name for name in languages if name in used)
-        raise LexidbError(f"{both} is among the languages both to pick on and to report on.")
+        raise BadArgument(f"{both} is among the languages both to pick on and to report on.")
     return Selection.of(
         reported.revision,
         reported.dataset,

@@ -154,11 +154,13 @@ def _publication(
         )
     found = of_run(dataset, sets) if sets else of_judgements(revision, dataset)
     if run is None and FORMATS[to].compares:
-        from lexidb.jobs.detecting.asked import Asked
-        from lexidb.jobs.detecting.comparison import Comparison
+        from lexidb.jobs.detecting.asked import NamedLanguages
+        from lexidb.jobs.detecting.comparison import ComparedSets
         from lexidb.jobs.detecting.setup import Selection
 
         selection = Selection.of(revision, dataset, preferred="phonetic")
-        compared = Comparison.of_judgements(selection, Asked.of(dataset.languages, None, witnesses))
+        compared = ComparedSets.of_judgements(
+            selection, NamedLanguages.of(dataset.languages, None, witnesses)
+        )
         found = replace(found, patterns=described_patterns(dataset, compared.pattern_rows()))
     return replace(found, proposals=proposed), revision, dataset, run

@@ -12,7 +12,7 @@ from lexidb.db.models import load_model
 from lexidb.db.runs import StoredRun, finished_run, finished_runs
 from lexidb.errors import OtherModel, Unsuitable, option
 from lexidb.evaluate.answers import Answers
-from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.asked import NamedLanguages
 from lexidb.jobs.detecting.kinship import families_of_run
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
@@ -94,7 +94,7 @@ def report(
 
 def _tree(source: SetSource, publication: Publication, reference: str | Path | None) -> Phylogeny:
     """With languages numbered as the publication has them, though some may be no tips."""
-    tips, notes = without_protos(source, publication, Asked(publication.outgroup))
+    tips, notes = without_protos(source, publication, NamedLanguages(publication.outgroup))
     found = phylogeny(source, tips, reference)
     number = {name: i for i, name in enumerate(publication.lexicon.languages.name)}
     numbers = [number[name] for name in tips.lexicon.languages.name]

@@ -12,9 +12,9 @@ from lexidb.db.derived import load_tree, store_tree
 from lexidb.db.engine import Database
 from lexidb.db.runs import StoredRun
 from lexidb.errors import BadArgument, Message, OverLimit, Unsuitable, option
-from lexidb.evaluate.trees import Agreement, Shape, agreement
+from lexidb.evaluate.trees import Agreement, TreeShape, agreement
 from lexidb.history.roles import Roles
-from lexidb.jobs.detecting.asked import Asked
+from lexidb.jobs.detecting.asked import NamedLanguages
 from lexidb.jobs.detecting.kinship import Families, families_of_run, families_of_words
 from lexidb.jobs.publications import LOANS, limited, loans_of, with_loans
 from lexidb.lexicon.model import Lexicon
@@ -73,8 +73,8 @@ def for_trees(
     if with_tree:
         check_size(publication)
     source, known = SetSource.of(db, run, publication), whole.languages
-    named = [name for own in (languages, outgroup) for name in Asked.of(known, own).named]
-    asked = Asked.of(known, named or None, witnesses)
+    named = [name for own in (languages, outgroup) for name in NamedLanguages.of(known, own).named]
+    asked = NamedLanguages.of(known, named or None, witnesses)
     publication, left_out = without_protos(source, publication, asked)
     publication = with_outgroup(with_loans(publication, loans), outgroup)
     if not publication.lexicon.words.judged.any():
@@ -88,7 +88,7 @@ def for_trees(
 
 
 def without_protos(
-    source: SetSource, publication: Publication, asked: Asked
+    source: SetSource, publication: Publication, asked: NamedLanguages
 ) -> tuple[Publication, list[str]]:
     """A proto-language is no tip of a tree, unless the user has named it. Also gives a note."""
     lexicon, named = publication.lexicon, {*asked.named, *asked.witnesses}
@@ -137,7 +137,7 @@ def phylogeny(
         return found
     nodes = found.nodes()
     tips = [[] if node.language is None else [node.language] for node in nodes]
-    compared = agreement(Shape([node.parent for node in nodes], tips), given, len(names))
+    compared = agreement(TreeShape([node.parent for node in nodes], tips), given, len(names))
     placed = {language for own in given.languages for language in own}
     absent = [name for number, name in enumerate(names) if number not in placed]
     found.notes.append(_compared(path.name, compared, absent))

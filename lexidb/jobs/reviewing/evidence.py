@@ -12,7 +12,7 @@ from lexidb.db.models import load_model
 from lexidb.db.results import run_words, stored_score
 from lexidb.db.runs import StoredRun, finished_run
 from lexidb.db.summaries import AlignedWord, aligned_words
-from lexidb.errors import LexidbError, OtherModel
+from lexidb.errors import BadArgument, NotFound, OtherModel, option
 from lexidb.jobs.detecting.kept_gold import kept_judgements
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.jobs.detecting.witnesses import stored_roles, without_copies
@@ -87,7 +87,7 @@ def explain_pair(
     a, b = (_find_word(selection, name, meaning) for name in (first, second))
     words, induced = selection.words, row.kind == "induce"
     if not induced and words.meaning[a] != words.meaning[b]:
-        raise LexidbError(f"Run {row.id} compared only words of one meaning, and these have two.")
+        raise BadArgument(f"Run {row.id} compared only words of one meaning, and these have two.")
     with db.read() as connection:
         score = stored_score(connection, row.id, *(ids := selection.word_ids[[a, b]].tolist()))
         sets = {word.set_id for word in run_words(connection, row.id, *ids).values()}
@@ -147,8 +147,8 @@ def _find_word(selection: Selection, name: str, meaning: str | None) -> int:
     if name.isdecimal() and int(name) in ids:
         return ids.index(int(name))
     if meaning is None:
-        raise LexidbError(
-            f"The run has no word_id {name}. To name languages or forms, add --meaning."
+        raise NotFound(
+            f"The run has no word_id {name}. To name languages or forms, add {option('meaning')}."
         )
     (meaning,) = choose_names([meaning], words.meanings, "meaning")
     named: dict[str, list[int]] = {}
@@ -161,5 +161,5 @@ def _find_word(selection: Selection, name: str, meaning: str | None) -> int:
         choices = (
             f"{ids[p]} ({selection.word(p).language} {selection.word(p).form})" for p in found
         )
-        raise LexidbError(f"{name!r} fits several words. Give a word_id: {', '.join(choices)}.")
+        raise BadArgument(f"{name!r} fits several words. Give a word_id: {', '.join(choices)}.")
     return found[0]

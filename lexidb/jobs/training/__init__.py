@@ -10,7 +10,15 @@ from typing import Any
 from lexidb.db.engine import Database
 from lexidb.db.models import StoredModel, model_names, store_model
 from lexidb.db.sources import origins
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import (
+    BadArgument,
+    LexidbError,
+    NotFound,
+    Unsuitable,
+    command,
+    option,
+    suggestion,
+)
 from lexidb.jobs.editing.opening import Opened, dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_notation, choose_words
@@ -46,9 +54,9 @@ def train(
 ) -> StoredModel:
     """Store a new version of the model `name`. Each dataset is a stored one's name, or a path."""
     if not re.fullmatch(r"\w[\w.+-]{0,99}", name):
-        raise LexidbError(f"A model's name has only letters, digits and _ . + -, unlike {name!r}.")
+        raise BadArgument(f"A model's name has only letters, digits and _ . + -, unlike {name!r}.")
     if name.endswith("-learned"):
-        raise LexidbError("A name that ends in -learned is kept for what runs learn.")
+        raise BadArgument("A name that ends in -learned is kept for what runs learn.")
     options = _options(kind, preset, gap_symbol)
     given = [datasets] if isinstance(datasets, str | Path) else datasets
     opened = {own.name: own for own in (dataset_for(db, dataset) for dataset in given)}.values()
@@ -74,9 +82,9 @@ def train_if_preset(db: Database, name: ScorerName) -> None:
         dyen = next((row.name for row in origins(connection) if row.format == "dyen"), None)
     if not trained:
         if dyen is None:
-            raise LexidbError(
+            raise NotFound(
                 f"There is no model named {name.model!r}. It trains itself on Dyen's lists, once "
-                "they are stored: lexidb fetch dyen"
+                f"they are stored: {command('fetch', 'dyen')}."
             )
         logging.getLogger("lexidb").info("Training %s on %s, as the paper did.", name.model, dyen)
         train(db, dyen, name.model, preset=name.model)
@@ -85,13 +93,15 @@ def train_if_preset(db: Database, name: ScorerName) -> None:
 def _options(kind: str, preset: str | None, gap_symbol: bool | None) -> dict[str, Any]:
     trainable = [name for name, about in KINDS.items() if about.model != "none"]
     if kind not in trainable:
-        raise LexidbError(f"--kind cannot be {kind!r}.{suggestion(kind, trainable)}")
+        raise BadArgument(f"{option('kind')} cannot be {kind!r}.{suggestion(kind, trainable)}")
     if kind != "pam" and (preset is not None or gap_symbol is not None):
-        raise LexidbError("--preset and --gap-symbol are for PAM families only.")
+        raise BadArgument(
+            f"{option('preset')} and {option('gap_symbol')} are for PAM families only."
+        )
     options: dict[str, Any] = {}
     if preset is not None:
         if preset not in PRESETS:
-            raise LexidbError(f"There is no preset {preset!r}.{suggestion(preset, PRESETS)}")
+            raise BadArgument(f"There is no preset {preset!r}.{suggestion(preset, PRESETS)}")
         options = PRESETS[preset]
     return options if gap_symbol is None else options | {"gap_symbol": gap_symbol}
 
@@ -99,9 +109,9 @@ def _options(kind: str, preset: str | None, gap_symbol: bool | None) -> dict[str
 def _paper_languages(lists: Sequence[Lexicon], preset: str) -> Sequence[str]:
     with suppress(LexidbError):
         return choose_names(PAPER_LANGUAGES, _languages(lists), "language")
-    raise LexidbError(
-        f"The preset {preset} trains on Dyen's {', '.join(PAPER_LANGUAGES)}. "
-        "For other data, name the languages with --languages, or leave the preset out."
+    raise Unsuitable(
+        f"The preset {preset} trains on Dyen's {', '.join(PAPER_LANGUAGES)}. For other data, name "
+        f"the languages with {option('languages')}, or leave the preset out."
     )
 
 
@@ -127,5 +137,5 @@ def _lexicons(
             written = choose_notation(stored, notation, None)
             lexicons.append(choose_words(stored, own, written, dataset.meanings(stored)))
     if not lexicons:
-        raise LexidbError("No language is left to train on.")
+        raise BadArgument("No language is left to train on.")
     return lexicons

@@ -8,7 +8,7 @@ from pathlib import Path
 from anyascii import anyascii
 
 from lexidb.errors import BadFile
-from lexidb.evaluate.trees import Shape
+from lexidb.evaluate.trees import TreeShape
 from lexidb.lexicon.arrays import NOWHERE
 from lexidb.lexicon.names import header_key, listed
 from lexidb.lexicon.records import Language
@@ -18,7 +18,7 @@ _GLOTTOCODE = re.compile(r"\b[a-z0-9]{4}\d{4}\b")
 _Clade = tuple[str, list["_Clade"]]
 
 
-def read_reference(path: Path, languages: Sequence[Language], taxa: Sequence[str]) -> Shape:
+def read_reference(path: Path, languages: Sequence[Language], taxa: Sequence[str]) -> TreeShape:
     """A language is found by its name, by its name in exports (`taxa`), or by its Glottocode."""
     parents, labels = _nodes(Source(path))
     inner, places = set(parents), defaultdict(list)
@@ -38,7 +38,7 @@ def read_reference(path: Path, languages: Sequence[Language], taxa: Sequence[str
             f"To compare trees takes four languages that both have, by name or Glottocode. "
             f"{path.name} has {sum(map(len, at))} of these, among {listed(tips, 4)}."
         )
-    return Shape(parents, at)
+    return TreeShape(parents, at)
 
 
 def _nodes(source: Source) -> tuple[list[int], list[str]]:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.align.traceback import NONE, Columns
+from lexidb.align.traceback import NONE, PairColumns
 from lexidb.lexicon.arrays import Floats, Indices, Words
 from lexidb.lexicon.judgements import Judgements
 from lexidb.numeric.network import probability
 from lexidb.scorers.adaptive.features.correspondences import AT_PLACE
 from lexidb.scorers.adaptive.features.encoding import Encoded, encode
-from lexidb.scorers.adaptive.features.family import Comparison, Family
-from lexidb.scorers.adaptive.features.likeness import Likeness, align
+from lexidb.scorers.adaptive.features.family import Family, ScoredPairs
+from lexidb.scorers.adaptive.features.likeness import WordLikeness, align
 from lexidb.scorers.adaptive.features.pairs import Pairs
 from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
@@ -64,7 +64,7 @@ def explain_in_family(
     meaning, last = words.meaning[pair[0]], final.copy()
     last[grounds.lowered] = grounds.before
     pairs = Pairs(every.bounds[meaning : meaning + 2])
-    comparison = family.with_alignments(Comparison.of(words, pairs, known))
+    comparison = family.with_alignments(ScoredPairs.of(words, pairs, known))
     if known is None:
         parts = family.features(comparison, None)
         comparison = comparison.followed_by(
@@ -87,7 +87,7 @@ def explain_in_family(
 
 
 def explain_alone(
-    likeness: Likeness, a: int, b: int, chance: float, across_families: float | None = None
+    likeness: WordLikeness, a: int, b: int, chance: float, across_families: float | None = None
 ) -> Explanation:
     """Two words that nothing was learned for: of two meanings, or of two families."""
     words = likeness.words
@@ -101,7 +101,7 @@ def explain_alone(
     return Explanation(_columns(words, pair, columns, scores), steps)
 
 
-def _columns(words: Encoded, pair: Indices, columns: Columns, scores: Floats) -> list[Column]:
+def _columns(words: Encoded, pair: Indices, columns: PairColumns, scores: Floats) -> list[Column]:
     sides = [columns.upper, columns.lower]
     top, bottom = (
         [None if token == NONE else int(token - words.start[word]) for token in side]

@@ -31,7 +31,7 @@ class Findings(NamedTuple):
     order: Indices
     """The words by family and meaning, and within those as `logits` has them."""
     logits: np.ndarray
-    """Of all the pairs of each family and meaning in turn, as a `Comparison` keeps them."""
+    """Of all the pairs of each family and meaning in turn, as `ScoredPairs` keeps them."""
     morpheme_order: Indices
     morpheme_logits: np.ndarray
     """The same for the morphemes of each family and meaning that has a compound."""
@@ -59,7 +59,7 @@ class Findings(NamedTuple):
         return Learned(self.symbols, self.matrix, self.pair_names, self.pair_scores)
 
 
-class _Part(NamedTuple):
+class _OfFamily(NamedTuple):
     """One family's share of the findings."""
 
     order: Indices
@@ -100,10 +100,10 @@ def find_cognates(
     return findings, morphemes
 
 
-def _learn(parameters: Parameters, pool: Pool, family: Divided) -> _Part:
+def _learn(parameters: Parameters, pool: Pool, family: Divided) -> _OfFamily:
     verdict = verdict_on(parameters, family.words, family.known, pool)
     judged = judge_by_parts(parameters, family, verdict, pool)
     is_quick = family.words.pairs <= QUICK_TO_LEARN
     grounds = None if is_quick else Grounds.of(verdict, judged[0], family.known is not None)
     census = census_of(verdict.family, verdict.evidence)
-    return _Part(verdict.family.words.position, *judged, census, grounds)
+    return _OfFamily(verdict.family.words.position, *judged, census, grounds)

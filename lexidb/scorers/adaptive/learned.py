@@ -10,7 +10,7 @@ from lexidb.lexicon.arrays import Floats, Indices, Words
 from lexidb.lexicon.trained import Cell, Model
 from lexidb.scorers.adaptive.features.correspondences import frequencies, shrunk
 from lexidb.scorers.adaptive.features.encoding import Alphabet
-from lexidb.scorers.adaptive.features.family import Evidence, Family
+from lexidb.scorers.adaptive.features.family import Family, FamilyEvidence
 from lexidb.scorers.adaptive.features.likeness import symbol_scores
 from lexidb.scorers.adaptive.features.recurrences import STEPS_IN_A_COUNT
 from lexidb.scorers.adaptive.model.parameters import Parameters, matrix_cells
@@ -58,7 +58,7 @@ class Learned(NamedTuple):
         return Model(KIND, {"score": "natural logarithm of the odds against chance"}, cells)
 
 
-def census_of(family: Family, evidence: Evidence) -> Census:
+def census_of(family: Family, evidence: FamilyEvidence) -> Census:
     words, inventory, size = family.words, family.inventory, len(family.words.symbols)
     share = frequencies(np.bincount(words.symbol[:-1], minlength=size))
     partner = inventory.partner_of_symbol
@@ -72,7 +72,7 @@ def census_of(family: Family, evidence: Evidence) -> Census:
 
 
 def _special(
-    family: Family, evidence: Evidence, odds: Floats, share: Floats
+    family: Family, evidence: FamilyEvidence, odds: Floats, share: Floats
 ) -> tuple[Indices, Floats, Floats]:
     tables, counted = family.tables, evidence.recurrences
     cells = np.flatnonzero(counted.counts >= LEAST_COUNT * STEPS_IN_A_COUNT)

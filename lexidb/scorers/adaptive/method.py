@@ -11,7 +11,7 @@ from lexidb.lexicon.arrays import Words
 from lexidb.lexicon.judgements import Judgements
 from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.encoding import encode
-from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family, Observation
+from lexidb.scorers.adaptive.features.family import Family, FamilyEvidence, Observation, ScoredPairs
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.training.tuning import tuned
 from lexidb.system.parallel import Pool
@@ -22,12 +22,12 @@ NEIGHBOURHOOD = 128
 
 class Verdict(NamedTuple):
     family: Family
-    comparisons: list[Comparison]
-    evidence: Evidence
+    comparisons: list[ScoredPairs]
+    evidence: FamilyEvidence
     """What the last round was shown."""
 
     def logits(self, number: int = -1) -> np.ndarray:
-        """Of all the pairs after a round, as a `Comparison` keeps them."""
+        """Of all the pairs after a round, as a `ScoredPairs` keeps them."""
         own = (comparison.rounds[number] for comparison in self.comparisons)
         return np.concatenate([np.empty(0, np.int16), *own])
 
@@ -38,12 +38,12 @@ def verdict_on(
     """The words are those of one family."""
     neighbourhood = find_neighbourhoods(words, NEIGHBOURHOOD)[np.argsort(words.language_rank)]
     family = Family(parameters.likeness(encode(words)), neighbourhood)
-    comparisons = [Comparison.of(family.words, pairs, known) for pairs in family.batches]
+    comparisons = [ScoredPairs.of(family.words, pairs, known) for pairs in family.batches]
     return compare_words(family, comparisons, parameters.networks, pool)
 
 
 def compare_words(
-    family: Family, comparisons: list[Comparison], networks: list[Network], pool: Pool
+    family: Family, comparisons: list[ScoredPairs], networks: list[Network], pool: Pool
 ) -> Verdict:
     """Judge the pairs of each meaning by their sounds alone. Then, round by round, count the sound
     correspondences and the closeness of the languages in the likely cognates, and judge each pair
@@ -51,7 +51,7 @@ def compare_words(
     """
     evidence = None
     for network in networks:
-        shown, evidence = evidence, None if network is networks[-1] else Evidence(family)
+        shown, evidence = evidence, None if network is networks[-1] else FamilyEvidence(family)
         network = tuned(network, family, comparisons, shown, pool)
         judged = pool(partial(_judge, family, network, shown, evidence is not None), comparisons)
         comparisons = []
@@ -66,10 +66,10 @@ def compare_words(
 def _judge(
     family: Family,
     network: Network,
-    evidence: Evidence | None,
+    evidence: FamilyEvidence | None,
     observe: bool,
-    comparison: Comparison,
-) -> tuple[Comparison, Observation | None]:
+    comparison: ScoredPairs,
+) -> tuple[ScoredPairs, Observation | None]:
     comparison = family.with_alignments(comparison)
     logits = [network.logits(*part.parts) for part in family.features(comparison, evidence)]
     comparison = comparison.followed_by(logits)

@@ -10,7 +10,7 @@ from lexidb.lexicon.trained import Model
 from lexidb.scorers.adaptive.explaining import explain_alone, explain_in_family
 from lexidb.scorers.adaptive.features.encoding import Alphabet, encode, unknown_segments
 from lexidb.scorers.adaptive.features.family import STEPS_IN_A_LOGIT
-from lexidb.scorers.adaptive.features.likeness import Likeness, align, for_aligning
+from lexidb.scorers.adaptive.features.likeness import WordLikeness, align, for_aligning
 from lexidb.scorers.adaptive.findings import Findings
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, Arrays, Explanation, ScoreTable
@@ -58,7 +58,7 @@ class AdaptiveScores:
         return _probability(logits - np.float32(MEANINGLESS)).reshape(len(rows), len(columns))
 
     @cached_property
-    def _likeness(self) -> Likeness:
+    def _likeness(self) -> WordLikeness:
         return self._parameters.likeness(encode(self._words))
 
     def _alone(self, one: Indices, other: Indices) -> Floats:

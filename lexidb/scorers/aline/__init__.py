@@ -6,7 +6,7 @@ themselves, so that equal words score 1.
 
 import numpy as np
 
-from lexidb.align.encoding import Encoded
+from lexidb.align.encoding import EncodedForms
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.trained import Model
 from lexidb.numeric.compiled import kernel
@@ -19,7 +19,7 @@ SKIP, SUBSTITUTION, EXPANSION, VOWEL = -10.0, 35.0, 45.0, 10.0
 
 
 class Aline(Pairwise):
-    def __init__(self, words: Encoded) -> None:
+    def __init__(self, words: EncodedForms) -> None:
         super().__init__(words)
         delta, vowel = differences(words.symbols)
         self._delta = np.round(delta * 4) / 4  # Quarters add up exactly, in any order.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexidb.align.encoding import MAX_SYMBOLS, Encoded, encode
+from lexidb.align.encoding import MAX_SYMBOLS, EncodedForms, encode
 from lexidb.align.traceback import NONE, Rules, trace
-from lexidb.errors import LexidbError
+from lexidb.errors import OverLimit, option
 from lexidb.lexicon.arrays import Indices, Scores, sums
 from lexidb.scorers.aline import Aline
 
@@ -28,11 +28,11 @@ class Consonants:
             for word, own in zip(sounds, language.tolist(), strict=True)
         ]
         if (count := len({tag for word in tagged for tag in word})) > MAX_SYMBOLS:
-            raise LexidbError(
+            raise OverLimit(
                 f"The languages have {count:,} consonants between them, and the cordi scorer takes "
-                f"at most {MAX_SYMBOLS:,}. Choose fewer --languages."
+                f"at most {MAX_SYMBOLS:,}. Choose fewer {option('languages')}."
             )
-        self.words: Encoded = encode(tagged)
+        self.words: EncodedForms = encode(tagged)
         tags = [tag.split() or (NONE, NONE) for tag in self.words.symbols]
         self.language, self.sound = np.array(tags, dtype=np.int64).T
         """Of each symbol. Both are NONE for the vowel."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lexidb.align.aligners import Local
-from lexidb.align.encoding import Encoded, encode
+from lexidb.align.encoding import EncodedForms, encode
 from lexidb.align.explain import best_alignment
 from lexidb.lexicon.arrays import Indices, Scores, Words
 from lexidb.lexicon.judgements import Judgements
@@ -27,7 +27,7 @@ class Cordi(Pairwise):
     """Here a word includes its language."""
 
     def __init__(
-        self, model: Model, words: Encoded, language: Indices, meanings: Sequence[Indices]
+        self, model: Model, words: EncodedForms, language: Indices, meanings: Sequence[Indices]
     ) -> None:
         super().__init__(words)
         self.aline, self._weight = Aline(words), model.parameters["weight"]

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from lexidb.align.encoding import Encoded
-from lexidb.errors import LexidbError
+from lexidb.align.encoding import EncodedForms
+from lexidb.errors import BadArgument, option
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.alphabet import matrix_from, scores_for
@@ -18,7 +18,7 @@ STATES = ("match", "first", "second", "end")
 
 
 class PairHmm(Pairwise):
-    def __init__(self, model: Model, measure: str, words: Encoded) -> None:
+    def __init__(self, model: Model, measure: str, words: EncodedForms) -> None:
         super().__init__(words, alphabet := model.parameters["alphabet"])
         self._viterbi = measure == "viterbi"
         self._scores = scores_for(words.symbols, alphabet, matrix_from(model, 1))
@@ -55,6 +55,8 @@ def build(options: ScorerOptions, model: Model | None) -> Scorer:
     assert model is not None
     measure = options.measure or "forward"
     if measure not in MEASURES:
-        raise LexidbError(f"For a pair HMM, --measure is viterbi or forward, not {measure!r}.")
+        raise BadArgument(
+            f"For a pair HMM, {option('measure')} is viterbi or forward, not {measure!r}."
+        )
     threshold = model.parameters["thresholds"][measure]
     return trained_scorer(partial(PairHmm, model, measure), model, threshold, measure=measure)

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from lexidb.align.aligners import Affine, Aligner, Global, Local
-from lexidb.align.encoding import Encoded
+from lexidb.align.encoding import EncodedForms
 from lexidb.align.explain import best_alignment
 from lexidb.align.measures import MEASURES, normalise
-from lexidb.errors import LexidbError, suggestion
+from lexidb.errors import BadArgument, option, suggestion
 from lexidb.lexicon.arrays import Indices, Scores
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.alphabet import matrix_from, scores_for
@@ -35,15 +35,22 @@ class Settings:
 
     def __post_init__(self) -> None:
         if not 0 <= self.power <= POWERS[-1]:
-            raise LexidbError(f"--power is from 0 to {POWERS[-1]}, not {self.power}.")
+            raise BadArgument(f"{option('power')} is from 0 to {POWERS[-1]}, not {self.power}.")
         for name, choices in (("align", ALIGNMENTS), ("measure", MEASURES)):
             if (value := getattr(self, name)) not in choices:
-                raise LexidbError(f"--{name} cannot be {value!r}.{suggestion(value, choices)}")
+                raise BadArgument(
+                    f"{option(name)} cannot be {value!r}.{suggestion(value, choices)}"
+                )
         if self.gap_open is None or self.gap_extend is None:
             if self.gap_open != self.gap_extend:
-                raise LexidbError("Affine gaps need both --gap-open and --gap-extend.")
+                raise BadArgument(
+                    f"Affine gaps need both {option('gap_open')} and {option('gap_extend')}."
+                )
         elif not -1000 <= self.gap_open <= self.gap_extend <= 0:
-            raise LexidbError("Gap scores must keep -1000 <= --gap-open <= --gap-extend <= 0.")
+            raise BadArgument(
+                f"Gap scores must keep -1000 <= {option('gap_open')} <= {option('gap_extend')} <= "
+                "0."
+            )
 
     @property
     def affine(self) -> tuple[float, float] | None:
@@ -53,7 +60,7 @@ class Settings:
 
 
 class Pam(Pairwise):
-    def __init__(self, model: Model, settings: Settings, words: Encoded) -> None:
+    def __init__(self, model: Model, settings: Settings, words: EncodedForms) -> None:
         alphabet, matrix = model.parameters["alphabet"], matrix_of(model, settings.power)
         super().__init__(words, alphabet)
         self._settings = settings
@@ -100,7 +107,7 @@ def matrix_of(model: Model, power: int) -> Scores:
     return matrix
 
 
-def _aligner(words: Encoded, scores: Scores, settings: Settings) -> Aligner:
+def _aligner(words: EncodedForms, scores: Scores, settings: Settings) -> Aligner:
     whole = np.rint(scores * _HUNDREDTHS).astype(np.int64)
     local = settings.align == "local"
     if settings.affine is None:

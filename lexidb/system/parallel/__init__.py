@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import dataclass
 from typing import Any
 
-from lexidb.errors import LexidbError
+from lexidb.errors import BadArgument, option
 from lexidb.system.extras import require
 from lexidb.system.parallel.order import Pool, in_order
 
@@ -25,7 +25,7 @@ def threads(jobs: int | None) -> Iterator[Pool]:
     """A pool of `jobs` threads; by default, one for each core."""
     jobs = cores() if jobs is None else jobs
     if not 1 <= jobs <= MAX_JOBS:
-        raise LexidbError(f"--jobs is from 1 to {MAX_JOBS}, not {jobs}.")
+        raise BadArgument(f"{option('jobs')} is from 1 to {MAX_JOBS}, not {jobs}.")
     if jobs == 1:
         yield map
         return

@@ -11,7 +11,7 @@ import cloudpickle
 from distributed import Client, KilledWorker
 from distributed.client import FutureCancelledError
 
-from lexidb.errors import LexidbError
+from lexidb.errors import OutOfReach
 from lexidb.system.parallel.order import Pool, in_order
 
 _CONNECT_SECONDS = 10
@@ -23,12 +23,12 @@ def cluster(address: str) -> Iterator[Pool]:
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
-        raise LexidbError(f"No Dask scheduler answers at {address}.") from None
+        raise OutOfReach(f"No Dask scheduler answers at {address}.") from None
     with client:
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
-            raise LexidbError(f"The Dask scheduler at {address} has no workers.") from None
+            raise OutOfReach(f"The Dask scheduler at {address} has no workers.") from None
         yield partial(_map, client)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.align.traceback import NONE, Columns
+from lexidb.align.traceback import NONE, PairColumns
 from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.numeric.compiled import kernel
 from lexidb.scorers.adaptive.features import Features, named
@@ -27,7 +27,13 @@ class BestPairs(NamedTuple):
 
     @classmethod
     def among(
-        cls, words: Encoded, a: Indices, b: Indices, columns: Columns, chance: Floats, best: Indices
+        cls,
+        words: Encoded,
+        a: Indices,
+        b: Indices,
+        columns: PairColumns,
+        chance: Floats,
+        best: Indices,
     ) -> "BestPairs":
         same, matched = np.empty((2, len(best)), np.float32)
         found = cls(words.language[a[best]], words.language[b[best]], chance[best], same, matched)
@@ -36,7 +42,7 @@ class BestPairs(NamedTuple):
 
 
 @kernel
-def _measure(columns: Columns, symbol: Codes, best: Indices, out: BestPairs) -> None:
+def _measure(columns: PairColumns, symbol: Codes, best: Indices, out: BestPairs) -> None:
     for i in range(len(best)):
         first, end = columns.start[best[i]], columns.start[best[i] + 1]
         same = matched = 0

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.align.traceback import NONE, Columns
+from lexidb.align.traceback import NONE, PairColumns
 from lexidb.lexicon.arrays import Codes, Floats, Indices, compacted, sums
 from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import (
@@ -114,7 +114,12 @@ class Partners(NamedTuple):
 
 
 def partners_in(
-    words: Encoded, inventory: Inventory, a: Indices, b: Indices, columns: Columns, weights: Floats
+    words: Encoded,
+    inventory: Inventory,
+    a: Indices,
+    b: Indices,
+    columns: PairColumns,
+    weights: Floats,
 ) -> Partners:
     """From all the pairs of some meanings, each with its alignment and its weight."""
     first, end = int(words.start[a[0]]), int(words.start[b[-1] + 1])
@@ -128,7 +133,7 @@ def partners_in(
 
 @kernel
 def _count(
-    columns: Columns, pairs: Indices, partner: Codes, shares: Floats, first: int, out: Floats
+    columns: PairColumns, pairs: Indices, partner: Codes, shares: Floats, first: int, out: Floats
 ) -> None:
     """`out` has a row for each token from the first, and a last one that takes the gaps'."""
     for i, pair in enumerate(pairs):
@@ -166,7 +171,7 @@ class Profiles(NamedTuple):
         return cls(tokens.start, out)
 
     def log_odds(
-        self, words: Encoded, inventory: Inventory, columns: Columns, recurrences: Floats
+        self, words: Encoded, inventory: Inventory, columns: PairColumns, recurrences: Floats
     ) -> Floats:
         """For each column, the scores in NAMES. `recurrences` has its count and that by chance."""
         odds = np.empty((len(columns.upper), FLOAT_LANES), np.float32)
@@ -202,7 +207,7 @@ def _shrink(
 
 @kernel
 def _judge(
-    columns: Columns,
+    columns: PairColumns,
     tokens: tuple[Codes, Codes],
     profiles: Profiles,
     rarity: Floats,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexidb.align.traceback import Columns
+from lexidb.align.traceback import PairColumns
 from lexidb.lexicon.arrays import CERTAIN, UNKNOWN, Floats, Indices, Levels
 from lexidb.lexicon.judgements import Judgements
 from lexidb.numeric.network import probability
@@ -23,7 +23,7 @@ from lexidb.scorers.adaptive.features.correspondences import (
 from lexidb.scorers.adaptive.features.counterparts import rivals
 from lexidb.scorers.adaptive.features.encoding import Encoded
 from lexidb.scorers.adaptive.features.graph import among_other_words
-from lexidb.scorers.adaptive.features.likeness import Likeness, align, word_shapes
+from lexidb.scorers.adaptive.features.likeness import WordLikeness, align, word_shapes
 from lexidb.scorers.adaptive.features.pairs import Pairs, batches, from_squares
 from lexidb.scorers.adaptive.features.recurrences import Recurrences, Sightings, Tables, sightings
 from lexidb.scorers.adaptive.features.summaries import summarised
@@ -41,12 +41,12 @@ def in_steps(logits: Floats) -> np.ndarray:
     return np.rint(np.clip(logits, -30, 30) * STEPS_IN_A_LOGIT).astype(np.int16)
 
 
-class Aligned(NamedTuple):
+class AlignedPairs(NamedTuple):
     a: Indices
     b: Indices
-    columns: Columns
+    columns: PairColumns
 
-    def parts(self) -> Iterator[tuple[slice, "Aligned"]]:
+    def parts(self) -> Iterator[tuple[slice, "AlignedPairs"]]:
         count = -(-len(self.a) // _PAIRS_AT_ONCE)
         for part in range(count):
             first, end = len(self.a) * part // count, len(self.a) * (part + 1) // count
@@ -54,23 +54,25 @@ class Aligned(NamedTuple):
             upper, lower = (side[start[0] : start[-1]] for side in self.columns[1:])
             yield (
                 pairs,
-                Aligned(self.a[pairs], self.b[pairs], Columns(start - start[0], upper, lower)),
+                AlignedPairs(
+                    self.a[pairs], self.b[pairs], PairColumns(start - start[0], upper, lower)
+                ),
             )
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ScoredPairs:
     """The pairs of some meanings, with their logits from each round so far."""
 
     pairs: Pairs
     known: Levels | None = None
     """What the judgements that the user has given say of each pair."""
     rounds: tuple[np.ndarray, ...] = ()
-    aligned: Aligned | None = field(default=None, repr=False)
+    aligned: AlignedPairs | None = field(default=None, repr=False)
     """Kept to save time, unless the family is large or the comparison goes to another machine."""
 
     @classmethod
-    def of(cls, words: Encoded, pairs: Pairs, known: Judgements | None) -> "Comparison":
+    def of(cls, words: Encoded, pairs: Pairs, known: Judgements | None) -> "ScoredPairs":
         if known is None:
             return cls(pairs)
         return cls(pairs, from_squares(known.levels(words.position[own]) for own in pairs.meanings))
@@ -81,10 +83,10 @@ class Comparison:
     def logits(self, number: int = -1) -> Floats:
         return self.rounds[number] * np.float32(1 / STEPS_IN_A_LOGIT)
 
-    def followed_by(self, logits: list[Floats]) -> "Comparison":
+    def followed_by(self, logits: list[Floats]) -> "ScoredPairs":
         return replace(self, rounds=(*self.rounds, in_steps(np.concatenate(logits))))
 
-    def before_last_round(self) -> "Comparison":
+    def before_last_round(self) -> "ScoredPairs":
         return replace(self, rounds=self.rounds[:-1])
 
     def chance(self) -> Floats:
@@ -103,7 +105,7 @@ class Observation(NamedTuple):
     best_pairs: BestPairs
 
 
-class Evidence:
+class FamilyEvidence:
     """What the likely cognates of a whole family show."""
 
     def __init__(self, family: "Family") -> None:
@@ -120,7 +122,7 @@ class Evidence:
 
 
 class Family:
-    def __init__(self, likeness: Likeness, neighbourhood: Indices) -> None:
+    def __init__(self, likeness: WordLikeness, neighbourhood: Indices) -> None:
         """`neighbourhood` has each language's, in the order of the encoded words' languages."""
         self.likeness, self.words = likeness, likeness.words
         self.inventory = Inventory.of(self.words, likeness.scores)
@@ -128,16 +130,18 @@ class Family:
         self.batches = list(batches(self.words.meaning_bounds))
         self.is_large = sum(map(len, self.batches)) > _MOST_PAIRS_KEPT_ALIGNED
 
-    def with_alignments(self, comparison: Comparison) -> Comparison:
+    def with_alignments(self, comparison: ScoredPairs) -> ScoredPairs:
         return replace(comparison, aligned=self.aligned(comparison))
 
-    def aligned(self, comparison: Comparison) -> Aligned:
+    def aligned(self, comparison: ScoredPairs) -> AlignedPairs:
         if comparison.aligned is not None:
             return comparison.aligned
         a, b = comparison.pairs.words()
-        return Aligned(a, b, align(self.words, self.likeness.scores, a, b))
+        return AlignedPairs(a, b, align(self.words, self.likeness.scores, a, b))
 
-    def features(self, comparison: Comparison, evidence: Evidence | None) -> Iterator[Features]:
+    def features(
+        self, comparison: ScoredPairs, evidence: FamilyEvidence | None
+    ) -> Iterator[Features]:
         """For the next round, some pairs at a time. The first round has no evidence."""
         words, aligned = self.words, self.aligned(comparison)
         if evidence is None:
@@ -160,11 +164,11 @@ class Family:
                 Features(graph.names, graph.values[pairs]),
             )
 
-    def profiles(self, aligned: Aligned, weights: Floats, counts: Floats) -> Profiles:
+    def profiles(self, aligned: AlignedPairs, weights: Floats, counts: Floats) -> Profiles:
         partners = partners_in(self.words, self.inventory, *aligned, weights)
         return Profiles.of(self.inventory, counts, partners)
 
-    def observe(self, comparison: Comparison) -> Observation:
+    def observe(self, comparison: ScoredPairs) -> Observation:
         words, aligned = self.words, self.aligned(comparison)
         weights, chance, best = self.weights(comparison, aligned)
         return Observation(
@@ -173,7 +177,7 @@ class Family:
             BestPairs.among(words, *aligned, chance, np.flatnonzero(best)),
         )
 
-    def weights(self, comparison: Comparison, aligned: Aligned) -> tuple[np.ndarray, ...]:
+    def weights(self, comparison: ScoredPairs, aligned: AlignedPairs) -> tuple[np.ndarray, ...]:
         """How much each pair counts, its chance, and whether it is its two languages' best.
 
         Only pairs count in which each word is the other's best counterpart in its language.

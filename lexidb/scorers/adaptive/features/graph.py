@@ -54,6 +54,7 @@ _SURE = 6.0
 """Logits are cut off here, so that no pair outweighs all others."""
 _SLIGHT = 0.03
 """Weights below about this share of an even one are left out of products."""
+_ROWS_IN_CACHE = 64
 
 
 class Graph(NamedTuple):
@@ -190,13 +191,17 @@ def _mean(weights: Floats, values: Floats, n: int, out: Floats) -> None:
 @kernel
 def _product(weights: Floats, values: Floats, n: int, out: Floats) -> None:
     """The matrix product. Slight weights count as 0."""
-    kept = np.zeros((n, n), np.float32)
     for i in range(n):
-        for k in range(n):
-            kept[i, k] = weights[i, k] if weights[i, k] * (n + 10) > _SLIGHT else np.float32(0)
         for k in range(len(out)):
             out[i, k] = 0
-    add_product(kept, values[:n], out)
+    for first in range(0, n, _ROWS_IN_CACHE):
+        rows = values[first : min(first + _ROWS_IN_CACHE, n)]
+        kept = np.zeros((n, len(rows)), np.float32)
+        for i in range(n):
+            own = weights[i, first:]
+            for k in range(len(rows)):
+                kept[i, k] = own[k] if own[k] * (n + 10) > _SLIGHT else np.float32(0)
+        add_product(kept, rows, out)
 
 
 @kernel

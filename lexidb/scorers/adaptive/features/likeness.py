@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexidb.align.traceback import Columns, Rules, trace
+from lexidb.align.traceback import PairColumns, Rules, trace
 from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.scorers.adaptive.features import Features, aligners, joined
 from lexidb.scorers.adaptive.features.encoding import CONSONANT, NOTHING, TONE, VOWEL, Encoded
@@ -32,7 +32,7 @@ def for_aligning(scores: Floats) -> Floats:
     return scores
 
 
-def align(words: Encoded, scores: Floats, a: Indices, b: Indices) -> Columns:
+def align(words: Encoded, scores: Floats, a: Indices, b: Indices) -> PairColumns:
     """The best alignment of each pair, as columns of tokens. `scores` are log-odds of symbols."""
     return trace(words.symbol, words.start, a, b, for_aligning(scores), Rules())
 
@@ -43,7 +43,7 @@ def word_shapes(words: Encoded, a: Indices, b: Indices) -> Features:
     return Features(_SHAPES, np.minimum(one, other), np.maximum(one, other), spelled)
 
 
-class Likeness:
+class WordLikeness:
     """The general model, applied to the symbols of some words."""
 
     def __init__(self, words: Encoded, general: Floats, aligner_table: Floats) -> None:
@@ -66,7 +66,7 @@ class Likeness:
         self._names = list(scores)
         self._table = np.stack([s.ravel() for s in scores.values()], axis=1, dtype=np.float32)
 
-    def features(self, a: Indices, b: Indices, columns: Columns) -> Features:
+    def features(self, a: Indices, b: Indices, columns: PairColumns) -> Features:
         words = self.words
         cells = words.symbol.take(columns.upper) * len(words.symbols)
         cells += words.symbol.take(columns.lower)

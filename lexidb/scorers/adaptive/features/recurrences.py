@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.align.traceback import NONE, Columns
+from lexidb.align.traceback import NONE, PairColumns
 from lexidb.lexicon.arrays import Codes, Floats, Indices
 from lexidb.numeric.compiled import inlined, kernel
 from lexidb.numeric.vectors import borrowed
@@ -72,7 +72,7 @@ class Sightings(NamedTuple):
 
 
 def sightings(
-    tables: Tables, a: Indices, b: Indices, columns: Columns, weights: Floats
+    tables: Tables, a: Indices, b: Indices, columns: PairColumns, weights: Floats
 ) -> Sightings:
     room = int(np.diff(columns.start)[weights > 0].sum())
     found = Sightings(np.empty(room, np.int64), *np.empty((2, room), np.int32))
@@ -81,7 +81,7 @@ def sightings(
 
 
 @inlined
-def _cell(slot: Codes, columns: Columns, column: int, width: int) -> int:
+def _cell(slot: Codes, columns: PairColumns, column: int, width: int) -> int:
     return slot[columns.upper[column]] * width + slot[columns.lower[column]]
 
 
@@ -92,7 +92,7 @@ def _steps(weight: np.float32) -> int:
 
 @kernel
 def _sight(
-    tables: Tables, a: Indices, b: Indices, columns: Columns, weights: Floats, out: Sightings
+    tables: Tables, a: Indices, b: Indices, columns: PairColumns, weights: Floats, out: Sightings
 ) -> int:
     count = 0
     for pair in range(len(a)):
@@ -121,7 +121,7 @@ class Recurrences:
         _add(seen, self.counts, self.columns)
 
     def elsewhere(
-        self, tables: Tables, a: Indices, b: Indices, columns: Columns, weights: Floats
+        self, tables: Tables, a: Indices, b: Indices, columns: PairColumns, weights: Floats
     ) -> Floats:
         """For each column, its count in other pairs of words, and the count that chance gives."""
         out = np.zeros((len(columns.upper), 2), np.float32)
@@ -141,7 +141,7 @@ def _add(seen: Sightings, counts: np.ndarray, columns: Floats) -> None:
 def _look_up(
     tables: Tables,
     words: tuple[Indices, Indices],
-    columns: Columns,
+    columns: PairColumns,
     weights: Floats,
     counted: tuple[np.ndarray, Floats],
     out: Floats,

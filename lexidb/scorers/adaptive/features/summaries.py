@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexidb.align.traceback import Columns
+from lexidb.align.traceback import PairColumns
 from lexidb.lexicon.arrays import Floats
 from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import (
@@ -29,7 +29,9 @@ SUMMARIES = (
 _COUNT = len(SUMMARIES)
 
 
-def summarised(words: Encoded, columns: Columns, names: Sequence[str], scores: Floats) -> Features:
+def summarised(
+    words: Encoded, columns: PairColumns, names: Sequence[str], scores: Floats
+) -> Features:
     """`scores` has a row for each column, with one score a lane."""
     out = np.empty((len(columns.start) - 1, _COUNT * FLOAT_LANES), np.float32)
     _summarise(columns, scores, words.surprise, out)
@@ -37,7 +39,7 @@ def summarised(words: Encoded, columns: Columns, names: Sequence[str], scores: F
 
 
 @kernel
-def _summarise(columns: Columns, scores: Floats, surprise: Floats, out: Floats) -> None:
+def _summarise(columns: PairColumns, scores: Floats, surprise: Floats, out: Floats) -> None:
     zero = splat(out, 0)
     for pair in range(len(out)):
         total = beginning = ending = weighted = loss = opening = zero

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from lexidb.errors import LexidbError, OtherModel
+from lexidb.errors import OtherModel, Unsuitable, command
 from lexidb.lexicon.arrays import Floats
 from lexidb.lexicon.trained import GAP, Cell, Model
 from lexidb.numeric.network import Network, plain
 from lexidb.scorers.adaptive.features import aligners
 from lexidb.scorers.adaptive.features.encoding import Encoded
-from lexidb.scorers.adaptive.features.likeness import Likeness
+from lexidb.scorers.adaptive.features.likeness import WordLikeness
 from lexidb.sounds.features import SOUNDS
 
 KIND = "adaptive"
@@ -37,8 +37,8 @@ class Parameters:
     def aligner_table(self) -> Floats:
         return aligners.factors(self.aligner_weights)
 
-    def likeness(self, words: Encoded) -> Likeness:
-        return Likeness(words, self.general[words.spelled], self.aligner_table)
+    def likeness(self, words: Encoded) -> WordLikeness:
+        return WordLikeness(words, self.general[words.spelled], self.aligner_table)
 
     def to_model(self, trained_on: dict[str, list[str]]) -> Model:
         parameters = {
@@ -57,13 +57,13 @@ class Parameters:
     @classmethod
     def from_model(cls, model: Model) -> "Parameters":
         if model.kind != KIND or "networks" not in model.parameters:
-            raise LexidbError(
-                "The adaptive scorer needs a model made by `lexidb train --kind adaptive`."
+            raise Unsuitable(
+                f"The adaptive scorer needs a model made by {command('train', kind='adaptive')}."
             )
         if model.parameters.get("format") != FORMAT:
             raise OtherModel(
                 "This model is from another release of lexidb, whose detector looked at other "
-                "things. Train it again, with `lexidb train --kind adaptive`."
+                f"things. Train it again, with {command('train', kind='adaptive')}."
             )
         code = {symbol: number for number, symbol in enumerate(_BASIC_SYMBOLS)}
         general = np.zeros((len(_PARTS), len(code), len(code)), np.float32)

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from lexidb.errors import LexidbError
+from lexidb.errors import Unsuitable
 from lexidb.lexicon.arrays import APART, CERTAIN, Floats, Indices, Levels
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.trained import Model
 from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.encoding import Encoded, encode
-from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family
+from lexidb.scorers.adaptive.features.family import Family, FamilyEvidence, ScoredPairs
 from lexidb.scorers.adaptive.features.likeness import word_shapes
 from lexidb.scorers.adaptive.features.pairs import Pairs, from_squares
 from lexidb.scorers.adaptive.model.general import Cognates, learn_general, phonetic_scores
@@ -106,7 +106,7 @@ def fit(lists: Sequence[TrainingList], pool: Pool, random: np.random.Generator) 
 def _check(lists: Sequence[TrainingList]) -> None:
     for level, name in ((CERTAIN, "cognate"), (APART, "not cognate")):
         if max((np.sum(one.levels == level) for one in lists), default=0) < _FEWEST_PAIRS:
-            raise LexidbError(
+            raise Unsuitable(
                 f"Training needs a dataset with at least {_FEWEST_PAIRS} pairs of words that share "
                 f"a meaning and are judged {name}."
             )
@@ -172,11 +172,11 @@ class _Rehearsal:
         self._family = family = Family(
             parameters.likeness(one.words), np.zeros(len(one.words.languages), np.int64)
         )
-        self._comparisons = [family.with_alignments(Comparison(own)) for own in family.batches]
+        self._comparisons = [family.with_alignments(ScoredPairs(own)) for own in family.batches]
         self._list, self.names = one, list[str]()
-        self._evidence: Evidence | None = None
+        self._evidence: FamilyEvidence | None = None
 
-    def _features(self, comparison: Comparison) -> Iterator[Floats]:
+    def _features(self, comparison: ScoredPairs) -> Iterator[Floats]:
         for part in self._family.features(comparison, self._evidence):
             names, values = part.names, part.values
             self.names = list(names)
@@ -192,7 +192,7 @@ class _Rehearsal:
             own.followed_by(list(map(network.logits, self._features(own))))
             for own in self._comparisons
         ]
-        self._evidence = Evidence(self._family)
+        self._evidence = FamilyEvidence(self._family)
         for comparison in self._comparisons:
             self._evidence.add(self._family.observe(comparison))
         return np.concatenate([comparison.chance() for comparison in self._comparisons])

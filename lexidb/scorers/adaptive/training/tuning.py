@@ -10,7 +10,7 @@ import numpy as np
 
 from lexidb.lexicon.arrays import APART, CERTAIN, Indices
 from lexidb.numeric.network import Network
-from lexidb.scorers.adaptive.features.family import Comparison, Evidence, Family
+from lexidb.scorers.adaptive.features.family import Family, FamilyEvidence, ScoredPairs
 from lexidb.scorers.adaptive.training.adam import Adam
 from lexidb.scorers.adaptive.training.examples import Examples, chosen_rows, cost_in_the_sets
 from lexidb.system.parallel import Pool
@@ -25,8 +25,8 @@ _MOST_EXAMPLES = 100_000
 def tuned(
     network: Network,
     family: Family,
-    comparisons: Sequence[Comparison],
-    evidence: Evidence | None,
+    comparisons: Sequence[ScoredPairs],
+    evidence: FamilyEvidence | None,
     pool: Pool,
 ) -> Network:
     counts = [len(_judged(comparison)) for comparison in comparisons]
@@ -39,14 +39,14 @@ def tuned(
     return _descend(network, Examples.join(parts), np.float32(PULL / worth))
 
 
-def _judged(comparison: Comparison) -> Indices:
+def _judged(comparison: ScoredPairs) -> Indices:
     if comparison.known is None:
         return np.empty(0, np.int64)
     return np.flatnonzero((comparison.known == CERTAIN) | (comparison.known == APART))
 
 
 def _examples(
-    family: Family, evidence: Evidence | None, stride: int, comparison: Comparison
+    family: Family, evidence: FamilyEvidence | None, stride: int, comparison: ScoredPairs
 ) -> Examples:
     pairs, comparison = _judged(comparison)[::stride], family.with_alignments(comparison)
     rows = chosen_rows((part.values for part in family.features(comparison, evidence)), pairs)
