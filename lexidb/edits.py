@@ -1,20 +1,7 @@
 """The changes that `lexidb.edit` and `Dataset.edit` take."""
 
+# ruff: noqa: F401
+
 from lexidb.jobs.editing.sets.accepting import AcceptRun
 from lexidb.jobs.editing.sets.direct import ConfirmSets, MergeSets, MoveWord, RenameSet, SplitWords
 from lexidb.jobs.editing.word_edits import AddWord, Delete, Merge, Rename, Segment, SetFields
-
-__all__ = [
-    "AcceptRun",
-    "AddWord",
-    "ConfirmSets",
-    "Delete",
-    "Merge",
-    "MergeSets",
-    "MoveWord",
-    "Rename",
-    "RenameSet",
-    "Segment",
-    "SetFields",
-    "SplitWords",
-]

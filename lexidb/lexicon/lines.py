@@ -75,7 +75,7 @@ def readings(
 
     def is_rival(file: MergedFile) -> bool:
         kept, lacking, new = overlap[file.id]
-        if not lacking or file.id in _lineage(ancestor, files):
+        if not lacking or file.id in lineage(ancestor, files):
             return False
         if kept:
             return not new or (kept >= lacking and not is_by_another(file))
@@ -88,7 +88,8 @@ def readings(
     return [ancestor, None]
 
 
-def _lineage(file: MergedFile | None, files: Sequence[MergedFile]) -> set[int]:
+def lineage(file: MergedFile | None, files: Sequence[MergedFile]) -> set[int]:
+    """The IDs of a file and of those that led up to it."""
     parents, found, key = {x.id: x.parent for x in files}, set(), file.id if file else 0
     while key in parents:
         found.add(key)

@@ -239,10 +239,17 @@ def _by_form(cognates: CellTable, form_ids: list[str]) -> Columns:
     ]
     own = [rows.get(key.strip(), ()) for key in form_ids]
 
-    def folded(cells: list[str], joint: str, order: Callable[[str], Any] = str) -> list[str]:
-        return [
-            joint.join(sorted({cells[at].strip() for at in row} - {""}, key=order)) for row in own
-        ]
+    first = [row[0] if row else -1 for row in own]
+    several = [(place, row) for place, row in enumerate(own) if len(row) > 1]
+
+    def folded(
+        cells: list[str], joint: str, order: Callable[[str], Any] | None = None
+    ) -> list[str]:
+        cells = [*map(str.strip, cells), ""]
+        found = [cells[at] for at in first]
+        for place, row in several:
+            found[place] = joint.join(sorted({cells[at] for at in row if cells[at]}, key=order))
+        return found
 
     others = {h: cells for h, cells in cognates.columns.items() if h not in _OF_A_CLAIM}
     return {SETS: folded(claims, _NEXT_CLAIM, lambda x: (x.split(_NEXT_PART)[2], x))} | {

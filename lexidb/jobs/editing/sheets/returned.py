@@ -77,7 +77,7 @@ class ReturnedSheet:
             {"sheet_id": key},
             f"Update from {name}",
         )
-        self._parents: dict[int, int] = {}
+        self._files: list[MergedFile] = []
         self._recorded: set[int] = set()
 
     def earlier_files(
@@ -96,8 +96,8 @@ class ReturnedSheet:
                 found.append(
                     MergedFile(row.id, line, parent, row.file_name, place, "", row.since, {})
                 )
-        self._parents = {file.id: file.parent for file in (*found, *recorded)}
-        return found + recorded
+        self._files = found + recorded
+        return self._files
 
     def readings(self, files: list[MergedFile], arrival: Arrival) -> list[MergedFile | None]:
         if not files:
@@ -162,10 +162,7 @@ class ReturnedSheet:
 
     def _chain(self, file: MergedFile | None) -> list[Row]:
         """The readings that led up to one, the first first."""
-        keys, key = set(), file.id if file else 0
-        while key in self._parents:
-            keys.add(key)
-            key = self._parents[key]
+        keys = lines.lineage(file, self._files)
         return [row for row in self._sheet.sources if row.id in keys]
 
     def _beside(self, base: State, before: Rows, chain: list[Row]) -> SheetRows:
