@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import lexidb
 from benchmarks.detection import Gold, bcubed_f, found_sets
-from benchmarks.harness import DATA, command, peer, report
+from benchmarks.harness import DATA, command, peer, python, release, report, start_up
 from benchmarks.tables import table, write_table
 
 
@@ -17,6 +17,9 @@ def main() -> None:
     with TemporaryDirectory() as folder, ThreadPoolExecutor(2) as two_at_once:
         command(f"{folder}/compiling.sqlite", "run", paths[-1], "--keep-every", 8)
         ours = [_lexidb(path, Path(folder)) for path in paths]
+        tiny = write_table(Path(folder) / "tiny.tsv", table(paths[0])[:10])
+        idle = min(command(f"{folder}/tiny{x}.sqlite", "run", tiny).cpu for x in range(3))
+        earlier = _released(paths, Path(folder))
         largest_first = sorted(paths, key=lambda path: -path.stat().st_size)
         results = two_at_once.map(_lexstat, largest_first)
         theirs = dict(zip(largest_first, results, strict=True))
@@ -27,7 +30,20 @@ def main() -> None:
     report("Pooled B-cubed F, and the CPU time of whole processes", columns, rows)
     ahead = sum(a > b for a, b in zip(f, their_f, strict=True))
     print(f"Ahead on {ahead} of {len(f)} lists, in 1/{sum(their_cpu) / sum(cpu):.1f} of the time.")
+    work = sum(cpu) - len(paths) * idle, sum(their_cpu) - len(paths) * start_up("lingpy")
+    print(f"Without each program's start-up ({idle:.2f} s for lexidb): 1/{work[1] / work[0]:.1f}.")
+    print(f"The last release takes {earlier:.1f} CPU s in all.")
     print("Shuffling COGID changed no set.")
+
+
+def _released(paths: list[Path], folder: Path) -> float:
+    """The first run, which compiles, does not count."""
+    source = release(folder)
+    costs = [
+        python("-m", "lexidb", "--db", folder / f"released{x}.sqlite", "run", path, folder=source)
+        for x, path in enumerate([paths[-1], *paths])
+    ]
+    return sum(cost.cpu for cost in costs[1:])
 
 
 def _gold(path: Path) -> Gold:

@@ -75,6 +75,8 @@ def test_each_face_words_an_error_for_itself(project, lite):
     said = errors.Message(f"Try {errors.command('import', 'my list.tsv', name='x', append=True)}.")
     assert said == "Try `import_file('my list.tsv', name='x', append=True)`."
     assert with_flags(said) == "Try `lexidb import 'my list.tsv' --name x --append`."
+    said = errors.Message(errors.option("columns", {"form": "A", "meaning": "B"}))
+    assert with_flags(said) == "--column form=A --column meaning=B"
 
 
 @pytest.mark.parametrize("inner", ["x", "[1]", '["", [], {}]', '["a", 1, 2]', "[" * 5000])

@@ -25,5 +25,8 @@ def _quoted(value: object) -> str:
 def _as_typed(mention: Mention) -> str:
     parts = list(map(_quoted, mention.arguments))
     for name, value in mention.options.items():
-        parts += [flag(name)] if value is None or value is True else [flag(name), _quoted(value)]
+        if isinstance(value, dict):
+            value = [f"{key}={own}" for key, own in value.items()]
+        for own in value if isinstance(value, list) else [value]:  # Its flag is repeated.
+            parts += [flag(name)] if own is None or own is True else [flag(name), _quoted(own)]
     return f"`{' '.join(['lexidb', mention.name, *parts])}`" if mention.name else " ".join(parts)

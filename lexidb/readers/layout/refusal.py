@@ -71,8 +71,8 @@ def unclear(name: str, candidates: Sequence[Candidate]) -> NeedsOption:
     lines.append("")
     lines.append(
         "If none is right, see that the sheet has a row of headers; or name columns with "
-        f"{option('columns', 'ROLE=HEADER')} or {option('ignore', 'HEADER')}; or edit the file "
-        f"that {command('check', reading=1, save_layout='FILE')} writes, "
+        f"{option('columns', {'ROLE': 'HEADER'})} or {option('ignore', ['HEADER'])}; or edit "
+        f"the file that {command('check', reading=1, save_layout='FILE')} writes, "
         f"and give it with {option('layout')}."
     )
     return NeedsOption("\n".join(lines))
@@ -91,7 +91,7 @@ def unreadable(name: str, grid: Worksheet) -> NeedsOption:
         cause = f"{name} has no {role} column, such as {', '.join(ROLES[role].split()[:2])}"
     else:
         cause = f"Cannot tell the languages, meanings and words of {name}"
-    columns = " ".join(option("columns", f"{x}=HEADER") for x in ("language", "meaning", "form"))
+    columns = option("columns", dict.fromkeys(("language", "meaning", "form"), "HEADER"))
     return NeedsOption(
         f"{cause}. Line {header.line} reads {names}. For a row a word, give {columns}; for one "
         f"language's list, {option('language', 'NAME')}; for a column a language, add a row of "

@@ -79,7 +79,7 @@ class Refusals:
         lines += self._faults[:_SHOWN]
         lines += [f"  and {len(self._faults) - _SHOWN:,} more"] * (len(self._faults) > _SHOWN)
         if fixed := list(self._fixed):
-            flags = " ".join(f"{option('ignore', name)}" for name in fixed)
+            flags = option("ignore", fixed)
             lines.append(
                 f"lexidb writes {', '.join(fixed)} only for you to read. A word's set is corrected "
                 f"in {self._columns.headers['cognates']}. When the edits above are undone or made "

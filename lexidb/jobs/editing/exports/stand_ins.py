@@ -63,7 +63,7 @@ def by_stand_in(
             f"{doubtful} may differ. Those would pass for your corrections, so nothing was stored. "
             f"If it had other options, run {command('run', seen)} with those of the deleted run, "
             "and repeat this command.\nOtherwise, to see all that would count as corrected, add "
-            f"{option('ignore', header)} {option('dry_run')}. To store it, leave out "
+            f"{option('ignore', [header])} {option('dry_run')}. To store it, leave out "
             f"{option('dry_run')}."
         )
         + f" Unless you edited {columns}, {option('ignore')} that too." * bool(columns)
