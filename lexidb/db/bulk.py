@@ -10,13 +10,20 @@ from sqlalchemy import Connection, Select, Table
 MOST_NAMED = 5_000
 """More values than this are not spelt out in one statement."""
 _ROWS_A_STATEMENT = 400
+_ROWS_AT_ONCE, _UNSHARED_PARTS, _MOST_SHARED = 2000, 50, 500_000
 
 
 def select_columns(connection: Connection, query: Select) -> dict[str, Sequence[Any]]:
-    result = connection.execute(query)
-    names = list(result.keys())
-    columns = list(zip(*result.all(), strict=True)) or [()] * len(names)
-    return dict(zip(names, columns, strict=True))
+    """Past the first rows, equal values share one object: a million words would fill the memory."""
+    result, shared = connection.execute(query), dict[Any, Any]()
+    columns: dict[str, Any] = {name: [] for name in result.keys()}  # noqa: SIM118
+    for number, rows in enumerate(result.partitions(_ROWS_AT_ONCE)):
+        if len(shared) > _MOST_SHARED:
+            shared.clear()
+        for column, own in zip(columns.values(), zip(*rows, strict=True), strict=True):
+            is_shared = number > _UNSHARED_PARTS and type(own[0]) in (str, int)
+            column += map(shared.setdefault, own, own) if is_shared else own
+    return columns
 
 
 def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:

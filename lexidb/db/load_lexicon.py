@@ -70,14 +70,15 @@ def load_sets(
     return SetTable.of(**own, meaning=(key or 0 for key in own["meaning_id"]))
 
 
-def arrivals(connection: Connection, revision: Revision) -> list[tuple[int, int]]:
-    """Each meaning and word that it has ever had, in the order in which they came together."""
-    files = select(t.source.c.id).filter_by(dataset_id=revision.dataset_id)
-    rows: list[Any] = []
+def arrivals(connection: Connection, revision: Revision) -> np.ndarray:
+    """Two rows: each meaning and word that it has ever had, in the order in which they met."""
+    files, parts = select(t.source.c.id).filter_by(dataset_id=revision.dataset_id), []
     for table in (t.word, t.PAST[t.word]):
-        query = select(*table.c["since", "id", "meaning_id"]).where(table.c.source_id.in_(files))
-        rows += map(tuple, connection.execute(query.where(table.c.since <= revision.number)).all())
-    return list(dict.fromkeys((meaning, word) for _, word, meaning in sorted(rows)))
+        query = select(*table.c["meaning_id", "id", "since"]).where(table.c.source_id.in_(files))
+        own = select_columns(connection, query.where(table.c.since <= revision.number))
+        parts.append(np.array(list(own.values()), np.int64))
+    rows = (rows := np.hstack(parts))[:2, np.lexsort(rows)]
+    return rows[:, np.sort(np.unique(rows[1] << 32 | rows[0], return_index=True)[1])]
 
 
 def _words(connection: Connection, revision: Revision, **only: Collection[int]) -> WordTable:
@@ -94,14 +95,15 @@ def _words(connection: Connection, revision: Revision, **only: Collection[int]) 
     # The extra cells are decoded as one text, which is much quicker than word by word.
     query = select(*(cast(c, Text).label(c.name) if c.name == "extra" else c for c in rows.c))
     own, cut = select_columns(connection, query), cache(_transcription)
-    none = np.zeros(len(own["id"]), np.int64)
+    none, texts = np.zeros(len(own["id"]), np.int64), dict.fromkeys(own["extra"])
+    extras = dict(zip(texts, json.loads(f"[{','.join(texts)}]"), strict=True))
     words = WordTable.of(
         **{name: own[name] for name in ("id", "form", "raw", "loan", "line")},
         **{x: map(cut, own[x], own[f"{x}_segments"]) for x in ("spelling", "phonetic")},
         language=own["language_id"],
         meaning=own["meaning_id"],
         source_id=own["source_key"],
-        extra=json.loads(f"[{','.join(own['extra'])}]"),
+        extra=map(extras.__getitem__, own["extra"]),
         file=own["source_id"],
         judged=none,
         proposed_by=none,

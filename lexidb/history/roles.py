@@ -64,7 +64,8 @@ class Roles:
         kept = np.flatnonzero(same == every)
         ids = np.array([lexicon.languages.id_of[name] for name in words.languages])
         merged = replace(lexicon, words=replace(lexicon.words, language=ids[language]))
-        return merged.subset(kept), kept.searchsorted(same)
+        words.handed_to((merged := merged.subset(kept)).segmented, kept)
+        return merged, kept.searchsorted(same)
 
 
 def _named_proto(names: Sequence[str]) -> np.ndarray:

@@ -116,7 +116,7 @@ class AlignedCells:
             return self
         size, share = len(self.symbols), self.counts / np.maximum(rivals, 1) ** 1.5
         main = commonest(self.column, self.symbol, self.width, share[self.row])[self.column]
-        given = self.language[self.row] * size + main
+        given = compacted(self.language[self.row] * size + main)
         is_example = (rivals == 1)[self.row] & (sums(self.sets, self.counts) > 1)[
             self.sets[self.row]
         ]
@@ -205,9 +205,11 @@ class AlignedCells:
 
 def nearest(flagged: np.ndarray, group: Indices) -> tuple[Indices, Indices]:
     """For each position, the nearest flagged one of its group before it and after it, or -1."""
-    at, count = np.arange(len(group)), len(group)
-    before = np.append(-1, np.maximum.accumulate(np.where(flagged, at, -1))[:-1])
-    after = np.append(np.minimum.accumulate(np.where(flagged, at, count)[::-1])[::-1][1:], count)
+    at, count = np.arange(len(group), dtype=np.int32), len(group)
+    before = np.append(np.int32(-1), np.maximum.accumulate(np.where(flagged, at, -1))[:-1])
+    after = np.append(
+        np.minimum.accumulate(np.where(flagged, at, count)[::-1])[::-1][1:], np.int32(count)
+    )
     after[after == count] = -1
     return np.where(group[before] == group, before, -1), np.where(group[after] == group, after, -1)
 
@@ -217,9 +219,8 @@ def commonest(
 ) -> Indices:
     """Each group's weightiest value, the lowest of equals; or 0 if it has none."""
     base, found = int(values.max(initial=0)) + 1, np.zeros(size, np.int64)
-    keys, which = np.unique(group * base + values, return_inverse=True)
-    best = keys[
-        best_of_each(keys // base, sums(which, np.ones(len(group)) if weight is None else weight))
-    ]
+    keys = np.empty((which := compacted(group * base + values)).max(initial=-1) + 1, np.int64)
+    keys[which] = group * base + values
+    best = keys[best_of_each(keys // base, np.bincount(which, weight))]
     found[best // base] = best % base
     return found

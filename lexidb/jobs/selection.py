@@ -83,4 +83,6 @@ def choose_words(
     source: Lexicon, languages: Names, notation: Notation, meanings: Sequence[str] | None = None
 ) -> Lexicon:
     kept = source.is_of(choose_part(source, languages).languages, meanings or None)
-    return replace(source.subset(kept), notation=notation).in_order_of_words()
+    return replace(
+        source if kept.all() else source.subset(kept), notation=notation
+    ).in_order_of_words()

@@ -56,7 +56,11 @@ def sums(group: Indices, values: np.ndarray, size: int = 0) -> Scores:
 def compacted(keys: np.ndarray) -> Indices:
     """Each key's place among the distinct ones. Small keys are counted, which beats sorting."""
     if not len(keys) or keys.min() < 0 or keys.max() > 4 * len(keys) + 1000:
-        return np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
+        order, found = np.argsort(keys, axis=None), np.empty(keys.shape, np.int64)
+        is_new = np.diff(keys.take(order)) != 0
+        found.put(order[:1], 0)
+        found.put(order[1:], np.cumsum(is_new))
+        return found
     number = np.zeros(keys.max() + 1, np.int64)
     number[keys] = 1
     return np.cumsum(number, out=number)[keys] - 1
@@ -174,7 +178,7 @@ class Words:
     def coded(self) -> CodedWords:
         return CodedWords.of(self.segments)
 
-    def _handed_to(self, words: "Words", positions: Indices | None = None) -> "Words":
+    def handed_to(self, words: "Words", positions: Indices | None = None) -> "Words":
         """Some or all of these words. They need not be coded again."""
         if "coded" in vars(self):
             vars(words)["coded"] = self.coded if positions is None else self.coded.at(positions)
@@ -220,7 +224,7 @@ class Words:
             language=self.language_rank[self.language],
             meaning=self.meaning_rank[self.meaning],
         )
-        return self._handed_to(ranked)
+        return self.handed_to(ranked)
 
     @cached_property
     def rank(self) -> Indices:
@@ -240,7 +244,7 @@ class Words:
             [self.segments[i] for i in positions.tolist()],
             self.notation,
         )
-        return self._handed_to(some, positions)
+        return self.handed_to(some, positions)
 
     def is_of(self, languages: Container[str]) -> np.ndarray:
         """For each word, whether its language is one of these."""
@@ -252,7 +256,7 @@ class Words:
         some = replace(
             self, language=self.language[kept], meaning=self.meaning[kept], segments=segments
         )
-        return self._handed_to(some, np.flatnonzero(kept))
+        return self.handed_to(some, np.flatnonzero(kept))
 
     def without_meanings(self) -> "Words":
         """The same words, each alone in a nameless meaning."""

@@ -11,7 +11,7 @@ import numpy as np
 from lexidb.history.patterns.contexts import LEAST_SITES, conditions, surroundings
 from lexidb.history.patterns.cover import Sites, cover
 from lexidb.history.sites import NOTHING, AlignedCells, commonest
-from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, sums
+from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, compacted, sums
 from lexidb.partition.result import members, numbered
 
 SHORTEST_MORPHEME = 3
@@ -99,7 +99,8 @@ def _of_family(
 
 
 def _reflexes(pattern: Indices, language: Indices, symbol: Indices, languages: int) -> Reflexes:
-    keys, which = np.unique(pattern * languages + language, return_inverse=True)
+    keys = np.empty((which := compacted(pattern * languages + language)).max(initial=-1) + 1, int)
+    keys[which] = pattern * languages + language
     usual = commonest(which, symbol, len(keys))
     attested = np.bincount(which[symbol == usual[which]], minlength=len(keys))
     return Reflexes(keys // languages, keys % languages, usual, attested)

@@ -51,10 +51,9 @@ class ComparedSets:
         is_compound: np.ndarray,
         roles: Roles,
         families: Families,
-        with_protos: bool = False,
+        selection: Selection,
     ) -> "ComparedSets":
         """From each word's set and alignment. A set is compared within each family on its own."""
-        selection = only_witnesses(whole, roles, None, with_protos)
         kept = np.searchsorted(whole.word_ids, selection.word_ids)
         words, sounds = selection.words, whole.words.coded.sounds.places(kept)
         family = np.array([families[name].family_id for name in words.languages])[words.language]
@@ -84,8 +83,9 @@ class ComparedSets:
         found.recall(placed)
         roles = asked.roles(roles_in(whole, run.settings))
         families = asked.families(families_of_run(db, run), whole.words, found.sets)
+        heard = only_witnesses(whole, roles, None, asked.with_protos)
         return cls.of_placed(
-            whole, found, np.array(taken), np.array(divided), roles, families, asked.with_protos
+            whole, found, np.array(taken), np.array(divided), roles, families, heard
         )
 
     @classmethod

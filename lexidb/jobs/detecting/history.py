@@ -1,5 +1,7 @@
 """What follows from a run's sets: its families, loans, distances and patterns."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lexidb.db import tables as t
@@ -16,7 +18,7 @@ from lexidb.jobs.detecting.loans import RunLoans
 from lexidb.jobs.detecting.meaning_task import Division, MeaningTask
 from lexidb.jobs.detecting.result_rows import ResultRows
 from lexidb.jobs.detecting.setup import Selection
-from lexidb.jobs.detecting.witnesses import stored_roles
+from lexidb.jobs.detecting.witnesses import only_witnesses, stored_roles
 from lexidb.lexicon.arrays import Indices
 from lexidb.lexicon.settings import RunSettings
 from lexidb.scorers.protocol import Etymologist
@@ -28,34 +30,43 @@ class RunHistory:
         selection: Selection,
         task: MeaningTask,
         stand_in: Indices,
+        division: Division,
         settings: RunSettings,
     ) -> None:
         """`stand_in` has, for each word, the one that stands for it among the task's."""
-        self._selection, self._task = selection, task
+        self._selection, self._task, self._division = selection, task, division
         self._stand_in, self._settings = stand_in, settings
         self._dataset, self._roles = selection.dataset, stored_roles(settings)
 
-    def add_to(self, rows: ResultRows, sets: Indices, division: Division) -> list[Metric]:
-        """`sets` has each word's. Gives the measures of the loans."""
+    def add_to(self, rows: ResultRows) -> list[Metric]:
+        """Call this once, when every word is placed. Gives the measures of the loans."""
         selection, languages = self._selection, self._task.lexicon.segmented.languages
-        marked = selection.lexicon.loans
+        marked, sets = selection.lexicon.loans, rows.placed.sets
         kinship, loans = self._kinship_and_loans(sets, rows.given, marked)
+        witnesses, divided = self._witnesses(), np.zeros_like(marked)
+        if isinstance(self._task.scorer, Etymologist):
+            divided = self._task.scorer.morphemes.count[self._stand_in] > 1
+        del self._task  # What follows takes the most memory.
         families = memberships(languages, kinship, self._roles)
         rows.add(t.run_language, family_rows(families, selection.dataset.languages.id_of))
-        loans.add_to(rows)
         rows.add_columns(t.run_marked_loan, selection.word_ids[marked])
-        rows.add_distances(sets, loans.taken, division)
+        rows.add_distances(sets, loans.taken, self._division)
         for note in family_notes(self._dataset, languages, kinship, loans.sought_across):
             rows.note("families", note)
-        scorer, divided = self._task.scorer, np.zeros_like(marked)
-        if isinstance(scorer, Etymologist):
-            divided = scorer.morphemes.count[self._stand_in] > 1
         # These patterns are a table to read, and nothing is predicted from them.
         compared = ComparedSets.of_placed(
-            selection, rows.placed, loans.taken | marked, divided, self._roles, families
+            selection, rows.placed, loans.taken | marked, divided, self._roles, families, witnesses
         )
         add_patterns(rows, compared.pattern_columns())
+        loans.add_to(rows)
         return loans.metrics()
+
+    def _witnesses(self) -> Selection:
+        """The task's words are without copies already, unless judgements kept some apart."""
+        if self._task.known:
+            return only_witnesses(self._selection, self._roles, None, False)
+        distinct = replace(self._selection, lexicon=self._task.lexicon)
+        return only_witnesses(distinct, replace(self._roles, copies={}), None, False)
 
     def _kinship_and_loans(
         self, sets: Indices, given: Flags, marked: Flags

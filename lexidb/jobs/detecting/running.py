@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from lexidb.db.results import run_words
 from lexidb.db.runs import ActiveRun
 from lexidb.errors import BadArgument, option, suggestion
 from lexidb.evaluate.answers import Answers
-from lexidb.evaluate.scoreboard import Scoreboard
+from lexidb.evaluate.scoreboard import Metric, Scoreboard
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.asked import NamedLanguages
@@ -41,6 +42,7 @@ from lexidb.lexicon.arrays import Indices, Scores, Words, pair_count
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.settings import RunSettings
+from lexidb.lexicon.trained import Model
 from lexidb.scorers.protocol import QUICK_TO_LEARN, BoundScorer, Etymologist, ScorerOptions
 from lexidb.system.parallel import Workers, cores, start_workers
 
@@ -120,7 +122,41 @@ def carry_out(
     workers: Workers,
     progress: Progress,
 ) -> None:
-    """Do the meanings that the run has not stored yet, and finish it."""
+    """Do the meanings that the run has not stored yet, and finish it.
+
+    Each step lets go of what the next does not need, since a million words fill the memory.
+    """
+    found = _find_sets(active, selection, chosen, settings, workers, progress)
+    rows, metrics, history, learned, count = found
+    del rows.labeller
+    if history:
+        metrics += history.add_to(rows)
+    rows.add(t.metric, metric_rows(0, metrics, chosen.seen(selection)))
+    with active.write(last=True) as connection:
+        rows.store(connection)
+        if selection.words.pairs <= QUICK_TO_LEARN:
+            forget_learning(connection, active.id)
+        model = learned and store_learned(connection, learned, selection.revision)
+        kept = "all" if selection.words.pairs <= MAX_STORED_PAIRS else "above threshold"
+        active.finish(connection, pair_count=count, stored_pairs=kept, learned_model_id=model)
+
+
+class _Found(NamedTuple):
+    rows: ResultRows
+    metrics: list[Metric]
+    history: RunHistory | None
+    learned: Model | None
+    pair_count: int
+
+
+def _find_sets(
+    active: ActiveRun,
+    selection: Selection,
+    chosen: ChosenScorer,
+    settings: RunSettings,
+    workers: Workers,
+    progress: Progress,
+) -> _Found:
     every = settings.keep_every
     given = kept_judgements(selection, every)
     distinct, stand_in = without_copies(selection, stored_roles(settings), given)
@@ -144,7 +180,7 @@ def carry_out(
         else:
             recorder.record(next(results))
     progress("Evaluating and storing", 0, None)
-    recorder.finish(chosen, settings, users_rows)
+    return recorder.finish(chosen, settings, users_rows)
 
 
 def _learn(
@@ -232,7 +268,7 @@ class _Recorder:
         if self._evaluated:
             self._evaluate(self._blocks(meaning), self._task.scores(self._task.wanted[meaning]))
 
-    def finish(self, chosen: ChosenScorer, settings: RunSettings, users_rows: UsersRows) -> None:
+    def finish(self, chosen: ChosenScorer, settings: RunSettings, users_rows: UsersRows) -> _Found:
         rows, selection, bound = self._rows, self._selection, self._task.scorer
         for message in settings.left_out or ():
             rows.note("left out", message)
@@ -256,21 +292,11 @@ class _Recorder:
         metrics = self._scoreboard.metrics() + (
             self._morphemes.metrics() if self._morphemes else []
         )
-        if self._task.method != "none":
-            history = RunHistory(selection, self._task, self._stand_in, settings)
-            metrics += history.add_to(rows, self._sets, self._division)
-        rows.add(t.metric, metric_rows(0, metrics, chosen.seen(selection)))
-        learned = bound.learned()
-        with self._active.write(last=True) as connection:
-            rows.store(connection)
-            if self._words.pairs <= QUICK_TO_LEARN:
-                forget_learning(connection, self._active.id)
-            self._active.finish(
-                connection,
-                pair_count=self._pair_count,
-                stored_pairs="all" if self._keeps_all else "above threshold",
-                learned_model_id=learned and store_learned(connection, learned, selection.revision),
-            )
+        history = RunHistory(selection, self._task, self._stand_in, self._division, settings)
+        has_sets = self._task.method != "none"
+        return _Found(
+            rows, metrics, history if has_sets else None, bound.learned(), self._pair_count
+        )
 
     def _note_accepted(self) -> None:
         accepted = (self._selection.lexicon.words.proposed_by != 0) & ~self._rows.given

@@ -24,7 +24,7 @@ class Labeller:
     def __init__(self, db: Database, selection: Selection, known: Judgements | None) -> None:
         dataset, words = selection.dataset, selection.lexicon.words
         with db.read() as connection:
-            meaning, word = np.array(arrivals(connection, selection.revision)).T
+            meaning, word = arrivals(connection, selection.revision)
         order, number = np.argsort(meaning, kind="stable"), np.empty(len(word), np.int64)
         number[order] = np.arange(1, len(word) + 1) - meaning[order].searchsorted(meaning[order])
         _, self._age = matches(words.id << 32 | words.meaning, word << 32 | meaning)

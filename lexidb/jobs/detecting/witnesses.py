@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.lexicon.arrays import Indices
@@ -38,7 +40,8 @@ def only_witnesses(
 ) -> Selection:
     lexicon = roles.distinct(selection.lexicon, known)[0]
     if roles.protos and not with_protos:
-        lexicon = lexicon.subset(~lexicon.segmented.is_of(roles.protos))
+        words, kept = lexicon.segmented, np.flatnonzero(~lexicon.segmented.is_of(roles.protos))
+        words.handed_to((lexicon := lexicon.subset(kept)).segmented, kept)
     return replace(selection, lexicon=lexicon)
 
 
