@@ -1,5 +1,6 @@
-"""3,000 evolved languages in 100 families: time, memory, accuracy beside each alone, and Dask."""
+"""10,000 evolved languages in 330 families: time and memory. Of 100, accuracy and Dask too."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -7,26 +8,33 @@ from tempfile import TemporaryDirectory
 import lexidb
 from benchmarks.cluster import local_cluster
 from benchmarks.detection import bcubed_f, found_sets, gold_of, write_rows
-from benchmarks.evolved import evolved_family
+from benchmarks.evolved import Row, evolved_family
 from benchmarks.harness import command, report
 from benchmarks.kills import digest
 from benchmarks.mixtures import run
 
-SIZES = (25, 50, 100)
+SIZES = (25, 50, 100, 330)
+CHECKED = 100
+"""So many families are also run alone, and on Dask. They have 31 languages, and the others 30."""
+
+
+def _family(number: int) -> Iterator[Row]:
+    return evolved_family(number, 30 + (number < CHECKED))
 
 
 def main() -> None:
-    families = [list(evolved_family(number)) for number in range(SIZES[-1])]
+    families = [list(_family(number)) for number in range(CHECKED)]
     with TemporaryDirectory() as folder:
         command(f"{folder}/compiling.sqlite", "run", "sample")
         costs = []
         for size in SIZES:
-            rows = (row for family in families[:size] for row in family)
+            rows = (row for number in range(size) for row in _family(number))
             path = write_rows(Path(folder) / f"evolved{size}.tsv", rows, labelled=True)
-            cost = command(location := f"{folder}/{size}.sqlite", "run", path)
+            cost = command(f"{folder}/{size}.sqlite", "run", path)
             costs.append((size, cost.wall, cost.cpu, cost.cpu / size, cost.megabytes))
         columns = ("families", "seconds", "CPU s", "CPU s a family", "peak MB")
-        report("Whole processes: 30 languages a family, 200 meanings", columns, costs)
+        report("Whole processes: about 30 languages a family, 200 meanings", columns, costs)
+        path, location = f"{folder}/evolved{CHECKED}.tsv", f"{folder}/{CHECKED}.sqlite"
         db = lexidb.Database(location)
         together = found_sets(db, 1)
         with local_cluster(workers=2) as (address, _):

@@ -1,4 +1,4 @@
-"""`lexidb run sample` beside release 0.1.0."""
+"""`lexidb run sample` beside release 0.2.0."""
 
 from pathlib import Path
 from statistics import median
@@ -27,5 +27,5 @@ def main() -> None:
         times["warm, new database"] = [both(str(turn)) for turn in range(TURNS)]
         times["warm, sample already imported"] = [both("kept") for _ in range(TURNS)]
     rows = [(title, *map(median, zip(*turns, strict=True))) for title, turns in times.items()]
-    columns = ("lexidb run sample", "seconds", "release 0.1.0", "ratio")
+    columns = ("lexidb run sample", "seconds", "release 0.2.0", "ratio")
     report("Start-up", columns, [(*row, row[1] / row[2]) for row in rows])
