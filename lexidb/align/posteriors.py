@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.lexicon.arrays import Floats, Indices, Scores
-from lexidb.numeric.compiled import kernel
+from lexidb.numeric.compiled import inlined
 
 MATCH, FIRST, SECOND = range(3)
 """What a path's last step took: a sound of each word, or of just one."""
@@ -40,7 +40,7 @@ class Factors(NamedTuple):
     """For two sounds of morphemes that are not cognate; and if one is a lone affix."""
 
 
-@kernel
+@inlined
 def posteriors(
     s: Sounds, f: Factors, a: int, n: int, b: int, m: int, work: Scores, out: Floats, origin: int
 ) -> None:

@@ -65,7 +65,8 @@ def aligned_words(connection: Connection, run: StoredRun, meaning_id: int) -> li
     )
     query = query.where(placed.set_id.in_(sets))
     rows = connection.execute(query.order_by(placed.set_id, placed.word_id)).all()
-    words = load_lexicon(connection, revision._replace(gold=None), id=[x.word_id for x in rows])
+    only = {"meaning_id": [meaning_id]} if run.kind == "run" else {"id": [x.word_id for x in rows]}
+    words = load_lexicon(connection, revision._replace(gold=None), **only)
     names = zip(words.meaning_names, words.language_names, words.words.form, strict=True)
     seen = dict(zip(words.words.id.tolist(), names, strict=True))
     return [

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexidb.align.traceback import PairColumns, Rules, trace
+from lexidb.align.traceback import NONE, PairColumns, Rules, trace
 from lexidb.history.skeletons import skeleton_of_each
 from lexidb.lexicon.arrays import Codes, Floats, Indices, Ragged, Words, spread_ranges
 from lexidb.partition.result import numbered
@@ -73,4 +73,15 @@ class Tokens:
         return spread_ranges(self.start[words], self.length[words])
 
     def align(self, a: Indices, b: Indices, scores: Floats, opening: float = 0.0) -> PairColumns:
-        return trace(self.symbol, self.start, a, b, scores, Rules(opening=opening))
+        if not opening:
+            return trace(self.symbol, self.start, a, b, scores, Rules())
+        # Runs of gaps make aligning slow, so each two forms are aligned once.
+        keys = self.form[a] * len(self) + self.form[b]
+        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        once = trace(self.symbol, self.start, a[first], b[first], scores, Rules(opening=opening))
+        places = spread_ranges(once.start[which], length := np.diff(once.start)[which])
+        sides = []
+        for words, side in ((a, once.upper[places]), (b, once.lower[places])):
+            shift = np.repeat(self.start[words] - self.start[words[first][which]], length)
+            sides.append(side + (shift * (side != NONE)).astype(np.int32))
+        return PairColumns(np.append(0, np.cumsum(length)), *sides)

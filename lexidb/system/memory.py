@@ -1,4 +1,4 @@
-"""Sparing the work of Python's garbage collector."""
+"""Sparing the work of Python's garbage collector, and of the system's allocator."""
 
 import gc
 from collections.abc import Iterator
@@ -15,3 +15,10 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def keep_freed_memory() -> None:
+    """Once it has freed a block this large, glibc keeps smaller ones for the next array, rather
+    than having the system clear new pages for each. Elsewhere this does nothing.
+    """
+    bytes(31 << 20)

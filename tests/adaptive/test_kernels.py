@@ -166,14 +166,16 @@ def test_profiles_leave_out_the_meaning_that_asks():
     verdict = verdict_on(parameters, lexicon_of(family(4, 12)).segmented, None, map)
     own, (comparison,) = verdict.family, verdict.comparisons
     words, inventory, comparison = own.words, own.inventory, comparison.before_last_round()
-    (a, b, columns), partners = own.aligned(comparison), np.zeros((len(words.symbol), 64))
+    (a, b, columns, _), partners = own.aligned(comparison), np.zeros((len(words.symbol), 64))
     weights = own.weights(comparison, own.aligned(comparison))[0]
     cognates = 1 + np.bincount(a, weights, len(words.meaning)) + np.bincount(b, weights)
     for x, y, weight in zip(columns.upper, columns.lower, columns.spread(weights), strict=True):
         for token, other in ((x, y), (y, x)):
             damped = cognates[words.word_of_token[token]] ** correspondences.DAMPING
             partners[token, inventory.partner[other]] += weight / damped * (token != NONE)
-    found = own.profiles(own.aligned(comparison), weights, verdict.evidence.correspondences).shares
+    found = own.profiles(comparison, own.aligned(comparison), verdict.evidence.correspondences)[
+        1
+    ].shares
     meaning = words.meaning[words.word_of_token]
     for token, profiles in enumerate(inventory.profiles):
         expected = inventory.general[words.symbol[token]]

@@ -6,7 +6,7 @@ random. Those points have, very nearly, a compound Poisson distribution, whose t
 Drawing permutations could not reach the tiny p-values that millions of pairs call for.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,18 +50,18 @@ class PairTests(NamedTuple):
         count = skeletons.count
         words = np.bincount(skeletons.language, minlength=count)
         # Products of whole numbers are exact, on any number of threads.
-        exact = np.float32 if words.max() < 2**12 else np.float64
-        z = np.zeros((count, count), np.float32)
-        tables = [table_of_counts(count, skeletons.language, skeletons.meaning).clip(max=1)]
+        exact: Any = np.float32 if words.max() < 2**12 else np.float64
+        z, attested = np.zeros((count, count), np.float32), (skeletons.language, skeletons.meaning)
+        tables = [table_of_counts(count, *attested).clip(max=1).astype(exact)]
         for depth, more in enumerate(np.diff(POINTS, prepend=0).tolist(), 1):
             short = skeletons.shortened(depth)
             starts = np.flatnonzero(
                 np.diff(short.meaning << 32 | short.skeleton, prepend=-1, append=-1)
             )
-            _add_points(short.language, starts, more, z)
-            tables.append(table_of_counts(count, short.language, short.skeleton))
-        sizes, tables = (tables[0].sum(axis=1).clip(1), words), [x.astype(exact) for x in tables]
-        keys, chances = [], []
+            end = np.repeat(starts[1:], np.diff(starts))
+            _add_points(short.language, end, np.argsort(short.language), more, z)
+            tables.append(table_of_counts(count, short.language, short.skeleton).astype(exact))
+        sizes, keys, chances = (tables[0].sum(axis=1, dtype=np.float64).clip(1), words), [], []
         for first in range(0, count, _ROWS_AT_ONCE):
             products = [own[first : first + _ROWS_AT_ONCE] @ own[first:].T for own in tables]
             p = np.ones(products[0].shape)
@@ -78,8 +78,9 @@ class PairTests(NamedTuple):
         return np.where(self.keys[at] == keys, self.chances[at], 1)
 
     def corrected(self) -> "PairTests":
-        """For the number of pairs, by Bonferroni's rule."""
-        return self._replace(chances=np.minimum(self.chances * _pairs(len(self.z)), 1))
+        """For the number of pairs, by Bonferroni's rule. The large square z is left behind."""
+        chances = np.minimum(self.chances * _pairs(len(self.z)), 1)
+        return PairTests(self.z[:, :0].copy(), self.keys, chances)
 
     def below(self, level: float) -> tuple[Indices, Indices]:
         """The pairs with a lower p-value, each once."""
@@ -101,13 +102,15 @@ def table_of_counts(rows: int, row: Indices, key: Indices) -> Scores:
 
 
 @kernel
-def _add_points(language: Indices, starts: Indices, more: int, points: Floats) -> None:
-    """The languages from one start to the next ascend, and have one skeleton for one meaning."""
-    for group in range(len(starts) - 1):
-        for i in range(starts[group], starts[group + 1]):
-            row = points[language[i]]
-            for j in range(i + 1, starts[group + 1]):
-                row[np.uint64(language[j])] += more
+def _add_points(language: Indices, end: Indices, order: Indices, more: int, points: Floats) -> None:
+    """The languages from each place up to its end ascend, and have one skeleton for one meaning.
+
+    The places are taken language by language, so that a row of points stays in the cache.
+    """
+    for i in order:
+        row = points[language[i]]
+        for j in range(np.uint64(i + 1), np.uint64(end[i])):
+            row[np.uint64(language[j])] += np.float32(more)
 
 
 @kernel

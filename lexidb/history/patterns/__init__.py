@@ -61,7 +61,8 @@ def find_patterns(cells: AlignedCells, is_compound: np.ndarray) -> Patterns:
         )
     pattern, around = np.full(cells.width, NOWHERE), surroundings(cells, counted)
     found: list[tuple[str, int] | None] = []
-    for own in (counted[rows] for rows in members(cells.kin[language[counted]])):
+    families = [counted[rows] for rows in members(cells.kin[language[counted]])]
+    for own in families:
         columns, numbers, explained = _of_family(cells, own, around)
         pattern[columns] = len(found) + numbers
         found += [x and (x[0], len(found) + x[1]) for x in explained]
@@ -69,7 +70,10 @@ def find_patterns(cells: AlignedCells, is_compound: np.ndarray) -> Patterns:
     rank = np.argsort(order)
     pattern[is_site] = rank[pattern[is_site]]
     found = [x and (x[0], int(rank[x[1]])) for x in map(found.__getitem__, order.tolist())]
-    reflexes = _reflexes(pattern[column[counted]], language[counted], cells.symbol[counted], count)
+    parts = (_reflexes(pattern[column[x]], language[x], cells.symbol[x], count) for x in families)
+    reflexes = Reflexes(*map(np.concatenate, zip(*parts, strict=True)))
+    order = np.argsort(reflexes.pattern, kind="stable")
+    reflexes = Reflexes(*(own[order] for own in reflexes))
     return Patterns(pattern, reflexes, found, *_judged(cells, pattern, reflexes, present))
 
 

@@ -44,6 +44,7 @@ from lexidb.lexicon.names import Names
 from lexidb.lexicon.settings import RunSettings
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.protocol import QUICK_TO_LEARN, BoundScorer, Etymologist, ScorerOptions
+from lexidb.system.memory import keep_freed_memory
 from lexidb.system.parallel import Workers, cores, start_workers
 
 MAX_STORED_PAIRS = 2_000_000
@@ -126,6 +127,7 @@ def carry_out(
 
     Each step lets go of what the next does not need, since a million words fill the memory.
     """
+    keep_freed_memory()
     found = _find_sets(active, selection, chosen, settings, workers, progress)
     rows, metrics, history, learned, count = found
     del rows.labeller

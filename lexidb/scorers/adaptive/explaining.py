@@ -75,8 +75,7 @@ def explain_in_family(
     (first, second), aligned = np.sort(pair)[:, None], family.aligned(comparison)
     at = np.argmax((aligned.a == first) & (aligned.b == second))
     chances = [probability(comparison.logits(n))[at] for n in range(len(comparison.rounds))]
-    weights = family.weights(comparison.before_last_round(), aligned)[0]
-    profiles = family.profiles(aligned, weights, grounds.correspondences)
+    profiles = family.profiles(comparison.before_last_round(), aligned, grounds.correspondences)[1]
     columns = align(words, family.likeness.scores, first, second)
     unused = np.zeros((len(columns.upper), 2), np.float32)
     scores = profiles.log_odds(words, family.inventory, columns, unused)[:, AT_PLACE]

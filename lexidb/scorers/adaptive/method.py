@@ -74,4 +74,6 @@ def _judge(
     logits = [network.logits(*part.parts) for part in family.features(comparison, evidence)]
     comparison = comparison.followed_by(logits)
     observation = family.observe(comparison) if observe else None
-    return replace(comparison, aligned=None) if family.is_large else comparison, observation
+    if family.is_large or observation is None:
+        return replace(comparison, aligned=None), observation
+    return replace(comparison, counted=(observation.weights, observation.partners)), observation

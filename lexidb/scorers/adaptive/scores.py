@@ -69,7 +69,8 @@ class AdaptiveScores:
             a, b = words.rank[one[pairs]], words.rank[other[pairs]]
             turned = words.precedence[a] > words.precedence[b]
             a, b = np.where(turned, b, a), np.where(turned, a, b)
-            features = likeness.features(a, b, align(words, likeness.scores, a, b))
+            columns = align(words, likeness.scores, a, b)
+            features = likeness.features(a, b, columns, likeness.sums(a, b))
             logits[pairs] = self._parameters.networks[0].logits(*features.parts)
         return logits
 

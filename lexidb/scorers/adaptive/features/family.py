@@ -32,7 +32,8 @@ STEPS_IN_A_LOGIT = 1024
 """Logits are kept as 16-bit integers, since a large family has hundreds of millions."""
 _LEAST_CHANCE = 0.03
 """Less likely pairs are not counted."""
-_MOST_PAIRS_KEPT_ALIGNED = 2_000_000
+_MOST_KEPT = 3_000_000
+"""The pairs whose alignments may be kept between rounds. A token's partners count as four."""
 _PAIRS_AT_ONCE = 2048
 """So many pairs' features stay in the processor's cache."""
 
@@ -45,6 +46,8 @@ class AlignedPairs(NamedTuple):
     a: Indices
     b: Indices
     columns: PairColumns
+    sums: Floats
+    """By the aligners. Only the first two rounds need them."""
 
     def parts(self) -> Iterator[tuple[slice, "AlignedPairs"]]:
         count = -(-len(self.a) // _PAIRS_AT_ONCE)
@@ -52,12 +55,8 @@ class AlignedPairs(NamedTuple):
             first, end = len(self.a) * part // count, len(self.a) * (part + 1) // count
             pairs, start = slice(first, end), self.columns.start[first : end + 1]
             upper, lower = (side[start[0] : start[-1]] for side in self.columns[1:])
-            yield (
-                pairs,
-                AlignedPairs(
-                    self.a[pairs], self.b[pairs], PairColumns(start - start[0], upper, lower)
-                ),
-            )
+            columns = PairColumns(start - start[0], upper, lower)
+            yield pairs, AlignedPairs(self.a[pairs], self.b[pairs], columns, self.sums[pairs])
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,9 @@ class ScoredPairs:
     """What the judgements that the user has given say of each pair."""
     rounds: tuple[np.ndarray, ...] = ()
     aligned: AlignedPairs | None = field(default=None, repr=False)
-    """Kept to save time, unless the family is large or the comparison goes to another machine."""
+    counted: tuple[Floats, Partners] | None = field(default=None, repr=False)
+    """The pairs' weights and the tokens' partners by the latest round. These two are kept to save
+    time, unless the family is large or the comparison goes to another machine."""
 
     @classmethod
     def of(cls, words: Encoded, pairs: Pairs, known: Judgements | None) -> "ScoredPairs":
@@ -78,16 +79,21 @@ class ScoredPairs:
         return cls(pairs, from_squares(known.levels(words.position[own]) for own in pairs.meanings))
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"aligned": None}
+        return vars(self) | {"aligned": None, "counted": None}
+
+    @property
+    def needs_likeness(self) -> bool:
+        """For the next round. After the second, the words' likeness adds nothing."""
+        return len(self.rounds) < 2
 
     def logits(self, number: int = -1) -> Floats:
         return self.rounds[number] * np.float32(1 / STEPS_IN_A_LOGIT)
 
     def followed_by(self, logits: list[Floats]) -> "ScoredPairs":
-        return replace(self, rounds=(*self.rounds, in_steps(np.concatenate(logits))))
+        return replace(self, rounds=(*self.rounds, in_steps(np.concatenate(logits))), counted=None)
 
     def before_last_round(self) -> "ScoredPairs":
-        return replace(self, rounds=self.rounds[:-1])
+        return replace(self, rounds=self.rounds[:-1], counted=None)
 
     def chance(self) -> Floats:
         """That each pair is cognate: by the judgements, or else by the latest round."""
@@ -100,6 +106,7 @@ class ScoredPairs:
 class Observation(NamedTuple):
     """What the likely cognates of one comparison show."""
 
+    weights: Floats
     partners: Partners
     sightings: Sightings
     best_pairs: BestPairs
@@ -128,7 +135,7 @@ class Family:
         self.inventory = Inventory.of(self.words, likeness.scores)
         self.tables = Tables.of(self.words, neighbourhood)
         self.batches = list(batches(self.words.meaning_bounds))
-        self.is_large = sum(map(len, self.batches)) > _MOST_PAIRS_KEPT_ALIGNED
+        self.is_large = sum(map(len, self.batches)) + 4 * len(self.words.symbol) > _MOST_KEPT
 
     def with_alignments(self, comparison: ScoredPairs) -> ScoredPairs:
         return replace(comparison, aligned=self.aligned(comparison))
@@ -137,7 +144,8 @@ class Family:
         if comparison.aligned is not None:
             return comparison.aligned
         a, b = comparison.pairs.words()
-        return AlignedPairs(a, b, align(self.words, self.likeness.scores, a, b))
+        sums = self.likeness.sums(a, b) if comparison.needs_likeness else np.zeros(0, np.float32)
+        return AlignedPairs(a, b, align(self.words, self.likeness.scores, a, b), sums)
 
     def features(
         self, comparison: ScoredPairs, evidence: FamilyEvidence | None
@@ -147,34 +155,43 @@ class Family:
         if evidence is None:
             yield from (self.likeness.features(*part) for _, part in aligned.parts())
             return
-        weights, closeness = self.weights(comparison, aligned)[0], evidence.closeness
-        profiles = self.profiles(aligned, weights, evidence.correspondences)
+        weights, profiles = self.profiles(comparison, aligned, evidence.correspondences)
         alone, latest = comparison.logits(0), comparison.logits()
+        closeness = evidence.closeness
         graph = among_other_words(comparison.pairs, words.language, alone, latest, closeness.rate)
-        second = len(comparison.rounds) == 1  # After that, the words' likeness adds nothing.
-        for pairs, (a, b, columns) in aligned.parts():
+        second = comparison.needs_likeness
+        for pairs, part in aligned.parts():
+            a, b, columns, _ = part
             recurrences = evidence.recurrences.elsewhere(self.tables, a, b, columns, weights[pairs])
             scores = profiles.log_odds(words, self.inventory, columns, recurrences)
             logits = {"logit of the words alone": alone[pairs], "latest logit": latest[pairs]}
             yield joined(
                 named({name: np.clip(values, -8, 8) for name, values in logits.items()}),
-                self.likeness.features(a, b, columns) if second else word_shapes(words, a, b),
+                self.likeness.features(*part) if second else word_shapes(words, a, b),
                 closeness.of_pairs(words.language.take(a), words.language.take(b)),
                 summarised(words, columns, NAMES, scores),
                 Features(graph.names, graph.values[pairs]),
             )
 
-    def profiles(self, aligned: AlignedPairs, weights: Floats, counts: Floats) -> Profiles:
-        partners = partners_in(self.words, self.inventory, *aligned, weights)
-        return Profiles.of(self.inventory, counts, partners)
+    def profiles(
+        self, comparison: ScoredPairs, aligned: AlignedPairs, counts: Floats
+    ) -> tuple[Floats, Profiles]:
+        """And first the pairs' weights."""
+        if comparison.counted:
+            weights, partners = comparison.counted
+        else:
+            weights = self.weights(comparison, aligned)[0]
+            partners = partners_in(self.words, self.inventory, *aligned[:3], weights)
+        return weights, Profiles.of(self.inventory, counts, partners)
 
     def observe(self, comparison: ScoredPairs) -> Observation:
         words, aligned = self.words, self.aligned(comparison)
         weights, chance, best = self.weights(comparison, aligned)
         return Observation(
-            partners_in(words, self.inventory, *aligned, weights),
-            sightings(self.tables, *aligned, weights),
-            BestPairs.among(words, *aligned, chance, np.flatnonzero(best)),
+            weights,
+            partners_in(words, self.inventory, *aligned[:3], weights),
+            sightings(self.tables, *aligned[:3], weights),
+            BestPairs.among(words, *aligned[:3], chance, np.flatnonzero(best)),
         )
 
     def weights(self, comparison: ScoredPairs, aligned: AlignedPairs) -> tuple[np.ndarray, ...]:

@@ -66,12 +66,15 @@ class WordLikeness:
         self._names = list(scores)
         self._table = np.stack([s.ravel() for s in scores.values()], axis=1, dtype=np.float32)
 
-    def features(self, a: Indices, b: Indices, columns: PairColumns) -> Features:
+    def sums(self, a: Indices, b: Indices) -> Floats:
+        return aligners.log_sums(self._aligner_table, self.words.tokens, a, b)
+
+    def features(self, a: Indices, b: Indices, columns: PairColumns, sums: Floats) -> Features:
         words = self.words
         cells = words.symbol.take(columns.upper) * len(words.symbols)
         cells += words.symbol.take(columns.lower)
         return joined(
-            Features(aligners.NAMES, aligners.log_sums(self._aligner_table, words.tokens, a, b)),
+            Features(aligners.NAMES, sums),
             word_shapes(words, a, b),
             summarised(words, columns, self._names, self._table.take(cells, axis=0)),
         )
