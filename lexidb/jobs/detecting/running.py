@@ -44,18 +44,19 @@ from lexidb.lexicon.names import Names
 from lexidb.lexicon.settings import RunSettings
 from lexidb.lexicon.trained import Model
 from lexidb.scorers.protocol import QUICK_TO_LEARN, BoundScorer, Etymologist, ScorerOptions
-from lexidb.system.memory import keep_freed_memory
+from lexidb.system.memory import collector_paused, keep_freed_memory
 from lexidb.system.parallel import Workers, cores, start_workers
 
 MAX_STORED_PAIRS = 2_000_000
 """A run with more pairs stores only those above the threshold."""
-_FEW_WORDS_A_MEANING = 100
+_FEW_WORDS_A_MEANING = 200
 _FEW_PAIRS = 20_000
 _STORE_AFTER_PAIRS = 2_000_000
 STORE_AFTER_SECONDS = 5.0
 """Each batch has rows for all over a table, whose pages are then written again."""
 
 
+@collector_paused()
 def run(
     db: Database,
     dataset: str | Path,

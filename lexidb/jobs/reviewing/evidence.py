@@ -23,6 +23,7 @@ from lexidb.lexicon.rows import NamedWord
 from lexidb.lexicon.trained import GAP
 from lexidb.scorers.adaptive.features.likeness import for_aligning
 from lexidb.scorers.protocol import BoundScorer, Explanation
+from lexidb.system.memory import collector_paused
 from lexidb.system.parallel import Pool, threads
 from lexidb.version import VERSION
 
@@ -77,6 +78,7 @@ def bound_as_in_run(
     return bound, stand_in
 
 
+@collector_paused()
 def explain_pair(
     db: Database, run: int | str, first: str, second: str, meaning: str | None = None
 ) -> PairEvidence:

@@ -34,8 +34,8 @@ _LEAST_CHANCE = 0.03
 """Less likely pairs are not counted."""
 _MOST_KEPT = 3_000_000
 """The pairs whose alignments may be kept between rounds. A token's partners count as four."""
-_PAIRS_AT_ONCE = 2048
-"""So many pairs' features stay in the processor's cache."""
+_PAIRS_AT_ONCE = 8192
+"""More pairs' features would leave the processor's cache, and with fewer, threads take turns."""
 
 
 def in_steps(logits: Floats) -> np.ndarray:

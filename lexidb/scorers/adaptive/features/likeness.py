@@ -4,6 +4,8 @@ import numpy as np
 
 from lexidb.align.traceback import PairColumns, Rules, trace
 from lexidb.lexicon.arrays import Codes, Floats, Indices
+from lexidb.numeric.compiled import kernel
+from lexidb.numeric.vectors import FLOAT_LANES, load, store
 from lexidb.scorers.adaptive.features import Features, aligners, joined
 from lexidb.scorers.adaptive.features.encoding import CONSONANT, NOTHING, TONE, VOWEL, Encoded
 from lexidb.scorers.adaptive.features.summaries import summarised
@@ -71,10 +73,19 @@ class WordLikeness:
 
     def features(self, a: Indices, b: Indices, columns: PairColumns, sums: Floats) -> Features:
         words = self.words
-        cells = words.symbol.take(columns.upper) * len(words.symbols)
-        cells += words.symbol.take(columns.lower)
+        scores = np.empty((len(columns.upper), FLOAT_LANES), np.float32)
+        _score_columns(columns, words.symbol, len(words.symbols), self._table, scores)
         return joined(
             Features(aligners.NAMES, sums),
             word_shapes(words, a, b),
-            summarised(words, columns, self._names, self._table.take(cells, axis=0)),
+            summarised(words, columns, self._names, scores),
         )
+
+
+@kernel
+def _score_columns(
+    columns: PairColumns, symbol: Codes, symbols: int, table: Floats, out: Floats
+) -> None:
+    for column in range(len(out)):
+        cell = symbol[columns.upper[column]] * symbols + symbol[columns.lower[column]]
+        store(out, column * FLOAT_LANES, load(table, cell * FLOAT_LANES))

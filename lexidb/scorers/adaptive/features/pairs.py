@@ -59,7 +59,7 @@ def _small_triangle(size: int) -> tuple[Indices, ...]:
 
 def triangle(size: int) -> tuple[Indices, ...]:
     """The rows and columns above the diagonal, row by row."""
-    return _small_triangle(size) if size < 128 else np.triu_indices(size, 1)
+    return _small_triangle(size) if size < 128 else Pairs(np.array([0, size])).words()
 
 
 def batches(bounds: Sequence[int]) -> Iterator[Pairs]:
