@@ -68,7 +68,7 @@ def main() -> None:
     # No result depends on these threads, and starting them costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Libraries and word lists are many objects and few cycles, so looking for those seldom pays.
-    gc.set_threshold(200_000)
+    gc.set_threshold(2_000_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

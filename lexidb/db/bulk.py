@@ -9,7 +9,8 @@ from sqlalchemy import Connection, Select, Table
 
 MOST_NAMED = 5_000
 """More values than this are not spelt out in one statement."""
-_ROWS_A_STATEMENT = 400
+_ROWS_A_STATEMENT = 100
+"""Longer statements store rows sooner, but take longer to prepare. Many rows repay that."""
 _ROWS_AT_ONCE, _UNSHARED_PARTS, _MOST_SHARED = 2000, 50, 500_000
 
 
@@ -52,8 +53,9 @@ def insert_columns(connection: Connection, table: Table, columns: Sequence[Any])
         cells = (repeat(own) if isinstance(own, int) else _each(own) for own in columns)
         return insert_rows(connection, table, zip(*cells, strict=False))
     row = ",".join(str(own) if isinstance(own, int) else "?" for own in columns)
-    for start in range(0, len(given[0]), _ROWS_A_STATEMENT):
-        parts = [_plain(own[start : start + _ROWS_A_STATEMENT]) for own in given]
+    size = _ROWS_A_STATEMENT * (5 if len(given[0]) > 50_000 else 1)
+    for start in range(0, len(given[0]), size):
+        parts = [_plain(own[start : start + size]) for own in given]
         values: list[Any] = [None] * (len(parts) * len(parts[0]))
         for place, part in enumerate(parts):
             values[place :: len(parts)] = part

@@ -31,8 +31,9 @@ def ranks(keys: Sequence[Any]) -> Indices:
 
 def spread_ranges(first: Indices, length: Indices) -> Indices:
     """Each range's numbers, one range after another."""
-    shift = np.repeat(first - np.cumsum(length) + length, length)
-    return shift + np.arange(len(shift))
+    shift = (first - length.cumsum() + length).repeat(length)
+    shift += np.arange(len(shift))
+    return shift
 
 
 def matches(keys: Indices, others: Indices) -> tuple[Indices, Indices]:

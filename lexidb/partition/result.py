@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import fsum
 from typing import Literal
 
@@ -52,7 +53,5 @@ def numbered(labels: Indices) -> Indices:
 
 def members(labels: Indices, at_least: int = 1) -> list[Indices]:
     """The positions, ascending, of each label that occurs `at_least` times."""
-    order = np.argsort(labels, kind="stable")
-    sizes = np.bincount(labels)
-    ends = np.cumsum(sizes)
-    return [order[ends[s] - sizes[s] : ends[s]] for s in np.flatnonzero(sizes >= at_least)]
+    order, ends = labels.argsort(kind="stable"), np.bincount(labels).cumsum().tolist()
+    return [order[first:end] for first, end in pairwise([0, *ends]) if end - first >= at_least]

@@ -132,7 +132,7 @@ def test_kept_judgements_teach_the_linguists_standard(scorer):
 def test_how_the_work_is_divided_changes_nothing(scorer, monkeypatch):
     listed = lexicon_of([row[1:] for seed in (0, 1) for row in evolved_family(seed, 12, 90)])
     plain = matrices(scorer, listed)
-    monkeypatch.setattr(families, "_MOST_PAIRS_KEPT_ALIGNED", 0)
+    monkeypatch.setattr(families, "_MOST_KEPT", 0)
     monkeypatch.setattr(families, "_PAIRS_AT_ONCE", 500)
     monkeypatch.setattr(findings, "_MOST_PAIRS_IN_ONE_TASK", 0)
 
@@ -200,5 +200,5 @@ def test_training_needs_judgements(rows):
 
 def test_what_a_run_learned_is_no_general_model(scorer):
     learned = scorer.bind(lexicon_of(family()).segmented, None, map).learned()
-    with pytest.raises(LexidbError, match="--kind adaptive"):
+    with pytest.raises(LexidbError, match="kind='adaptive'"):
         adaptive.build(ScorerOptions(), learned)

@@ -1,8 +1,8 @@
 """What a run does differently for many words, shown on few with the bounds lowered."""
 
 import pytest
-from lists import judged
 
+from benchmarks.detection import write_rows
 from benchmarks.evolved import evolved_family
 from lexidb.scorers.adaptive import Adaptive, explaining
 
@@ -11,11 +11,11 @@ from lexidb.scorers.adaptive import Adaptive, explaining
 def two_families(tmp_path):
     """Every third language has a classifier on its words."""
     rows = [
-        (language, meaning, (*sounds, *("+", "k", "a") * (language[-1] in "036")), label)
+        row._replace(segments=(*row.segments, *("+", "k", "a") * (row.language[-1] in "036")))
         for seed in (0, 1)
-        for _, language, meaning, sounds, label in evolved_family(seed, 8, 60)
+        for row in evolved_family(seed, 8, 60)
     ]
-    return judged(tmp_path / "two.tsv", rows)
+    return write_rows(tmp_path / "two.tsv", rows, labelled=True)
 
 
 @pytest.mark.parametrize("options", [(), ("--keep-every", 3)])
@@ -48,7 +48,8 @@ def test_the_limit_on_a_meaning_is_for_each_family(lite, two_families, monkeypat
 
 
 def test_words_are_predicted_and_counted_only_within_a_family(lite, two_families, monkeypatch):
-    sets = lite("import", two_families) and lite.value("SELECT count(*) FROM gold_set")
+    lite("import", two_families)
+    sets = lite.value("SELECT count(*) FROM gold_set")
     monkeypatch.setattr("lexidb.jobs.comparing.predicting.MOST_PREDICTIONS", 8 * sets)
     lite("predict", "two")
     query = (

@@ -87,7 +87,7 @@ def test_only_a_family_with_the_gap_symbol_learns_gap_scores(model):
         ({"power": 11}, "from 0 to 10"),
         ({"measure": "sim10"}, "sim1"),
         ({"gap_open": -3}, "both"),
-        ({"gap_open": -1, "gap_extend": -3}, "--gap-open <= --gap-extend"),
+        ({"gap_open": -1, "gap_extend": -3}, "`gap_open` <= `gap_extend`"),
     ],
 )
 def test_bad_settings_are_named(model, options, message):

@@ -119,7 +119,7 @@ def test_without_meanings_cordi_takes_the_correspondences_of_its_model():
 
 def test_cordi_refuses_more_consonants_than_its_table_holds():
     words = made_up((f"L{n}", "m", "bcdfghklmnpqrstvwxzj") for n in range(201)).segmented
-    with pytest.raises(LexidbError, match="fewer --languages"):
+    with pytest.raises(LexidbError, match="fewer `languages`"):
         bound("cordi", cordi.train([SAMPLE], map), words)
 
 

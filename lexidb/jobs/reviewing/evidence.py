@@ -52,10 +52,11 @@ def meanings_of(db: Database, run: int | str) -> dict[str, int]:
 
 def aligned_sets(db: Database, run: int | str, meaning: str) -> list[list[AlignedWord]]:
     """The sets that hold a word of the meaning, largest first."""
-    (name,) = choose_names([meaning], ids := meanings_of(db, run), "meaning")
     sets: dict[int, list[AlignedWord]] = {}
     with db.read() as connection:
-        for word in aligned_words(connection, finished_run(connection, run), ids[name]):
+        ids = load_names(connection, (stored := finished_run(connection, run)).seen)[1].id_of
+        (name,) = choose_names([meaning], ids, "meaning")
+        for word in aligned_words(connection, stored, ids[name]):
             sets.setdefault(word.set_id, []).append(word)
     return sorted(sets.values(), key=lambda words: -len(words))
 
