@@ -56,7 +56,7 @@ def test_layouts(sheet, text):
     ("text", "cause"),
     [
         ("Sprache|Bedeutung|Wort\nA|Hand|li\nB|Hand|ri\nA|Auge|ma", "columns="),
-        ("Ort|Sinn|Wort\nA|Hand|li\nA|Auge|ma\nA|Ohr|ta\nA|Zahn|ni", "language=HEADER"),
+        ("Ort|Sinn|Wort\nA|Hand|li\nA|Auge|ma\nA|Ohr|ta\nA|Zahn|ni", "'language': 'HEADER'"),
         ("Gloss|Class|Form\nhand|n|li\neye|n|ma\neat|v|ka\nsee|v|ki", "language='NAME'"),
         ("hand|li|ri\neye|ma|mo", "a row of headers"),
     ],
