@@ -1,8 +1,9 @@
 """Sparing the work of Python's garbage collector, and of the system's allocator."""
 
+import ctypes
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 @contextmanager
@@ -22,3 +23,9 @@ def keep_freed_memory() -> None:
     than having the system clear new pages for each. Elsewhere this does nothing.
     """
     bytes(31 << 20)
+
+
+def give_back_freed_memory() -> None:
+    """What glibc has kept is of no use to larger arrays. Elsewhere this does nothing."""
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)

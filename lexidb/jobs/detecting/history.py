@@ -22,6 +22,9 @@ from lexidb.jobs.detecting.witnesses import only_witnesses, stored_roles
 from lexidb.lexicon.arrays import Indices
 from lexidb.lexicon.settings import RunSettings
 from lexidb.scorers.protocol import Etymologist
+from lexidb.system.memory import give_back_freed_memory
+
+MANY_WORDS = 300_000
 
 
 class RunHistory:
@@ -42,11 +45,13 @@ class RunHistory:
         """Call this once, when every word is placed. Gives the measures of the loans."""
         selection, languages = self._selection, self._task.lexicon.segmented.languages
         marked, sets = selection.lexicon.loans, rows.placed.sets
+        self._make_room()
         kinship, loans = self._kinship_and_loans(sets, rows.given, marked)
         witnesses, divided = self._witnesses(), np.zeros_like(marked)
         if isinstance(self._task.scorer, Etymologist):
             divided = self._task.scorer.morphemes.count[self._stand_in] > 1
         del self._task  # What follows takes the most memory.
+        self._make_room()
         families = memberships(languages, kinship, self._roles)
         rows.add(t.run_language, family_rows(families, selection.dataset.languages.id_of))
         rows.add_columns(t.run_marked_loan, selection.word_ids[marked])
@@ -57,9 +62,14 @@ class RunHistory:
         compared = ComparedSets.of_placed(
             selection, rows.placed, loans.taken | marked, divided, self._roles, families, witnesses
         )
+        self._make_room()
         add_patterns(rows, compared.pattern_columns())
         loans.add_to(rows)
         return loans.metrics()
+
+    def _make_room(self) -> None:
+        if len(self._selection.words) > MANY_WORDS:
+            give_back_freed_memory()
 
     def _witnesses(self) -> Selection:
         """The task's words are without copies already, unless judgements kept some apart."""
@@ -87,4 +97,5 @@ class RunHistory:
             borrowed = loans(None)
             return kinship(borrowed.taken), borrowed
         found = kinship(marked & (in_kept_meanings(selection, every) if every else False))
+        self._make_room()
         return found, loans(found)

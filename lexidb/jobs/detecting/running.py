@@ -21,7 +21,7 @@ from lexidb.evaluate.scoreboard import Metric, Scoreboard
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.asked import NamedLanguages
-from lexidb.jobs.detecting.history import RunHistory
+from lexidb.jobs.detecting.history import MANY_WORDS, RunHistory
 from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
 from lexidb.jobs.detecting.limits import check_meanings
 from lexidb.jobs.detecting.loans import choose_donors
@@ -53,7 +53,8 @@ _FEW_WORDS_A_MEANING = 200
 _FEW_PAIRS = 20_000
 _STORE_AFTER_PAIRS = 2_000_000
 STORE_AFTER_SECONDS = 5.0
-"""Each batch has rows for all over a table, whose pages are then written again."""
+"""Each batch has rows for all over a table, whose pages are then written again. So a list of
+many words waits longer."""
 
 
 @collector_paused()
@@ -260,7 +261,8 @@ class _Recorder:
             self._rows.add_columns(t.run_morpheme, *parts)
         if self._evaluated:
             self._evaluate(blocks, scores)
-        late = time.monotonic() - self._last_stored > STORE_AFTER_SECONDS
+        interval = STORE_AFTER_SECONDS * max(len(self._words) / MANY_WORDS, 1)
+        late = time.monotonic() - self._last_stored > interval
         if late or self._waiting > _STORE_AFTER_PAIRS:
             with self._active.write() as connection:
                 self._rows.store(connection)
