@@ -131,8 +131,10 @@ def heavy_libraries(folder, *commands):
 def test_only_commands_with_kernels_load_numba_and_a_warm_run_loads_nothing_else(tmp_path):
     heavy_libraries(tmp_path, "run sample --db first.sqlite")
     assert heavy_libraries(tmp_path, "run sample") == ["numba"]
+    heavy_libraries(tmp_path, "report 1 -o new-tree.html")
     commands = ["--version", "--help", "list", "log sample", "sql VALUES(1)", "show 1"]
     commands += ["show 1 --meaning three", "show 1 --patterns", "check sample"]
+    commands += ["report 1 -o stored-tree.html"]
     for source in ("1", "sample"):
         commands += [
             f"export {source} --to {to} -o {source}.{to}" for to in ("tsv", "xlsx", "cldf")

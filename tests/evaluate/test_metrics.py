@@ -11,6 +11,7 @@ from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.confidence import likeness, support
 from lexidb.evaluate.distances import language_distances, pairs_in_sets
 from lexidb.evaluate.leakage import seen_in_training
+from lexidb.partition.connected import connected
 
 
 def metrics(lexicon, labels=None, scores=None, given=None):
@@ -126,3 +127,11 @@ def test_trained_languages_are_recognised_by_name():
     trained = {"dyen": ["English ST", "Dutch List", "Lang A", "Greek"]}
     tested = ["english", "Old English", "Dutch", "Lang B", "LANG_A", "Greek Mod", "Latin"]
     assert seen_in_training(tested, trained) == ["english", "Dutch", "LANG_A", "Greek Mod"]
+
+
+@pytest.mark.parametrize("size", [0, 1, 40])
+def test_chains_of_cognates_make_the_sets_of_gold(size):
+    cognate = np.random.default_rng(0).random((size, size)) < 0.025
+    cognate |= cognate.T | np.eye(size, dtype=np.bool_)
+    answers = Answers(np.arange(size), np.arange(size), cognate, np.zeros(size, np.bool_))
+    assert answers.sets.tolist() == connected(cognate).tolist()
