@@ -528,16 +528,8 @@ run_note = Table(
     _required("message"),
 )
 
-checkpoint = Table(
-    "checkpoint",  # What an unfinished run needs of a finished meaning in order to be resumed.
-    metadata,
-    _owner("run", key=True),
-    _key("meaning_id"),
-    _required("scores", LargeBinary),
-)
-
 learning = Table(
-    "learning",  # What an unfinished run has learned: one file of numpy arrays, in parts.
+    "learning",  # What a large or unfinished run has learned: one file of numpy arrays, in parts.
     metadata,
     _owner("run", key=True),
     _key("position"),

@@ -56,6 +56,7 @@ VIEWS = {
 def upgrade() -> None:
     for name in VIEWS:
         op.execute(f"DROP VIEW IF EXISTS {name}")
+    op.drop_table("checkpoint")  # Only the release that started a run could use these rows.
     _create("run_set", ["set_id"], sa.Column("label", sa.Text, nullable=False))
     op.execute(
         "INSERT INTO run_set SELECT run_id, set_id, min(label) FROM run_word "
