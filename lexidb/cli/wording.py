@@ -4,13 +4,7 @@ import re
 import shlex
 
 from lexidb.errors import LexidbError, Mention, Message, worded
-
-_FLAGS = {"columns": "--column", "path": "-o"}
-"""Where a flag is not named like its Python keyword."""
-
-
-def flag(option: str) -> str:
-    return _FLAGS.get(option, "--" + option.replace("_", "-"))
+from lexidb.readers.options import flag
 
 
 def with_flags(message: str | BaseException) -> str:

@@ -30,8 +30,6 @@ class OptionRules(NamedTuple):
     """False if the stored layout already says all that it does."""
     in_update: bool = True
     """Whether it can be given for an edited file."""
-    flag: str = ""
-    """If that is not made from its name."""
 
 
 def _option(metavar: str | None, help: str, default: Any = None, **rules: Any) -> Any:
@@ -65,7 +63,6 @@ class ReadOptions:
         {},
         formats="long wide cldf toolbox",
         of_layout=True,
-        flag="--column",
     )
     notation: Notation | None = _option(None, "What plain forms are written in.")
     profile: Path | None = _option("FILE", "An orthography profile.")
@@ -105,11 +102,13 @@ class ReadOptions:
 
 DEFAULTS = ReadOptions()
 RULES: dict[str, OptionRules] = {own.name: own.metadata["rules"] for own in fields(ReadOptions)}
+_FLAGS = {"columns": "--column", "path": "-o"}
+"""Where the flag of any command is not named like its Python keyword."""
 
 
 def flag(name: str, value: object = None) -> str:
     """An option's name on the command line, and in the notes that are stored."""
-    typed = RULES[name].flag or "--" + name.replace("_", "-")
+    typed = _FLAGS.get(name, "--" + name.replace("_", "-"))
     return typed if value is None else f"{typed} {value}"
 
 

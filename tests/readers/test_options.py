@@ -7,6 +7,7 @@ import pytest
 from typer.main import get_command
 
 from lexidb.cli import application, wording
+from lexidb.errors import option
 from lexidb.readers import FORMATS, Reading, ReadOptions
 from lexidb.readers.options import RULES, flag
 
@@ -17,7 +18,7 @@ def test_an_option_has_its_flag_in_commands_and_messages(name):
     flags = {x: {own for p in commands[x].params for own in p.opts} for x in commands}
     assert flag(name) in flags["import"] & flags["check"]
     assert (flag(name) in flags["update"]) == RULES[name].in_update
-    assert wording.flag(name) == flag(name)
+    assert wording.with_flags(option(name)) == flag(name)
     assert set(RULES[name].formats.split()) <= FORMATS.keys()
 
 
