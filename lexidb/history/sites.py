@@ -6,7 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Indices, Words, best_of_each, compacted, spread_ranges, sums
+from lexidb.lexicon.arrays import (
+    Indices,
+    Words,
+    best_of_each,
+    compacted,
+    distinct_keys,
+    spread_ranges,
+    sums,
+)
 from lexidb.lexicon.trained import GAP
 from lexidb.partition.connected import linked
 from lexidb.sounds.features import Sound, basic_sound
@@ -219,8 +227,7 @@ def commonest(
 ) -> Indices:
     """Each group's weightiest value, the lowest of equals; or 0 if it has none."""
     base, found = int(values.max(initial=0)) + 1, np.zeros(size, np.int64)
-    keys = np.empty((which := compacted(group * base + values)).max(initial=-1) + 1, np.int64)
-    keys[which] = group * base + values
+    keys, which = distinct_keys(group * base + values)
     best = keys[best_of_each(keys // base, np.bincount(which, weight))]
     found[best // base] = best % base
     return found

@@ -67,6 +67,14 @@ def compacted(keys: np.ndarray) -> Indices:
     return np.cumsum(number, out=number)[keys] - 1
 
 
+def distinct_keys(keys: Indices) -> tuple[Indices, Indices]:
+    """The distinct keys, ascending, and each key's place among them."""
+    which = compacted(keys)
+    found = np.empty(which.max(initial=-1) + 1, np.int64)
+    found[which] = keys
+    return found, which
+
+
 def pair_count(words: np.ndarray) -> np.ndarray:
     return words * (words - 1) // 2
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lexidb.history.skeletons import BASE, broad_class, skeleton_of_each
-from lexidb.lexicon.arrays import CodedWords, Words, compacted
+from lexidb.lexicon.arrays import CodedWords, Words, compacted, distinct_keys
 from lexidb.partition.result import numbered
 
 
@@ -50,4 +50,5 @@ def test_skeletons(words):
 def test_keys_are_numbered_by_size_and_by_first_use(least, most, size):
     keys = np.tile(np.random.default_rng(0).integers(least, most, size), 2)
     assert compacted(keys).tolist() == np.unique(keys, return_inverse=True)[1].tolist()
+    assert all(map(np.array_equal, distinct_keys(keys), np.unique(keys, return_inverse=True)))
     assert numbered(keys).tolist() == list(map(list(dict.fromkeys(keys)).index, keys))

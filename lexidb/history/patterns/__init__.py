@@ -11,7 +11,7 @@ import numpy as np
 from lexidb.history.patterns.contexts import LEAST_SITES, conditions, surroundings
 from lexidb.history.patterns.cover import Sites, cover
 from lexidb.history.sites import NOTHING, AlignedCells, commonest
-from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, compacted, sums
+from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, distinct_keys, sums
 from lexidb.partition.result import members, numbered
 
 SHORTEST_MORPHEME = 3
@@ -103,8 +103,7 @@ def _of_family(
 
 
 def _reflexes(pattern: Indices, language: Indices, symbol: Indices, languages: int) -> Reflexes:
-    keys = np.empty((which := compacted(pattern * languages + language)).max(initial=-1) + 1, int)
-    keys[which] = pattern * languages + language
+    keys, which = distinct_keys(pattern * languages + language)
     usual = commonest(which, symbol, len(keys))
     attested = np.bincount(which[symbol == usual[which]], minlength=len(keys))
     return Reflexes(keys // languages, keys % languages, usual, attested)
