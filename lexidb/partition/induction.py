@@ -1,4 +1,4 @@
-"""Vocabularies induction: cognates between languages, found with the meanings hidden.
+"""Lexicon induction: cognates between languages, found with the meanings hidden.
 
 After Bergsma and Kondrak (2007), sections 4 and 5.
 """
