@@ -4,12 +4,6 @@
 /** By name: title, and draw(state, area). Perhaps shown, intro(), controls() and defaults(). */
 const VIEWS = new Map();
 
-function address(view, state = {}) {
-  const given = Object.entries(state).filter(([, value]) => value || value === 0);
-  return `#${view}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
-}
-
-const link = (view, state, ...text) => el("a", { href: address(view, state) }, text);
 const languageLink = (language) => link("languages", { language }, el("bdi", null, language));
 const meaningLink = (meaning) => link("sets", { meaning }, el("bdi", null, meaning));
 const gloss = (word) => small(" ‘", meaningLink(meaningOf(word)), "’");
@@ -17,21 +11,6 @@ const setOfWord = (word) => ({ meaning: meaningOf(word), set: data.labels[words.
 const setLink = (word) => link("sets", setOfWord(word), data.labels[words.set[word]]);
 const wordLink = (word, shown = formOf(word)) =>
   link("sets", { ...setOfWord(word), word: words.id[word] }, el("bdi", { class: "word" }, shown));
-
-function select(name, label, options) {
-  const items = options.map(([value, text]) => el("option", { value }, text));
-  return el("select", { name, "aria-label": label }, items);
-}
-
-/** A menu of names in alphabetical order, perhaps after a choice of none. */
-function menu(name, label, names, none) {
-  const options = [...names].sort(byName).map((own) => [own, own]);
-  return select(name, label, [...(none ? [["", none]] : []), ...options]);
-}
-
-const checkbox = (name, text) => el("label", null, el("input", { type: "checkbox", name }), text);
-const searchBox = (name, label, placeholder) =>
-  el("input", { type: "search", name, placeholder, "aria-label": label });
 
 const built = new Map();
 const scrolled = new Map();

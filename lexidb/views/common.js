@@ -1,73 +1,12 @@
-// The report's data, and the few helpers from which every view is built.
+// The few helpers from which every view of the report and the workbench is built.
+
+const GAP = "-";
+const isBoundary = (cell) => cell === "+" || cell === "_";
 
 function once(make) {
   let value;
   return () => (value ??= make());
 }
-
-/** A large part of the data is packed, since a browser is slow to read a large page. */
-async function unpacked(node) {
-  const text = atob(node.textContent);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
-  return new Response(stream).text();
-}
-
-const texts = new Map();
-const readParts = (...names) =>
-  Promise.all(
-    names.map(async (name) => {
-      const node = document.getElementById(`data-${name}`);
-      texts.set(name, node.type === "application/json" ? node.textContent : await unpacked(node));
-    }),
-  );
-
-// The first sets are drawn before the rest is read.
-await readParts("run", "words");
-let afterDrawing;
-const restRead = new Promise((drawn) => (afterDrawing = drawn)).then(() =>
-  readParts("search", "etymologies", "patterns", "matrix", "trees", "map"),
-);
-const hasRest = () => texts.size === document.querySelectorAll("script[id]").length;
-
-/** Each part is parsed when it is first needed. */
-const part = (name) => once(() => JSON.parse(texts.get(name)));
-
-const data = part("run")();
-const words = part("words")();
-// Each ID is stored as the step from the last, and a form that is just its sounds as nothing.
-for (let word = 1; word < words.id.length; word++) words.id[word] += words.id[word - 1];
-// Shares are stored as whole numbers, and -1 is none.
-const asShares = (own, whole) => own.map((value) => (value < 0 ? null : value / whole));
-[words.confidence, words.regularity] = [
-  asShares(words.confidence, 1e4),
-  asShares(words.regularity, 100),
-];
-const formOf = (word) => words.form[word] || words.cells[word].replace(/[- ]/g, "");
-const GAP = "-";
-const isBoundary = (cell) => cell === "+" || cell === "_";
-const hasGold = words.goldSet.some((set) => set >= 0);
-const soundClasses = new Map(data.sounds.map(([sound, name, colour]) => [sound, { name, colour }]));
-const loans = new Map(data.loans.map((loan) => [loan.word, loan]));
-/** The words that the list itself marks as loans. */
-const marked = new Set(data.marked);
-
-function positionsOf(count, keys) {
-  const found = Array.from({ length: count }, () => []);
-  keys.forEach((key, position) => found[key]?.push(position));
-  return found;
-}
-
-/** The words of each set and of each meaning, by their positions. */
-const sets = positionsOf(data.labels.length, words.set);
-const wordsOfMeaning = positionsOf(data.meanings.length, words.meaning);
-
-const languageOf = (word) => data.languages[words.language[word]];
-const meaningOf = (word) => data.meanings[words.meaning[word]];
-const goldLabel = (word) => data.gold[words.gold[word]];
-const cellsOf = (word) => words.cells[word].split(" ");
-const isAside = (word, column) => (words.aside[word] || []).includes(column);
 
 /** The items under each key, in their order. */
 function grouped(items, keyOf) {
@@ -78,12 +17,6 @@ function grouped(items, keyOf) {
   }
   return found;
 }
-
-/** A meaning's sets, the largest first, each with those of its words that have the meaning. */
-const setsOfMeaning = (meaning) =>
-  [...grouped(wordsOfMeaning[meaning], (word) => words.set[word])].sort(
-    ([a], [b]) => sets[b].length - sets[a].length,
-  );
 
 /** Children that are strings become text nodes, so no word is ever read as markup. */
 function fill(node, attributes, children) {
@@ -117,6 +50,39 @@ const small = (...text) => el("small", null, text);
 const panel = (...children) => el("div", { class: "panel" }, children);
 const scroller = (...children) => el("div", { class: "scroller" }, children);
 const separated = (items, mark = ", ") => items.map((item, i) => [i > 0 && mark, item]);
+
+/** Text without case or diacritics, and with one kind of apostrophe and of hyphen. */
+const folded = (text) =>
+  text
+    .replace(/[‘’‛ʻʼʽʾʿ`´′ꞌ]/g, "'")
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/\p{M}/gu, "")
+    .replace(/[‐-―−]/g, "-")
+    .replace(/ß/g, "ss")
+    .replace(/ς/g, "σ");
+
+function address(view, state = {}) {
+  const given = Object.entries(state).filter(([, value]) => value || value === 0);
+  return `#${view}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
+}
+
+const link = (view, state, ...text) => el("a", { href: address(view, state) }, text);
+
+function select(name, label, options) {
+  const items = options.map(([value, text]) => el("option", { value }, text));
+  return el("select", { name, "aria-label": label }, items);
+}
+
+/** A menu of names in alphabetical order, perhaps after a choice of none. */
+function menu(name, label, names, none) {
+  const options = [...names].sort(byName).map((own) => [own, own]);
+  return select(name, label, [...(none ? [["", none]] : []), ...options]);
+}
+
+const checkbox = (name, text) => el("label", null, el("input", { type: "checkbox", name }), text);
+const searchBox = (name, label, placeholder) =>
+  el("input", { type: "search", name, placeholder, "aria-label": label });
 
 /** While the page is printed, nothing waits behind a button or for scrolling. */
 let printing = false;

@@ -1,16 +1,5 @@
 // Finding words by whatever a reader types or pastes.
 
-/** Text without case or diacritics, and with one kind of apostrophe and of hyphen. */
-const folded = (text) =>
-  text
-    .replace(/[‘’‛ʻʼʽʾʿ`´′ꞌ]/g, "'")
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/\p{M}/gu, "")
-    .replace(/[‐-―−]/g, "-")
-    .replace(/ß/g, "ss")
-    .replace(/ς/g, "σ");
-
 const searchIndex = part("search");
 restRead.then(searchIndex);
 
