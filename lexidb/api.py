@@ -22,21 +22,42 @@ from lexidb.jobs.comparing import predicting
 from lexidb.jobs.detecting import evaluating, inducing, running, sweeping
 from lexidb.jobs.editing import edits, history, updating
 from lexidb.jobs.editing.revising import Revised
-from lexidb.jobs.importing import checking, fetching, import_file
+from lexidb.jobs.importing import ImportReport, checking, fetching, import_file, import_sample
+from lexidb.jobs.importing.previewing import Preview, ReadingChoices, preview
 from lexidb.jobs.managing import deleting, inspecting, querying, resuming
 from lexidb.jobs.publishing import exporting, reporting
 from lexidb.jobs.reviewing import diffing, evidence
 from lexidb.jobs.reviewing.etymologies import Etymologies
 from lexidb.jobs.reviewing.evidence import PairEvidence
+from lexidb.jobs.reviewing.meaning_sets import ReviewedMeaning, prepare_aligner, review_meaning
+from lexidb.jobs.reviewing.overview import (
+    ListedRevision,
+    Newest,
+    Overview,
+    WordColumns,
+    changes_of,
+    newest,
+    overview,
+    revisions,
+    word_columns,
+)
 from lexidb.jobs.reviewing.patterns import patterns_of
 from lexidb.jobs.reviewing.summary import Relations, Summary, relations_of, summarise
 from lexidb.lexicon.changes import Difference, WordRow, word_rows
 from lexidb.lexicon.names import distinct_columns
+from lexidb.readers.limits import check_size
 from lexidb.system.spreadsheets import unguarded
+from lexidb.writers import FORMATS
 
 Words: TypeAlias = str | Path | pd.DataFrame
 """A file, or a table laid out in any way that a sheet may be."""
 
+SUFFIXES = {name: own.suffix for name, own in FORMATS.items()}
+"""The formats of `export`, each with the usual end of its file's name."""
+check_upload = check_size
+"""Raises if a file of some size is more than the importer takes."""
+
+_AS_FOUND = ReadingChoices()
 _COPY = "lexidb copy"
 """Each frame from `Dataset.table` is a copy of its own, with a mark under this name."""
 
@@ -67,6 +88,24 @@ class Project:
         """With the keywords of `import_file`."""
         with _as_file(words, name or "words") as path:
             return Dataset(self.db, import_file(self.db, path, name=name, **options).dataset)
+
+    def preview(self, path: str | Path, choices: ReadingChoices = _AS_FOUND) -> Preview:
+        """How a file would be read, beside its own first rows."""
+        return preview(self.db, Path(path), choices)
+
+    def import_previewed(
+        self, path: str | Path, choices: ReadingChoices = _AS_FOUND, **options: Any
+    ) -> ImportReport:
+        with choices.as_options(Path(path)) as reading:
+            return import_file(self.db, path, options=reading, **options)
+
+    def sample(self, judged: bool = True) -> "Dataset":
+        """The list that comes with lexidb, with its judgements or without. It is imported once."""
+        return Dataset(self.db, import_sample(self.db, judged).dataset)
+
+    def prepare(self) -> None:
+        """Do now what the first `Dataset.review` would otherwise wait for."""
+        prepare_aligner()
 
     def fetch(self, name: str, **options: Any) -> "Dataset":
         return Dataset(self.db, fetching.fetch(self.db, name, **options).dataset)
@@ -124,6 +163,28 @@ class Dataset:
 
     def languages(self) -> pd.DataFrame:
         return _frame(*inspecting.describe_dataset(self.db, self.name)[1])
+
+    def overview(self) -> Overview:
+        """Its languages, its runs, and how much of each meaning is left to review."""
+        return overview(self.db, self.name)
+
+    def newest(self) -> Newest:
+        """The numbers of its last revision and its last finished run."""
+        return newest(self.db, self.name)
+
+    def review(self, meaning: str, **options: Any) -> ReviewedMeaning:
+        """A meaning's aligned sets: the judgements, and the proposals of `run` for the rest."""
+        return review_meaning(self.db, self.name, meaning, **options)
+
+    def word_columns(self, **options: Any) -> WordColumns:
+        return word_columns(self.db, self.name, **options)
+
+    def revisions(self) -> list[ListedRevision]:
+        return revisions(self.db, self.name)
+
+    def changes(self, revision: int) -> list[Difference]:
+        """What one revision changed."""
+        return changes_of(self.db, self.name, revision)
 
     def check(self, **options: Any) -> checking.CheckReport:
         return checking.check(self.db, self.name, **options)

@@ -4,4 +4,15 @@
 
 from lexidb.jobs.editing.sets.accepting import AcceptRun
 from lexidb.jobs.editing.sets.direct import ConfirmSets, MergeSets, MoveWord, RenameSet, SplitWords
-from lexidb.jobs.editing.word_edits import AddWord, Delete, Merge, Rename, Segment, SetFields
+from lexidb.jobs.editing.sets.reviewed import AlignWords, CorrectSets
+from lexidb.jobs.editing.undoing import Undo
+from lexidb.jobs.editing.word_edits import (
+    AddWord,
+    Delete,
+    DeleteWords,
+    Merge,
+    Rename,
+    Segment,
+    SetFields,
+    SetFieldsOfAll,
+)

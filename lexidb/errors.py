@@ -131,6 +131,23 @@ class StaleRevision(Conflict):
         )
 
 
+class Overtaken(StaleRevision):
+    """The words that a change relies on have been changed since the revision that it saw."""
+
+    def __init__(self, dataset: str, expected: int, newest: int, changes: Sequence[str]) -> None:
+        super().__init__(dataset, expected, newest)
+        self.args, self.changes = (*self.args, changes), changes
+
+    @property
+    def message(self) -> str:
+        lines = [
+            f"Your change was not stored, because it clashes with what has been done to "
+            f"{self.args[0]} since you saw it at revision {self.expected}:",
+            *(f"  {change}" for change in self.changes),
+        ]
+        return "\n".join(lines)
+
+
 class Clash(NamedTuple):
     what: str
     field: str

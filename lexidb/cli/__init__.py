@@ -17,6 +17,7 @@ from lexidb.cli.wording import with_flags
 from lexidb.errors import LexidbError
 
 COMMANDS = {
+    "serve": "serving.command",
     "run": "running.run",
     "import": "importing.command",
     "check": "checking.command",
@@ -47,7 +48,7 @@ COMMANDS = {
 def application(arguments: list[str]) -> typer.Typer:
     """With just the command that the arguments name, if any: to set up the others takes time."""
     app = typer.Typer(
-        help="Cognate detection for historical linguists. Start with: lexidb run sample",
+        help="Cognate detection for historical linguists. Start with: lexidb serve",
         callback=common.shared_options,
         no_args_is_help=True,
         add_completion=False,

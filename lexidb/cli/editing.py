@@ -121,6 +121,7 @@ def edit(
       merge language|meaning NAME OTHER
       segment PROFILE            cut the words again, by an orthography profile
       accept RUN                 take a run's sets for the words that have no judgement
+      undo REVISION              take back one revision, and keep the later ones
 
     Example: lexidb edit sample set French:eye form=œil
     """

@@ -45,6 +45,13 @@ class Database:
         self.last_result = ""
         """A sentence on the last result that was stored."""
 
+    def __reduce__(self) -> tuple[type["Database"], tuple[str]]:
+        """Another process opens it anew."""
+        is_file = self._url.drivername == "sqlite"
+        return Database, (
+            f"sqlite:///{self.name}" if is_file else self._url.render_as_string(False),
+        )
+
     def __repr__(self) -> str:
         return f"Database({self.name!r})"
 

@@ -44,10 +44,12 @@ def load_with_empty_sets(
         citation=connection.scalar(select(t.dataset.c.citation).filter_by(id=revision.dataset_id)),
         licence=" AND ".join(dict.fromkeys(one for own in stated for one in own)) or None,
     )
-    if revision.gold is None or not len(lexicon):
+    if revision.gold is None:
         return lexicon
     is_few = bool(only) and len(lexicon) <= MOST_NAMED
-    return _judged(connection, revision.gold, lexicon, lexicon.words.id.tolist() * is_few or None)
+    return _judged(
+        connection, revision.gold, lexicon, lexicon.words.id.tolist() if is_few else None
+    )
 
 
 def load_names(connection: Connection, revision: Revision) -> tuple[LanguageTable, MeaningTable]:
@@ -132,7 +134,7 @@ def _judged(
     )
     members = members[np.lexsort((np.array(own["position"], np.int64), members.set))]
     links, labels = LinkTable.of(**_gold_columns(connection, t.gold_link, version)), None
-    if few and not len(links) and len(members) <= MOST_NAMED:
+    if few is not None and not len(links) and len(members) <= MOST_NAMED:
         used = t.gold_set.c.id.in_(set(own["set_id"]))
         labels = set(connection.scalars(select(t.gold_set.c.label).where(used)))
     return replace(

@@ -70,7 +70,7 @@ class NewRevision:
         self._notation = new.notation
         return numbers
 
-    def finish(self, message: str, author: str | None) -> Revision:
+    def finish(self, message: str, author: str | None, undoes: int | None = None) -> Revision:
         connection, key = self._connection, self._head.dataset_id
         if connection.scalar(select(t.language.c.id).filter_by(dataset_id=key).limit(1)) is None:
             raise Unsuitable(
@@ -83,9 +83,10 @@ class NewRevision:
                 dataset_id=key,
                 number=self.number,
                 digest=self._digest.hexdigest()[:10],
-                author=author or _this_user(),
+                author=author or this_user(),
                 created_at=now(),
                 message=message,
+                undoes=undoes,
                 **current,
             )
         )
@@ -254,7 +255,7 @@ def _lots(keys: Collection[int]) -> Iterator[list[int]]:
     return (ordered[at : at + MOST_NAMED] for at in range(0, len(ordered), MOST_NAMED))
 
 
-def _this_user() -> str:
+def this_user() -> str:
     with suppress(KeyError, OSError, ImportError):  # The last on Windows, before Python 3.13.
         return os.environ.get("LEXIDB_AUTHOR") or getpass.getuser()
     return ""

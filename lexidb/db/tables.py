@@ -75,6 +75,7 @@ revision = Table(
     _required("message"),
     _required("notation"),
     Column("gold_id", Integer),
+    Column("undoes", Integer),  # The revision whose changes it takes back.
     sqlite_with_rowid=False,
 )
 
@@ -197,6 +198,7 @@ gold_member = Table(
     Column("morpheme", Integer),
     Column("segment_slice", Text),
     _since(),
+    Index(None, "word_id"),
     sqlite_with_rowid=False,
 )
 

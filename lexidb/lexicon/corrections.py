@@ -115,6 +115,20 @@ class Corrections:
                 self._exchange(Part(key), name, kept)
         self._pass_links(set(names), kept)
 
+    def merge_morphemes(
+        self, parts: Iterable[Part], names: Sequence[SetName], kept: SetName
+    ) -> None:
+        """The same, for the morphemes that are in some sets."""
+        for part in parts:
+            for name in names:
+                self._exchange(part, name, kept)
+
+    def doubt(self, part: Part, name: SetName, is_doubtful: bool) -> None:
+        """Say whether its place in a set is doubtful."""
+        sets = self.words[part.word].sets
+        own = {m for m in sets if m.set == name and part.morpheme in (0, m.morpheme)}
+        self._store(part, (sets - own) | {m._replace(doubtful=is_doubtful) for m in own})
+
     def split(
         self,
         parts: Sequence[Part],

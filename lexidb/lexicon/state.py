@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from lexidb.lexicon.model import Lexicon
-from lexidb.lexicon.records import Language, Meaning, Notation, Transcription
+from lexidb.lexicon.records import Language, Meaning, Notation, Segments, Transcription
 from lexidb.lexicon.tables import SetTable, WordTable
 
 KINDS = ("language", "meaning")
@@ -60,7 +60,14 @@ class Word(NamedTuple):
     def in_sets(self, sets: frozenset[Membership]) -> "Word":
         if sets == self.sets:
             return self
-        return self._replace(sets=sets, judged=any(m.set.makes_pairs for m in sets))
+        is_alone = self.judged and not any(m.set.makes_pairs for m in self.sets)
+        return self._replace(sets=sets, judged=is_alone or any(m.set.makes_pairs for m in sets))
+
+    def segments(self, notation: Notation) -> Segments:
+        """In this notation, if it has that."""
+        own = self.spelling if notation == "spelling" else self.phonetic
+        own = own or self.phonetic or self.spelling
+        return own.segments if own else ()
 
     def under(self, kind: str, key: int) -> "Word":
         """With another "language" or "meaning"."""

@@ -101,7 +101,7 @@ class Morphemes:
             own = self.parts.segments[first : self.start[word + 1]]
             for claim in claims if all(x.morpheme <= len(own) for x in claims) else ():
                 key = numbers.setdefault(claim.set, len(numbers) + 1)
-                places = _claimed(claim, words.segments[word], own)
+                places = claimed(claim, words.segments[word], own)
                 rows += [(key, first + place, claim.doubtful, 0, "") for place in places]
         sets = ((key, gold.label(old), GLOBAL, False, True) for old, key in numbers.items())
         members = MemberTable.of_rows(sorted(rows, key=lambda row: row[0]))
@@ -177,7 +177,7 @@ def _shape(morpheme: Segments) -> tuple[str, ...]:
     return tuple(basic_sound(sound).symbol for sound in morpheme if not is_tone(sound))
 
 
-def _claimed(member: Portion, segments: Segments, morphemes: Sequence[Segments]) -> list[int]:
+def claimed(member: Portion, segments: Segments, morphemes: Sequence[Segments]) -> list[int]:
     """The places of the morphemes that a member names, or that its slice has most of."""
     if member.morpheme:
         return [member.morpheme - 1]

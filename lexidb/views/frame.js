@@ -16,8 +16,9 @@ const served = JSON.parse(document.getElementById("workbench")?.textContent ?? "
 const WORKBENCH_TABS = new Map([
   ["sets", "Sets"],
   ["words", "Words"],
-  ["history", "History"],
+  ["runs", "Runs"],
   ["results", "Results"],
+  ["history", "History"],
   ["files", "Files"],
 ]);
 
@@ -51,7 +52,7 @@ function workbenchBar(list, current) {
  * @param {Served} about
  */
 function showWorkbenchBar({ dataset, changes }) {
-  const href = workbenchAddress("results", { list: dataset, runs: "all" });
+  const href = workbenchAddress("runs", { list: dataset });
   const text = changes
     ? `The word list has had ${some(changes, "change")} since this run. `
     : "This run has seen all your changes. ";

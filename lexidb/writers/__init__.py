@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 class FileFormat(NamedTuple):
     module: str
+    suffix: str
+    """The usual end of its file's name. A folder has none."""
     holds_words: bool
     """Otherwise it holds only what follows from the cognate sets."""
     compares: bool = False
@@ -37,16 +39,16 @@ class FileFormat(NamedTuple):
 
 
 FORMATS = {
-    "tsv": FileFormat("tsv", holds_words=True),
-    "cldf": FileFormat("cldf", holds_words=True, lists_patterns=True),
-    "xlsx": FileFormat("xlsx", holds_words=True),
-    "nexus": FileFormat("nexus", holds_words=False),
-    "nexus-beast": FileFormat("beast", holds_words=False),
-    "nexus-mrbayes": FileFormat("mrbayes", holds_words=False),
-    "beast-xml": FileFormat("beast_xml", holds_words=False, roots=True),
-    "distances": FileFormat("phylip", holds_words=False),
-    "newick": FileFormat("newick", holds_words=False, roots=True),
-    "tables-xlsx": FileFormat("tables_xlsx", holds_words=False, compares=True),
-    "latex": FileFormat("latex", holds_words=False, compares=True),
-    "docx": FileFormat("word_document", holds_words=False, compares=True),
+    "tsv": FileFormat("tsv", ".tsv", holds_words=True),
+    "cldf": FileFormat("cldf", "", holds_words=True, lists_patterns=True),
+    "xlsx": FileFormat("xlsx", ".xlsx", holds_words=True),
+    "nexus": FileFormat("nexus", ".nex", holds_words=False),
+    "nexus-beast": FileFormat("beast", "-beast.nex", holds_words=False),
+    "nexus-mrbayes": FileFormat("mrbayes", "-mrbayes.nex", holds_words=False),
+    "beast-xml": FileFormat("beast_xml", "-beast.xml", holds_words=False, roots=True),
+    "distances": FileFormat("phylip", ".dist", holds_words=False),
+    "newick": FileFormat("newick", ".nwk", holds_words=False, roots=True),
+    "tables-xlsx": FileFormat("tables_xlsx", "-tables.xlsx", holds_words=False, compares=True),
+    "latex": FileFormat("latex", ".tex", holds_words=False, compares=True),
+    "docx": FileFormat("word_document", ".docx", holds_words=False, compares=True),
 }

@@ -19,14 +19,21 @@ _TONE = re.compile("[0-9⁰¹²³⁴-⁹₀-₉˥-˩]+")
 
 
 def write(forms: Iterable[str], path: Path) -> int:
-    """Each grapheme as it would be read as IPA, the commonest first. Says how many there are."""
+    """Says how many graphemes there are."""
+    rows = [["Grapheme", "IPA", "Frequency", "Examples"], *draft(forms)]
+    write_lines(path, ("\t".join(map(guarded, row)) for row in rows))
+    return len(rows) - 1
+
+
+def draft(forms: Iterable[str]) -> list[list[str]]:
+    """Each grapheme as it would be read as IPA, with its count and examples, commonest first."""
     texts = [unicodedata.normalize("NFC", form.lower()) for form in forms]
     marks = find_marks({"": texts}, phonetic=True)[""]
     words = defaultdict(list)
     for text in texts:
         for grapheme in _graphemes(text, marks.digits == "tone"):
             words[grapheme].append(text)
-    rows = [["Grapheme", "IPA", "Frequency", "Examples"]]
+    rows = []
     for grapheme, own in sorted(words.items(), key=lambda item: (-len(item[1]), item[0])):
         if (
             grapheme[0].isalpha()
@@ -38,8 +45,7 @@ def write(forms: Iterable[str], path: Path) -> int:
             sounds = from_ipa(f"a{grapheme}a", marks).segments[1:-1]
         examples = ", ".join(" ".join(x.split()) for x in list(dict.fromkeys(own))[:3])
         rows.append([grapheme, " ".join(sounds) or "NULL", str(len(own)), examples])
-    write_lines(path, ("\t".join(map(guarded, row)) for row in rows))
-    return len(words)
+    return rows
 
 
 def _graphemes(text: str, digits_are_tones: bool) -> Iterator[str]:

@@ -10,9 +10,10 @@ from typing import Protocol
 from lexidb.db.engine import Database
 from lexidb.errors import BadArgument, NotFound, option, suggestion
 from lexidb.jobs.editing.loaded import Loaded
-from lexidb.jobs.editing.revising import Revised
+from lexidb.jobs.editing.revising import Revised, check_revision
 from lexidb.jobs.editing.sets.accepting import AcceptRun
 from lexidb.jobs.editing.sets.direct import ConfirmSets, MergeSets, MoveWord, RenameSet, SplitWords
+from lexidb.jobs.editing.undoing import Undo
 from lexidb.jobs.editing.word_edits import AddWord, Delete, Merge, Rename, Segment, SetFields
 from lexidb.lexicon.names import Names
 
@@ -28,6 +29,7 @@ USAGE = {
     "merge": "language|meaning NAME OTHER",
     "segment": "PROFILE",
     "accept": "RUN",
+    "undo": "REVISION",
 }
 _TAKEN_BY = {
     "languages": ("segment",),
@@ -53,11 +55,14 @@ def edit(
     author: str | None = None,
     dry_run: bool = False,
     expected_revision: int | None = None,
+    seen_revision: int | None = None,
 ) -> Revised:
     """Make a change, which is an object or else an action of `lexidb edit` with its arguments.
 
     `languages` limits `segment`. `meanings` limits `accept`, and says where to find a set's label.
     With `replace`, `accept` puts the run's sets in place of the judgements that there are.
+    Nothing is stored if anything has changed since `expected_revision`, or if the words that the
+    change relies on have since `seen_revision`.
     """
     if isinstance(action, str):
         action = _parsed(action, list(map(str, arguments)), languages, meanings, replace)
@@ -65,9 +70,15 @@ def edit(
         raise BadArgument(f"{type(action).__name__} holds its own arguments, so give no others.")
     writes = db.exists() and not dry_run
     with db.write(f"The edit of {dataset} is stored.") if writes else db.read() as connection:
-        loaded = Loaded(connection, dataset, expected_revision)
-        said = action.apply(loaded)
-        return loaded.finish(message or said, author, dry_run)
+        loaded = Loaded(connection, dataset, seen_revision, author)
+        check_revision(loaded.head, expected_revision)
+        try:
+            said = action.apply(loaded)
+        except (NotFound, BadArgument) as error:  # It may have been right when it was made.
+            loaded.check_seen(everything=isinstance(error, NotFound))
+            raise
+        loaded.check_seen()
+        return loaded.finish(message or said, dry_run)
 
 
 def _parsed(
@@ -105,6 +116,10 @@ def _parsed(
             return Merge(kind, name, other)
         case ["segment", profile]:
             return Segment(profile, languages)
+        case ["undo", number] if number.isdecimal() and len(number) < 10:
+            return Undo(int(number))
+        case ["undo", number]:
+            raise BadArgument(f"Give the number of a revision, not {number!r}.")
     return AcceptRun(texts[0], meanings, replace)
 
 

@@ -1,38 +1,72 @@
 """The words that a direct edit concerns, loaded and ready to be changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from lexidb.db.engine import Connection
 from lexidb.db.load_lexicon import load_sets
 from lexidb.db.load_state import load_state, words_in_sets
+from lexidb.db.reviewing import meaning_named, meanings_of_words, words_changed
 from lexidb.db.revisions import find_dataset, revision_of
 from lexidb.db.sources import add_source
-from lexidb.db.store_revision import NewRevision
-from lexidb.errors import BadArgument
-from lexidb.jobs.editing.revising import Revised, check_revision, checked_differences, mismatches
-from lexidb.jobs.editing.targets import find_word
+from lexidb.db.store_revision import NewRevision, this_user
+from lexidb.errors import BadArgument, NotFound, Overtaken
+from lexidb.jobs.editing.revising import Revised, checked_differences, mismatches
+from lexidb.jobs.editing.targets import find_name, find_word
+from lexidb.lexicon.changes import describe, differences
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import Names, choose_names
 from lexidb.lexicon.sets import NewSets, carry_links
-from lexidb.lexicon.state import SetName, set_names
+from lexidb.lexicon.state import SetName, State, set_names
+
+_SHOWN = 8
 
 
 class Loaded:
     """An edit changes `new`, which starts as `old`. Both have every language and meaning."""
 
-    def __init__(self, connection: Connection, dataset: str, expected: int | None) -> None:
-        self.connection = connection
+    def __init__(
+        self,
+        connection: Connection,
+        dataset: str,
+        seen: int | None = None,
+        author: str | None = None,
+    ) -> None:
+        """`seen` is the revision that the edit's author had before her."""
+        self.connection, self.seen, self.author = connection, seen, author or this_user()
         self.head = revision_of(connection, find_dataset(connection, dataset).id)
-        check_revision(self.head, expected)
         self.remarks: list[str] = []
         self.file: tuple[str, ReadFile] | None = None
         """The source that new words or segments come from, with its name."""
-        self.load(id=[])
+        self.undoes: int | None = None
+        self.relied_on: Collection[int] | None = None
+        """The words whose changes would clash with the edit, if not all that it has loaded."""
+        self._only: dict[str, Sequence[int]] = {"id": []}
+
+    @cached_property
+    def old(self) -> State:
+        return load_state(self.connection, self.head, **self._only)
+
+    @cached_property
+    def new(self) -> State:
+        return self.old.copy()
 
     def load(self, **only: Sequence[int]) -> None:
-        self.old = load_state(self.connection, self.head, **only)
+        self._only, self.old = only, load_state(self.connection, self.head, **only)
         self.new = self.old.copy()
+
+    def meaning_id(self, name: str) -> int:
+        found = meaning_named(self.connection, self.head.dataset_id, name)
+        return found or find_name(self.old, "meaning", name)
+
+    def meanings_of(self, words: Sequence[int]) -> list[int]:
+        """Those of some words, by their IDs, in the order of the words."""
+        if not words:
+            raise BadArgument("Give a list of at least one word.")
+        found = meanings_of_words(self.connection, self.head.dataset_id, words)
+        if lacking := [key for key in words if key not in found]:
+            raise NotFound(f"{self.head.dataset} has no word {lacking[0]}.")
+        return list(dict.fromkeys(found[key] for key in words))
 
     def find_word(self, target: int | str) -> tuple[int, int]:
         return find_word(self.connection, self.head, str(target))
@@ -48,19 +82,46 @@ class Loaded:
         if isinstance(targets, str) or not (found := dict(map(self.find_word, targets))):
             raise BadArgument("Give a list of at least one word.")
         self.load(meaning_id=list(found.values()))
-        sets = (m.set for key in found for m in self.old.words[key].sets)
+        self.load_fellows(found)
+        return list(found)
+
+    def load_fellows(self, words: Iterable[int]) -> None:
+        """Also the words that are in the sets of some loaded words, under other meanings."""
+        sets = (m.set for key in words for m in self.old.words[key].sets)
         if self.head.gold and (labels := {name.label for name in sets if not name.meaning}):
             others = words_in_sets(self.connection, self.head.gold, labels)
             if not others <= self.old.words.keys():
+                meanings = self._only
                 self.load(id=sorted(others | self.old.words.keys()))
-        return list(found)
+                self._only = meanings
 
     def meanings(self, chosen: Names) -> list[int]:
         known = self.old.meanings
         names = set(choose_names(chosen, (x.name for x in known.values()), "meaning"))
         return [key for key, meaning in known.items() if meaning.name in names]
 
-    def finish(self, message: str, author: str | None, dry_run: bool) -> Revised:
+    def check_seen(self, everything: bool = False) -> None:
+        """Raise if the words that the edit relies on, or any, have changed since it was made."""
+        head, connection = self.head, self.connection
+        if self.seen is None or self.seen == head.number:
+            return
+        seen = revision_of(connection, head.dataset_id, self.seen)
+        keys = words_changed(connection, head.dataset_id, seen.number, head.number)
+        then, now = (load_state(connection, own, id=keys) for own in (seen, head))
+        relied_on = self.relied_on
+        if relied_on is None:  # A word may also have left the meanings that are loaded.
+            meanings = self._only.get("meaning_id", ())
+            relied_on = {
+                *self.old.words,
+                *(k for k, x in then.words.items() if x.meaning in meanings),
+            }
+        found = [x for x in differences(then, now) if everything or x.word_id in relied_on]
+        if found:
+            more = [f"and {len(found) - _SHOWN:,} more"] * (len(found) > _SHOWN)
+            changes = [*map(describe, found[:_SHOWN]), *more]
+            raise Overtaken(head.dataset, seen.number, head.number, changes)
+
+    def finish(self, message: str, dry_run: bool) -> Revised:
         head, old, new = self.head, self.old, self.new
         carry_links(old, new)
         found = checked_differences(old, new, is_whole=False)
@@ -69,9 +130,18 @@ class Loaded:
             if self.file:
                 file = add_source(self.connection, head.dataset_id, revision.number, *self.file)
             revision.store(old, new, file)
-            head = revision.finish(message, author)
+            head = revision.finish(message, self.author, self.undoes)
+        remarks = self.remarks + mismatches(old, new)
+        changed = (
+            x
+            for k, x in (old.words | new.words).items()
+            if old.words.get(k) is not new.words.get(k)
+        )
+        names = [
+            new.meanings[k].name for k in sorted({x.meaning for x in changed}) if k in new.meanings
+        ]
         return Revised(
-            head.dataset, head.number, found, dry_run, self.remarks + mismatches(old, new)
+            head.dataset, head.number, found, dry_run, remarks, message=message, meanings=names
         )
 
     @cached_property

@@ -11,14 +11,13 @@ from lexidb.db.revisions import Revision, find_revision, split_revision
 from lexidb.db.sources import last_of_name
 from lexidb.errors import LexidbError, Message, NeedsOption, NotFound, command, suggestion
 from lexidb.jobs.editing.revising import Revised
-from lexidb.jobs.importing import SAMPLE, ImportReport, import_file, stored_origins
+from lexidb.jobs.importing import SAMPLE, ImportReport, import_file, import_sample, stored_origins
 from lexidb.jobs.importing.catalogue import catalogue
 from lexidb.jobs.importing.recall import file_name, read_as_before
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names
 from lexidb.readers import DEFAULTS
 from lexidb.readers.source import Source
-from lexidb.system.resources import SEEDS
 
 
 class Opened(NamedTuple):
@@ -58,7 +57,7 @@ def dataset_for(db: Database, name_or_path: str | Path) -> Opened:
     if whole in origins and not is_file:
         return Opened(name)
     if name == SAMPLE and not path.is_file():
-        report = import_file(db, SEEDS / "sample.tsv", name=SAMPLE)
+        report = import_sample(db)
     elif name in catalogue() and not path.is_file() and not any(path.glob("*metadata.json")):
         raise NotFound(f"{name} is not stored yet. Download it with {command('fetch', name)}.")
     elif name and path.exists():

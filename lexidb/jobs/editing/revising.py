@@ -39,6 +39,10 @@ class Revised:
     """The file's rows that were skipped or are doubtful."""
     file_differs: bool = False
     """Whether a file had edits or cells that were not compared, whatever came of them."""
+    message: str = ""
+    """What a direct edit did, as the log has it."""
+    meanings: list[str] = field(default_factory=list)
+    """Those of the words that a direct edit changed."""
 
 
 def check_revision(head: Revision, expected: int | None) -> None:
@@ -108,15 +112,14 @@ def mismatches(old: State, new: State) -> list[str]:
     """Where an edit leaves a word's morpheme labels or alignment at odds with its sounds."""
 
     def found(word: Word) -> list[str]:
-        sounds = (word.phonetic if new.notation == "phonetic" else word.spelling) or word.phonetic
-        if (sounds := sounds or word.spelling) is None:
+        if not (segments := word.segments(new.notation)):
             return []
         labels = max((member.morpheme for member in word.sets), default=0)
         # Fewer labels than morphemes only leave the last ones unjudged.
-        labels *= labels > len(split(sounds.segments))
+        labels *= labels > len(split(segments))
         return [
-            *morpheme_mismatch(word.form, sounds.segments, labels),
-            *alignment_mismatch(word.form, sounds.segments, word.extra),
+            *morpheme_mismatch(word.form, segments, labels),
+            *alignment_mismatch(word.form, segments, word.extra),
         ]
 
     edited = ((old.words.get(key), word) for key, word in new.words.items())

@@ -1,15 +1,17 @@
 """The direct edits of words, languages and meanings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from lexidb.db.load_state import last_source_id
 from lexidb.db.sources import sources_of
 from lexidb.errors import AlreadyExists, BadArgument, NotFound, suggestion
 from lexidb.jobs.editing.loaded import Loaded
+from lexidb.jobs.editing.morphemes import with_carried_sets, with_same_sounds
 from lexidb.jobs.editing.sets.direct import put_in_sets
+from lexidb.jobs.editing.sets.wording import named
 from lexidb.jobs.editing.targets import find_name
 from lexidb.jobs.editing.wording import (
     PROFILE,
@@ -21,8 +23,8 @@ from lexidb.jobs.editing.wording import (
 )
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.model import Lexicon
-from lexidb.lexicon.names import Names, choose_languages, header_key
-from lexidb.lexicon.records import Transcription
+from lexidb.lexicon.names import Names, choose_languages, header_key, name_key
+from lexidb.lexicon.records import Language, Meaning, Transcription
 from lexidb.lexicon.sets import move_words
 from lexidb.lexicon.state import KINDS, Word
 from lexidb.readers import labels
@@ -43,12 +45,31 @@ class SetFields:
 
     def apply(self, loaded: Loaded) -> str:
         key = loaded.load_word(self.word)
-        before, words = loaded.old.words[key], loaded.new.words
-        # Segments that are given overrule those that follow from the form.
-        for name in sorted(self.values, key=lambda name: name.lower() not in ("form", "meaning")):
-            words[key] = _with_field(loaded, key, name, self.values[name])
-        words[key] = without_stale_cells(before, words[key])
-        return f"Set the {', '.join(self.values)} of {loaded.old.title(before)}"
+        return (
+            f"{_set_fields(loaded, [key], self.values)} {loaded.old.title(loaded.old.words[key])}"
+        )
+
+
+@dataclass(frozen=True)
+class SetFieldsOfAll:
+    words: Sequence[int]
+    values: Mapping[str, str]
+
+    def apply(self, loaded: Loaded) -> str:
+        loaded.load(meaning_id=loaded.meanings_of(self.words))
+        return f"{_set_fields(loaded, self.words, self.values)} {_titles(loaded, self.words)}"
+
+
+@dataclass(frozen=True)
+class DeleteWords:
+    words: Sequence[int]
+
+    def apply(self, loaded: Loaded) -> str:
+        loaded.load(meaning_id=loaded.meanings_of(self.words))
+        loaded.relied_on = set(self.words)
+        for key in loaded.relied_on:
+            del loaded.new.words[key]
+        return f"Delete {_titles(loaded, self.words)}"
 
 
 @dataclass(frozen=True)
@@ -56,10 +77,17 @@ class AddWord:
     language: str
     meaning: str
     form: str
+    new: Sequence[Literal["language", "meaning"]] = ()
+    """Which of the two the dataset is to get, if it lacks them."""
 
     def apply(self, loaded: Loaded) -> str:
-        language, meaning = (find_name(loaded.old, kind, getattr(self, kind)) for kind in KINDS)
+        language, meaning = (self._key(loaded, kind) for kind in KINDS)
         loaded.load(meaning_id=[meaning])
+        loaded.relied_on = {key for key, x in loaded.old.words.items() if x.language == language}
+        if language < 0:
+            loaded.new.languages[language] = Language(clean(self.language))
+        if meaning < 0:
+            loaded.new.meanings[meaning] = Meaning(clean(self.meaning))
         number = last_source_id(loaded.connection, loaded.head.dataset_id) + 1
         word = Word(language, meaning, str(number), clean(self.form), self.form)
         sounds = _segmenting(loaded).transcription(word, word.form, loaded.head.notation)
@@ -68,7 +96,12 @@ class AddWord:
             word._replace(spelling=sounds) if is_spelt else word._replace(phonetic=sounds)
         )
         loaded.file = ("edit", ReadFile(Lexicon.empty(), "edit"))
-        return f"Add {loaded.old.title(word)}"
+        return f"Add {loaded.new.title(word)}"
+
+    def _key(self, loaded: Loaded, kind: str) -> int:
+        name, known = getattr(self, kind), loaded.old.named(kind).values()
+        is_new = kind in self.new and all(name_key(x.name) != name_key(name) for x in known)
+        return -1 if is_new else find_name(loaded.old, kind, name)
 
 
 @dataclass(frozen=True)
@@ -98,7 +131,9 @@ class Rename:
         (kind, key), new = _named(loaded, self.kind, self.name), clean(self.new_name)
         items: dict[int, Any] = loaded.new.named(kind)
         if any(item.name == new for other, item in items.items() if other != key):
-            raise AlreadyExists(f"There is a {kind} {new!r}. `edit DATASET merge` joins the two.")
+            raise AlreadyExists(
+                f"There is a {kind} {new!r}. Choose another name, or merge the two."
+            )
         old, items[key] = items[key].name, replace(items[key], name=new)
         return f"Rename the {kind} {old} to {new}"
 
@@ -155,6 +190,27 @@ class Segment:
         return f"Segment by {file.name}"
 
 
+def _titles(loaded: Loaded, keys: Sequence[int]) -> str:
+    return named(loaded.old, keys) if keys[1:] else loaded.old.title(loaded.old.words[keys[0]])
+
+
+def _set_fields(loaded: Loaded, keys: Sequence[int], values: Mapping[str, str]) -> str:
+    words, notation = loaded.new.words, loaded.head.notation
+    names = {_SYNONYMS.get(name, name) for name in map(header_key, values)}
+    if names.isdisjoint(("set", "cogids", "meaning")):
+        loaded.relied_on = set(keys)
+    for key in keys:
+        before = loaded.old.words[key]
+        # Segments that are given overrule those that follow from the form.
+        for name in sorted(values, key=lambda name: name.lower() not in ("form", "meaning")):
+            words[key] = _with_field(loaded, key, name, values[name])
+        if "cogids" not in names:
+            words[key], remarks = with_carried_sets(before, words[key], notation)
+            loaded.remarks += remarks
+        words[key] = without_stale_cells(with_same_sounds(before, words[key]), words[key])
+    return f"Set the {', '.join(x.removeprefix('column:') for x in values)} of"
+
+
 def _named(loaded: Loaded, kind: str, name: str) -> tuple[str, int]:
     if kind.lower() not in ("language", "meaning"):
         raise BadArgument(f"Say language or meaning, not {kind!r}.")
@@ -180,7 +236,7 @@ def _with_field(loaded: Loaded, key: int, header: str, value: str) -> Word:
             text = own_transcription(word) or value.strip()
             return word._replace(phonetic=Transcription(text, sounds))
         case "loan":
-            return with_loan(word, value)
+            return with_loan(word if value.strip() else with_cell(word, "LOAN", ""), value)
         case "language":
             return word._replace(language=find_name(loaded.old, "language", value))
         case "meaning":

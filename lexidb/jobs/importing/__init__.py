@@ -4,6 +4,8 @@ import hashlib
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
+from shutil import copyfile
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from lexidb.db import sources
@@ -25,6 +27,7 @@ from lexidb.readers import DEFAULTS, ReadOptions
 from lexidb.readers.cells import clean
 from lexidb.readers.source import Source
 from lexidb.system.memory import collector_paused
+from lexidb.system.resources import SEEDS
 
 __all__ = ["ImportReport", "ReadOptions", "import_file"]
 
@@ -75,6 +78,14 @@ def import_file(
         if judgements is not None:
             return job.judge(name, _checked(judgements, "A version of judgements"))
         return job.append(name, labels) if append else job.create(name)
+
+
+def import_sample(db: Database, judged: bool = True) -> ImportReport:
+    if judged:
+        return import_file(db, SEEDS / "sample.tsv", name=SAMPLE)
+    with TemporaryDirectory() as folder:  # Under its own name, it is not read as the other was.
+        path = copyfile(SEEDS / "sample.tsv", Path(folder, "practice.tsv"))
+        return import_file(db, path, options=ReadOptions(ignore=["COGID"]))
 
 
 @dataclass

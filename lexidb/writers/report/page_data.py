@@ -8,31 +8,16 @@ from typing import Any
 import numpy as np
 
 from lexidb.lexicon.records import BOUNDARIES
-from lexidb.sounds.classes import CLASSES, TONES, sound_class
+from lexidb.sounds.classes import CLASSES, sound_class
 from lexidb.writers import columns, labels
 from lexidb.writers.alignments import Alignments
 from lexidb.writers.publication import Pattern, Publication
+from lexidb.writers.report.colours import COLOUR_OF
 from lexidb.writers.report.findings import Report, SoundScores
 from lexidb.writers.report.places import map_data
 from lexidb.writers.report.search import searchable
 
-# The eye cannot tell forty colours apart, so related classes share one.
-_COLOURS = {
-    "labial": "p b f v",
-    "dental": "t d θ",
-    "sibilant": "s z ts ʃ ʒ tʃ dʒ",
-    "velar": "c k g x q",
-    "laryngeal": "χ h ʔ ǃ",
-    "nasal": "m n ɲ ŋ",
-    "liquid": "r l ɬ",
-    "glide": "w j",
-    "front": "i y e ɛ",
-    "central": "ɨ ə a",
-    "back": "ɔ o u",
-    "tone": " ".join(TONES),
-}
-_COLOUR_OF = {name: colour for colour, names in _COLOURS.items() for name in names.split()}
-_ORDER = {name: i for i, name in enumerate(dict.fromkeys([*_COLOUR_OF, *CLASSES]))}
+_ORDER = {name: i for i, name in enumerate(dict.fromkeys([*COLOUR_OF, *CLASSES]))}
 
 
 def page_data(findings: Report) -> dict[str, Any]:
@@ -61,7 +46,7 @@ def page_data(findings: Report) -> dict[str, Any]:
         "caveats": [own.meaning for own in findings.settings if own.is_caveat],
         "notes": findings.notes,
         **names,
-        "sounds": [[s, name, _COLOUR_OF.get(name, "other")] for s, name in classes.items()],
+        "sounds": [[s, name, COLOUR_OF.get(name, "other")] for s, name in classes.items()],
         "aligned": bool(
             publication.evidence and any(x.cells for x in publication.evidence.alignments)
         ),

@@ -98,7 +98,7 @@ class RenameSet:
             raise BadArgument(f"In a sheet, {label!r} would mean something else. Choose another.")
         if new != name and sets.corrections.members[new]:
             raise AlreadyExists(
-                f"There is a set {label!r}. `edit DATASET merge-sets` joins the two."
+                f"There is a set {label!r}. Choose another label, or merge the two."
             )
         rename_sets(loaded.new, {name: new})
         return f"Rename the set {name.label} to {label}"
@@ -159,7 +159,11 @@ def put_in_sets(
 ) -> None:
     """Give a word the very labels that were typed, for itself or for its morphemes."""
     word = loaded.new.words[key]
-    kept = (m for m in word.sets if bool(m.morpheme) != of_morphemes)
+    kept = (
+        m
+        for m in word.sets
+        if bool(m.morpheme or (m.segment_slice and not m.set.makes_pairs)) != of_morphemes
+    )
     word = word.in_sets(frozenset([*kept, *_memberships(loaded, key, claims)]))
     loaded.new.words[key] = word if of_morphemes else word._replace(proposed_by=None)
 
