@@ -1,7 +1,10 @@
-"""Fixtures for the public data, both databases and the command line."""
+"""Fixtures for the public data, both databases, the command line and both browsers."""
 
 import gc
 import os
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -85,3 +88,41 @@ def table(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def open_browser(request, tmp_path_factory):
+    from browser_page import Page
+
+    from benchmarks.browsers import is_installed, start_browser
+
+    if not is_installed(request.param):
+        pytest.skip(f"{request.param} or its driver is not installed")
+    downloads = tmp_path_factory.mktemp("downloads")
+    with start_browser(request.param, downloads) as browser:
+        yield Page(browser, downloads)
+
+
+@pytest.fixture
+def page(open_browser):
+    """It must log nothing. A request, which its policy forbids, would be logged."""
+    yield open_browser
+    errors, open_browser.errors[:] = open_browser.errors[:], []
+    assert errors == []
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """The environment in which Python imports lexidb from its wheel."""
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
+        cwd=ROOT,
+        check=True,
+    )
+    (wheel,) = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder / "site")
+    environment = {key: value for key, value in os.environ.items() if key != "LEXIDB_DB"}
+    environment["PYTHONPATH"] = str(folder / "site")
+    return environment

@@ -28,6 +28,8 @@ OLDEST_SQLITE = (3, 32)
 """Earlier ones take no more than 999 values in a statement."""
 _WAIT_SECONDS = 600
 """How long an SQLite writer waits for another."""
+_MIGRATING = threading.RLock()
+"""Alembic, and the one connection to an empty stand-in, serve one thread at a time."""
 _WRITER_LOCK = int.from_bytes(b"lexidb")
 
 
@@ -65,8 +67,12 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A read-only transaction that sees one state of the database throughout."""
-        with self._transaction(self._engine if self.exists() else self._empty) as connection:
-            yield connection
+        if self.exists():
+            with self._transaction(self._engine) as connection:
+                yield connection
+        else:
+            with _MIGRATING, self._transaction(self._empty) as connection:
+                yield connection
 
     @contextmanager
     def write(self, result: str = "") -> Iterator[Connection]:
@@ -99,7 +105,10 @@ class Database:
         if self._lacks_file() and not Path(self.name).parent.is_dir():
             raise DatabaseError(f"Cannot create {self.name}: its folder does not exist.")
         # With foreign keys on, rebuilding an SQLite table would delete the rows that refer to it.
-        with self._transaction(self._engine, write=True, foreign_keys=False) as connection:
+        with (
+            _MIGRATING,
+            self._transaction(self._engine, write=True, foreign_keys=False) as connection,
+        ):
             formats = migrate.upgrade(connection, self.name)
         self._ready = True
         return formats

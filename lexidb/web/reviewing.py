@@ -1,19 +1,20 @@
 """The requests of the views Sets, Words and History."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from fastapi import APIRouter, Response
 
 from lexidb import edits
 from lexidb.api import Revised, Run
-from lexidb.errors import BadArgument
+from lexidb.errors import BadArgument, OverLimit
 from lexidb.web.answers import answer, plain
 from lexidb.web.state import Number, Opened
 
 router = APIRouter(prefix="/api")
 
-_CHANGES_SHOWN = 500
+_CHANGES_SHOWN, _MOST_ITEMS = 500, 30_000
 
 
 @dataclass
@@ -92,6 +93,7 @@ def edit(dataset: Opened, request: EditRequest) -> Response:
     given = [own for name, own in vars(request).items() if name != "seen" and own is not None]
     if len(given) != 1:
         raise BadArgument("A request has just one edit.")
+    _check_storable(astuple(given[0]))
     return revised(dataset.edit(given[0], seen_revision=request.seen), shown=0)
 
 
@@ -100,6 +102,23 @@ def revert(dataset: Opened, request: RevertRequest) -> Response:
     found = dataset.revert(request.revision, expected_revision=request.seen)
     found.message = f"Go back to revision {request.revision}"
     return revised(found, shown=0)
+
+
+def _check_storable(value: object) -> None:
+    """JSON has numbers and characters that a database does not."""
+    if isinstance(value, int) and not 0 <= value < 2**31:
+        raise BadArgument("A number in the request is out of range.")
+    if isinstance(value, str) and (found := re.search("[\0\ud800-\udfff]", value)):
+        raise BadArgument(
+            f"The text holds U+{ord(found[0]):04X}, which is no character. Retype it."
+        )
+    if isinstance(value, dict):
+        value = list(value.items())
+    if isinstance(value, list | tuple):
+        if len(value) > _MOST_ITEMS:
+            raise OverLimit(f"An edit names at most {_MOST_ITEMS:,} words.")
+        for own in value:
+            _check_storable(own)
 
 
 def listed_changes(found: list[Any], shown: int = _CHANGES_SHOWN) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 import socket
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from command_line import CommandLine
 
+import lexidb as api
 from lexidb import Database, LexidbError
 
 SECRET = "s3cr3t"
@@ -104,3 +106,9 @@ def test_a_file_that_is_not_ours_is_left_alone(tmp_path):
         assert path.read_bytes() == before
     with pytest.raises(LexidbError, match="folder does not exist"):
         Database(tmp_path / "nowhere" / "x.sqlite").upgrade()
+
+
+def test_threads_can_read_a_database_that_is_not_there_yet(tmp_path):
+    project = api.open(tmp_path / "none.sqlite")
+    with ThreadPoolExecutor(4) as pool:
+        assert all(found.empty for found in pool.map(project.list, ["datasets"] * 40))

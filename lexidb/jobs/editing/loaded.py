@@ -123,7 +123,8 @@ class Loaded:
 
     def finish(self, message: str, dry_run: bool) -> Revised:
         head, old, new = self.head, self.old, self.new
-        carry_links(old, new)
+        if not self.undoes:
+            carry_links(old, new)
         found = checked_differences(old, new, is_whole=False)
         if found and not dry_run:
             revision, file = NewRevision(self.connection, head), 0

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from lexidb.db.load_state import last_source_id
 from lexidb.db.sources import sources_of
-from lexidb.errors import AlreadyExists, BadArgument, NotFound, suggestion
+from lexidb.errors import AlreadyExists, BadArgument, NotFound, OverLimit, suggestion
 from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.morphemes import with_carried_sets, with_same_sounds
 from lexidb.jobs.editing.sets.direct import put_in_sets
@@ -33,6 +33,8 @@ from lexidb.readers.entries.profiles import read_profile
 from lexidb.readers.source import Source
 from lexidb.sounds.segmenter import from_tokens
 
+_CELL_CHARACTERS = 32_000
+"""A spreadsheet would cut off a longer one."""
 _FIELDS = ("form", "segments", "loan", "language", "meaning", "set", "cogids", "note", "alignment")
 _SYNONYMS = {"tokens": "segments", "doculect": "language", "concept": "meaning", "cogid": "set"}
 
@@ -245,6 +247,8 @@ def _with_field(loaded: Loaded, key: int, header: str, value: str) -> Word:
             put_in_sets(loaded, key, labels.word_claims(value.strip()))
         case "cogids":
             put_in_sets(loaded, key, labels.morpheme_claims(value), of_morphemes=True)
+        case _ if len(value) > _CELL_CHARACTERS:
+            raise OverLimit(f"A cell has at most {_CELL_CHARACTERS:,} characters.")
         case _:
             return with_cell(word, _header(loaded, header), value)
     return loaded.new.words[key]

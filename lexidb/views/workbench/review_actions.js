@@ -93,8 +93,20 @@ function markLoans(chosen) {
 /** Whether the meaning is being confirmed, so that it need not be drawn again. */
 let isLeaving = false;
 
-async function confirmMeaning() {
-  if (isLeaving || !review || byId("main").ariaBusy) return;
+function confirmMeaning() {
+  if (isLeaving || byId("main").ariaBusy) return;
+  if (rows.length < 2 || rows.some(({ word }) => word.state !== "unplaced"))
+    return confirmAndGoOn();
+  const text =
+    "Neither you nor a run has put any of these into a set. Do none of them have a cognate?";
+  openDialog("No cognates at all?", messageText(text), {
+    action: "Yes, confirm that",
+    submit: confirmAndGoOn,
+  });
+}
+
+async function confirmAndGoOn() {
+  if (!review) return;
   const { meaning } = review;
   isLeaving = true;
   const saved = await correct("confirm", rows).finally(() => (isLeaving = false));
