@@ -14,6 +14,7 @@ PARTS = (
     "predictions",
     "trees",
     "report",
+    "workbench",
     "mixtures",
     "many_families",
     "commands",

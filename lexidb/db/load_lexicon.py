@@ -1,13 +1,13 @@
 """Reading a stored word list, at any revision, or a few of its words."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Table, Text, cast, select
+from sqlalchemy import ColumnElement, Connection, Select, Subquery, Table, Text, cast, func, select
 
 from lexidb.db import tables as t
 from lexidb.db.bulk import MOST_NAMED, select_columns
@@ -55,21 +55,31 @@ def load_with_empty_sets(
 def load_names(connection: Connection, revision: Revision) -> tuple[LanguageTable, MeaningTable]:
     def rows(table: Table) -> list[tuple[Any, ...]]:
         own = as_of(table, revision.number, lambda x: x.c.dataset_id == revision.dataset_id)
-        found = connection.execute(select(own).order_by("id"))
-        return [(key, name, code, extra) for key, _, name, code, extra, _ in found]
+        found = connection.execute(_with_raw_extra(own).order_by("id")).all()
+        extras = _decoded([row[4] for row in found])
+        return [(key, name, code, extras[extra]) for key, _, name, code, extra, _ in found]
 
     return LanguageTable.of_rows(rows(t.language)), MeaningTable.of_rows(rows(t.meaning))
 
 
 def load_sets(
-    connection: Connection, rows_id: int, labels: Collection[str] | None = None
+    connection: Connection, rows_id: int, names: Collection[tuple[int | None, str]] | None = None
 ) -> SetTable:
-    """All sets that have ever been, or at least those that have some labels."""
+    """All sets that have ever been, or at least those that have some scopes and labels."""
     query = select(t.gold_set).filter_by(gold_id=rows_id).order_by(t.gold_set.c.id)
-    if labels is not None and len(labels) <= MOST_NAMED:
-        query = query.where(t.gold_set.c.label.in_(labels))
+    if names is not None and len(names) <= MOST_NAMED:
+        scope, label = func.coalesce(t.gold_set.c.meaning_id, 0), t.gold_set.c.label
+        scopes, labels = {own or 0 for own, _ in names}, {own for _, own in names}
+        query = query.where(scope.in_(scopes), label.in_(labels))
     own = select_columns(connection, query)
     return SetTable.of(**own, meaning=(key or 0 for key in own["meaning_id"]))
+
+
+def set_labels(connection: Connection, rows_id: int) -> Iterator[tuple[int, str, bool, bool]]:
+    """How each set that has ever been starts as a `SetName`. They are fetched when first wanted."""
+    own = t.gold_set.c
+    query = select(func.coalesce(own.meaning_id, 0), own.label, own.loan, own.makes_pairs)
+    yield from connection.execute(query.where(own.gold_id == rows_id)).tuples().all()
 
 
 def arrivals(connection: Connection, revision: Revision) -> np.ndarray:
@@ -94,11 +104,8 @@ def _words(connection: Connection, revision: Revision, **only: Collection[int]) 
         return table.c[column].in_(values) & found if is_few else found
 
     rows = as_of(t.word, revision.number, ours)
-    # The extra cells are decoded as one text, which is much quicker than word by word.
-    query = select(*(cast(c, Text).label(c.name) if c.name == "extra" else c for c in rows.c))
-    own, cut = select_columns(connection, query), cache(_transcription)
-    none, texts = np.zeros(len(own["id"]), np.int64), dict.fromkeys(own["extra"])
-    extras = dict(zip(texts, json.loads(f"[{','.join(texts)}]"), strict=True))
+    own, cut = select_columns(connection, _with_raw_extra(rows)), cache(_transcription)
+    none, extras = np.zeros(len(own["id"]), np.int64), _decoded(own["extra"])
     words = WordTable.of(
         **{name: own[name] for name in ("id", "form", "raw", "loan", "line")},
         **{x: map(cut, own[x], own[f"{x}_segments"]) for x in ("spelling", "phonetic")},
@@ -114,6 +121,16 @@ def _words(connection: Connection, revision: Revision, **only: Collection[int]) 
     if only and not is_few:
         order = order[np.isin(np.array(own[column])[order], list(values))]
     return words[order]
+
+
+def _with_raw_extra(rows: Subquery) -> Select:
+    return select(*(cast(c, Text).label(c.name) if c.name == "extra" else c for c in rows.c))
+
+
+def _decoded(extras: Sequence[str]) -> dict[str, Any]:
+    """By their texts. They are decoded as one, which is much quicker than row by row."""
+    texts = dict.fromkeys(extras)
+    return dict(zip(texts, json.loads(f"[{','.join(texts)}]"), strict=True))
 
 
 def _judged(
@@ -136,7 +153,8 @@ def _judged(
     links, labels = LinkTable.of(**_gold_columns(connection, t.gold_link, version)), None
     if few is not None and not len(links) and len(members) <= MOST_NAMED:
         used = t.gold_set.c.id.in_(set(own["set_id"]))
-        labels = set(connection.scalars(select(t.gold_set.c.label).where(used)))
+        names = select(*t.gold_set.c["meaning_id", "label"]).where(used)
+        labels = [(scope, label) for scope, label in connection.execute(names)]
     return replace(
         lexicon,
         words=replace(lexicon.words, judged=np.isin(ids, keys), proposed_by=proposed_by),

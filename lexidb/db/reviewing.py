@@ -1,18 +1,36 @@
 """What a review needs to know quickly, without loading a whole dataset or run."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select, union
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Connection,
+    Row,
+    bindparam,
+    func,
+    literal_column,
+    select,
+    union_all,
+)
 
 from lexidb.db import tables as t
 from lexidb.db.revisions import Revision
 
 
 def words_changed(connection: Connection, dataset_id: int, after: int, last: int) -> set[int]:
-    """The words that the revisions between two, or the `last` itself, may have changed."""
-    files = select(t.source.c.id).filter_by(dataset_id=dataset_id)
-    versions = select(t.gold.c.id).filter_by(dataset_id=dataset_id)
-    sets = select(t.gold_set.c.id).where(t.gold_set.c.gold_id.in_(versions))
+    """The words that may differ between two revisions, from the first on."""
+    values = {"dataset": dataset_id, "after": after, "last": last}
+    return set(connection.scalars(_changed_words(), values))
+
+
+@cache
+def _changed_words() -> CompoundSelect:
+    """Each sum keeps the database from going through all of a dataset's rows by that column."""
+    files = select(t.source.c.id).filter_by(dataset_id=bindparam("dataset"))
+    versions = select(t.gold.c.id).filter_by(dataset_id=bindparam("dataset"))
+    sets = select(t.gold_set.c.id).where((t.gold_set.c.gold_id + 0).in_(versions))
     queries = []
     for table, key in ((t.word, "id"), (t.gold_word, "word_id"), (t.gold_member, "word_id")):
         past = t.PAST[table]
@@ -20,13 +38,15 @@ def words_changed(connection: Connection, dataset_id: int, after: int, last: int
             own = column.table.c
             ours: ColumnElement[bool]
             if table is t.word:
-                ours = (own.source_id + 0).in_(files)  # The sum keeps it from using that index.
+                ours = (own.source_id + 0).in_(files)
             elif table is t.gold_word:
-                ours = own.gold_id.in_(versions)
+                ours = (own.gold_id + 0).in_(versions)
             else:
                 ours = sets.where(t.gold_set.c.id == own.set_id).exists()
-            queries.append(select(own[key]).where(column > after, column <= last, ours))
-    return set(connection.scalars(union(*queries)))
+            is_indexed = column > literal_column("1")
+            is_between = (column > bindparam("after")) & (column <= bindparam("last"))
+            queries.append(select(own[key]).where(is_indexed, is_between, ours))
+    return union_all(*queries)
 
 
 def revision_rows(connection: Connection, dataset_id: int) -> Sequence[Row]:

@@ -102,7 +102,8 @@ class NewRevision:
         changed = {
             key: item
             for key, item in new.named(kind).items()
-            if (earlier[key] != item if key in earlier else key in used)
+            if item is not earlier.get(key)
+            and (earlier[key] != item if key in earlier else key in used)
         }
         ids = self._new_ids(kind, [key for key in changed if key < 0])
         for key, item in changed.items():
@@ -155,11 +156,11 @@ class NewRevision:
         query = select(t.dataset.c.rows_id).filter_by(id=self._head.dataset_id)
         if (rows_id := connection.scalar(query)) is None:
             return
-        sets = select(t.gold_set.c.id).filter_by(gold_id=rows_id)
+        sets = select(t.gold_set.c.id).filter_by(gold_id=rows_id, id=t.gold_member.c.set_id)
         for some in _lots(changed.keys() & before.keys() | before.keys() - after.keys()):
             words, members = t.gold_word.c, t.gold_member.c
             self._retire(t.gold_word, words.word_id.in_(some) & (words.gold_id == rows_id))
-            self._retire(t.gold_member, members.word_id.in_(some) & members.set_id.in_(sets))
+            self._retire(t.gold_member, members.word_id.in_(some) & sets.exists())
         gone, added = old.links - new.links, sorted(new.links - old.links)
         ends = {_scoped(name, meanings) for link in (*gone, *added) for name in link[:2]}
         ids = self._set_ids(rows_id, ends | {m.set for w in changed.values() for m in w.sets})
@@ -192,7 +193,7 @@ class NewRevision:
 
     def _set_ids(self, rows_id: int, names: set[SetName]) -> dict[SetName, int]:
         """A set keeps its row, and so its links, even while it has no members."""
-        known = load_sets(self._connection, rows_id, {name.label for name in names})
+        known = load_sets(self._connection, rows_id, {name[:2] for name in names})
         ids = {name: key for key, name in set_names(known).items()}
         wanted = {name._replace(twin=n) for name in names for n in range(name.twin + 1)}
         if new := sorted(wanted - ids.keys()):

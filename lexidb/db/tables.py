@@ -17,6 +17,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 metadata = MetaData(
@@ -47,6 +48,12 @@ def _owner(table: str, name: str = "", *, key: bool = False) -> Column[int]:
 def _since() -> Column[int]:
     """The revision from which a row has been as it is."""
     return Column("since", Integer, nullable=False, server_default="1")
+
+
+def _changes() -> Index:
+    """Of the rows that later revisions made. It costs an import nothing."""
+    later = text("since > 1")
+    return Index(None, "since", sqlite_where=later, postgresql_where=later)
 
 
 counter = Table("counter", metadata, _key("name", Text), _required("value", Integer))
@@ -150,6 +157,7 @@ word = Table(
     _required("loan", Boolean),
     _required("extra", JSON),
     _since(),
+    _changes(),
 )
 
 # Judgements. A version is the rows that are kept under `rows_id`, as they were at a revision.
@@ -174,6 +182,7 @@ gold_word = Table(
     _key("word_id"),
     Column("proposed_by", Integer),  # The run whose sets were accepted.
     _since(),
+    _changes(),
     sqlite_with_rowid=False,
 )
 
@@ -198,6 +207,7 @@ gold_member = Table(
     Column("morpheme", Integer),
     Column("segment_slice", Text),
     _since(),
+    _changes(),
     Index(None, "word_id"),
     sqlite_with_rowid=False,
 )

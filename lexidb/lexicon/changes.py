@@ -90,7 +90,7 @@ def differences(old: State, new: State) -> list[Difference]:
     for key in sorted(old.words.keys() | new.words.keys(), key=lambda key: (key < 0, abs(key))):
         before, after = old.words.get(key), new.words.get(key)
         if before and after:
-            found += _of_word(key, old, new) if before != after else ()
+            found += _of_word(key, old, new) if before is not after and before != after else ()
         elif after:
             labels = as_text(new, SETS, after.sets)
             number = key if key > 0 else None
@@ -117,6 +117,8 @@ def _of_names(old: State, new: State, kind: str) -> Iterator[Difference]:
     earlier: Mapping[int, Language | Meaning] = old.named(kind)
     later: Mapping[int, Language | Meaning] = new.named(kind)
     for key, item in {**later, **earlier}.items():
+        if earlier.get(key) is later.get(key):
+            continue
         what = f"the {kind} {item.name!r}"
         if key not in earlier or key not in later:
             yield Difference("added" if key in later else "deleted", None, what)

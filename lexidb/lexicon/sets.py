@@ -1,10 +1,11 @@
 """Naming cognate sets, and carrying them along when words move or labels change."""
 
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.state import SetLink, SetName, State
@@ -48,38 +49,68 @@ def _stem(text: str) -> str:
 class NewSets:
     """Names for new sets, in the manner of those that a dataset has, and unlike any of them."""
 
-    def __init__(self, known: Iterable[SetName], lexicon: State, restart: bool = False) -> None:
-        """`restart` says whether labels restart for each meaning, if there are none yet."""
-        names = list(known)
-        deciding = [name for name in names if name.makes_pairs]
-        self._restart = any(name.meaning for name in deciding) if deciding else restart
-        self._lexicon = lexicon
-        self._taken = {(name.meaning, name.label.removeprefix("-")) for name in names}
-        numbers = [(scope, x) for scope, x in self._taken if x.isdecimal() and len(x) < 10]
-        self._are_numbers = 2 * len(numbers) > len(self._taken)
-        self._last: Counter[int] = Counter()
-        for scope, label in numbers:
-            self._last[scope] = max(self._last[scope], int(label))
+    def __init__(
+        self, known: Iterable[Sequence[Any]], lexicon: State, restart: bool = False
+    ) -> None:
+        """`known` has the first four fields of each `SetName`, and is read only if it is needed.
+
+        `restart` says whether labels restart for each meaning, if there are none yet.
+        """
+        self._known, self._lexicon, self._restarts_at_first = known, lexicon, restart
+        self._last: dict[int, int] = {}
+
+    @cached_property
+    def _names(self) -> list[Sequence[Any]]:
+        return list(self._known)
+
+    @cached_property
+    def _restart(self) -> bool:
+        scopes = {name[0] for name in self._names if name[3]}
+        return any(scopes) if scopes else self._restarts_at_first
+
+    @cached_property
+    def _labels(self) -> dict[int, set[str]]:
+        """By scope, those that the dataset had."""
+        found = defaultdict(set)
+        for name in self._names:
+            found[name[0]].add(name[1].removeprefix("-"))
+        return found
+
+    @cached_property
+    def _are_numbers(self) -> bool:
+        labels = [label for own in self._labels.values() for label in own]
+        return 2 * len(_numbers(labels)) > len(labels)
+
+    @cached_property
+    def _taken(self) -> dict[int, set[str]]:
+        return defaultdict(set, {scope: set(own) for scope, own in self._labels.items()})
 
     def scope(self, meaning: int) -> int:
         return meaning if self._restart else GLOBAL
 
     def reserve(self, name: SetName) -> None:
-        self._taken.add((name.meaning, name.label.removeprefix("-")))
+        self._taken[name.meaning].add(name.label.removeprefix("-"))
 
     def name(self, meaning: int, wanted: str = "") -> SetName:
         """With the wanted label, if that is free."""
         scope, label = self.scope(meaning), wanted
-        if self._are_numbers:
-            labels: Iterable[str] = map(str, count(self._last[scope] + 1))
-        else:
-            stem = _stem(self._lexicon.meanings[meaning].name)
-            labels = (f"{stem}-{number}" for number in count(1))
-        if not label or (scope, label) in self._taken:
-            label = next(x for x in labels if (scope, x) not in self._taken)
-            self._last[scope] += 1
-        self._taken.add((scope, label))
+        if not label or label in self._taken[scope]:
+            label = next(x for x in self._candidates(scope, meaning) if x not in self._taken[scope])
+        self._taken[scope].add(label)
         return SetName(scope, label)
+
+    def _candidates(self, scope: int, meaning: int) -> Iterable[str]:
+        if not self._are_numbers:
+            stem = _stem(self._lexicon.meanings[meaning].name)
+            return (f"{stem}-{number}" for number in count(1))
+        if scope not in self._last:
+            self._last[scope] = max(map(int, _numbers(self._labels.get(scope, ()))), default=0)
+        self._last[scope] += 1
+        return map(str, count(self._last[scope]))
+
+
+def _numbers(labels: Iterable[str]) -> list[str]:
+    return [label for label in labels if label.isdecimal() and len(label) < 10]
 
 
 def move_words(lexicon: State, words: Iterable[int], meaning: int, new: NewSets) -> None:

@@ -56,6 +56,9 @@ class AlignedRow(NamedTuple):
 
         A cell such as `a.i` holds one sound or several, as the word has them.
         """
+        found = [at for at, cell in enumerate(self.cells) if cell != GAP]
+        if [self.cells[at] for at in found] == list(sounds):
+            return found
         wanted, found = list(map(basic_sound, sounds)), list[int]()
         for at, cell in enumerate(self.cells):
             parts = [sound for part in cell.split(".") if (sound := _sound(part))]

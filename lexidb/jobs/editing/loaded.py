@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from lexidb.db.engine import Connection
-from lexidb.db.load_lexicon import load_sets
+from lexidb.db.load_lexicon import load_sets, set_labels
 from lexidb.db.load_state import load_state, words_in_sets
 from lexidb.db.reviewing import meaning_named, meanings_of_words, words_changed
 from lexidb.db.revisions import find_dataset, revision_of
@@ -153,4 +153,5 @@ class Loaded:
 
     @cached_property
     def new_sets(self) -> NewSets:
-        return NewSets(self.set_names, self.new)
+        gold = self.head.gold
+        return NewSets(set_labels(self.connection, gold.rows_id) if gold else (), self.new)

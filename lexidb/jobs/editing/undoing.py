@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lexidb.db.bulk import MOST_NAMED
 from lexidb.db.engine import Connection, Row
-from lexidb.db.load_state import load_state
-from lexidb.db.reviewing import revision_rows, words_changed
+from lexidb.db.load_state import load_state, words_in_sets
+from lexidb.db.reviewing import meanings_of_words, revision_rows, words_changed
 from lexidb.db.revisions import revision_of
 from lexidb.errors import BadArgument, Conflict, NotFound, StaleRevision, Unsuitable
 from lexidb.jobs.editing.loaded import Loaded
@@ -71,10 +72,10 @@ class UndoSteps(NamedTuple):
 def states_around(connection: Connection, dataset_id: int, number: int) -> tuple[State, State]:
     """The words that a revision changed, as they were before it and after it."""
     revision = revision_of(connection, dataset_id, number)
+    if number == 1:
+        return State(revision.notation), load_state(connection, revision)
     keys = words_changed(connection, dataset_id, number - 1, number)
     after = load_state(connection, revision, id=keys)
-    if number == 1:
-        return State(after.notation), after
     return load_state(connection, revision_of(connection, dataset_id, number - 1), id=keys), after
 
 
@@ -120,6 +121,11 @@ def _stranded(loaded: Loaded, number: int, before: State, after: State) -> list[
         return []
     connection, dataset = loaded.connection, loaded.head.dataset_id
     keys = words_changed(connection, dataset, number, loaded.head.number)
+    if all(name.meaning for name in left) and len(keys) <= MOST_NAMED:
+        meanings, of_word = {x.meaning for x in left}, meanings_of_words(connection, dataset, keys)
+        keys = {key for key, meaning in of_word.items() if meaning in meanings}
+    elif loaded.head.gold and len(left) <= MOST_NAMED:
+        keys &= words_in_sets(connection, loaded.head.gold, {name.label for name in left})
     then = load_state(connection, revision_of(connection, dataset, number), id=keys).members()
     now = load_state(connection, loaded.head, id=keys)
     members = now.members()

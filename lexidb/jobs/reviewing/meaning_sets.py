@@ -160,22 +160,26 @@ def _aligned(
     of_run: Mapping[Part, AlignedRow],
 ) -> dict[Part, AlignedRow]:
     """A set keeps the user's rows, or else those of the run's set that most of it is in."""
-    shared = [own for own in shown if own.parts[1:]]
-    parts = [part for own in shared for part in own.parts]
     found = {
         part: AlignedRow([x for x in proposals.segments[part] if x not in BOUNDARIES])
         for own in shown
         for part in own.parts
     }
-    if not parts:
-        return found
-    given: dict[Part, AlignedRow] = {}
-    for own in shared:
+    given, shared = dict[Part, AlignedRow](), []
+    for own in (own for own in shown if own.parts[1:]):
         keys = {part: proposals.rows[part].set_id for part in own.parts if part in of_run}
         main = Counter(keys.values()).most_common(1)
         given |= {x: theirs[x] for x in own.parts if x in theirs} or {
             x: of_run[x] for x, key in keys.items() if key == main[0][0]
         }
+        if all(x in given and _sounds(given[x]) == found[x].cells for x in own.parts) and (
+            kept := _without_empty_columns([given[x] for x in own.parts])
+        ):
+            found.update(zip(own.parts, kept, strict=True))
+        else:
+            shared.append(own)
+    if not (parts := [part for own in shared for part in own.parts]):
+        return found
     none = np.zeros(len(parts), np.int64)
     words = Words([""], [""], none, none, [proposals.segments[x] for x in parts], state.notation)
     sets = np.repeat(np.arange(len(shared)), [len(own.parts) for own in shared])
@@ -194,6 +198,20 @@ def _aligned(
             found[part] = AlignedRow(cells, bracketed)
         first = last
     return found
+
+
+def _sounds(row: AlignedRow) -> list[str]:
+    return [cell for cell in row.cells if cell != GAP]
+
+
+def _without_empty_columns(rows: list[AlignedRow]) -> list[AlignedRow]:
+    """Nothing, if the rows are not of one alignment."""
+    if len({(len(row.cells), row.aside) for row in rows}) > 1:
+        return []
+    columns = enumerate(zip(*(row.cells for row in rows), strict=True))
+    kept = [at for at, column in columns if column.count(GAP) < len(rows)]
+    aside = frozenset(place for place, at in enumerate(kept) if at in rows[0].aside)
+    return [AlignedRow([row.cells[at] for at in kept], aside) for row in rows]
 
 
 def _described(

@@ -33,7 +33,7 @@ const EXPORTS = /** @type {const} */ ([
   ],
 ]);
 const LOAN_CHOICES = [
-  ["", "Leave out those that would mislead"],
+  ["", "Leave out misleading ones"],
   ["missing", "Leave them all out"],
   ["keep", "Keep them in their sets"],
   ["merge", "Count them with their sources"],

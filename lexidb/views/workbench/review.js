@@ -126,6 +126,7 @@ function buildMeaningList(own) {
 function reviewHead(own, { meaning, run, sets }) {
   const words = sets.flatMap((set) => set.words);
   const left = words.filter((word) => word.state !== "own").length;
+  const doubts = words.filter(isUncertain).length;
   const [kind, runs] = [showsMorphemes() ? "morpheme" : "word", proposingRuns(own)];
   const sources = [...runs.map(({ id }) => [String(id), `Run ${id}`]), ["none", "No run"]];
   /** @type {(step: -1 | 1, text: string, title: string) => HTMLElement} */
@@ -167,6 +168,12 @@ function reviewHead(own, { meaning, run, sets }) {
       left
         ? `${number(left)} of ${some(words.length, kind)} to review. `
         : `Every ${kind} here has your judgement. `,
+      doubts > 0 &&
+        button(
+          [`Go to the next of ${some(doubts, "uncertain place")}`, keyCap("J")],
+          goToUncertain,
+          { class: "" },
+        ),
       el("span", { class: "key own" }, "your judgement"),
       run && el("span", { class: "key proposed" }, "proposed by a run"),
       !runs.length &&
@@ -215,7 +222,14 @@ VIEWS.set("sets", {
     }
     if (!main.querySelector("#cards")) {
       const cards = el("div", { id: "cards" });
-      const work = el("section", null, el("div", { id: "head" }), actionBar(), cards);
+      const work = el(
+        "section",
+        null,
+        el("div", { id: "head" }),
+        actionBar(),
+        el("div", { id: "index" }),
+        cards,
+      );
       refill(main, meaningList.node, work);
     }
     refill(byId("head"), reviewHead(own, found));
@@ -223,14 +237,11 @@ VIEWS.set("sets", {
     drawCards(found, isSame, Number(asked.word));
     if (pastOwnChanges(own.dataset, own.revision) < found.revision) countAgain();
   },
-  saved({ count, meanings, message }) {
-    const isHere = meanings.length === 1 && meanings[0] === review?.meaning;
-    if (!count || (isHere && !/^(Undo|Redo|Add|Delete|Set the)/.test(message))) {
-      return isLeaving ? Promise.resolve() : show();
-    }
-    const isElsewhere = meanings.length === 1 && !isHere && /^(Undo|Redo|Add)/.test(message);
+  saved({ count, meanings }, kind) {
+    if (!count || !["undo", "add"].includes(kind)) return isLeaving ? Promise.resolve() : show();
+    const isElsewhere = meanings.length === 1 && meanings[0] !== review?.meaning;
     if (isElsewhere) history.pushState(null, "", meaningAddress(meanings[0]));
-    return show().then(countAgain);
+    return show().then(() => void countAgain());
   },
   press: pressInReview,
   refocus: focusCursor,

@@ -293,6 +293,7 @@ function pressInReview(event, key) {
     toggleRows(event.shiftKey ? rows.filter(({ set }) => set === rows[at].set) : [rows[at]]);
   } else if (key === "Enter") confirmMeaning();
   else if (key === "Escape") clearSelection();
+  else if (key === "j") goToUncertain();
   else if (key === "p") go("sets", { ...place, parts: showsMorphemes() ? "" : "morphemes" });
   else if (key === "f") meaningList?.node.querySelector("input")?.focus();
   else return false;
@@ -305,6 +306,7 @@ function reviewKeys() {
     ["Space", "Select the word, as a click does. With Shift, select its whole set."],
     ["Esc", "Clear the selection. An action then applies to the word that you are on."],
     ...ACTIONS.map(({ key, help }) => [key.toUpperCase(), help]),
+    ["J", "Go to the next word that the run is unsure of, or would put somewhere else."],
     ["1 to 9", "Move the selected words to the set that has this number."],
     ["Enter", "Confirm all the sets of this meaning, and open the next that is left to review."],
     ["← →", "Open the meaning before, or the next one."],

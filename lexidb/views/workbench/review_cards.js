@@ -3,6 +3,8 @@
 
 const ROWS_AT_ONCE = 30;
 const UNSURE_BELOW = 0.6;
+/** In pixels: wider names, words and sounds get a row of cards to themselves. */
+const WIDE_FROM = 390;
 
 /**
  * @typedef {{key: string, word: ReviewedWord, set: ReviewedSet, node?: HTMLElement}} Row
@@ -187,6 +189,34 @@ function cardFrame({ title, set, rows: own, hint }, at) {
 }
 
 /**
+ * Above a long meaning, each card's commonest form leads to it.
+ * @type {(card: Card, at: number) => HTMLElement}
+ */
+function indexEntry({ title, set, rows: own }, at) {
+  /** @type {Map<string, Row[]>} */
+  const byForm = grouped(own, (/** @type {Row} */ { word }) =>
+    word.morpheme ? word.cells.filter((x) => x !== GAP).join("") : word.form,
+  );
+  const [[form]] = [...byForm].sort((a, b) => b[1].length - a[1].length);
+  const text = [
+    set && at < 9 && keyCap(String(at + 1)),
+    el("bdi", null, set ? form : title),
+    small(own.length),
+  ];
+  return button(text, () => setCursor(own[0], "center"), { title, class: "", tabindex: -1 });
+}
+
+/** @type {(word: ReviewedWord) => boolean} */
+const isUncertain = (word) =>
+  (word.confidence ?? 1) < UNSURE_BELOW || word.suggested_apart || word.suggested_with !== null;
+
+function goToUncertain() {
+  const at = rows.findIndex(({ key }) => key === cursor) + 1;
+  const next = [...rows.slice(at), ...rows.slice(0, at)].find(({ word }) => isUncertain(word));
+  if (next) setCursor(next, "center");
+}
+
+/**
  * The first rows are drawn at once, and the others once those are on the screen.
  * @param {ReviewedMeaning} found
  * @param {boolean} isSame Whether this meaning is open already.
@@ -209,12 +239,18 @@ function drawCards(found, isSame, sought) {
   if (first || !isSame || !keys.has(cursor)) cursor = first?.key ?? "";
   area.style.minHeight = `${height}px`;
   refill(area);
+  refill(byId("index"), rows.length > ROWS_AT_ONCE && cards.length > 1 && cards.map(indexEntry));
   const steps = (function* () {
     for (const [at, card] of cards.entries()) {
       const frame = area.appendChild(cardFrame(card, at));
       const widths = card.set && columnWidths(card.rows.map(({ word }) => word.cells));
       const body = /** @type {HTMLElement} */ (frame.querySelector("tbody"));
-      frame.classList.toggle("wide", (widths?.reduce((sum, own) => sum + own + 2, 0) ?? 0) > 240);
+      const sounds = widths?.reduce((sum, own) => sum + own + 2, 0) ?? 0;
+      const names = card.rows.reduce(
+        (most, { word }) => Math.max(most, word.language.length + word.form.length),
+        0,
+      );
+      frame.classList.toggle("wide", sounds + 7 * names > WIDE_FROM);
       for (const row of card.rows) yield body.append(drawRow(row, widths));
     }
     area.style.minHeight = "";
@@ -244,14 +280,14 @@ function focusCursor() {
   node?.focus({ preventScroll: true });
 }
 
-/** @param {Row} row */
-function setCursor(row) {
+/** @type {(row: Row, block?: ScrollLogicalPosition) => void} */
+function setCursor(row, block = "nearest") {
   if (!row.node) drawRest();
   rows.find(({ key }) => key === cursor)?.node?.setAttribute("tabindex", "-1");
   cursor = row.key;
   row.node?.setAttribute("tabindex", "0");
   focusCursor();
-  row.node?.scrollIntoView({ block: "nearest" });
+  row.node?.scrollIntoView({ block });
   showSelection();
 }
 

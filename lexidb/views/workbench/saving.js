@@ -54,7 +54,8 @@ async function store(list, path, edit, seen) {
     const back = () => undo({ revision: saved.revision });
     toast(saved.message, " ", button(isUndo ? "Redo" : "Undo", back));
   }
-  if (list === place.list) await (view?.saved ?? showAnew)(saved).catch(showError);
+  if (list === place.list)
+    await (view?.saved ?? showAnew)(saved, Object.keys(edit)[0]).catch(showError);
   if (saved.remarks.length) openDialog("Saved, with a remark", saved.remarks.map(messageText));
   return saved;
 }

@@ -5,7 +5,7 @@
  * @typedef {object} View
  * @property {(place: Place, isCurrent: () => boolean) => Promise<unknown>} show
  *   It fetches what it needs, and then fills the page if the address has not changed meanwhile.
- * @property {(saved: Revised) => Promise<unknown>} [saved] After this tab's own change.
+ * @property {(saved: Revised, kind: string) => Promise<unknown>} [saved] After this tab's own edit.
  * @property {(event: KeyboardEvent, key: string) => boolean} [press] Whether it took the key.
  * @property {() => unknown} [refocus]
  * @property {(files: File[], title: string) => Promise<unknown>} [drop]

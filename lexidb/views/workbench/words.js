@@ -262,15 +262,15 @@ VIEWS.set("words", {
     });
     focusCell(true);
   },
-  async saved({ message }) {
-    if (!message.startsWith("Set the") || !document.getElementById("words")) {
+  async saved(_, kind) {
+    if (kind !== "fields" || !document.getElementById("words")) {
       const known = new Set(table.words.keys());
       await fetchWords((await partToFetch()) ?? {});
       const [word] = [...table.words.keys()].filter((id) => !known.has(id));
       replaceAddress("words", {
         ...place,
         word,
-        ...(message.startsWith("Rename") && { language: "", meaning: "" }),
+        ...(kind === "rename" && { language: "", meaning: "" }),
       });
       return showAnew();
     }
