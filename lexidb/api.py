@@ -21,6 +21,7 @@ from lexidb.jobs import training
 from lexidb.jobs.comparing import predicting
 from lexidb.jobs.detecting import evaluating, inducing, running, sweeping
 from lexidb.jobs.editing import edits, history, updating
+from lexidb.jobs.editing.opening import StoredName
 from lexidb.jobs.editing.revising import Revised
 from lexidb.jobs.importing import ImportReport, checking, fetching, import_file, import_sample
 from lexidb.jobs.importing.previewing import Preview, ReadingChoices, preview
@@ -222,19 +223,19 @@ class Dataset:
         return pd.DataFrame(found, columns=Difference._fields)
 
     def run(self, **options: Any) -> "Run":
-        return Run(self.db, running.run(self.db, str(self.find()), **options))
+        return Run(self.db, running.run(self.db, StoredName(self.find()), **options))
 
     def sweep(self, grid: sweeping.Grid, **options: Any) -> "Run":
-        return Run(self.db, sweeping.sweep(self.db, str(self.find()), grid, **options))
+        return Run(self.db, sweeping.sweep(self.db, StoredName(self.find()), grid, **options))
 
     def induce(self, **options: Any) -> "Run":
-        return Run(self.db, inducing.induce(self.db, str(self.find()), **options))
+        return Run(self.db, inducing.induce(self.db, StoredName(self.find()), **options))
 
     def predict(self, **options: Any) -> "Run":
-        return Run(self.db, predicting.predict(self.db, str(self.find()), **options))
+        return Run(self.db, predicting.predict(self.db, StoredName(self.find()), **options))
 
     def reconstruct(self, **options: Any) -> "Run":
-        return Run(self.db, predicting.reconstruct(self.db, str(self.find()), **options))
+        return Run(self.db, predicting.reconstruct(self.db, StoredName(self.find()), **options))
 
     def export(self, to: str, path: str | Path, **options: Any) -> exporting.Exported:
         return exporting.export(self.db, self.name, to, path, **options)

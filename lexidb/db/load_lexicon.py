@@ -75,11 +75,11 @@ def load_sets(
     return SetTable.of(**own, meaning=(key or 0 for key in own["meaning_id"]))
 
 
-def set_labels(connection: Connection, rows_id: int) -> Iterator[tuple[int, str, bool, bool]]:
+def set_labels(connection: Connection, rows_id: int) -> Iterator[Sequence[Any]]:
     """How each set that has ever been starts as a `SetName`. They are fetched when first wanted."""
     own = t.gold_set.c
     query = select(func.coalesce(own.meaning_id, 0), own.label, own.loan, own.makes_pairs)
-    yield from connection.execute(query.where(own.gold_id == rows_id)).tuples().all()
+    yield from connection.execute(query.where(own.gold_id == rows_id)).all()
 
 
 def arrivals(connection: Connection, revision: Revision) -> np.ndarray:

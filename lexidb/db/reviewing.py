@@ -84,6 +84,14 @@ def is_finished_run(connection: Connection, dataset_id: int, run_id: int) -> boo
     return connection.scalar(query) is not None
 
 
+def judged_since_run(connection: Connection, run_id: int, words: Collection[int]) -> set[int]:
+    """Those of some words that have been put into their sets since a run saw them."""
+    seen, own = select(t.run.c.revision).filter_by(id=run_id).scalar_subquery(), t.gold_member.c
+    return set(
+        connection.scalars(select(own.word_id).where(own.word_id.in_(words), own.since > seen))
+    )
+
+
 def meaning_named(connection: Connection, dataset_id: int, name: str) -> int | None:
     return connection.scalar(select(t.meaning.c.id).filter_by(dataset_id=dataset_id, name=name))
 

@@ -58,6 +58,8 @@ class NewSets:
         """
         self._known, self._lexicon, self._restarts_at_first = known, lexicon, restart
         self._last: dict[int, int] = {}
+        self.spared: set[str] = set()
+        """Labels that are given only to a set that wants them."""
 
     @cached_property
     def _names(self) -> list[Sequence[Any]]:
@@ -95,7 +97,8 @@ class NewSets:
         """With the wanted label, if that is free."""
         scope, label = self.scope(meaning), wanted
         if not label or label in self._taken[scope]:
-            label = next(x for x in self._candidates(scope, meaning) if x not in self._taken[scope])
+            free = (x for x in self._candidates(scope, meaning) if x not in self._taken[scope])
+            label = next(x for x in free if x not in self.spared)
         self._taken[scope].add(label)
         return SetName(scope, label)
 

@@ -17,8 +17,13 @@ _STATUS = {
     errors.OverLimit: 413,
     errors.DatabaseError: 503,
 }
-_ASIDE_ON_FLAGS = re.compile(r" \((see|to overrule:) --[a-z][^()]*\)")
-"""As stored notes have them."""
+_FLAGS_IN_NOTES = {
+    r" \((see|to overrule:) --[a-z][^()]*\)": "",
+    r'give --column "cognates=.*"': "choose “Cognate set” in the menu above it",
+    r"put `sets = true` .* --layout": "tick “Each row is one cognate set”",
+    r"correct the layout that .* --layout": "say so above its column, or under “Labels”",
+}
+"""A file's notes are stored, and so are worded once, for the command line."""
 _CONTROLS = {
     "allow_deletions": "Delete the missing words",
     "columns": "the menus above the columns",
@@ -52,7 +57,9 @@ def answer(content: object, status: int = 200) -> Response:
 
 def plain(message: str) -> str:
     text = worded(message.message if isinstance(message, Message) else message, _on_the_page)
-    return _ASIDE_ON_FLAGS.sub("", text)
+    for flags, control in _FLAGS_IN_NOTES.items():
+        text = re.sub(flags, control, text)
+    return text
 
 
 def explained(message: str) -> dict[str, Any]:

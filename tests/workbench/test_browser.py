@@ -308,7 +308,7 @@ def test_every_view_is_legible_on_a_phone_and_asks_no_other_host(bench, listed):
         assert asked and all(x.startswith(bench.server.address) for x in asked)
 
 
-def test_another_sites_page_cannot_read_or_change_anything(bench, listed, tmp_path):
+def test_another_sites_page_cannot_read_or_change_anything(bench, listed, page):
     attempt = """
         const [address, done] = arguments;
         const body = JSON.stringify({ seen: 1, delete: { words: [1] } });
@@ -324,6 +324,8 @@ def test_another_sites_page_cannot_read_or_change_anything(bench, listed, tmp_pa
     assert "lacks the workbench's key" in bench.text("body")
     assert bench.browser.execute_async_script(attempt, address)[:2] == ["rejected"] * 2
     assert listed.revision == 1
+    bench.visit("")
+    page.errors.clear()  # Firefox logs what it has blocked.
 
 
 def test_the_sample_is_offered_by_a_wheel_away_from_the_checkout(bench, db, tmp_path, wheel):

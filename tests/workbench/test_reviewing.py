@@ -46,10 +46,12 @@ def test_a_runs_proposals_are_told_from_judgements(listed):
     dataset.edit(CorrectSets("split", ids(dataset, "ata"), run))
     assert stored_sets(dataset, "eye") == ["ata", "~mata ~mate ~mato"]
     assert shown(dataset, "eye", run) == ["ata", "~gul", "~mata ~mate ~mato"]
-    (moved,) = (
-        x for own in dataset.review("eye", run=run).sets for x in own.words if x.form == "ata"
-    )
-    assert [moved.suggested_with] == ids(dataset, "mata")
+    later = dataset.run(scorer="lcsr", threshold=0.45).id
+    for each, suggested in ((run, []), (later, ids(dataset, "mata"))):
+        words = (x for own in dataset.review("eye", run=each).sets for x in own.words)
+        assert [x.suggested_with for x in words if x.suggested_with] == suggested
+    labels = [own.label for own in dataset.review("eye", run=run).sets]
+    assert len(set(labels)) == 3
     assert [(x.name, x.to_review) for x in dataset.overview().meanings] == [
         ("hand", 5),
         ("eye", 4),

@@ -80,7 +80,7 @@ def test_only_its_own_page_with_its_key_is_answered(shared):
         assert client.get("api/words?list=list", headers=headers).status_code == 403
         assert client.post("api/edit?list=list", json=edit, headers=headers).status_code == 403
     assert project["list"].revision == before
-    page = client.get("", headers={"Origin": own})
+    page = client.get(own + url.path[:-1], headers={"Origin": own}, follow_redirects=True)
     assert page.is_success and "frame-ancestors 'none'" in page.headers["content-security-policy"]
     assert "access-control-allow-origin" not in page.headers and "set-cookie" not in page.headers
 
@@ -146,6 +146,9 @@ def test_no_request_names_a_path(shared, tmp_path):
     upload = uploaded(client, ("list.zip", packed.getvalue()))
     assert client.post("api/preview", params=upload, json={}).json()["counts"]["words"] == 1
     assert "konfidential" in secret.read_text() and list(tmp_path.iterdir()) == [secret]
+    (tmp_path / "named@1").write_text(secret.read_text())
+    named = project.import_words(case(13), str(tmp_path / "named"))
+    assert named.run(scorer="lcsr").dataset.find() == named.find()
     assert "secret" not in set(project.list().dataset)
 
 
@@ -174,9 +177,10 @@ def test_a_preview_says_what_the_importer_would(shared, path, tmp_path):
         assert found["error"]["message"] and " --" not in found["error"]["message"]
         return
     assert (found["error"], found["counts"]["words"]) == (None, len(words)) and found["words"]
+    assert " --" not in " ".join([*found["assumptions"], *(text for _, text in found["notes"])])
     # Whoever changes a role and changes it back must have the same list.
     if tables := [own["layout"] for own in found["sheets"] if own["is_read"]]:
-        again = preview(client, path, tables=tables)
+        again = preview(client, path, tables=tables, cells=found["cells"])
         assert (again["error"], again["words"]) == (None, found["words"])
 
 
@@ -184,6 +188,8 @@ def test_marks_encoding_and_segmentation_can_be_corrected(shared):
     client, _ = shared
     assert "“Encoding: cp1252”" in preview(client, case(70))["error"]["message"]
     assert preview(client, case(70), encoding="cp1252")["error"] is None
+    zero = preview(client, case(2))["cells"] | {"zero": "set"}
+    assert "0" in {x["sets"] for x in preview(client, case(2), cells=zero)["words"]}
     path = case(67)
     read = [preview(client, path, marks=[f"apostrophes={x}"])["words"] for x in ("sound", "none")]
     as_sound, as_nothing = (sum("ʔ" in x["segments"] for x in words) for words in read)

@@ -45,8 +45,14 @@ class Opened(NamedTuple):
         return [name for name, key in ids.items() if key not in gone] if gone else None
 
 
+class StoredName(str):
+    """The name of a dataset or a revision, even if a file has the same."""
+
+
 def dataset_for(db: Database, name_or_path: str | Path) -> Opened:
     """A new file is imported, and an edited one is merged."""
+    if isinstance(name_or_path, StoredName):
+        return Opened(str(name_or_path))
     name, path = str(name_or_path), Path(name_or_path)
     origins = {row.name: row for row in stored_origins(db)}
     whole, _ = split_revision(name, list(origins))

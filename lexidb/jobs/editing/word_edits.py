@@ -31,6 +31,7 @@ from lexidb.readers import labels
 from lexidb.readers.cells import clean, scored_part
 from lexidb.readers.entries.profiles import read_profile
 from lexidb.readers.source import Source
+from lexidb.sounds.aligned import is_alignment
 from lexidb.sounds.segmenter import from_tokens
 
 _CELL_CHARACTERS = 32_000
@@ -59,7 +60,11 @@ class SetFieldsOfAll:
 
     def apply(self, loaded: Loaded) -> str:
         loaded.load(meaning_id=loaded.meanings_of(self.words))
-        return f"{_set_fields(loaded, self.words, self.values)} {_titles(loaded, self.words)}"
+        said, words = _set_fields(loaded, self.words, self.values), _titles(loaded, self.words)
+        marks = {"yes": "Mark {} as a loan", "no": "Mark {} as no loan", "": "Unmark {} as a loan"}
+        if list(self.values) == ["loan"] and self.values["loan"] in marks:
+            return marks[self.values["loan"]].format(words)
+        return f"{said} {words}"
 
 
 @dataclass(frozen=True)
@@ -259,7 +264,8 @@ def _header(loaded: Loaded, given: str) -> str:
     if given.lower().startswith("column:"):
         return clean(given[7:])
     known = {header_key(h): h for word in loaded.old.words.values() for h in word.extra}
-    if header := ({"note": "NOTE", "alignment": "ALIGNMENT"} | known).get(header_key(given)):
+    known["alignment"] = next(filter(is_alignment, known.values()), "ALIGNMENT")
+    if header := ({"note": "NOTE"} | known).get(header_key(given)):
         return header
-    hint = suggestion(given, {*_FIELDS, *known.values()})
+    hint = suggestion(given, {*_FIELDS, *known.values()} - {"ALIGNMENT"})
     raise NotFound(f"There is no field {given!r}.{hint} For a column, give column:{given}=VALUE.")

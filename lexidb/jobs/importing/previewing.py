@@ -24,6 +24,7 @@ from lexidb.readers.layout.model import (
     KEPT,
     LONG_ROLES,
     WIDE_ROLES,
+    CellConventions,
     Layout,
     SheetLayout,
 )
@@ -44,6 +45,7 @@ class ReadingChoices:
 
     tables: Sequence[SheetLayout] = ()
     """One with no columns gets the usual roles."""
+    cells: CellConventions | None = None
     sheet: str | None = None
     reading: int | None = None
     encoding: str | None = None
@@ -56,17 +58,22 @@ class ReadingChoices:
     @contextmanager
     def as_options(self, path: Path) -> Iterator[ReadOptions]:
         own = {
-            name: value for name, value in vars(self).items() if name not in ("tables", "profile")
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("tables", "cells", "profile")
         }
         options = ReadOptions(**own)
         with TemporaryDirectory() as folder:
+            layout = Layout(cells=self.cells)
             if self.tables:
                 grids = {x.name: x for x in read_grids(Source(path, options))}
                 tables = [_checked(_with_roles(x, grids), grids, options) for x in self.tables]
                 used = {name for x in tables for name in (x.sheet, x.label_sheet)}
-                layout = Layout(tables, [name for name in grids if name not in used])
+                layout = Layout(tables, [name for name in grids if name not in used], self.cells)
+                options = replace(options, reading=None, sheet=None)
+            if self.tables or self.cells:
                 (file := Path(folder, "layout.toml")).write_text(layout.as_text(), "utf-8")
-                options = replace(options, layout=file, reading=None, sheet=None)
+                options = replace(options, layout=file)
             if self.profile:
                 rows = (("Grapheme", "IPA"), *((a, b.strip() or "NULL") for a, b in self.profile))
                 lines = ("\t".join(guarded(" ".join(x.split())) for x in row) for row in rows)
@@ -115,6 +122,7 @@ class Preview:
     """Each language, with how many words it has, and its sounds."""
     marks: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By language, what each kind of mark was taken for."""
+    cells: CellConventions | None = None
     graphemes: list[list[str]] = field(default_factory=list)
     """A draft profile: each with its sounds, its frequency and examples."""
     choices: dict[str, Any] = field(
@@ -131,6 +139,7 @@ def preview(db: Database, path: Path, choices: ReadingChoices) -> Preview:
         layout = Reading.from_data(report.records.reading).layout
         tables, is_table = layout.tables, report.records.format.endswith(" table")
         found.marks = layout.marks.get(report.records.lexicon.notation, {})
+        found.cells = layout.cells
         _describe(found, report)
     except LexidbError as error:
         found.error, report = error.message, None

@@ -11,6 +11,7 @@ from lexidb.align.sets import SetAligner
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import RunLoan, aligned_morphemes, run_loans
 from lexidb.db.results import RunWord
+from lexidb.db.reviewing import judged_since_run
 from lexidb.history.loans.claims import TAKEN
 from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.sets.shown import (
@@ -103,6 +104,7 @@ def review_meaning(
         state = loaded.new
         proposals = load_proposals(connection, loaded.head, state, run, morphemes)
         loans = run_loans(connection, run, TAKEN, own) if run else {}
+        settled = judged_since_run(connection, run, own) if run else set()
         of_run = _run_rows(
             proposals, aligned_morphemes(connection, run, *own) if run and morphemes else []
         )
@@ -116,7 +118,7 @@ def review_meaning(
     theirs = users_rows(state, proposals) if morphemes or not by_morphemes else {}
     rows = _aligned(state, proposals, shown, theirs, of_run)
     sets = [_described(state, proposals, x, rows, theirs, loans) for x in shown]
-    _suggest(proposals, shown, sets)
+    _suggest(proposals, shown, sets, settled)
     classes = {x: sound_class(x) for x in sorted(set().union(*proposals.segments.values()))}
     sounds = [(x, name, COLOUR_OF.get(name, "other")) for x, name in classes.items()]
     name = state.meanings[key].name
@@ -259,8 +261,13 @@ def _described(
     )
 
 
-def _suggest(proposals: Proposals, shown: list[ShownSet], sets: list[ReviewedSet]) -> None:
-    """The run disagrees with a judged word if most of its set in the run is somewhere else."""
+def _suggest(
+    proposals: Proposals, shown: list[ShownSet], sets: list[ReviewedSet], settled: set[int]
+) -> None:
+    """The run disagrees with a judged word if most of its set in the run is somewhere else.
+
+    It has nothing to say of the `settled` words, which were judged with its proposals in view.
+    """
     place = {part: at for at, own in enumerate(shown) for part in own.parts}
     keys = {part: row.set_id for part, row in proposals.rows.items() if part in place}
     sizes = Counter((key, place[part]) for part, key in keys.items())
@@ -271,7 +278,8 @@ def _suggest(proposals: Proposals, shown: list[ShownSet], sets: list[ReviewedSet
         main.setdefault(at, key)
     for at, (own, described) in enumerate(zip(shown, sets, strict=True)):
         for part, word in zip(own.parts, described.words, strict=True):
-            if part not in keys or word.state != "own" or proposals.rows[part].given:
+            is_open = part in keys and word.state == "own" and part.word not in settled
+            if not is_open or proposals.rows[part].given:
                 continue
             if home[key := keys[part]] != at:
                 word.suggested_with = typical[key, home[key]]

@@ -41,6 +41,8 @@ class ListedRun:
 @dataclass
 class Overview:
     dataset: str
+    dataset_id: int
+    """A later dataset of the same name has another."""
     revision: int
     languages: list[str]
     meanings: list[MeaningProgress]
@@ -104,7 +106,7 @@ def overview(db: Database, dataset: str) -> Overview:
         settings = own.threshold, len(own.languages), bool(own.keep_every), own.partition != "none"
         runs.append(ListedRun(key, status, revision, started_at, scorer, *settings))
     meanings = [MeaningProgress(name, words, words - judged) for name, words, judged in counts]
-    return Overview(head.dataset, head.number, languages, meanings, runs)
+    return Overview(head.dataset, head.dataset_id, head.number, languages, meanings, runs)
 
 
 def revisions(db: Database, dataset: str) -> list[ListedRevision]:

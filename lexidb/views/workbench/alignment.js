@@ -113,7 +113,8 @@ function alignmentDialog(found, set) {
       });
     refill(
       head,
-      el("td", { colspan: 2 }),
+      el("td"),
+      el("td", { class: "form" }),
       range(grid[0].length).map((at) => el("td", null, bracketButton(at))),
     );
     for (const i of which) drawLine(i);

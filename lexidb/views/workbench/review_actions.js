@@ -110,7 +110,8 @@ async function confirmAndGoOn() {
   const { meaning } = review;
   isLeaving = true;
   const saved = await correct("confirm", rows).finally(() => (isLeaving = false));
-  if (!saved || view !== VIEWS.get("sets") || review.meaning !== meaning) return;
+  if (view !== VIEWS.get("sets")) return;
+  if (!saved || review.meaning !== meaning) return void (await show());
   const progress = overview?.meanings.find((own) => own.name === meaning);
   const wasLast =
     progress?.to_review && overview?.meanings.every((x) => x === progress || !x.to_review);
@@ -236,8 +237,12 @@ const isPossible = ({ fits }, chosen) => Boolean(fits ? fits(chosen) : chosen.le
 /** @param {Action} action */
 function perform(action) {
   const chosen = chosenRows();
-  if (isPossible(action, chosen)) action.act(chosen);
-  else toast(`That does not fit what is selected. ${action.help}`);
+  if (!isPossible(action, chosen))
+    return toast(`That does not fit what is selected. ${action.help}`);
+  action.act(chosen);
+  if (action.key === "w" || action.key === "v") return;
+  if (chosen.length && !chosen.some(({ key }) => key === cursor)) cursor = chosen[0].key;
+  clearSelection();
 }
 
 function actionBar() {

@@ -84,8 +84,14 @@ function insists({ message }) {
   });
 }
 
-/** @param {{revision?: number, redo?: boolean}} which */
-const undo = (which) => save({ undo: which });
+/**
+ * The focus leaves the button, or Enter would undo again.
+ * @param {{revision?: number, redo?: boolean}} which
+ */
+function undo(which) {
+  view?.refocus?.();
+  return save({ undo: which });
+}
 
 /** @param {number} change */
 function showSaving(change) {
@@ -133,7 +139,7 @@ function runEnded({ dataset, status, error, run }) {
   if (status === "failed") openDialog("The run did not finish", messageText(error));
   if (status === "finished") toast(`Run ${run} has finished.`);
   const isIdle = view === VIEWS.get("sets") ? !review?.run : view !== VIEWS.get("words");
-  if (dataset === place.list && isIdle && view !== VIEWS.get("files")) showAnew();
+  if (dataset === place.list && isIdle && !hasDialog() && view !== VIEWS.get("files")) showAnew();
 }
 
 function showNews() {

@@ -155,6 +155,11 @@ function sheetPanel(preview, sheet) {
   const lines = sheet.rows.slice(0, 30).map(([line]) => [String(line), `line ${line}`]);
   const onchange = () => readWithLayout(preview.sheets, sheet, sheet.is_read ? null : layout);
   const tick = el("input", { type: "checkbox", checked: sheet.is_read, onchange });
+  const rowSets = el("input", {
+    type: "checkbox",
+    checked: Boolean(layout.sets),
+    onchange: () => readWithLayout(preview.sheets, sheet, { ...layout, sets: !layout.sets }),
+  });
   return panel(
     el(
       "div",
@@ -176,6 +181,14 @@ function sheetPanel(preview, sheet) {
           ),
         ),
       ],
+      isShown &&
+        layout.rows !== "words" &&
+        el(
+          "label",
+          null,
+          rowSets,
+          `Each ${layout.rows === "meanings" ? "row" : "column"} is one cognate set`,
+        ),
     ),
     isShown && sheetTable(preview, sheet),
   );

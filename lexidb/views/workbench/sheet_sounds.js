@@ -98,9 +98,47 @@ function profileTable({ graphemes }) {
   ];
 }
 
+/** @param {CellConventions} cells */
+function cellControls(cells) {
+  /** @param {Partial<CellConventions>} change */
+  const change = (change) => readAgain({ cells: { ...cells, ...change } });
+  const zeros = [
+    ["unjudged", "that the word is not judged"],
+    ["set", "a cognate set"],
+  ];
+  const places = [
+    ["apart", "in cells of their own"],
+    ["before", "before the word, as in 1 lima"],
+    ["after", "after the word, as in lima (1)"],
+  ];
+  const onchange = () => {
+    const missing = box.value.split(",").flatMap((own) => own.trim() || []);
+    const words = [...cells.words, ...cells.missing].filter((own) => !missing.includes(own));
+    change({ missing, words });
+  };
+  const box = textBox("missing", cells.missing.join(", "), { onchange });
+  return el(
+    "div",
+    { class: "fields" },
+    labelled(
+      "Cognate labels stand",
+      chooser("Cognate labels stand", places, cells.labels, (labels) => change({ labels })),
+    ),
+    labelled(
+      "The label 0 means",
+      chooser("The label 0 means", zeros, cells.zero, (zero) => change({ zero })),
+    ),
+    labelled(
+      "These stand for a missing word",
+      box,
+      "Put commas between them. Blanks and dashes always do.",
+    ),
+  );
+}
+
 /** @param {Preview} preview */
 function soundPanels(preview) {
-  const { notes, findings, assumptions, inventories, counts } = preview;
+  const { notes, findings, assumptions, inventories, counts, cells } = preview;
   /** @type {(shown: unknown[], all: number) => unknown} */
   const rest = (shown, all) =>
     all > shown.length && caption(`These are the first ${number(shown.length)}.`);
@@ -120,6 +158,7 @@ function soundPanels(preview) {
     foldedPanel("segmentation", "Segmentation: which letters are which sounds", () =>
       profileTable(preview),
     ),
+    cells && foldedPanel("cells", "Labels and missing words", () => cellControls(cells)),
     foldedPanel("inventories", "The sounds of each language", () =>
       listing(
         ["Language", "Words", "Sounds"],

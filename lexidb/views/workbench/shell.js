@@ -62,6 +62,7 @@ async function show() {
   const [main, showing] = [byId("main"), ++showings];
   const isCurrent = () => showing === showings;
   const isOther = view !== VIEWS.get(name) || place.list !== given.list;
+  if (place.list !== given.list) refill(byId("toast"));
   [view, place] = [VIEWS.get(name), given];
   main.ariaBusy = "true";
   if (isOther) {

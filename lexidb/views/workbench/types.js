@@ -9,8 +9,8 @@
  * @typedef {{name: string, words: number, to_review: number}} MeaningProgress
  * @typedef {{id: number, status: string, revision: number, started_at: string, scorer: string,
  *   threshold: number, languages: number, keeps_judgements: boolean, has_sets: boolean}} ListedRun
- * @typedef {{dataset: string, revision: number, languages: string[], meanings: MeaningProgress[],
- *   runs: ListedRun[]}} Overview
+ * @typedef {{dataset: string, dataset_id: number, revision: number, languages: string[],
+ *   meanings: MeaningProgress[], runs: ListedRun[]}} Overview
  *
  * @typedef {{word_id: number, morpheme: number, language: string, meaning: string, form: string,
  *   segments: string, cells: string[], state: "own" | "proposed" | "unplaced", doubtful: boolean,
@@ -34,20 +34,22 @@
  * @typedef {{message: string, kind?: string, newest?: number | null,
  *   options?: Record<string, unknown>[]}} Explained An error, with the options that it offers.
  *
- * @typedef {{sheet: string, rows: string, header: number,
+ * @typedef {{sheet: string, rows: string, header: number, sets?: boolean,
  *   columns: Record<string, string>}} SheetLayout
  * @typedef {{layout: SheetLayout, is_read: boolean, keys: string[], roles: string[],
  *   rows: [number, string[]][], more_rows: number}} SheetPreview
  * @typedef {{line: number | null, cell: string, language: string, meaning: string, form: string,
  *   segments: string, sets: string}} PreviewWord
+ * @typedef {{zero: string, labels: string, missing: string[], words: string[]}} CellConventions
  * @typedef {{name: string, error: Explained | null, sheets: SheetPreview[], words: PreviewWord[],
  *   counts: Record<string, number>, notation: string | null, assumptions: string[],
  *   notes: [number | null, string][], findings: string[][],
  *   inventories: [string, number, string[]][], marks: Record<string, Record<string, string>>,
- *   graphemes: string[][],
+ *   graphemes: string[][], cells: CellConventions | null,
  *   choices: Record<"marks" | "roles", Record<string, string[]>>}} Preview
  * @typedef {{tables?: SheetLayout[], reading?: number, encoding?: string, language?: string,
- *   notation?: string, marks?: string[], profile?: string[][]}} ReadingChoices
+ *   notation?: string, marks?: string[], profile?: string[][],
+ *   cells?: CellConventions}} ReadingChoices
  */
 
 /**

@@ -66,7 +66,7 @@ const WORD_FILTERS = new Map([
 
 /** @param {Query} part Nothing, or the language or meaning to fetch. */
 async function fetchWords(part) {
-  const source = JSON.stringify([place.list, part]);
+  const source = JSON.stringify([(await currentOverview()).dataset_id, part]);
   const since = source === table.source ? table.revision : null;
   /** @type {WordColumns} */
   const found = await get("words", { list: place.list, ...part, since });

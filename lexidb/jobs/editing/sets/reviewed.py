@@ -49,10 +49,10 @@ class CorrectSets:
         names = {part: review.store(part) for part in parts + target}
         match self.action:
             case "merge":
-                said = review.merge(parts)
+                said = f"Merge the sets of {what} as {review.merge(parts).label}"
             case "split":
                 sets.unlink(name := sets.split(parts), review.words)
-                said = f"Make the set {name.label} of {what}"
+                said = f"Split off {what} as the set {name.label}"
             case "move":
                 sets.move(parts, name := names[target[0]] or sets.set_for(target[0]))
                 said = f"Move {what} to the set {name.label}"
@@ -142,6 +142,7 @@ class _Review:
         self.words = {key for key, word in state.words.items() if word.meaning == self._meaning}
         shown = shown_sets(state, self.proposals, self.words)
         self._shown = {part: own for own in shown for part in own.parts}
+        loaded.new_sets.spared = {own.proposed_label for own in shown}
         known = [m.set for word in state.words.values() for m in word.sets if m.morpheme]
         self.sets = Corrections(state, loaded.new_sets, any(x.makes_pairs for x in known))
 
@@ -155,7 +156,7 @@ class _Review:
             sets.fill(waiting, own.name, self._run * (waiting[0] in self.proposals.rows))
         return own.name
 
-    def merge(self, parts: list[Part]) -> str:
+    def merge(self, parts: list[Part]) -> SetName:
         """The largest set that the dataset had keeps its label."""
         shown = list({id(own): own for own in map(self._shown.__getitem__, parts)}.values())
         if not shown[1:]:
@@ -172,7 +173,7 @@ class _Review:
             )
         else:
             self.sets.merge_sets(others, kept)
-        return f"Merge {', '.join(name.label for name in others)} into the set {kept.label}"
+        return kept
 
     def is_all(self, parts: list[Part]) -> bool:
         return len(parts) == len(self._shown)
