@@ -51,7 +51,10 @@ function wordRow(word, sounds, { meaning, sought, byRegularity }, picked) {
     });
   return el(
     "tr",
-    { class: [picked && "picked", word === sought && "sought"].filter(Boolean).join(" ") || null },
+    {
+      class: [picked && "picked", word === sought && "sought"].filter(Boolean).join(" ") || null,
+      "data-key": `word ${meaning} ${word}`,
+    },
     el("th", { scope: "row", class: "language" }, languageLink(languageOf(word))),
     el(
       "td",
@@ -70,8 +73,9 @@ function wordRow(word, sounds, { meaning, sought, byRegularity }, picked) {
 }
 
 /** A long card shows first the words that are `picked`, and the rest on request. */
-function card({ title, members, picked, aligned, arrivals = [], patterns }, view) {
-  const [article, body] = [el("article", { class: "card" }), el("tbody")];
+function card({ key, title, members, picked, aligned, arrivals = [], patterns }, view) {
+  const article = el("article", { class: "card", "data-key": `card ${view.meaning} ${key}` });
+  const body = el("tbody");
   const marked = new Set(picked.length < members.length ? picked : []);
   const ordered = view.sorted ? [...new Set([...picked, ...members])] : members;
   const drawRows = (shown) => {
@@ -94,16 +98,19 @@ function card({ title, members, picked, aligned, arrivals = [], patterns }, view
   );
   const short = !printing && !view.whole && members.length > first.size + 3;
   drawRows(short ? ordered.filter((word) => first.has(word)) : ordered);
-  const showAll = (event) => {
+  const showAll = ({ target }) => {
+    const hadFocus = target === document.activeElement;
     drawRows(ordered);
-    event.target.remove();
+    target.remove();
+    if (hadFocus) focusOn(body.children[ordered.findIndex((word) => !first.has(word))]);
   };
+  const more = { class: "more", "data-key": `all ${view.meaning} ${key}`, onclick: showAll };
   const arrival = (word) => [languageOf(word), " ", wordLink(word)];
   return refill(
     article,
     el("h3", null, title, small(patterns && [patterns, " · "], some(members.length, "word"))),
     scroller(el("table", null, body)),
-    short && el("button", { class: "more", onclick: showAll }, `Show all ${members.length}`),
+    short && el("button", more, `Show all ${members.length}`),
     arrivals.length > 0 &&
       el("p", { class: "decided" }, "Moved here: ", separated(arrivals.map(arrival))),
   );
@@ -139,7 +146,7 @@ function bothGroupings(meaning, about) {
   const labels = (own) => [...new Set(own.map(goldLabel))].join(" + ");
   return el(
     "article",
-    { class: "card wide groupings" },
+    { class: "card wide groupings", "data-key": `groupings ${meaning}` },
     el("h3", null, "Both groupings", small("of the words that gold has judged")),
     el(
       "div",

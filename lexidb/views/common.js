@@ -89,11 +89,29 @@ let printing = false;
 
 /** The first items as `draw` makes them, and a button for more. It gives their container. */
 function firstFew(container, items, most, draw, holder = (button) => button) {
-  const count = printing || items.length <= most + 2 ? items.length : most;
-  const onclick = () => firstFew(container, items, Math.max(4 * most, 200), draw, holder);
-  const rest = items.length - count;
-  const more = rest > 0 && holder(el("button", { class: "more", onclick }, `${number(rest)} more`));
-  return refill(container, items.slice(0, count).map(draw), more);
+  const add = (from, limit) => {
+    const count = printing || items.length <= limit + 2 ? items.length : limit;
+    const onclick = ({ target }) => {
+      const hadFocus = target === document.activeElement;
+      more.remove();
+      const next = container.children.length;
+      add(count, Math.max(4 * limit, 200));
+      if (hadFocus) focusOn(container.children[next] ?? container);
+    };
+    const rest = items.length - count;
+    const more =
+      rest > 0 && holder(el("button", { class: "more", onclick }, `${number(rest)} more`));
+    const drawn = items.slice(from, count).map((item, i) => draw(item, from + i));
+    return fill(container, null, [drawn, more]);
+  };
+  container.replaceChildren();
+  return add(0, most);
+}
+
+/** Gives the focus even to a node that is no control, so that Tab goes on from there. */
+function focusOn(node) {
+  if (node.tabIndex < 0) node.setAttribute("tabindex", -1);
+  node.focus({ preventScroll: true });
 }
 
 /** A table with a row of cells for each item. On a phone each cell stands under its heading. */

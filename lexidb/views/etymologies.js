@@ -54,9 +54,8 @@ function morphemeCard(meaning, chosen) {
     );
   const rows = shared.sort((a, b) => b.length - a.length).map(row);
   const title = el("h3", null, "Shared morphemes", small("the marked parts are cognate"));
-  return (
-    rows.length > 0 && el("article", { class: "card wide parts" }, title, el("ul", null, rows))
-  );
+  const attributes = { class: "card wide parts", "data-key": `morphemes ${meaning}` };
+  return rows.length > 0 && el("article", attributes, title, el("ul", null, rows));
 }
 
 const languageMenu = (ofWords) =>

@@ -78,12 +78,12 @@ function setCard(picked, view) {
   const [word, set] = [picked[0], words.set[picked[0]]];
   if (sets[set].length === 1) {
     const arrivals = picked.flatMap((own) => movedInto(words.set[own]));
-    return card({ title: "No cognate found", members: picked, picked, arrivals }, view);
+    return card({ key: "lone", title: "No cognate found", members: picked, picked, arrivals }, view);
   }
   const title = link("sets", setOfWord(word), `Set ${data.labels[set]}`);
   const patterns = data.patterns && link("patterns", setOfWord(word), "its patterns");
   const [members, aligned] = [sets[set], data.aligned];
-  return card({ title, members, picked, aligned, arrivals: movedInto(set), patterns }, view);
+  return card({ key: set, title, members, picked, aligned, arrivals: movedInto(set), patterns }, view);
 }
 
 /** Adds to `list` a card at a time, and pauses after each. */
@@ -186,6 +186,7 @@ const watcher = new IntersectionObserver((seen) => seen.at(-1).isIntersecting &&
 function drawCards() {
   watcher.disconnect();
   const more = range(CARDS_AT_ONCE).every(() => !drawing.next().done);
+  pressAgain();
   if (more) watcher.observe(end);
   return more;
 }
