@@ -51,7 +51,10 @@ const panel = (...children) => el("div", { class: "panel" }, children);
 const scroller = (...children) => el("div", { class: "scroller" }, children);
 const separated = (items, mark = ", ") => items.map((item, i) => [i > 0 && mark, item]);
 
-/** Text without case or diacritics, and with one kind of apostrophe and of hyphen. */
+/** Letters of the IPA that are also written with ordinary ones. */
+const PLAIN_IPA = { ɡ: "g", ʦ: "ts", ʣ: "dz", ʧ: "tʃ", ʤ: "dʒ", ʨ: "tɕ", ʥ: "dʑ", ː: ":" };
+
+/** Text without case or diacritics, and with one kind of apostrophe, hyphen and length mark. */
 const folded = (text) =>
   text
     .replace(/[‘’‛ʻʼʽʾʿ`´′ꞌ]/g, "'")
@@ -60,7 +63,8 @@ const folded = (text) =>
     .replace(/\p{M}/gu, "")
     .replace(/[‐-―−]/g, "-")
     .replace(/ß/g, "ss")
-    .replace(/ς/g, "σ");
+    .replace(/ς/g, "σ")
+    .replace(/[ɡʦʣʧʤʨʥː]/g, (letter) => PLAIN_IPA[letter]);
 
 function address(view, state = {}) {
   const given = Object.entries(state).filter(([, value]) => value || value === 0);

@@ -7,7 +7,8 @@ from functools import cache
 from anyascii import anyascii
 
 _ALIKE = dict.fromkeys("‘’‛ʻʼʽʾʿ`´′ꞌ", "'") | dict.fromkeys("‐‑‒–—―−", "-")
-_LOWER = str.maketrans({"ß": "ss", "ς": "σ"})
+_PLAIN_IPA = {"ɡ": "g", "ʦ": "ts", "ʣ": "dz", "ʧ": "tʃ", "ʤ": "dʒ", "ʨ": "tɕ", "ʥ": "dʑ", "ː": ":"}
+_LOWER = str.maketrans({"ß": "ss", "ς": "σ"} | _PLAIN_IPA)
 
 
 def searchable(texts: Iterable[str]) -> str:
