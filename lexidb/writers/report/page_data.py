@@ -140,7 +140,7 @@ def _patterns(publication: Publication) -> list[dict[str, Any]]:
             **{name: getattr(own, name) for name in ("number", "sites", "context", "contrast")},
             "reflexes": _reflexes(own, language),
             "sets": list(dict.fromkeys(sets[key] for key in own.sets)),
-            "exceptions": [(words[odd[:3]], odd.segment) for odd in own.exceptions],
+            "exceptions": [(words[odd[:3]], odd.segment, odd.expected) for odd in own.exceptions],
         }
         for own in publication.patterns
     ]
