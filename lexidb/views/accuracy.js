@@ -4,23 +4,43 @@ const METRICS = [
   [
     "bcubed_f",
     "B-cubed F",
-    "Word by word: how much of its set is cognate with it in gold, and how many of its cognates are in its set.",
+    "For each word, it measures how much of its set is cognate with it in gold, and how many of its cognates are in its set.",
   ],
   [
     "pair_f",
     "Pair F",
-    "Pair by pair: how many of those that the run joins are cognate in gold, and how many of gold's it joins.",
+    "It measures how many of the pairs that the run joins are cognate in gold, and how many of gold's pairs the run joins.",
   ],
   [
     "set_f",
     "Set F",
-    "Set by set: how many of the run's are exactly gold's, and how many of gold's it has.",
+    "It measures how many of the run's sets are exactly as in gold, and how many of gold's sets the run has.",
   ],
   [
     "precision_11pt",
     "11-point",
     "Pairs are ranked by score. It is the mean precision at eleven levels of recall, and needs no threshold.",
   ],
+];
+/** These are measured only in a list that has judgements of morphemes, or marks of loans. */
+const FURTHER_METRICS = [
+  [
+    "morpheme_bcubed_f",
+    "Morpheme F",
+    "This is B-cubed F, counted morpheme by morpheme against gold's sets of morphemes.",
+  ],
+  [
+    "loan_f",
+    "Loan F",
+    "It measures how many of the run's loans the list marks too, and how many of the marked loans the run finds.",
+  ],
+].filter(([name]) => data.history.some((line) => name in line.metrics));
+const MEASURED = [
+  ["bcubed", "Words (B-cubed)"],
+  ["pair", "Pairs of words"],
+  ["set", "Whole sets"],
+  ["morpheme_bcubed", "Morphemes (B-cubed)"],
+  ["loan", "Loans"],
 ];
 const CUT_SHORT = new Map([
   ["above threshold", "stored only the pairs above its threshold"],
@@ -114,15 +134,50 @@ function curvesPanel() {
   );
 }
 
+const metricCell = (metrics, name) => name in metrics && figure(metrics[name], metrics[name].toFixed(3));
+
+function ownFigures() {
+  const measured = MEASURED.filter(([name]) => `${name}_f` in ownMetrics);
+  const cells = ([name, title]) => [
+    title,
+    ...["precision", "recall", "f"].map((own) => metricCell(ownMetrics, `${name}_${own}`) || "none"),
+  ];
+  return (
+    measured.length > 0 && [
+      el("h2", null, "This run"),
+      lead(
+        "Precision is the share of what the run found that is in gold too. Recall is the share of ",
+        "what is in gold that the run found. F is high only if both are.",
+      ),
+      listing(["Measured on", "Precision", "Recall", "F"], measured, cells, { id: "figures" }),
+    ]
+  );
+}
+
+/** What the pointer shows on the curves, at every tenth of recall. */
+function curveTable() {
+  const rows = data.curves.flatMap(({ scorer, points }) => {
+    const reached = range(10).map((i) => points.find(([recall]) => recall >= (i + 1) / 10));
+    return [...new Set([...reached, points.at(-1)])].filter(Boolean).map((own) => [scorer, ...own]);
+  });
+  const cells = ([scorer, recall, precision, score]) => [
+    scorer,
+    score,
+    precision.toFixed(3),
+    recall.toFixed(3),
+  ];
+  const table = listing(["Scorer", "Lowest score", "Precision", "Recall"], rows, cells);
+  return el("details", null, el("summary", null, "The curves as a table"), table);
+}
+
 function historyTable() {
+  const metrics = [...METRICS, ...FURTHER_METRICS];
   const cells = (line) => [
     line.run,
     el("span", { class: "figure" }, line.date),
     [line.scorer, line.remarks.map((remark) => el("div", null, small(remark)))],
     ...[line.threshold, line.languages, line.judgements],
-    ...METRICS.map(
-      ([name]) => name in line.metrics && figure(line.metrics[name], line.metrics[name].toFixed(3)),
-    ),
+    ...metrics.map(([name]) => metricCell(line.metrics, name)),
   ];
   const names = [
     "Run",
@@ -131,7 +186,7 @@ function historyTable() {
     "Threshold",
     "Languages",
     "Gold",
-    ...METRICS.map((own) => own[1]),
+    ...metrics.map((own) => own[1]),
   ];
   const picked = (line) => line.run === data.run;
   return listing(names, [...data.history].reverse(), cells, { picked, id: "history" });
@@ -141,7 +196,7 @@ VIEWS.set("accuracy", {
   title: "Accuracy",
   intro: () =>
     lead(
-      "How far the run agrees with gold, which is the cognate judgements that are stored with the word list. ",
+      "These figures say how far the run agrees with gold, which is the cognate judgements that are stored with the word list. ",
       data.caveats.join(" "),
     ),
   draw(_, area) {
@@ -149,20 +204,21 @@ VIEWS.set("accuracy", {
       ? "No cognate pair is left to test this run on: it was given them all, or gold has none."
       : "This run's words had no judgements to compare it with.";
     fill(area, null, [
+      ownFigures(),
       el("h2", null, "Precision and recall"),
-      data.curves.length ? curvesPanel() : notice(why),
+      data.curves.length ? [curvesPanel(), curveTable()] : notice(why),
       el("h2", null, "Every evaluation of this dataset"),
       data.history.length
         ? [
             lead(
-              "Each figure goes from 0 to 1, which is full agreement. An F is high only if both its parts are. Compare only runs with like languages and gold.",
+              "Each figure goes from 0 to 1, which is full agreement. Compare only runs that have the same languages and gold.",
             ),
             historyTable(),
             glossary([
-              ...METRICS.map((own) => own.slice(1)),
+              ...[...METRICS, ...FURTHER_METRICS].map((own) => own.slice(1)),
               [
                 "Scorer, threshold",
-                "The ",
+                "These are the ",
                 link("about", {}, "settings"),
                 " by which words were scored and then put in sets.",
               ],

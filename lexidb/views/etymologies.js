@@ -67,7 +67,7 @@ VIEWS.set("families", {
   shown: data.hasFamilies,
   intro: () =>
     lead(
-      "Morphemes that a language has in several meanings, with what each means alone. ",
+      "These are the morphemes that a language has in several meanings, with what each means alone. ",
       "Two morphemes that sound the same are listed as one.",
     ),
   controls: () => languageMenu(etymologies().families.map(([, uses]) => uses[0][0])),
@@ -93,40 +93,80 @@ VIEWS.set("families", {
   },
 });
 
+/** By the value of the menu: its text, and which words it picks. */
+const LOANS_SHOWN = new Map([
+  ["", ["All loans", () => true]],
+  ["found", ["Found by the run", (word) => loans.has(word)]],
+  ["marked", ["Marked in the list", (word) => marked.has(word)]],
+  ["unmarked", ["Found, but not marked", (word) => !marked.has(word)]],
+  ["missed", ["Marked, but not found", (word) => !loans.has(word)]],
+]);
+
+function loanCells(word) {
+  const { probability, donor, source, sourceWord, evidence } = loans.get(word) ?? {};
+  const named = etymologies().markedSources[word];
+  const ofRun = [
+    probability ? figure(probability, probability.toFixed(2)) : small("not found"),
+    (donor || source) && [
+      donor && languageLink(donor),
+      " ",
+      sourceWord == null ? source : wordLink(sourceWord, source),
+    ],
+    evidence,
+  ];
+  const inList = marked.has(word)
+    ? ["marked as a loan", named && [" from ", el("bdi", null, named)]]
+    : small("not marked");
+  return [
+    languageLink(languageOf(word)),
+    [wordLink(word), gloss(word)],
+    ...(marked.size ? [inList] : []),
+    ...(loans.size ? ofRun : []),
+  ];
+}
+
+function drawLoans(state, area) {
+  const picked = (word) => String(words.id[word]) === state.word;
+  const onlyMarked = data.marked.filter((word) => !loans.has(word));
+  onlyMarked.sort((a, b) => byName(languageOf(a), languageOf(b)));
+  const all = [...loans.keys(), ...onlyMarked].filter((word) => isOfLanguage(word, state));
+  const shown = all.filter(LOANS_SHOWN.get(state.show)?.[1] ?? (() => true));
+  shown.sort((a, b) => picked(b) - picked(a));
+  const count = (...of) => all.filter((word) => of.every((own) => own.has(word))).length;
+  const names = [
+    "Language",
+    "Word",
+    ...(marked.size ? ["In the list"] : []),
+    ...(loans.size ? ["Probability", "From", "Evidence"] : []),
+  ];
+  fill(area, null, [
+    caption(
+      `The run found ${some(count(loans), "loan")}. `,
+      marked.size > 0 &&
+        `The list marks ${number(count(marked))}, of which the run found ${number(count(loans, marked))}. `,
+      "loan_f" in ownMetrics && ["See the ", link("accuracy", {}, "accuracy on loans"), "."],
+    ),
+    shown.length ? listing(names, shown, loanCells, { picked }) : notice("There is no such loan."),
+  ]);
+}
+
 VIEWS.set("loans", {
   title: "Loans",
   shown: loans.size + marked.size > 0,
   intro: () =>
     lead(
-      "Words that are likelier borrowed than not, with the run's probability of that, from 0.5 to 1. ",
-      "They stay in the sets of their sources, but do not count in the tree, the distances or the ",
-      "correspondences.",
-      marked.size > 0 && [
-        " After them come the other words that the list marks as loans. Those do not count in the ",
-        "correspondences either, but the run was not told of them.",
-      ],
+      "The run takes a word for a loan if the probability of that is 0.5 or more. Such words stay in ",
+      "the sets of their sources, but do not count in the tree, the distances or the correspondences.",
+      marked.size > 0 && " The words that the list marks as loans do not count in the correspondences either.",
     ),
-  controls: () => languageMenu([...loans.keys(), ...marked]),
-  draw(state, area) {
-    const cells = ({ word, probability, donor, source, sourceWord, evidence }) => [
-      languageLink(languageOf(word)),
-      [wordLink(word), gloss(word)],
-      probability ? figure(probability, probability.toFixed(2)) : "",
-      [
-        donor && languageLink(donor),
-        " ",
-        sourceWord == null ? source : wordLink(sourceWord, source),
-      ],
-      evidence,
-    ];
-    const picked = ({ word }) => String(words.id[word]) === state.word;
-    const onlyMarked = data.marked
-      .filter((word) => !loans.has(word))
-      .map((word) => ({ word, evidence: "marked as a loan in the list" }));
-    const own = [...data.loans, ...onlyMarked].filter(({ word }) => isOfLanguage(word, state));
-    own.sort((a, b) => picked(b) - picked(a));
-    area.append(
-      listing(["Language", "Word", "Probability", "From", "Evidence"], own, cells, { picked }),
-    );
-  },
+  controls: () => [
+    languageMenu([...loans.keys(), ...marked]),
+    marked.size > 0 &&
+      select(
+        "show",
+        "Show",
+        [...LOANS_SHOWN].map(([key, [text]]) => [key, text]),
+      ),
+  ],
+  draw: drawLoans,
 });

@@ -21,7 +21,12 @@ Points = list[tuple[float, float, float]]
 
 _MOST_RIVALS = 3
 _POINTS = 200
-_SHOWN = ("bcubed_f", "pair_f", "set_f", "precision_11pt", "pair_precision", "pair_recall")
+_RANKED_BY = ("bcubed_f", "pair_f", "set_f", "precision_11pt", "pair_precision", "pair_recall")
+_SHOWN = ["precision_11pt"] + [
+    f"{measure}_{part}"
+    for measure in ("bcubed", "pair", "set", "morpheme_bcubed", "loan")
+    for part in ("precision", "recall", "f")
+]
 
 
 def curves(
@@ -79,7 +84,7 @@ def precision_recall(scores: Scores, right: Flags, wanted: int) -> Points:
 def evaluation(db: Database, run: StoredRun) -> Evaluation | None:
     """A line of the history, if the run has metrics. A sweep is shown by its best setting."""
     summary = summarise(db, run.id)
-    ranks = [[metrics.get(name, 0.0) for name in _SHOWN] for metrics in summary.metrics]
+    ranks = [[metrics.get(name, 0.0) for name in _RANKED_BY] for metrics in summary.metrics]
     best = ranks.index(max(ranks))
     metrics, setting = summary.metrics[best], summary.settings[best]
     if not metrics:

@@ -18,6 +18,7 @@ from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.output import check_destination, guarded_output
 from lexidb.jobs.publications import load_run_sets, of_run, with_loans
 from lexidb.jobs.publishing.report_accuracy import curves, evaluation
+from lexidb.jobs.publishing.report_loans import marked_loans
 from lexidb.jobs.publishing.report_settings import explained_settings
 from lexidb.jobs.publishing.trees import SetSource, phylogeny, with_outgroup, without_protos
 from lexidb.jobs.reviewing.evidence import bound_as_in_run
@@ -81,6 +82,7 @@ def report(
         kinship=verdict_on_families(families) if families else "",
         family=[families[x].family_id for x in publication.lexicon.languages.name if families],
         families=_word_families(sets.morphemes),
+        marked_loans=marked_loans(publication.gold),
         verdicts=verdicts,
         gold_sets=gold_sets,
         sound_scores=_sound_scores(db, row, selection),

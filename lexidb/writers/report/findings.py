@@ -75,6 +75,8 @@ class Report:
     """Each language's, if the run made sets."""
     families: list[tuple[int | None, list[tuple[int, int]]]]
     """For each word family, the word that is its morpheme alone, and each word and place of it."""
+    marked_loans: dict[int, str]
+    """The words that the list marks as loans, each with the source that it names, if any."""
     verdicts: list[GoldVerdict]
     gold_sets: list[int]
     """For each word, a number that its chain of cognates in gold has, or -1 if it is unjudged."""

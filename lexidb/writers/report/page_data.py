@@ -70,7 +70,7 @@ def page_data(findings: Report) -> dict[str, Any]:
         "hasFamilies": bool(findings.families and etymologies["morphemes"]),
         "withCompounds": sorted({meaning for meaning, parts in divided if parts[1:]}),
         "loans": _loans(publication),
-        "marked": np.flatnonzero(publication.gold.loans).tolist() if publication.gold else [],
+        "marked": list(findings.marked_loans),
         "kinship": findings.kinship,
         "family": findings.family,
         "curves": [
@@ -164,6 +164,7 @@ def _etymologies(findings: Report) -> dict[str, Any]:
         else [],
         "labels": sets.sets.label.tolist() * has_morphemes,
         "families": findings.families,
+        "markedSources": {word: own for word, own in findings.marked_loans.items() if own},
     }
 
 
