@@ -182,17 +182,20 @@ function fitted(area, draw) {
   if (!printing) new ResizeObserver(() => requestAnimationFrame(redraw)).observe(gauge);
 }
 
+/** Above a point of the window. No text hides it. */
+function showTooltip(text, x, y) {
+  const tooltip = document.getElementById("tooltip");
+  tooltip.hidden = !text;
+  tooltip.textContent = text;
+  const room = document.documentElement.clientWidth - tooltip.offsetWidth - 8;
+  tooltip.style.left = `${Math.max(8, Math.min(x + 14, room))}px`;
+  tooltip.style.top = `${Math.max(8, y - tooltip.offsetHeight - 10)}px`;
+}
+
 /** While the pointer is over `node`, show what `describe` makes of its place there, from 0 to 1. */
 function withTooltip(node, describe) {
-  const tooltip = document.getElementById("tooltip");
-  const show = (event) => {
-    const text = describe(...placeIn(node, event), event.target);
-    tooltip.hidden = !text;
-    tooltip.textContent = text;
-    const room = document.documentElement.clientWidth - tooltip.offsetWidth - 8;
-    tooltip.style.left = `${Math.max(8, Math.min(event.clientX + 14, room))}px`;
-    tooltip.style.top = `${Math.max(8, event.clientY - tooltip.offsetHeight - 10)}px`;
-  };
+  const show = (event) =>
+    showTooltip(describe(...placeIn(node, event), event.target), event.clientX, event.clientY);
   const leave = (event) => event.pointerType === "mouse" && hideTooltip();
   return fill(node, { onpointermove: show, onpointerdown: show, onpointerleave: leave }, []);
 }

@@ -57,3 +57,17 @@ addEventListener("focusin", ({ target }) => {
   // The browser first scrolls as if there were no bars.
   requestAnimationFrame(() => target === document.activeElement && uncover(target));
 });
+
+/**
+ * Shows for a node that keys have reached what the pointer would show there.
+ * @param {Element} node
+ * @param {string | null} text
+ */
+function tooltipAt(node, text) {
+  const show = () => {
+    const { left, top } = node.getBoundingClientRect();
+    if (document.activeElement?.contains(node)) showTooltip(text, left, top);
+  };
+  // Scrolling hides a tooltip, and the page may scroll to the node in the next frame.
+  requestAnimationFrame(() => requestAnimationFrame(show));
+}
