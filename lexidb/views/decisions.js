@@ -183,12 +183,11 @@ function decisionsFile() {
   return `${JSON.stringify(head).slice(0, -1)},\n"decisions":${made},\n"sets":${lines(listed)}}\n`;
 }
 
-const FILE_NAME = `${data.dataset.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-/, "")}-decisions.json`;
+const FILE_NAME = `${FILE_STEM}-decisions.json`;
 
 function saveDecisions() {
   savings++;
-  const href = URL.createObjectURL(new Blob([decisionsFile()], { type: "application/json" }));
-  el("a", { href, download: FILE_NAME }).click();
+  download(FILE_NAME, "application/json", decisionsFile());
   saved = true;
   keep();
   redraw();

@@ -1,7 +1,4 @@
-// How far apart the languages are: one from all others, and all in a heat map.
-
-const CELL = 17;
-const UNDEFINED_COLOUR = [214, 160, 124, 255];
+// How far apart the languages are, and the nearest relatives of each.
 
 /** Without loans: each language's words, and for each meaning and set, its languages there. */
 const holders = once(() => {
@@ -48,82 +45,6 @@ function describePair(a, b) {
   return `${names}: distance ${(1 - cognate[b] / meanings[b]).toFixed(2)}, with ${counts}`;
 }
 
-const treeOrder = () =>
-  trees().families.flatMap(({ nodes }) => nodes.flatMap((node) => node[2] ?? []));
-
-/** The picture, and the distance at which it is palest. */
-const heatImage = once(() => {
-  const order = treeOrder();
-  const shares = order
-    .map(sharedWith)
-    .flatMap((own) => order.map((x) => own.cognate[x] / own.meanings[x]));
-  const lowest =
-    Math.floor(10 * shares.reduce((least, own) => (own < least ? own : least), 0.9)) / 10;
-  const image = new ImageData(order.length, order.length);
-  const colours = range(101).map((own) => [...heat(own / 100), 255]);
-  shares.forEach((share, pixel) => {
-    const colour = colours[Math.round((100 * (share - lowest)) / (1 - lowest))];
-    image.data.set(colour ?? UNDEFINED_COLOUR, 4 * pixel);
-  });
-  return { image, farthest: (1 - lowest).toFixed(1) };
-});
-
-function heatMap(area, row, column) {
-  const order = treeOrder();
-  const side = Math.max(CELL, Math.min(34, Math.floor(420 / order.length)));
-  const canvas = el("canvas", {
-    width: order.length,
-    height: order.length,
-    role: "img",
-    "aria-label": "Distances",
-  });
-  canvas.getContext("2d").putImageData(heatImage().image, 0, 0);
-  const pairAt = (x, y) =>
-    [y, x].map(
-      (own) => order[Math.max(0, Math.min(order.length - 1, Math.floor(own * order.length)))],
-    );
-  const onclick = (event) => {
-    const [language, other] = pairAt(...placeIn(canvas, event)).map((own) => data.languages[own]);
-    location.hash = address("languages", { language, other: other !== language && other });
-  };
-  fill(
-    withTooltip(canvas, (x, y) => describePair(...pairAt(x, y))),
-    { onclick },
-    [],
-  );
-  const names = (kind, chosen) =>
-    el(
-      "div",
-      { class: kind },
-      order.map((own) =>
-        el("span", { class: own === chosen && "picked" }, languageLink(data.languages[own])),
-      ),
-    );
-  const [i, j] = [order.indexOf(row), order.indexOf(column < 0 ? row : column)];
-  const mark =
-    i >= 0 && el("span", { class: "mark", style: `top:${i * side}px;left:${j * side}px` });
-  const grid = el(
-    "div",
-    { class: "distances", style: `--side:${side}px;--count:${order.length}` },
-    el("div", { class: "corner" }),
-    names("columns", column),
-    names("rows", row),
-    el("div", { class: "cells" }, canvas, mark),
-  );
-  const key = caption(
-    "In the tree's order. Click a cell for its pair. A tan one has no distance: the two share no meaning.",
-  );
-  area.append(
-    el("h2", null, "All pairs"),
-    panel(heatScale("distance 0", [1, 0.5, 0], heatImage().farthest), grid, key),
-  );
-  const room = [
-    grid.clientWidth - grid.firstChild.offsetWidth,
-    grid.clientHeight - grid.firstChild.offsetHeight,
-  ];
-  if (i >= 0) grid.scrollTo(j * side - room[0] / 2, i * side - room[1] / 2);
-}
-
 function relativesOf(language, own, chosen) {
   const { meanings, cognate } = sharedWith(own);
   const share = (other) => cognate[other] / meanings[other];
@@ -139,7 +60,12 @@ function relativesOf(language, own, chosen) {
     data.aligned &&
       link("correspondences", { language, other: data.languages[other] }, "correspondences"),
   ];
-  const places = [
+  others.sort((a, b) => rank(b) - rank(a));
+  return listing(["From", "Distance", "Cognates in", "See"], others, cells, { most: 15 });
+}
+
+function languageHeading(language, own) {
+  const views = [
     link("sets", { language }, some(words.language.filter((x) => x === own).length, "word")),
     !trees().absent && link("tree", { language }, "in the tree"),
     data.hasMap && link("map", { language }, "on the map"),
@@ -147,15 +73,7 @@ function relativesOf(language, own, chosen) {
     [...loans.keys(), ...marked].some((word) => words.language[word] === own) &&
       link("loans", { language }, "loans"),
   ];
-  return [
-    el("h2", null, el("bdi", null, language), small(separated(places.filter(Boolean), " · "))),
-    listing(
-      ["From", "Distance", "Cognates in", "See"],
-      others.sort((a, b) => rank(b) - rank(a)),
-      cells,
-      { most: 10 },
-    ),
-  ];
+  return el("h2", null, el("bdi", null, language), small(separated(views.filter(Boolean), " · ")));
 }
 
 VIEWS.set("languages", {
@@ -174,9 +92,12 @@ VIEWS.set("languages", {
     if (!sets.length) return area.append(notice("This run made no sets, and so has no distances."));
     const [language, other] = [...new Set([state.language, state.other].filter(Boolean))];
     const [own, chosen] = [language, other].map((name) => data.languages.indexOf(name));
-    if (language) fill(area, null, relativesOf(language, own, chosen));
-    if (!trees().absent) heatMap(area, own, chosen);
-    else if (!language)
-      area.append(notice("There is no heat map without a tree. Choose a language."));
+    if (trees().absent && !language)
+      return area.append(notice("There is no heat map without a tree. Choose a language."));
+    const both = el("div", { class: language && !trees().absent && "beside" });
+    fill(area, null, [language && languageHeading(language, own), both]);
+    const [room, relatives] = [el("div"), language && relativesOf(language, own, chosen)];
+    fill(both, null, [room, relatives]);
+    if (!trees().absent) drawHeatMap(room, own, chosen);
   },
 });

@@ -45,7 +45,8 @@ const part = (name) => once(() => JSON.parse(texts.get(name) ?? "null"));
 /**
  * The fields that all views use. page_data.py has the others.
  * @type {Record<"languages" | "meanings" | "labels" | "gold", string[]> & {
- *   sounds: [string, string, string][], loans: {word: number}[], marked: number[]}}
+ *   dataset: string, sounds: [string, string, string][], loans: {word: number}[],
+ *   marked: number[]}}
  */
 const data = part("run")();
 

@@ -1,11 +1,13 @@
 // The tree of each family, with the support of its branches.
 
 const TREE_STEP = 25;
+/** In pixels: the shortest branch when all are equal, and the narrowest tree when they are not. */
+const [LEAST_BRANCH, LEAST_TREE] = [9, 120];
 const WELL_SUPPORTED = 0.7;
 const trees = part("trees");
 
 /** Each node's depth and height. A fork stands between the two languages that it parts. */
-function layOut(nodes) {
+function layOut(nodes, toScale) {
   let tips = 0;
   const placed = [];
   for (const [parent, length, language, support, contradicted] of nodes) {
@@ -13,7 +15,7 @@ function layOut(nodes) {
     if (above && above.children++ === 1) above.y = tips - 0.5;
     const node = {
       above,
-      x: (above?.x ?? 0) + length,
+      x: (above?.x ?? 0) + (toScale ? length : Number(Boolean(above))),
       children: 0,
       language,
       support,
@@ -24,23 +26,25 @@ function layOut(nodes) {
   return placed;
 }
 
-function treeDrawing(nodes, room, sought) {
-  const placed = layOut(nodes);
+function treeDrawing(nodes, room, toScale, sought) {
+  const placed = layOut(nodes, toScale);
   const tips = placed.filter((node) => node.language != null);
-  const nameOf = (tip) => 12 + widthOf(data.languages[tip.language], "name");
+  const nameOf = (tip) => 12 + roomFor(data.languages[tip.language]);
   const deepest = Math.max(...placed.map((node) => node.x)) || 1;
   const fitting = Math.min(
-    800 / deepest,
+    toScale ? 800 / deepest : 36,
     ...tips.map((tip) => (room - nameOf(tip)) / (tip.x || 1e-9)),
   );
-  const scale = Math.max(fitting, 120 / deepest);
+  // A large tree is scrolled sideways, since a narrow one would hide its groups.
+  const narrowest = Math.max(LEAST_TREE, Math.min(4 * tips.length, 480));
+  const scale = Math.max(fitting, toScale ? narrowest / deepest : LEAST_BRANCH);
   const width = Math.ceil(
     Math.max(scale * deepest + 40, ...tips.map((tip) => scale * tip.x + nameOf(tip))),
   );
   const x = (depth) => (4 + depth * scale).toFixed(1);
-  const y = (row) => (40 + row * TREE_STEP).toFixed(1);
+  const y = (row) => ((toScale ? 40 : 14) + row * TREE_STEP).toFixed(1);
   const text = (node, attributes, shown) =>
-    svg("text", { x: x(node.x), y: y(node.y), dx: 4, dy: "0.35em", ...attributes }, shown);
+    svg("text", { x: x(node.x), y: y(node.y), dx: 4, dy: 4.5, ...attributes }, shown);
   const branch = (node) => {
     const kind = node.contradicted
       ? "contradicted"
@@ -55,7 +59,7 @@ function treeDrawing(nodes, room, sought) {
     const own = text(node, { class: language === sought ? "name sought" : "name" }, language);
     return svg("a", { href: address("languages", { language }) }, own);
   };
-  const support = (node) => text(node, { class: "support" }, Math.round(100 * node.support));
+  const support = (node) => text(node, { class: "support", dx: 2, dy: 3.5 }, Math.round(100 * node.support));
   const unit = 10 ** Math.floor(Math.log10(deepest / 1.5));
   return svg(
     "svg",
@@ -63,8 +67,10 @@ function treeDrawing(nodes, room, sought) {
     placed.slice(1).map(branch),
     placed.filter((node) => node.support != null).map(support),
     tips.map(name),
-    svg("path", { class: "ruler", d: `M${x(0)} 8v4H${x(unit)}v-4` }),
-    svg("text", { class: "tick", x: x(unit), y: 14, dx: 6 }, unit.toPrecision(1)),
+    toScale && [
+      svg("path", { class: "ruler", d: `M${x(0)} 8v4H${x(unit)}v-4` }),
+      svg("text", { class: "tick", x: x(unit), y: 14, dx: 6 }, unit.toPrecision(1)),
+    ],
   );
 }
 
@@ -81,8 +87,8 @@ function treeKey({ families, outgroup, compared }) {
     ],
     [
       "Length",
-      "A branch's length is the expected number of word replacements per meaning. The ruler gives the ",
-      "scale. Words that the run takes for loans do not count.",
+      "When branches are drawn to scale, a branch's length is the expected number of word replacements ",
+      "per meaning, and the ruler gives the scale. Words that the run takes for loans do not count.",
     ],
     [
       "Root",
@@ -94,21 +100,64 @@ function treeKey({ families, outgroup, compared }) {
   ]);
 }
 
+const relatedFamilies = () => trees().families.filter((own) => own.nodes.length > 1);
+const isolates = () =>
+  trees()
+    .families.filter((own) => own.nodes.length === 1)
+    .map((own) => data.languages[own.nodes[0][2]])
+    .sort(byName);
+
+/** All the families, and a key. */
+function treeFigure(toScale) {
+  const drawings = relatedFamilies().map(({ nodes }) => pieceOf(treeDrawing(nodes, 900, toScale)));
+  const width = Math.max(560, ...drawings.map((own) => own.width));
+  const { families, outgroup, compared } = trees();
+  const sign = (kind) => svg("g", { class: "tree" }, svg("path", { class: kind, d: "M-10 0h20" }));
+  const signs = [
+    families[0].resamplings > 0 && [sign("weak"), `Support is below ${100 * WELL_SUPPORTED}%.`],
+    compared && [sign("contradicted"), "The reference tree contradicts this branch."],
+  ].filter(Boolean);
+  const sentences = [
+    families[0].resamplings > 0 &&
+      `The number at a fork is the percentage of ${families[0].resamplings} resampled trees that have its group.`,
+    toScale
+      ? "The ruler shows expected word replacements per meaning."
+      : "All branches are drawn with the same length.",
+    outgroup.length
+      ? `The outgroup is ${outgroup.join(", ")}.`
+      : "The root is halfway along the longest path.",
+    isolates().length > 0 && `No relative is shown for ${isolates().join(", ")}.`,
+  ];
+  return [...drawings, keyPiece(signs, width), paragraphPiece(sentences.filter(Boolean).join(" "), width)];
+}
+
+function drawTrees({ language, branches }, area) {
+  if (trees().absent) return area.append(notice(trees().absent));
+  const toScale = branches === "scaled";
+  if (relatedFamilies().length)
+    area.append(saveButton("tree", "Tree", () => treeFigure(toScale)));
+  for (const { nodes } of relatedFamilies()) {
+    fitted(area, (width) => treeDrawing(nodes, width, toScale, language));
+  }
+  const name = (own) => el("span", { class: own === language && "sought" }, languageLink(own));
+  if (isolates().length)
+    area.append(panel("With no relative shown: ", separated(isolates().map(name))));
+}
+
 VIEWS.set("tree", {
   title: "Tree",
   intro: () => !trees().absent && [treeKey(trees()), trees().notes.map((note) => notice(note))],
+  // On a phone the short branches of a large tree would run together.
+  defaults: once(() => ({
+    branches: innerWidth <= 560 && data.languages.length > 20 ? "equal" : "scaled",
+  })),
   controls: () =>
-    !trees().absent && menu("language", "Language", data.languages, "Find a language"),
-  draw({ language }, area) {
-    const { absent, families } = trees();
-    if (absent) return area.append(notice(absent));
-    for (const { nodes } of families.filter((own) => own.nodes.length > 1)) {
-      fitted(area, (width) => treeDrawing(nodes, width, language));
-    }
-    const alone = families
-      .filter((own) => own.nodes.length === 1)
-      .map((own) => data.languages[own.nodes[0][2]]);
-    const name = (own) => el("span", { class: own === language && "sought" }, languageLink(own));
-    if (alone.length) area.append(panel("With no relative shown: ", separated(alone.map(name))));
-  },
+    !trees().absent && [
+      menu("language", "Language", data.languages, "Find a language"),
+      select("branches", "Branches", [
+        ["scaled", "Branches to scale"],
+        ["equal", "Equal branches"],
+      ]),
+    ],
+  draw: drawTrees,
 });
