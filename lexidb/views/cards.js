@@ -14,6 +14,7 @@ const isUnsure = (word) => !words.given[word] && (words.confidence[word] ?? 1) <
 function confidenceCell(word, byRegularity) {
   const [value, regular] = [words.confidence[word], words.regularity[word]];
   const attributes = { class: "confidence", title: byRegularity ? "Regularity" : "Confidence" };
+  if (isMoved(word)) return el("td", { class: "confidence" }); // The figures are of its old place.
   if (byRegularity)
     return el("td", attributes, regular != null && [bar(regular), regular.toFixed(2)]);
   if (words.given[word]) return el("td", { ...attributes, title: "Given to the run" }, "given");
@@ -43,6 +44,13 @@ function soundRows(members, aligned) {
   return rows.map((row) => row.map(cell).filter(([, width]) => width));
 }
 
+/** In the workbench a word is corrected on the workbench's own page. */
+function workbenchLink(word) {
+  const state = { list: served.dataset, meaning: meaningOf(word), word: words.id[word] };
+  const label = `Correct ${languageOf(word)} ${formOf(word)}`;
+  return el("a", { href: workbenchAddress("sets", state), title: label, "aria-label": label }, "open");
+}
+
 function wordRow(word, sounds, { meaning, sought, byRegularity }, picked) {
   const cell = ([sound, width, aside]) =>
     soundCell(sound, {
@@ -55,7 +63,11 @@ function wordRow(word, sounds, { meaning, sought, byRegularity }, picked) {
       class: [picked && "picked", word === sought && "sought"].filter(Boolean).join(" ") || null,
       "data-key": `word ${meaning} ${word}`,
     },
-    el("th", { scope: "row", class: "language" }, languageLink(languageOf(word))),
+    el(
+      "th",
+      { scope: "row", class: "language" },
+      el("div", null, !served && wordBox(word), languageLink(languageOf(word))),
+    ),
     el(
       "td",
       { class: "form" },
@@ -68,22 +80,26 @@ function wordRow(word, sounds, { meaning, sought, byRegularity }, picked) {
     el("td", { class: "cells" }, sounds.map(cell)),
     confidenceCell(word, byRegularity),
     hasGold && goldCell(word),
-    el("td", { class: "decide" }, decideButton(word)),
+    el("td", { class: "decide" }, served ? workbenchLink(word) : decideButton(word)),
   );
 }
 
 /** A long card shows first the words that are `picked`, and the rest on request. */
-function card({ key, title, members, picked, aligned, arrivals = [], patterns }, view) {
+function card({ key, title, members, picked, aligned, patterns }, view) {
   const article = el("article", { class: "card", "data-key": `card ${view.meaning} ${key}` });
-  const body = el("tbody");
+  const body = el("tbody", !served && { class: "selectable", onclick: clickRow });
   const marked = new Set(picked.length < members.length ? picked : []);
-  const ordered = view.sorted ? [...new Set([...picked, ...members])] : members;
+  // Words that the reader has brought from another set keep that set's alignment, so they stand apart.
+  const blocks = (own) => (key === "lone" ? [own] : [...grouped(own, (word) => words.set[word]).values()]);
+  const sorted = view.sorted ? [...new Set([...picked, ...members])] : members;
+  const ordered = blocks(sorted.toSorted((a, b) => isMoved(a) - isMoved(b))).flat();
   const drawRows = (shown) => {
-    const rows = soundRows(shown, aligned);
+    const rows = blocks(shown).flatMap((own) => soundRows(own, aligned));
     refill(
       body,
       shown.map((word, i) => wordRow(word, rows[i], view, marked.has(word))),
     );
+    for (const [word] of blocks(shown).slice(1)) body.children[shown.indexOf(word)].classList.add("apart");
     const widest = (widths) => widths.reduce((most, own) => Math.max(most, own), 0);
     const width = (row) => row.reduce((total, [, own]) => total + (own ?? 24) + 2, 0);
     const needed = [
@@ -96,6 +112,9 @@ function card({ key, title, members, picked, aligned, arrivals = [], patterns },
   const first = new Set(
     [...marked, ...ordered].slice(0, Math.max(ROWS_AT_FIRST, Math.min(marked.size, 40))),
   );
+  const arrivals = blocks(ordered.filter(isMoved)).flatMap((own) => own.slice(0, 3));
+  const recent = members.filter((word) => actedOn.has(word)).slice(-ROWS_AT_FIRST);
+  for (const word of [...arrivals, ...recent]) first.add(word);
   const short = !printing && !view.whole && members.length > first.size + 3;
   drawRows(short ? ordered.filter((word) => first.has(word)) : ordered);
   const showAll = ({ target }) => {
@@ -105,14 +124,13 @@ function card({ key, title, members, picked, aligned, arrivals = [], patterns },
     if (hadFocus) focusOn(body.children[ordered.findIndex((word) => !first.has(word))]);
   };
   const more = { class: "more", "data-key": `all ${view.meaning} ${key}`, onclick: showAll };
-  const arrival = (word) => [languageOf(word), " ", wordLink(word)];
+  const ofMeaning = members.filter((word) => words.meaning[word] === view.meaning);
+  const all = !served && selectionBox(ofMeaning, "Select all these words");
   return refill(
     article,
-    el("h3", null, title, small(patterns && [patterns, " · "], some(members.length, "word"))),
+    el("h3", null, all, title, small(patterns && [patterns, " · "], some(members.length, "word"))),
     scroller(el("table", null, body)),
     short && el("button", more, `Show all ${members.length}`),
-    arrivals.length > 0 &&
-      el("p", { class: "decided" }, "Moved here: ", separated(arrivals.map(arrival))),
   );
 }
 

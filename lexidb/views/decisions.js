@@ -4,15 +4,19 @@ const STORE = `lexidb ${data.dataset} run ${data.run} ${data.key}`;
 const isNewSet = (set) => typeof set === "string";
 
 /** By word: perhaps a set (its number, or the name of a new one), loan (a boolean) and a note. */
-let decisions, reader, saved;
+let decisions = new Map();
+let reader, saved;
 /** Every file of this reader has her mark and a count, so that a later one replaces an earlier. */
 let copy, savings;
 let isKept = true;
+/** The decisions before each change that was made since the page was opened. */
+const earlierDecisions = [];
 
 function recall() {
   let stored;
   try {
-    stored = JSON.parse(localStorage.getItem(STORE));
+    // In the workbench they would never reach the database.
+    if (!served) stored = JSON.parse(localStorage.getItem(STORE));
   } catch {
     isKept = false;
   }
@@ -43,31 +47,52 @@ function markDecisionsTab() {
   refill(document.querySelector("#tabs a[href='#decisions']") ?? el("a"), "Your decisions", count);
 }
 
-/** The `others` go to the same set, and keep their own marks and notes. */
-function decide(word, decision, others = []) {
-  const store = (x, own) => (Object.keys(own).length ? decisions.set(x, own) : decisions.delete(x));
-  for (const other of others) {
-    const { set: _, ...rest } = decisions.get(other) ?? {};
-    store(other, "set" in decision ? { ...rest, set: decision.set } : rest);
-  }
-  store(word, decision);
-  saved = false;
+function adopt(changed) {
+  [decisions, saved] = [changed, false];
   keep();
+  regroup();
   redraw();
 }
 
+/** Each word gets a set, or none, and keeps its mark and note unless `answers` has new ones. */
+function decideSets(placing, answers = new Map()) {
+  const changed = new Map(decisions);
+  for (const [word, set] of placing) {
+    const { set: _, ...rest } = answers.get(word) ?? decisions.get(word) ?? {};
+    const own = set == null ? rest : { set, ...rest };
+    if (Object.keys(own).length) changed.set(word, own);
+    else changed.delete(word);
+  }
+  earlierDecisions.push(decisions);
+  adopt(changed);
+}
+
+/** The `others` go to the same set, and keep their own marks and notes. */
+function decide(word, decision, others = []) {
+  lastNews = "";
+  decideSets([word, ...others].map((own) => [own, decision.set]), new Map([[word, decision]]));
+}
+
+const undoDecision = () => adopt(earlierDecisions.pop());
+
 recall();
 addEventListener("storage", ({ key }) => {
-  if (key !== STORE) return;
+  if (served || key !== STORE) return;
+  // To undo a change of this tab would now undo the other tab's too.
+  [earlierDecisions.length, lastNews] = [0, ""];
   recall();
+  regroup();
   markDecisionsTab();
   redraw();
 });
 addEventListener("beforeunload", (event) => !isKept && !saved && event.preventDefault());
 
-const movedInto = (set) =>
-  [...decisions].filter(([x, own]) => own.set === set && words.set[x] !== set).map(([x]) => x);
 const setName = (set) => (isNewSet(set) ? set : `set ${data.labels[set]}`);
+
+function exampleForms(own) {
+  const forms = [...new Set(own.map((word) => formOf(word)))];
+  return [...forms.slice(0, 3), ...(forms.length > 3 ? ["…"] : [])].join(", ");
+}
 
 function decisionTexts(word) {
   const { set, loan, note } = decisions.get(word);
@@ -78,9 +103,14 @@ function decisionTexts(word) {
   return [...texts, note && `“${note}”`].filter(Boolean);
 }
 
-const decisionMarks = (word) =>
-  decisions.has(word) &&
-  el("span", { class: "decided" }, decisionTexts(word).join("; "));
+/** In a card, which is itself the word's set. */
+function decisionMarks(word) {
+  if (!decisions.has(word)) return null;
+  const texts = decisionTexts(word);
+  if (decisions.get(word).set != null)
+    texts[0] = isMoved(word) ? `from ${data.labels[words.set[word]]}` : "confirmed";
+  return el("span", { class: "decided" }, texts.join("; "));
+}
 
 function decideButton(word) {
   const label = `Decide on ${languageOf(word)} ${formOf(word)}`;
@@ -89,23 +119,12 @@ function decideButton(word) {
 
 /** The sets of the word's meaning, the reader's new ones, and one more. */
 function setChoices(word) {
-  const examples = (own) => [...new Set(own.map((x) => formOf(x)))].slice(0, 3).join(", ");
-  const others = setsOfMeaning(words.meaning[word]).filter(([set]) => set !== words.set[word]);
-  const moved = [...decisions].filter(
-    ([x, { set }]) => isNewSet(set) && words.meaning[x] === words.meaning[word],
-  );
-  const made = grouped(
-    moved.map(([x]) => x),
-    (x) => decisions.get(x).set,
-  );
-  const fresh = range(made.size + 1)
-    .map((i) => `new set ${i + 1}`)
-    .find((name) => !made.has(name));
+  const others = currentSets(words.meaning[word]).filter(([set]) => set !== words.set[word]);
   return [
     ["", "No opinion"],
     [words.set[word], `It is right in ${setName(words.set[word])}`],
-    [fresh, "A new set"],
-    ...[...made, ...others].map(([set, own]) => [set, `${setName(set)}: ${examples(own)}`]),
+    [freshSet(words.meaning[word]), "A new set"],
+    ...others.map(([set, own]) => [set, `${setName(set)}: ${exampleForms(own)}`]),
   ];
 }
 
@@ -119,7 +138,7 @@ function ask(word) {
   ]);
   const note = el("textarea", { name: "note", rows: 3, maxlength: 1000 });
   [set.value, loan.value, note.value] = [before.set ?? "", before.loan ?? "", before.note ?? ""];
-  const fellows = sets[words.set[word]].filter((x) => words.meaning[x] === words.meaning[word]);
+  const fellows = fellowsOf(word);
   const whole = el("input", { type: "checkbox", name: "whole" });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -196,7 +215,8 @@ function saveDecisions() {
 function drawDecisions(_, area) {
   const lost = "This browser keeps nothing for the page. Save your decisions before you close it.";
   if (!isKept) area.append(notice(lost));
-  if (!decisions.size && !savings) return area.append(notice("None yet. Press ✎ beside a word."));
+  const none = "You have made no decision yet. Click words in the cognate sets, or press ✎ beside one.";
+  if (!decisions.size && !savings) return area.append(notice(none));
   const oninput = ({ target }) => {
     reader = target.value;
     keep();
@@ -228,11 +248,11 @@ function drawDecisions(_, area) {
 
 VIEWS.set("decisions", {
   title: "Your decisions",
-  shown: sets.length > 0,
+  shown: sets.length > 0 && !served,
   intro: () =>
     lead(
-      "They stay in this browser, and change nothing else. Save them, and send the file to whoever ",
-      "sent you the report. To merge it: ",
+      "Your decisions stay in this browser, and change nothing else. Save them, and send the file to whoever ",
+      "sent you the report. This command merges it: ",
       el("code", null, `lexidb update "${data.dataset}" ${FILE_NAME}`),
     ),
   draw: drawDecisions,

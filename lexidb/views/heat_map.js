@@ -135,6 +135,8 @@ function drawHeatMap(area, row, column) {
   const choose = (/** @type {number[]} */ cell) => {
     const [language, other] = cell.map((own) => data.languages[order[own]]);
     stepInPlace({ language, other: other !== language && other });
+    // The heat map may have become narrower, to make room for the language's relatives.
+    inOpenView(".mark")[0].scrollIntoView({ block: "nearest", inline: "nearest" });
   };
   const mark = el("span", { class: isChosen ? "mark sought" : "mark", hidden: !isChosen && "" });
   const moveMark = (/** @type {number[]} */ cell) => {

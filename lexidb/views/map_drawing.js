@@ -162,7 +162,7 @@ function spreadDots(spots, { width, height, place }, radiusOf) {
  * @type {(dot: Dot, text: string, boxes: number[][], frame: Frame) => SVGElement | undefined}
  */
 function labelAt({ at: [x, y], radius }, text, boxes, { width, height }) {
-  const [size, away] = [roomFor(text), radius + 2];
+  const [size, away] = [roomFor(text), radius + 4];
   /** @type {[number, number, string, number][]} */
   const tries = [
     [x + away, y - 9, "start", 0],

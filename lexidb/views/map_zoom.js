@@ -93,7 +93,13 @@ function zoomableMap(area, spots, state, describe, save) {
         : [dot.text].filter(Boolean);
     const order = dots.toSorted((a, b) => Number(b === sought) - Number(a === sought));
     const ring =
-      sought && svg("circle", { class: "ring sought", cx: sought.at[0], cy: sought.at[1], r: 10 });
+      sought &&
+      svg("circle", {
+        class: "ring sought",
+        cx: sought.at[0],
+        cy: sought.at[1],
+        r: sought.radius + 2,
+      });
     refill(atlas, fill(mapDrawing(frame, order, labelsOf), null, [ring]));
     atlas.classList.toggle("zoomed", look.zoom > 1);
   };

@@ -16,7 +16,7 @@ function reflexList(reflexes) {
       i > 0 && ", ",
       el("span", { class: once.includes(language) && "once" }, languageLink(data.languages[language])),
     ];
-    const all = [...firm, ...once].sort(byLanguageName);
+    const all = [firm, once].flatMap((own) => own.toSorted(byLanguageName));
     return el("div", null, soundCell(sound), " ", firstFew(small(), all, 3, name));
   };
   return firstFew(el("div", { class: "reflexes" }), reflexes, 4, item);
@@ -29,19 +29,18 @@ function reflexCell(pattern, language) {
 
 /** Each set with its forms in the chosen languages, or else with a few of its forms. */
 function patternSets(pattern, chosen) {
-  const formsOf = (set) =>
-    chosen.flatMap((language) => sets[set].find((x) => words.language[x] === language) ?? []);
+  const wordsIn = (set) => chosen.map((language) => sets[set].find((x) => words.language[x] === language));
+  const count = (own) => own.filter((word) => word != null).length;
+  const form = (word) =>
+    word == null ? small("none") : fill(wordLink(word), { title: languageOf(word) }, []);
   const item = ([set, own]) => {
     const few = [...grouped(sets[set], formOf).values()].slice(0, 3).map(([word]) => word);
-    const form = (word) => fill(wordLink(word), { title: languageOf(word) }, []);
-    const [first] = own.length ? own : few;
-    const forms = own.length
-      ? separated(own.map(form), " : ")
-      : separated(few.map(form));
+    const forms = count(own) ? separated(own.map(form), " : ") : separated(few.map(form));
+    const first = own.find((word) => word != null) ?? few[0];
     return el("div", null, link("sets", setOfWord(first), small(`‘${meaningOf(first)}’`)), " ", forms);
   };
-  const found = pattern.sets.map((set) => [set, formsOf(set)]);
-  found.sort(([, a], [, b]) => b.length - a.length);
+  const found = pattern.sets.map((set) => [set, wordsIn(set)]);
+  found.sort(([, a], [, b]) => count(b) - count(a));
   return firstFew(el("div", { class: "links" }), found, 3, item);
 }
 
@@ -155,6 +154,9 @@ function drawPatterns(state, area) {
   ];
   const cells = (pattern) => patternCells(pattern, columns, chosen, state);
   const found = patterns().filter(patternTest(state, chosen));
+  // A pattern says most about the chosen languages if several sites show each of their reflexes.
+  const borneOut = ({ reflexes }) => chosen.filter((x) => reflexes.some(([, firm]) => firm.includes(x))).length;
+  found.sort((a, b) => borneOut(b) - borneOut(a));
   const only = state.set
     ? `Only the patterns of the set ${state.set} are shown.`
     : state.pattern && `Only pattern ${state.pattern} is shown.`;

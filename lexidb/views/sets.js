@@ -20,7 +20,7 @@ if (!data.patterns) SHOWN.delete("irregular");
 
 /** How sets are counted wherever they are. */
 function tally(found) {
-  const lone = found.filter((set) => sets[set].length === 1).length;
+  const lone = found.filter((set) => grouping.members[set].length === 1).length;
   return `${some(found.length - lone, "cognate set")} and ${some(lone, "lone word")}`;
 }
 
@@ -33,7 +33,8 @@ function chosenWords(state) {
   const tests = [
     picks,
     fits && ((word) => fits[word]),
-    state.set && ((word) => data.labels[words.set[word]] === state.set),
+    state.set &&
+      ((word) => [words.set, grouping.setOf].some((of) => grouping.names[of[word]] === state.set)),
     state.gold && ((word) => words.goldSet[word] === words.goldSet[inGold]),
     state.language && ((word) => words.language[word] === language),
   ].filter(Boolean);
@@ -46,8 +47,10 @@ function chosenWords(state) {
 
 /** One meaning's words by the cards that they are on, the largest first. Lone words share one. */
 function byCard(chosen) {
-  const cardOf = (word) => (sets[words.set[word]].length > 1 ? words.set[word] : -1);
-  const size = ([set]) => sets[set]?.length ?? 0;
+  const { setOf, members } = grouping;
+  const cardOf = (word) => (members[setOf[word]].length > 1 ? setOf[word] : -1);
+  // By the run's sizes, so that the cards do not change places as the reader corrects them.
+  const size = ([set, [word]]) => (set < 0 ? 0 : (sets[set]?.length ?? sets[words.set[word]].length - 0.5));
   const cards = [...grouped(chosen, cardOf)].sort((a, b) => size(b) - size(a));
   return cards.map(([, own]) => own);
 }
@@ -75,15 +78,15 @@ function runsOf({ groups, fits }, values) {
 }
 
 function setCard(picked, view) {
-  const [word, set] = [picked[0], words.set[picked[0]]];
-  if (sets[set].length === 1) {
-    const arrivals = picked.flatMap((own) => movedInto(words.set[own]));
-    return card({ key: "lone", title: "No cognate found", members: picked, picked, arrivals }, view);
-  }
-  const title = link("sets", setOfWord(word), `Set ${data.labels[set]}`);
-  const patterns = data.patterns && link("patterns", setOfWord(word), "its patterns");
-  const [members, aligned] = [sets[set], data.aligned];
-  return card({ key: set, title, members, picked, aligned, arrivals: movedInto(set), patterns }, view);
+  const set = grouping.setOf[picked[0]];
+  const [members, label] = [grouping.members[set], grouping.names[set]];
+  if (members.length === 1)
+    return card({ key: "lone", title: "No cognate found", members: picked, picked }, view);
+  const [state, isNew] = [{ meaning: meaningOf(picked[0]), set: label }, set >= sets.length];
+  const title = link("sets", state, isNew ? `Your ${label}` : `Set ${label}`);
+  const patterns = data.patterns && sets[set]?.length > 1 && link("patterns", state, "its patterns");
+  const key = isNew ? label : set;
+  return card({ key, title, members, picked, aligned: data.aligned, patterns }, view);
 }
 
 /** Adds to `list` a card at a time, and pauses after each. */
@@ -106,7 +109,14 @@ function* drawRuns(list, runs, state) {
         link("sets", { meaning: name }, `all ${some(all.length, "word")}`),
       data.hasMap && link("map", { meaning: name }, "map"),
     ];
-    const title = el("h2", null, meaningLink(name), small(separated(links.filter(Boolean), " · ")));
+    const href = served && workbenchAddress("sets", { list: served.dataset, meaning: name });
+    const title = el(
+      "h2",
+      { "data-key": `meaning ${own[0][0]}` },
+      meaningLink(name),
+      small(separated(links.filter(Boolean), " · ")),
+      served && el("a", { class: "correct", href }, "Correct these sets"),
+    );
     list.append(el("div", { class: "meaning" }, title, cards));
     const disputed = inGold >= 0 ? [inGold] : chosen.filter((word) => words.verdict[word] > 0);
     const compares = disputed.length > 0 && !sorted;
@@ -133,13 +143,13 @@ function setsKey() {
       "Sounds in one column correspond. ",
       classes.filter(([x]) => used.has(x)).map(swatch),
     ],
-    [[bar(0.8), "0.80"], "Confidence in the word's place: 1 is sure, and 0.5 a toss-up."],
+    [[bar(0.8), "0.80"], "This is the run's confidence in the word's place. 1 is sure, and 0.5 is an even chance."],
     words.given.includes(1) && ["given", "The run was told this, and did not find it."],
     hasGold && [
       label("7"),
-      "The word's set in ",
+      "This is the word's set in ",
       link("about", {}, "gold"),
-      ": the cognate judgements that are stored with the list.",
+      ", the cognate judgements that are stored with the list.",
     ],
     hasGold && [
       [label("×", "disputed"), label("→", "disputed")],
@@ -147,7 +157,7 @@ function setsKey() {
     ],
     loans.size > 0 && [
       el("span", { class: "tag" }, "loan"),
-      "It is likelier borrowed than inherited.",
+      "The run finds it more likely borrowed than inherited.",
     ],
     data.marked.some((word) => !loans.has(word)) && [
       el("span", { class: "tag" }, "marked loan"),
@@ -158,9 +168,13 @@ function setsKey() {
       "The column is set aside, as an affix is. It is no evidence of a correspondence.",
     ],
     words.metathesis.some(Boolean) && ["⇄", "Two of its sounds have changed places."],
-    [
+    !served && [
+      "Click",
+      "Click words to select them. You can then merge their sets, split them off, move them or confirm them.",
+    ],
+    !served && [
       "✎",
-      "Move the word, mark a loan or leave a note, and then send your ",
+      "Mark a loan or leave a note. When you have finished, save and send your ",
       link("decisions", {}, "decisions"),
       ".",
     ],
@@ -170,7 +184,7 @@ function setsKey() {
 }
 
 const WHAT_IS_SHOWN = new Map([
-  ["unsure", `Words with a confidence below ${UNSURE_BELOW}, from the lowest.`],
+  ["unsure", `These words have a confidence below ${UNSURE_BELOW}. The lowest comes first.`],
   [
     "irregular",
     `The figure is now regularity: the share of a word's sounds that follow a recurring pattern. These are below ${REGULAR_FROM}.`,
@@ -205,17 +219,20 @@ VIEWS.set("sets", {
         [...SHOWN].map(([key, [text]]) => [key, text]),
       ),
     ],
+  footer: () => !served && actionBar,
   draw(state, area) {
     if (!sets.length)
       return area.append(notice("This run scored pairs of words but made no sets."));
     const [chosen, list] = [chosenWords(state), el("div", { id: "list" })];
-    const seen = new Uint8Array(sets.length);
-    for (const own of chosen.groups) for (const word of own) seen[words.set[word]] = 1;
-    const found = range(sets.length).filter((set) => seen[set]);
+    const seen = new Uint8Array(grouping.members.length);
+    for (const own of chosen.groups) for (const word of own) seen[grouping.setOf[word]] = 1;
+    const found = range(seen.length).filter((set) => seen[set]);
     const count = found.length
       ? `${tally(found)} in ${some(chosen.groups.length, "meaning")}.`
       : "No word matches.";
-    const only = state.set ? `Only the set ${state.set}.` : state.gold && "Only one set of gold.";
+    const only = state.set
+      ? `Only the set ${state.set} is shown.`
+      : state.gold && "Only one set of gold is shown.";
     fill(area, null, [
       el(
         "p",
@@ -230,6 +247,7 @@ VIEWS.set("sets", {
     ]);
     drawing = drawRuns(list, runsOf(chosen, SHOWN.get(state.show ?? "")[2]), state);
     while (drawCards() && printing);
+    if (!served) showSelection();
   },
   drawDownTo(top) {
     const isShort = () => end?.offsetParent && end.offsetTop < top + innerHeight;
