@@ -149,7 +149,7 @@ function ownFigures() {
         "Precision is the share of what the run found that is in gold too. Recall is the share of ",
         "what is in gold that the run found. F is high only if both are.",
       ),
-      listing(["Measured on", "Precision", "Recall", "F"], measured, cells, { id: "figures" }),
+      listing(["Measure", "Precision", "Recall", "F"], measured, cells, { id: "figures" }),
     ]
   );
 }

@@ -22,7 +22,7 @@ function build(name) {
   const changed = ({ target }) => {
     const hash = address(name, Object.fromEntries(new FormData(toolbar)));
     // All that is typed into a box, or chosen with keys in a menu, is one step of the history.
-    history[typedIn === target ? "replaceState" : "pushState"](null, "", hash);
+    history[typedIn === target ? "replaceState" : "pushState"](Math.random(), "", hash);
     const top = Math.min(scrollY, area.offsetTop - toolbar.offsetHeight);
     show();
     if (!area.querySelector(".sought")) scrollTo(0, top);
@@ -103,6 +103,13 @@ function rememberPlace() {
   places.set(entry, currentPlace());
 }
 
+/** In the middle of the window, unless it can be seen together with all from `top` down. */
+function bringIntoView(node, top) {
+  node.scrollIntoView({ block: "center", inline: "nearest" });
+  const bottom = scrollY + node.getBoundingClientRect().bottom;
+  if (scrollY > top && bottom < top + innerHeight - 60) scrollTo(0, top);
+}
+
 /** A step back or forward returns to where the reader was. Any other starts at the top. */
 function show() {
   rememberPlace();
@@ -117,7 +124,7 @@ function show() {
   // On a phone the header fills the screen, and a link would seem to have done nothing.
   if (innerWidth <= 560 && location.hash.includes("?")) toolbar.scrollIntoView();
   const sought = area.querySelector(".sought");
-  sought?.scrollIntoView({ block: "center", inline: "nearest" });
+  if (sought) bringIntoView(sought, area.offsetTop - toolbar.offsetHeight);
   // The link that led here is gone, so Tab would start from the top of the page.
   const focused = document.activeElement;
   if (isKeyed && (focused === document.body || focused.closest("[hidden]")))

@@ -92,7 +92,7 @@ function heatFigure() {
   const scale = [
     svg("text", { y: 12 }, "Distance"),
     range(shades + 1).map((i) => {
-      const box = { x: (80 + i * step).toFixed(1), width: Math.ceil(step), height: 14 };
+      const box = { x: (80 + i * step).toFixed(1), width: Math.ceil(step) + 1, height: 14 };
       return svg("rect", { ...box, fill: `rgb(${heat(1 - i / shades)})` });
     }),
     [0, 0.5, 1].map((at) => {
@@ -103,17 +103,24 @@ function heatFigure() {
   const tan = svg("rect", { x: -7, y: -7, width: 14, height: 14, fill: `rgb(${NO_DISTANCE})` });
   const meaning =
     "The distance of two languages is the share of their common meanings in which they have no cognate.";
-  return [
-    {
-      nodes: [cells, labels, order.length <= 25 && likeness.map(value)],
-      width: size,
-      height: size,
-    },
+  // The key grows with the figure, so that it can still be read when that is fitted to a page.
+  const growth = Math.max(1, Math.round(size / 1000));
+  /** @type {Piece[]} */
+  const key = [
     { nodes: scale, width: 400, height: 32 },
     ...(likeness.includes(Number.NaN)
       ? [keyPiece([[tan, "The two share no meaning."]], size)]
       : []),
-    paragraphPiece(meaning, Math.max(size, 400)),
+    paragraphPiece(meaning, Math.max(size / growth, 400)),
+  ];
+  const values = order.length <= 25 && likeness.map(value);
+  return [
+    { nodes: [cells, labels, values], width: size, height: size },
+    ...key.map(({ nodes, width, height }) => ({
+      nodes: svg("g", { transform: `scale(${growth})` }, nodes),
+      width: growth * width,
+      height: growth * height,
+    })),
   ];
 }
 

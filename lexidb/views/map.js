@@ -69,7 +69,7 @@ function mapFigure(meaning, spots, key) {
   ];
   const sentences = [
     meaning && `The colours show the cognate sets of the words for ‘${meaning}’. `,
-    "A dot that would cover another is moved aside, with a line to its place. ",
+    "A dot that would cover another is moved aside. ",
     "The coasts are from Natural Earth.",
   ];
   const note = paragraphPiece(sentences.filter(Boolean).join(""), width);

@@ -54,13 +54,14 @@ function freshSet(meaning) {
  */
 
 /**
- * The sets of some words of one meaning, joined. One of the run's keeps its name, if there is one.
+ * The sets of some words of one meaning, joined. The run's largest keeps its name, if there is one.
  * @type {(chosen: number[]) => Placing}
  */
 function merging(chosen) {
   const theirs = new Set(chosen.map(currentSet));
   const found = currentSets(words.meaning[chosen[0]]).filter(([set]) => theirs.has(set));
-  const [target] = found.find(([set]) => typeof set === "number") ?? found[0];
+  const [target] =
+    found.find(([set]) => typeof set === "number" && sets[set].length > 1) ?? found[0];
   return moving(
     found.flatMap(([, own]) => own),
     target,

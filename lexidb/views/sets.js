@@ -210,7 +210,7 @@ VIEWS.set("sets", {
   intro: () => sets.length > 0 && setsKey(),
   controls: () =>
     sets.length > 0 && [
-      searchBox("search", "Search", "Search words, meanings, languages, sets"),
+      searchBox("search", "Search", "Search words, meanings or sets"),
       menu("meaning", "Meaning", data.meanings, "All meanings"),
       menu("language", "Language", data.languages, "All languages"),
       select(
