@@ -3,13 +3,20 @@
 import base64
 import io
 import re
-from functools import cache
 
 import pytest
 from adaptive.invented import family
-from command_line import CommandLine
 from lists import case, write_table
 from pypdf import PdfReader
+from report import reports
+from report.reports import views
+
+reported, sample, mixtecan, typed = (
+    reports.reported,
+    reports.sample,
+    reports.mixtecan,
+    reports.typed,
+)
 
 MARKUP = [
     "</script><script>window.hacked=1</script>",
@@ -17,19 +24,6 @@ MARKUP = [
     "<!--<script> $style ${x} &amp; \"'#?=",
     "__proto__",
 ]
-MEANINGS = "MOTHER,FATHER,NIGHT,HAND,FOOT,WATER,FIRE,DOG,TOMATO,SCORPION,BEE,WOMAN,SHEEP,PLAIN"
-TYPED = """
-    DOCULECT | CONCEPT | FORM | TOKENS | LOAN
-    Polish | head | głowa | g w o v a |
-    German | foot | Fuß | f uː s |
-    K'iche' | road | k’am | kʼ a m |
-    French | nightmare | cauchemar | k o ʃ m a ʁ |
-    French | night | nuit | n ɥ i |
-    German | night | Nacht | n a x t |
-    Ana | water | danum | d a n u m |
-    Bek | water | ranum | r a n u m | yes
-    Ana | tear | danum-kiles | d a n u m + k i l e s |
-    Bek | tear | kires-poho | k i r e s + p o h o |"""
 ILLEGIBLE = """
     const boxes = [], faults = [];
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -55,42 +49,6 @@ ILLEGIBLE = """
 """
 
 
-@pytest.fixture(scope="module")
-def reported(tmp_path_factory):
-    """The database and the report of the last of some commands. Each is made once."""
-
-    @cache
-    def make(*commands):
-        folder = tmp_path_factory.mktemp("report")
-        lexidb = CommandLine(str(folder / "lexidb.sqlite"))
-        for command in commands:
-            lexidb(*command)
-        lexidb("report", "latest", "-o", folder / "report.html")
-        return lexidb, folder / "report.html"
-
-    return make
-
-
-@pytest.fixture
-def sample(reported):
-    return reported(("run", "sample", "--scorer", "nedit"), ("run", "sample"))
-
-
-@pytest.fixture
-def mixtecan(reported, data):
-    return reported(("run", data / "cldf" / "mixtecan", "--meanings", MEANINGS))
-
-
-@pytest.fixture(scope="module")
-def typed(reported, tmp_path_factory):
-    path = write_table(tmp_path_factory.mktemp("typed") / "typed.tsv", TYPED)
-    return reported(("run", path, "--keep-gold"))
-
-
-def views(page):
-    return page.js("return [...document.querySelectorAll('nav a')].map((x) => x.hash.slice(1))")
-
-
 def test_the_address_holds_what_is_shown(page, mixtecan):
     page.open(mixtecan[1]).choose("meaning", "NIGHT")
     address, shown = page.js("return location.hash"), page.text("#list")
@@ -106,11 +64,11 @@ def test_after_back_the_controls_and_the_data_agree(page, sample):
     page.open(sample[1]).choose("meaning", "night")
     page.type("search", "german")
     page.click("#list a", "its patterns")
-    assert "Only those of the set night-1" in page.text()
+    assert "Only the patterns of the set night-1" in page.text()
     page.choose("language", "French")
     page.click(".links a")
     page.back()
-    assert page.chosen("language") == "French" and "Only those" not in page.text()
+    assert page.chosen("language") == "French" and "Only the patterns" not in page.text()
     page.back()
     page.back()
     assert (page.chosen("meaning"), page.chosen("search")) == ("night", "german")
@@ -162,12 +120,19 @@ def test_the_search_finds_what_people_type(page, typed):
         "K’iche’": "k’am",
         "kam": "k’am",
         "naxt": "Nacht",
+        "Nacht?": "Nacht",
+        "French night?": "nuit",
+        "French:night": "nuit",
+        "ɡwova": "głowa",
+        "fu:s": "Fuß",
+        "*nuit!": "nuit",
         f"Set {label}": "danum",
     }
     page.open(typed[1])
     for query, form in wanted.items():
         page.type("search", query)
-        assert (page.texts("#list .picked .form bdi") or page.texts("#list .form bdi"))[0] == form
+        found = page.texts("#list .picked .form bdi") or page.texts("#list .form bdi")
+        assert (query, found[:1]) == (query, [form])
     page.type("search", "zzz")
     assert page.text("#tally") == "No word matches."
 
@@ -184,9 +149,9 @@ def test_a_pair_is_found_among_many_languages(page, mixtecan):
     assert f"{cognate} of {meanings} meanings" in page.text("tbody tr")
     assert page.texts(".distances .picked") == [b, a]
     page.click("h2 a", "on the map")
-    assert page.text("a:has(.sought) title") == a
+    assert page.text(".named") == f"{a} " and page.all(".map .sought")
     page.choose("meaning", "NIGHT")
-    assert "night-1" in page.texts(".caption a") and len(page.all(".map a")) > 100
+    assert "night-1" in page.texts(".caption a") and len(page.all(".map .spot")) > 100
 
 
 def test_an_example_of_a_correspondence_leads_to_its_set(page, sample):
@@ -221,7 +186,7 @@ def test_marked_loans_are_shown_and_are_in_no_correspondence(page, lite, tmp_pat
     )
     assert shown == sorted((f"{a} : {b}", str(n)) for a, b, n in stored)
     assert "p : f" in dict(shown) and "ʃ : ʃ" not in dict(shown)
-    assert page.view("loans").text().count("marked as a loan in the list") == 6
+    assert page.view("loans").text().count("marked as a loan") == 6
 
 
 def test_bracketed_columns_are_shown_apart_and_are_in_no_correspondence(page, lite, tmp_path):
@@ -258,7 +223,12 @@ def test_all_that_is_selected_is_printed(page, reported, table):
 
 
 def test_every_view_is_legible_on_a_phone(page, sample, mixtecan):
-    more = "sets?show=disputed", "map?meaning=NIGHT", "languages?language=AbasoloValleMixtec"
+    more = (
+        "sets?show=disputed",
+        "sounds?sound=a",
+        "map?meaning=NIGHT",
+        "languages?language=AbasoloValleMixtec",
+    )
     for path, addresses in ((sample[1], ()), (mixtecan[1], more)):
         for address in (*views(page.open(path, width=390)), *addresses):
             page.js("location.hash = arguments[0]", address)
@@ -345,57 +315,3 @@ def test_patterns_morphemes_word_families_and_loans_are_shown(page, sample, type
     )
     assert "danum ‘water’" in page.view("families").text()
     assert "marked as a loan" in page.view("loans").text()
-
-
-def test_a_readers_decisions_survive_a_reload_and_reach_the_database(page, lite, tmp_path):
-    def decide(word, **answers):
-        page.click(f"[aria-label='Decide on {word}']")
-        for name, answer in answers.items():
-            page.type(name, answer) if name == "note" else page.choose(name, answer)
-        page.click("dialog .primary")
-
-    source = "\n".join(line.rpartition("|")[0] for line in TYPED.splitlines())
-    lite("run", write_table(tmp_path / "list.tsv", source), "--scorer", "lcsr", "--threshold", 0.5)
-    lite("report", 1, "-o", tmp_path / "report.html")
-    page.open(tmp_path / "report.html")
-    decide("French nuit", set="set night-2: Nacht", note="From *nókʷts")
-    decide("Bek ranum", set="A new set", loan="It is a loan")
-    decide("Polish głowa", note="A slip")
-    page.browser.refresh()
-    page.when_read()
-    assert "moved to set night-2; “From *nókʷts”" in page.text("#list")
-    page.view("decisions").click("tbody tr:last-child button", "Take back")
-    assert "Your decisions (2, unsaved)" in page.text("nav")
-    page.all("[aria-label='Your name']")[0].send_keys("reader")
-    page.click(".primary")
-    saved = page.downloads / "list-decisions.json"
-    page.until(lambda: saved.exists() and saved.read_bytes().endswith(b"}\n"))
-    assert "unsaved" not in page.text("nav")
-    lite("update", "list", saved)
-    assert lite.sql("SELECT meaning, level FROM gold_pairs") == [("night", "certain")]
-    assert lite.value("SELECT author FROM revisions WHERE revision = 2") == "reader"
-    lite("export", "list", "--to", "tsv", "-o", tmp_path / "out.tsv")
-    text = (tmp_path / "out.tsv").read_text("utf-8")
-    assert "From *nókʷts" in text and "A slip" not in text
-    lite("run", "list", "--keep-gold")
-    assert lite.sql("SELECT form FROM loans WHERE probability >= 0.5") == [("ranum",)]
-
-    def save_and_merge(name):
-        """Wherever a later file is put, it takes the place of the earlier."""
-        saved.unlink(missing_ok=True)
-        page.view("decisions").click(".primary")
-        page.until(lambda: saved.exists() and saved.read_bytes().endswith(b"}\n"))
-        lite("update", "list", saved.rename(tmp_path / name))
-
-    for _ in range(2):
-        page.click("tbody tr:last-child button", "Take back")
-    assert "Your decisions (0, unsaved)" in page.text("nav")
-    save_and_merge("none.json")
-    assert lite("diff", "list@1", "--format", "json").json() == []
-    page.view("sets").click("[aria-label='Decide on Ana danum']")
-    page.choose("set", "It is right in set water-1")
-    page.click("[name=whole]")
-    page.click("dialog .primary")
-    assert page.text("#list").count("confirmed in set water-1") == 2
-    save_and_merge("confirmed.json")
-    assert lite.value("SELECT count(*) FROM lexicon WHERE judged AND proposed_by IS NULL") == 2
