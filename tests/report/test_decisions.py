@@ -23,7 +23,7 @@ HANDS = """DOCULECT | CONCEPT | TOKENS
     Bek | eye | m a t e"""
 AS_RUN = ["lima lime limo limu", "kotu kotus", "per"]
 CARDS = """return [...document.querySelectorAll(".card:has(tr)")].flatMap((card) => {
-    const forms = [...card.querySelectorAll(".form bdi")].map((x) => x.textContent).sort();
+    const forms = [...card.querySelectorAll(".form > bdi")].map((x) => x.textContent).sort();
     return card.textContent.includes("No cognate found") ? forms : [forms.join(" ")];
 })"""
 
@@ -133,6 +133,27 @@ def test_words_are_selected_with_keys_or_as_a_range(hands):
     last = hands.all(".form bdi")[3]
     ActionChains(hands.browser).key_down(Keys.SHIFT).click(last).key_up(Keys.SHIFT).perform()
     assert hands.text(".actions p").endswith("lime, limo, limu")
+
+
+def test_a_merge_leaves_the_words_of_other_meanings_where_they_are(page, lite, tmp_path):
+    source = """DOCULECT | CONCEPT | TOKENS
+        Ana | hand | l i m a
+        Bek | hand | l i m a
+        Cor | five | l i m a
+        Dun | hand | k o t u
+        Eke | hand | k o t u
+        Fal | hand | k o t u"""
+    lite("induce", write_table(tmp_path / "list.tsv", source), "--scorer", "lcsr")
+    lite("report", 1, "-o", tmp_path / "report.html")
+    page.open(tmp_path / "report.html", "#sets?meaning=hand")
+    assert sorted(page.js(CARDS)) == ["kotu kotu kotu", "lima lima lima"]
+    for word in ("Ana lima", "Dun kotu"):
+        page.click(f"[aria-label='Select {word}']")
+    press(page, "m")
+    assert page.js(CARDS) == ["kotu kotu kotu lima lima"]
+    assert merged_sets(page, lite) == ["kotu lima"]
+    assert lite.value("SELECT count(*) FROM gold_pairs WHERE meaning = 'hand'") == 10
+    page.js("localStorage.clear()")
 
 
 def keep_as_an_earlier_report_did(page, lite, tmp_path):

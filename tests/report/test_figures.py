@@ -18,11 +18,12 @@ SVG = "{http://www.w3.org/2000/svg}"
 DOTS = """return [...document.querySelectorAll(".atlas .spot circle")]
     .map((dot) => ["cx", "cy", "r"].map((name) => Number(dot.getAttribute(name))))"""
 CUT_OFF = """
-    const frame = document.documentElement.getBoundingClientRect();
+    const { width, height } = document.documentElement.viewBox.baseVal;
     return [...document.querySelectorAll("text, path, circle")].filter((node) => {
-      const box = node.getBoundingClientRect();
-      return box.left < frame.left || box.top < frame.top
-        || box.right > frame.right || box.bottom > frame.bottom;
+      const box = node.getBBox();
+      return [[box.x, box.y], [box.x + box.width, box.y + box.height]]
+        .map((corner) => new DOMPoint(...corner).matrixTransform(node.getCTM()))
+        .some(({ x, y }) => x < 0 || y < 0 || x > width || y > height);
     }).map((node) => node.outerHTML.slice(0, 80));
 """
 COLOURS_AT = """
