@@ -51,7 +51,10 @@ const panel = (...children) => el("div", { class: "panel" }, children);
 const scroller = (...children) => el("div", { class: "scroller" }, children);
 const separated = (items, mark = ", ") => items.map((item, i) => [i > 0 && mark, item]);
 
-/** Text without case or diacritics, and with one kind of apostrophe and of hyphen. */
+/** Letters of the IPA that are also written with ordinary ones. */
+const PLAIN_IPA = { ɡ: "g", ʦ: "ts", ʣ: "dz", ʧ: "tʃ", ʤ: "dʒ", ʨ: "tɕ", ʥ: "dʑ", ː: ":" };
+
+/** Text without case or diacritics, and with one kind of apostrophe, hyphen and length mark. */
 const folded = (text) =>
   text
     .replace(/[‘’‛ʻʼʽʾʿ`´′ꞌ]/g, "'")
@@ -60,7 +63,8 @@ const folded = (text) =>
     .replace(/\p{M}/gu, "")
     .replace(/[‐-―−]/g, "-")
     .replace(/ß/g, "ss")
-    .replace(/ς/g, "σ");
+    .replace(/ς/g, "σ")
+    .replace(/[ɡʦʣʧʤʨʥː]/g, (letter) => PLAIN_IPA[letter]);
 
 function address(view, state = {}) {
   const given = Object.entries(state).filter(([, value]) => value || value === 0);
@@ -89,11 +93,29 @@ let printing = false;
 
 /** The first items as `draw` makes them, and a button for more. It gives their container. */
 function firstFew(container, items, most, draw, holder = (button) => button) {
-  const count = printing || items.length <= most + 2 ? items.length : most;
-  const onclick = () => firstFew(container, items, Math.max(4 * most, 200), draw, holder);
-  const rest = items.length - count;
-  const more = rest > 0 && holder(el("button", { class: "more", onclick }, `${number(rest)} more`));
-  return refill(container, items.slice(0, count).map(draw), more);
+  const add = (from, limit) => {
+    const count = printing || items.length <= limit + 2 ? items.length : limit;
+    const onclick = ({ target }) => {
+      const hadFocus = target === document.activeElement;
+      more.remove();
+      const next = container.children.length;
+      add(count, Math.max(4 * limit, 200));
+      if (hadFocus) focusOn(container.children[next] ?? container);
+    };
+    const rest = items.length - count;
+    const more =
+      rest > 0 && holder(el("button", { class: "more", onclick }, `${number(rest)} more`));
+    const drawn = items.slice(from, count).map((item, i) => draw(item, from + i));
+    return fill(container, null, [drawn, more]);
+  };
+  container.replaceChildren();
+  return add(0, most);
+}
+
+/** Gives the focus even to a node that is no control, so that Tab goes on from there. */
+function focusOn(node) {
+  if (node.tabIndex < 0) node.setAttribute("tabindex", -1);
+  node.focus({ preventScroll: true });
 }
 
 /** A table with a row of cells for each item. On a phone each cell stands under its heading. */
@@ -160,17 +182,20 @@ function fitted(area, draw) {
   if (!printing) new ResizeObserver(() => requestAnimationFrame(redraw)).observe(gauge);
 }
 
+/** Above a point of the window. No text hides it. */
+function showTooltip(text, x, y) {
+  const tooltip = document.getElementById("tooltip");
+  tooltip.hidden = !text;
+  tooltip.textContent = text;
+  const room = document.documentElement.clientWidth - tooltip.offsetWidth - 8;
+  tooltip.style.left = `${Math.max(8, Math.min(x + 14, room))}px`;
+  tooltip.style.top = `${Math.max(8, y - tooltip.offsetHeight - 10)}px`;
+}
+
 /** While the pointer is over `node`, show what `describe` makes of its place there, from 0 to 1. */
 function withTooltip(node, describe) {
-  const tooltip = document.getElementById("tooltip");
-  const show = (event) => {
-    const text = describe(...placeIn(node, event), event.target);
-    tooltip.hidden = !text;
-    tooltip.textContent = text;
-    const room = document.documentElement.clientWidth - tooltip.offsetWidth - 8;
-    tooltip.style.left = `${Math.max(8, Math.min(event.clientX + 14, room))}px`;
-    tooltip.style.top = `${Math.max(8, event.clientY - tooltip.offsetHeight - 10)}px`;
-  };
+  const show = (event) =>
+    showTooltip(describe(...placeIn(node, event), event.target), event.clientX, event.clientY);
   const leave = (event) => event.pointerType === "mouse" && hideTooltip();
   return fill(node, { onpointermove: show, onpointerdown: show, onpointerleave: leave }, []);
 }

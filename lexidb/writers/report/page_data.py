@@ -55,7 +55,7 @@ def page_data(findings: Report) -> dict[str, Any]:
         "hasFamilies": bool(findings.families and etymologies["morphemes"]),
         "withCompounds": sorted({meaning for meaning, parts in divided if parts[1:]}),
         "loans": _loans(publication),
-        "marked": np.flatnonzero(publication.gold.loans).tolist() if publication.gold else [],
+        "marked": list(findings.marked_loans),
         "kinship": findings.kinship,
         "family": findings.family,
         "curves": [
@@ -125,7 +125,7 @@ def _patterns(publication: Publication) -> list[dict[str, Any]]:
             **{name: getattr(own, name) for name in ("number", "sites", "context", "contrast")},
             "reflexes": _reflexes(own, language),
             "sets": list(dict.fromkeys(sets[key] for key in own.sets)),
-            "exceptions": [(words[odd[:3]], odd.segment) for odd in own.exceptions],
+            "exceptions": [(words[odd[:3]], odd.segment, odd.expected) for odd in own.exceptions],
         }
         for own in publication.patterns
     ]
@@ -149,6 +149,7 @@ def _etymologies(findings: Report) -> dict[str, Any]:
         else [],
         "labels": sets.sets.label.tolist() * has_morphemes,
         "families": findings.families,
+        "markedSources": {word: own for word, own in findings.marked_loans.items() if own},
     }
 
 
