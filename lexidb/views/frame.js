@@ -55,7 +55,7 @@ function showWorkbenchBar({ dataset, changes }) {
   const href = workbenchAddress("runs", { list: dataset });
   const text = changes
     ? `The word list has had ${some(changes, "change")} since this run. `
-    : "This run has seen all your changes. ";
+    : "The word list has not changed since this run. ";
   const onward = el("a", { href }, changes ? "Run again to include them" : "All runs");
   document.body.prepend(
     el("div", { class: "topbar" }, workbenchBar(dataset, "results")),

@@ -209,7 +209,7 @@ def test_a_transcription_outlives_a_corrected_spelling(lite, tmp_path):
         ("accept 1", "no run 1"),
         ("merge-sets 1", "SET SET..."),
         ("merge-sets 1 hand-3", "no set 'hand-3'"),
-        ("rename set 1 2", "merge-sets"),
+        ("rename set 1 2", "or merge the two"),
         ("rename set 1 0", "something else"),
         ("split 1 --replace", "edit accept"),
     ],
@@ -301,6 +301,8 @@ def test_agreement_with_an_earlier_runs_sets_is_not_passed_off_as_accuracy(lite,
 def test_labels_and_alignments_that_no_longer_fit_a_word_are_reported(lite):
     lite("import", case(97), "--name", "d")
     said = lite("edit", "d", "set", "Orvi:knee", "form=ʔawoto").text
+    assert "'ʔa' is no longer a morpheme, so it has left set" in said
+    said = lite("edit", "d", "set", "Orvi:knee", "cogids=1 2").text
     assert "Orvi: 'ʔawoto' has 1 morpheme(s) but 2 label(s)." in said
     assert "label(s)" not in lite("edit", "d", "set", "Orvi:knee", "note=heard once").text
     said = lite("edit", "d", "set", "Pelu:knee", "alignment=ʔ a w o - d a").text

@@ -6,6 +6,7 @@ import re
 
 import pytest
 from adaptive.invented import family
+from browser_page import ILLEGIBLE
 from lists import case, write_table
 from pypdf import PdfReader
 from report import reports
@@ -24,29 +25,6 @@ MARKUP = [
     "<!--<script> $style ${x} &amp; \"'#?=",
     "__proto__",
 ]
-ILLEGIBLE = """
-    const boxes = [], faults = [];
-    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode() && boxes.length < 900) {
-      const node = walker.currentNode, parent = node.parentElement;
-      if (!parent.checkVisibility() || parent.closest("select, .distances, code")) continue;
-      for (const { 0: word, index } of node.data.matchAll(/[\\p{L}\\p{N}]+/gu)) {
-        const range = new Range();
-        range.setStart(node, index), range.setEnd(node, index + word.length);
-        const [box, ...more] = range.getClientRects();
-        if (!box) continue;
-        if (more.some((own) => own.width && own.top > box.top + 8)) faults.push(`broken ${word}`);
-        const common = (own, from, to) =>
-          Math.min(box[to], own[to]) - Math.max(box[from], own[from]);
-        const meets = ([other, own]) =>
-          other !== node && common(own, "left", "right") > 2 && common(own, "top", "bottom") > 5;
-        if (boxes.some(meets)) faults.push(`overprinted ${word}`);
-        boxes.push([node, box]);
-      }
-    }
-    const { scrollWidth, clientWidth } = document.documentElement;
-    return scrollWidth > clientWidth ? ["too wide"] : faults;
-"""
 
 
 def test_the_address_holds_what_is_shown(page, mixtecan):

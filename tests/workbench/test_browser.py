@@ -252,7 +252,11 @@ def test_results_show_a_run_and_lead_back_to_the_sets(bench, listed):
     sets = lexidb.open(listed.db.name).run(2).sets("hand").set_index("form").set_id
     assert sets["lima"] == sets["kote"]
     bench.click("#tabs nav a", "Results")
-    assert "has seen all your changes" in bench.until(lambda: bench.texts(".freshness"))[0]
+    assert "has not changed since" in bench.until(lambda: bench.texts(".freshness"))[0]
+    bench.settle()
+    assert "Your decisions" not in bench.text("body > nav")
+    bench.click(".meaning:nth-child(2) a", "Correct these sets")
+    assert bench.until(lambda: bench.texts(".review-head h1")) == ["eye"]
 
 
 def test_a_corrected_download_is_previewed_and_merged(bench, listed):
