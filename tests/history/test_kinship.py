@@ -5,6 +5,7 @@ import pytest
 from adaptive.invented import lexicon_of
 
 from benchmarks.evolved import evolved_family
+from benchmarks.mixtures import with_synonyms
 from lexidb.history.kinship.division import divide, find_neighbourhoods
 from lexidb.history.kinship.families import find_kinship
 from lexidb.history.kinship.groups import POINTS as GROUP_POINTS
@@ -187,6 +188,17 @@ def test_families_are_found_whatever_the_order_of_the_rows():
 )
 def test_doubt_is_settled_by_joining(rows):
     assert not divide(lexicon_of(rows).segmented).any()
+
+
+def test_synonyms_neither_part_two_branches_nor_join_two_families():
+    branch, other, unrelated = (list(evolved_family(seed, 8, 100)) for seed in range(3))
+    kin = [
+        x._replace(segments=y.segments) if int(y.meaning[1:]) < 15 else x
+        for x, y in zip(other, branch, strict=True)
+    ]
+    for second, groups in ((kin, 1), (unrelated, 2)):
+        rows = [row[1:] for row in with_synonyms(branch + second, 6)]
+        assert divide(lexicon_of(rows).segmented).max() + 1 == groups
 
 
 def test_neighbourhoods_keep_close_relatives_together():

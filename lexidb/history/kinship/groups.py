@@ -12,7 +12,7 @@ from math import erfc, sqrt
 
 import numpy as np
 
-from lexidb.history.kinship.pairs import SMALLEST
+from lexidb.history.kinship.pairs import SMALLEST, lookalike_share
 from lexidb.history.skeletons import BASE, DEPTH, Skeletons
 from lexidb.lexicon.arrays import Indices, Scores, sums
 
@@ -34,6 +34,8 @@ class OnsetProfile:
     having: Indices
     attested: Indices
     """For each meaning of the list, how many have a word at all."""
+    words_a_meaning: float
+    """In one of its languages, on average."""
 
     @classmethod
     def of(cls, skeletons: Skeletons, meanings: int) -> "OnsetProfile":
@@ -46,7 +48,8 @@ class OnsetProfile:
         places = np.sort(skeletons.meaning * skeletons.count + skeletons.language)
         places = places[np.diff(places, prepend=-1) > 0]
         attested = np.bincount(places // skeletons.count, minlength=meanings)
-        return cls(*np.divmod(distinct, DEPTH * BASE**DEPTH), having, attested)
+        meaning, onset = np.divmod(distinct, DEPTH * BASE**DEPTH)
+        return cls(meaning, onset, having, attested, len(skeletons.meaning) / max(len(places), 1))
 
     def table(self, meanings: Indices, onsets: Indices) -> Scores:
         """The share of its languages, for some meanings and onsets. Both ascend."""
@@ -85,6 +88,8 @@ class Resemblance:
     """The points that all of them earn by chance."""
     deviation: float
     skew: float
+    pairs_a_meaning: float = 1.0
+    """Of the words of two languages, one of each group."""
 
     @classmethod
     def of(cls, one: OnsetProfile, other: OnsetProfile) -> "Resemblance":
@@ -101,13 +106,15 @@ class Resemblance:
         deviation = sqrt(squares.mean() * count**2 / (count - 1))
         skew = (squares * dealt).mean() * count / max(deviation, 1e-9) ** 3
         excess = (a * b).sum(axis=1) - by_row - by_column + usual
-        return cls(meanings, excess, usual * count, deviation, skew)
+        pairs = one.words_a_meaning * other.words_a_meaning
+        return cls(meanings, excess, usual * count, deviation, skew, pairs)
 
     def p_value(self, lookalikes: float) -> float:
         """If unrelated groups earn this share more than chance. By Wilson and Hilferty's rule."""
         if self.deviation < 1e-9:
             return 1.0
-        z = (self.excess.sum() - lookalikes * self.expected) / self.deviation
+        allowed = lookalike_share(lookalikes, self.pairs_a_meaning) * self.expected
+        z = (self.excess.sum() - allowed) / self.deviation
         skew = max(self.skew, 0.01)
         normal = 6 / skew * (float(np.cbrt(1 + z * skew / 2)) - 1) + skew / 6
         return max(erfc(normal / sqrt(2)) / 2, SMALLEST)

@@ -20,6 +20,8 @@ POINTS = np.array([1, 3, 5])
 LOOKALIKES = 0.3
 """Unrelated languages may match this much more often than dealing gives. Words for *mother*, *I* or
 *nose* sound alike all over the world, and neighbours have some loans."""
+USUAL_PAIRS = 2.0
+"""That holds for two languages with up to so many pairs of words a meaning."""
 SHORT_LIST = 20
 MOST_BY_CHANCE = np.array([0.28, 0.05, 0.012])
 """With fewer meanings, dealing puts so many words back beside their own cognates that it can show
@@ -102,6 +104,15 @@ def table_of_counts(rows: int, row: Indices, key: Indices) -> Scores:
 
 
 @kernel
+def lookalike_share(usual: float, pairs_a_meaning: float) -> float:
+    """Among many synonyms it is less, or it would outgrow all that relatives have in common.
+
+    Chance matches grow with the pairs of words, but loans and lookalikes only with the words.
+    """
+    return float(usual * np.sqrt(USUAL_PAIRS / max(pairs_a_meaning, USUAL_PAIRS)))
+
+
+@kernel
 def _add_points(language: Indices, end: Indices, order: Indices, more: int, points: Floats) -> None:
     """The languages from each place up to its end ascend, and have one skeleton for one meaning.
 
@@ -135,10 +146,11 @@ def _tails(
         for j in range(i + 1, p.shape[1]):
             a, b, mean, variance = first + i, first + j, 0.0, 0.0
             meeting, points = products[0][i, j] / (size[a] * size[b]), int(z[a, b])
+            more = lookalike_share(lookalikes, words[a] * words[b] / (size[a] * size[b]))
             for depth in range(DEPTH):
                 most = meeting * words[a] * words[b] * MOST_BY_CHANCE[depth]
                 most = most if max(size[a], size[b]) < SHORT_LIST else np.inf
-                expected[depth] = min(products[depth + 1][i, j] * meeting, most) * (1 + lookalikes)
+                expected[depth] = min(products[depth + 1][i, j] * meeting, most) * (1 + more)
             for depth in range(DEPTH):
                 rates[depth] = max(expected[depth] - expected[depth + 1], 0.0)
                 mean += rates[depth] * POINTS[depth]
