@@ -1,7 +1,6 @@
 """From each column's chances to whole forms."""
 
 from collections.abc import Sequence
-from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -41,5 +40,5 @@ def likeliest_forms(columns: Sequence[int], options: Sequence[Sequence[Option]])
                 key = symbols + sounds
                 _, known, earlier = found.get(key) or (key, origins + origin, 0.0)
                 found[key] = key, known, earlier + before * chance
-        beam = nlargest(_BEAM, found.values(), key=itemgetter(2))
+        beam = sorted(found.values(), key=itemgetter(2), reverse=True)[:_BEAM]
     return [Form(*form) for form in beam if form[0]][:RANKS]

@@ -31,7 +31,7 @@ from lexidb.lexicon.settings import RunSettings
 from lexidb.system.memory import collector_paused
 from lexidb.system.parallel import threads
 
-MOST_PREDICTIONS = 1_000_000
+MOST_PREDICTIONS = 1_400_000
 FEW_EXAMPLES = 30
 
 
