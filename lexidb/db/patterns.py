@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy import Connection, func, select
 
 from lexidb.db import tables as t
+from lexidb.db.bulk import select_columns
 from lexidb.db.results import Batch
 
 
@@ -60,7 +61,7 @@ def run_patterns(connection: Connection, run_id: int, reflexes: bool = True) -> 
 
 def run_predictions(connection: Connection, run_id: int) -> list[RunPrediction]:
     query = select(*t.run_prediction.c[RunPrediction._fields]).filter_by(run_id=run_id)
-    return sorted(map(RunPrediction._make, connection.execute(query)))
+    return sorted(map(RunPrediction, *select_columns(connection, query).values()))
 
 
 def recurring_patterns(connection: Connection, run_id: int | None) -> int:

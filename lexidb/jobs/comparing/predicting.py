@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import repeat
 from pathlib import Path
+from sys import intern
 
 from lexidb.align.encoding import MAX_SYMBOLS
 from lexidb.db import tables as t
@@ -210,7 +211,10 @@ class _Rows:
     def __call__(
         self, languages: Iterable[str], found: list[Prediction]
     ) -> Iterator[RunPrediction]:
-        """`languages` has, for each prediction, the one whose forms these are."""
+        """`languages` has, for each prediction, the one whose forms these are.
+
+        Relatives have many of the same forms, and to share their texts saves memory.
+        """
         comparison, cells, ids = self._comparison, self._comparison.cells, self._ids
         for language, (number, forms, attested) in zip(languages, found, strict=False):
             for rank, form in enumerate(forms, 1):
@@ -220,8 +224,8 @@ class _Rows:
                     rank,
                     ids[cells.first_row[number] if attested is None else attested],
                     comparison.labels[number],
-                    " ".join(map(cells.symbols.__getitem__, form.symbols)),
+                    intern(" ".join(map(cells.symbols.__getitem__, form.symbols))),
                     round(form.probability, 4),
-                    " ".join(map(self._patterns.__getitem__, form.columns)),
+                    intern(" ".join(map(self._patterns.__getitem__, form.columns))),
                     None if attested is None else ids[attested],
                 )
