@@ -16,6 +16,11 @@ LISTS = {
     "abvd": ABVD,
     "pama-nyungan": DATA / "test/pama-nyungan.tsv",
 }
+LABELS = {
+    "sample": ["COGID"],
+    "abvd": ["cognate_class"],
+    "pama-nyungan": ["COGID", "COGNATE_CLASS"],
+}
 MEANINGS = 20
 
 # Each step gives the milliseconds from the user's act until the result is on the screen, and those
@@ -89,7 +94,7 @@ def main() -> None:
 def measure(browser: Any, folder: Path, name: str, judged: bool) -> dict[str, list[float]]:
     """The medians over meanings from all through the list."""
     db = str(folder / f"{name}-{judged}.sqlite")
-    options = lexidb.ReadOptions(ignore=[] if judged else ["COGID"])
+    options = lexidb.ReadOptions(ignore=[] if judged else LABELS[name])
     dataset = lexidb.open(db).import_words(LISTS[name], name, options=options)
     run = dataset.run().id
     meanings = [own.name for own in dataset.overview().meanings]
