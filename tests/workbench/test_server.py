@@ -294,7 +294,7 @@ def test_it_listens_on_this_computer_alone_and_hands_its_key_over_privately(tmp_
         assert url.path not in opened and server.address in door.read_text()
         assert stat.S_IMODE(door.parent.stat().st_mode) == 0o700
         assert client.get("").is_success and not door.exists()
-        sockets = psutil.Process(server.process.pid).net_connections()
+        sockets = [own for own in psutil.net_connections() if own.pid == server.process.pid]
         assert [x.laddr for x in sockets if x.status == "LISTEN"] == [("127.0.0.1", url.port)]
         assert f"cannot use port {url.port}" in lite.fails("serve", "--port", url.port)
         assert client.get("api/lists").json()["lists"] == []
