@@ -9,6 +9,7 @@ PARTS = (
     "overlap",
     "morphemes",
     "loans",
+    "etyma",
     "kinship",
     "alignments",
     "predictions",

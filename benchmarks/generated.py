@@ -36,3 +36,26 @@ def family(path: Path, languages: int, meanings: int, seed: int = 0, roots: int 
             rows.append(f"L{language}\tM{meaning}\t{word}\t{meaning * roots + which + 1}")
     path.write_text("\n".join(rows) + "\n", encoding="utf-8")
     return path
+
+
+def dictionaries(path: Path, languages: int, entries: int, seed: int = 0) -> Path:
+    """Related dictionaries with regular sound changes. Each words its glosses in its own way.
+
+    A third of the entries have no cognate, and a tenth have changed their meaning altogether.
+    """
+    chance = random.Random(seed)
+    senses = [root(chance, (3, 3)) for _ in range(2 * entries)]
+    stock = [(root(chance, (2, 3)), chance.sample(senses, 3)) for _ in range(entries)]
+    rows = ["DOCULECT\tGLOSS\tFORM\tCOGID"]
+    for language in range(languages):
+        shifted = chance.sample(CONSONANTS, 4)
+        laws = str.maketrans(dict(zip(shifted, chance.sample(CONSONANTS, 4), strict=True)))
+        for number, (word, own) in enumerate(stock, 1):
+            gloss = [own[0], *chance.sample(own[1:], chance.randrange(3)), chance.choice(senses)]
+            if chance.random() < 1 / 3:
+                word, number = root(chance, (2, 3)), entries + len(rows)
+            elif chance.random() < 0.1:
+                gloss = chance.sample(senses, 2)
+            rows.append(f"L{language}\t{'; '.join(gloss)}\t{word.translate(laws)}\t{number}")
+    path.write_text("\n".join(rows) + "\n", encoding="utf-8")
+    return path

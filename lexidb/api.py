@@ -30,6 +30,7 @@ from lexidb.jobs.publishing import exporting, reporting
 from lexidb.jobs.reviewing import diffing, evidence
 from lexidb.jobs.reviewing.etymologies import Etymologies
 from lexidb.jobs.reviewing.evidence import PairEvidence
+from lexidb.jobs.reviewing.likely_cognates import LikelyCognate, likely_cognates
 from lexidb.jobs.reviewing.meaning_sets import ReviewedMeaning, prepare_aligner, review_meaning
 from lexidb.jobs.reviewing.overview import (
     ListedRevision,
@@ -45,7 +46,7 @@ from lexidb.jobs.reviewing.overview import (
 from lexidb.jobs.reviewing.patterns import patterns_of
 from lexidb.jobs.reviewing.summary import Relations, Summary, relations_of, summarise
 from lexidb.lexicon.changes import Difference, WordRow, word_rows
-from lexidb.lexicon.names import distinct_columns
+from lexidb.lexicon.names import Names, distinct_columns
 from lexidb.readers.limits import check_size
 from lexidb.system.spreadsheets import unguarded
 from lexidb.writers import FORMATS
@@ -275,6 +276,13 @@ class Run:
     def explain(self, a: int | str, b: int | str, meaning: str | None = None) -> PairEvidence:
         """Each word is a word_id or, within `meaning`, a language or a form."""
         return evidence.explain_pair(self.db, self.id, str(a), str(b), meaning)
+
+    def cognates(
+        self, word: int | str, meaning: str | None = None, language: Names = None
+    ) -> pd.DataFrame:
+        """A word's likeliest cognates in any meaning. It is named as for `explain`."""
+        found = likely_cognates(self.db, self.id, str(word), meaning, language)
+        return _frame(LikelyCognate._fields, found)
 
     def loans(self, meaning: str | None = None) -> pd.DataFrame:
         return _frame(*Etymologies(self.db, self.id, meaning).loans())

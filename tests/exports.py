@@ -9,7 +9,7 @@ _numbers = itertools.count()
 
 def export(lexidb, folder, source, to, *options):
     """The path of a new export, and the notes that came with it."""
-    path = folder / f"export{next(_numbers)}.{to}"
+    path = folder / f"export{next(_numbers)}.{to.replace('dictionary', 'html')}"
     return path, lexidb("export", source, "--to", to, "-o", path, *options).stderr
 
 

@@ -36,7 +36,9 @@ def test_each_worked_query_finds_rows(lexidb):
         assert lexidb.sql(query), query
 
 
-@pytest.mark.parametrize("name", ["commands", "kinship", "detector", "scorers", "evaluation"])
+@pytest.mark.parametrize(
+    "name", ["commands", "kinship", "etyma", "detector", "scorers", "evaluation"]
+)
 def test_the_commands_of_a_page_run(lite, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_commands(lite, name)

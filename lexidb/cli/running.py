@@ -30,6 +30,15 @@ def run(
         str | None, o.option("A,B", "The languages that the others may have borrowed from.")
     ] = None,
     witnesses: o.Witnesses = None,
+    across_meanings: Annotated[
+        bool | None,
+        typer.Option(
+            "--across-meanings/--within-meanings",
+            show_default=False,
+            help="Also join the sets of different meanings into etyma. This is the default for "
+            "dictionaries, whose glosses are free text.",
+        ),
+    ] = None,
     judgements: o.Judgements = None,
     power: o.Power = None,
     align: o.Align = None,
@@ -69,6 +78,7 @@ def run(
             keep_every=keep_every,
             donors=donors,
             witnesses=witnesses,
+            across_meanings=across_meanings,
             effort=effort,
             jobs=jobs,
             scheduler=scheduler,

@@ -28,6 +28,13 @@ def command(
         tuple[str, str] | None,
         o.option("A B", "Explain a score: two word_ids or, with --meaning, languages or forms."),
     ] = None,
+    cognates: Annotated[
+        str | None,
+        o.option("WORD", "A word's likeliest cognates in any meaning. Name it as for --pair."),
+    ] = None,
+    language: Annotated[
+        str | None, o.option("A,B", "With --cognates, search only these languages.")
+    ] = None,
     loans: Annotated[
         bool, typer.Option("--loans", help="A run's loans, their sources and the evidence.")
     ] = False,
@@ -56,6 +63,10 @@ def command(
         raise BadArgument(f"{name} is a {kind}, and --{'pair' if pair else 'meaning'} needs a run.")
     if (asked := loans + word_families + patterns) and (kind != "run" or pair or asked > 1):
         raise BadArgument("--loans, --word-families and --patterns each go alone, with a run.")
+    if (cognates and (kind != "run" or pair or asked)) or (language and not cognates):
+        raise BadArgument("--cognates goes with a run, and only --cognates takes --language.")
+    if cognates:
+        return _print_cognates(database, name, cognates, meaning, language, form)
     if patterns:
         return common.print_table(*patterns_of(database, name, meaning)[1:3], form)
     if asked:
@@ -75,6 +86,20 @@ def command(
     return common.print_table(*table, form)
 
 
+def _print_cognates(
+    database: "Database",
+    run: str,
+    word: str,
+    meaning: str | None,
+    language: str | None,
+    form: Format,
+) -> None:
+    from lexidb.jobs.reviewing.likely_cognates import LikelyCognate, likely_cognates
+
+    found = likely_cognates(database, run, word, meaning, language)
+    common.print_table(LikelyCognate._fields, found, form)
+
+
 def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> None:
     from lexidb.db.summaries import AlignedWord
     from lexidb.jobs.reviewing.etymologies import Etymologies
@@ -88,6 +113,7 @@ def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> N
         common.print_table(AlignedWord._fields, [word for words in sets for word in words], form)
         return
     rows: list[tuple[object, ...]] = []
+    is_mixed = len({word.meaning for words in sets for word in words}) > 1
     for words in sets:
         lines = _in_columns(
             [AlignedRow.stored(x.alignment, x.set_aside).bracketed() for x in words]
@@ -102,7 +128,7 @@ def _print_sets(database: "Database", run: str, meaning: str, form: Format) -> N
                 None if i else w.label,
                 w.word_id,
                 w.language,
-                w.form,
+                w.form + f" ‘{w.meaning}’" * is_mixed,
                 line,
                 w.confidence,
                 w.regularity,

@@ -19,6 +19,8 @@ _FAMILIES = {
     "mean_pair": "pairs, mean over language pairs",
     "set": "whole sets",
     "morpheme_bcubed": "morphemes (B-cubed)",
+    "etymon_bcubed": "etyma (B-cubed)",
+    "pair_across": "pairs of different meanings",
     "loan": "loans",
     "translation": "translations",
 }
@@ -96,7 +98,11 @@ def _heading(summary: "Summary") -> Iterator[str]:
         yield f"Status: {run.status}. {run.error or ''}".strip()
         if run.status != "running":
             yield f"Finish it with: lexidb resume {run.id}"
-    if summary.sets:
+    if summary.etyma.shared or settings.across_meanings:
+        etyma = f"{summary.etyma.shared:,} {'etymon' if summary.etyma.shared == 1 else 'etyma'}"
+        spanning = f"Those with several meanings number {summary.etyma.spanning:,}."
+        yield f"Found {etyma} of two or more words. {spanning}"
+    if summary.sets and not settings.of_dictionaries:
         shared = some(summary.sets - summary.singletons, "cognate set")
         yield f"Found {shared} of two or more words, and {some(summary.singletons, 'lone word')}."
     if (parts := summary.morphemes).compounds:
@@ -114,7 +120,13 @@ def _heading(summary: "Summary") -> Iterator[str]:
         yield f"Marked as loans in the list, and so left out of the correspondences: {marked}."
     if summary.sets and setting.method != "components":
         proven = f"{summary.proven:,} of {some(summary.partitions, 'meaning')}"
-        proven = proven if run.kind == "run" else "yes" if summary.proven else "no"
+        proven = (
+            proven
+            if run.kind == "run" and not settings.of_dictionaries
+            else "yes"
+            if summary.proven
+            else "no"
+        )
         bound = f", at most {summary.bound:,.2f}" if summary.proven < summary.partitions else ""
         yield f"Proven optimal: {proven} (objective {summary.objective:,.2f}{bound})."
     if run.stored_pairs == "above threshold":
@@ -238,13 +250,16 @@ def _next_steps(summary: "Summary", examples: list[str]) -> Iterator[tuple[str, 
     if summary.sets:
         yield f"report {run.id} -o report.html", "a page to browse and search"
         yield f"export {run.id} --to xlsx -o sets.xlsx", "the sets, to correct or publish"
-        if "bcubed_f" in summary.metrics[0] and run.kind == "run":
+        if run.settings.across_meanings:
+            yield f"export {run.id} --to dictionary -o etyma.html", "an etymological dictionary"
+        if {"bcubed_f", "etymon_bcubed_f"} & summary.metrics[0].keys() and run.kind == "run":
             yield f"diff {run.id} gold", "where the run and gold disagree"
         if "morpheme_bcubed_f" in summary.metrics[0]:
             yield f"diff {run.id} gold --morphemes", "and where on morphemes"
     if summary.proven < summary.partitions and summary.settings[0].method != "components":
         yield f"{run.kind} ... --effort 10", "work longer on the proofs"
     view = "pair_scores" if run.kind in ("run", "induce") else "evaluations"
+    view = "etyma" if run.kind == "run" and run.settings.across_meanings else view
     view = "translations" if run.settings.new_languages and summary.sets else view
     yield "list views", "what SQL can ask about"
     yield f'sql "SELECT * FROM {view} WHERE run_id = {run.id} LIMIT 20"', "for example"

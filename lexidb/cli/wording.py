@@ -19,6 +19,8 @@ def _quoted(value: object) -> str:
 def _as_typed(mention: Mention) -> str:
     parts = list(map(_quoted, mention.arguments))
     for name, value in mention.options.items():
+        if (name, value) == ("across_meanings", False):
+            name, value = "within_meanings", None
         if isinstance(value, dict):
             value = [f"{key}={own}" for key, own in value.items()]
         for own in value if isinstance(value, list) else [value]:  # Its flag is repeated.

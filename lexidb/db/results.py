@@ -23,6 +23,12 @@ class RunWord(NamedTuple):
     gold_support: float | None = None
     alignment: str | None = None
     set_aside: str | None = None
+    etymon_id: int | None = None
+
+    @property
+    def whole_set(self) -> int | None:
+        """That under which it is aligned, and has its patterns."""
+        return self.etymon_id or self.set_id
 
 
 class Batch:
@@ -32,6 +38,14 @@ class Batch:
         self._run_id = run_id
         self._rows: dict[Table, list[Sequence[Any]]] = defaultdict(list)
         self._columns: dict[Table, list[tuple[np.ndarray, ...]]] = defaultdict(list)
+        self._replaced: list[Table] = []
+
+    def replace(self, *tables: Table) -> None:
+        """Forget the run's rows of some tables, even those that are stored already."""
+        for table in tables:
+            self._rows.pop(table, None)
+            self._columns.pop(table, None)
+        self._replaced += tables
 
     def add(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
         self._rows[table] += [(self._run_id, *row) for row in rows]
@@ -45,6 +59,8 @@ class Batch:
 
     def store(self, connection: Connection) -> None:
         """Insert the rows and forget them."""
+        while self._replaced:
+            connection.execute(self._replaced.pop().delete().filter_by(run_id=self._run_id))
         while self._rows:
             insert_rows(connection, *self._rows.popitem())
         while self._columns:
@@ -70,7 +86,7 @@ def run_words(connection: Connection, run_id: int, *only: int) -> dict[int, RunW
 
 def run_word_query(run_id: int) -> Select:
     words, sets = t.run_word.c, t.run_set.c
-    query = select(*(sets.label if name == "label" else words[name] for name in RunWord._fields))
+    query = select(*(words[name] if name in words else sets[name] for name in RunWord._fields))
     own = (sets.run_id == words.run_id) & (sets.set_id == words.set_id)
     return query.select_from(t.run_word.outerjoin(t.run_set, own)).where(words.run_id == run_id)
 

@@ -84,6 +84,21 @@ def is_finished_run(connection: Connection, dataset_id: int, run_id: int) -> boo
     return connection.scalar(query) is not None
 
 
+def is_across_meanings(connection: Connection, run_id: int) -> bool:
+    stored = connection.scalar(select(t.run.c.parameters).filter_by(id=run_id, kind="run"))
+    return stored is not None and bool(stored.get("across_meanings"))
+
+
+def words_in_etyma(connection: Connection, run_id: int, words: Collection[int]) -> set[int]:
+    """All those that a run has in the etyma of some words."""
+    sets, placed = t.run_set.c, t.run_word.c
+    own = select(placed.set_id).where(placed.run_id == run_id, placed.word_id.in_(words))
+    etyma = select(sets.etymon_id).where(sets.run_id == run_id, sets.set_id.in_(own))
+    joined = select(sets.set_id).where(sets.run_id == run_id, sets.etymon_id.in_(etyma))
+    query = select(placed.word_id).where(placed.run_id == run_id, placed.set_id.in_(joined))
+    return set(connection.scalars(query))
+
+
 def judged_since_run(connection: Connection, run_id: int, words: Collection[int]) -> set[int]:
     """Those of some words that have been put into their sets since a run saw them."""
     seen, own = select(t.run.c.revision).filter_by(id=run_id).scalar_subquery(), t.gold_member.c

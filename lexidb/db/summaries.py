@@ -37,6 +37,21 @@ def set_sizes(connection: Connection, run_id: int | None) -> Sequence[Row]:
     return connection.execute(query).all()
 
 
+class EtymonCounts(NamedTuple):
+    shared: int
+    """Of two or more words."""
+    spanning: int
+
+
+def etymon_counts(connection: Connection, run_id: int | None) -> EtymonCounts:
+    sets, words = t.run_set.c, t.run_word.c
+    own = (words.run_id == sets.run_id) & (words.set_id == sets.set_id)
+    query = select(func.count(sets.set_id.distinct())).join_from(t.run_set, t.run_word, own)
+    query = query.where(sets.run_id == run_id, sets.etymon_id.is_not(None))
+    found = connection.scalars(query.group_by(sets.etymon_id).having(func.count() > 1)).all()
+    return EtymonCounts(len(found), sum(count > 1 for count in found))
+
+
 def partitions(connection: Connection, run_id: int | None) -> Sequence[Row]:
     query = select(t.run_partition).filter_by(run_id=run_id).order_by("position")
     return connection.execute(query).all()
@@ -48,12 +63,17 @@ def notes(connection: Connection, run_id: int | None) -> list[tuple[str, str]]:
 
 
 def aligned_words(connection: Connection, run: StoredRun, meaning_id: int) -> list[AlignedWord]:
-    """Those of the sets that hold a word of the meaning, as the run saw them."""
+    """Those of the sets, or the etyma, that hold a word of the meaning, as the run saw them."""
     revision, placed = run.seen, t.run_word.c
     own = as_of(t.word, revision.number, lambda table: table.c.meaning_id == meaning_id)
     sets = select(placed.set_id).where(
         placed.run_id == run.id, placed.word_id.in_(select(own.c.id))
     )
+    if run.settings.across_meanings or run.settings.keep_every:
+        joined = t.run_set.c
+        etyma = select(joined.etymon_id).where(joined.run_id == run.id, joined.set_id.in_(sets))
+        is_wanted = joined.set_id.in_(sets) | joined.etymon_id.in_(etyma)
+        sets = select(joined.set_id).where(joined.run_id == run.id, is_wanted)
     regular = t.run_regularity.c
     query = (
         run_word_query(run.id)
@@ -65,14 +85,13 @@ def aligned_words(connection: Connection, run: StoredRun, meaning_id: int) -> li
     )
     query = query.where(placed.set_id.in_(sets))
     rows = connection.execute(query.order_by(placed.set_id, placed.word_id)).all()
-    only = {"meaning_id": [meaning_id]} if run.kind == "run" else {"id": [x.word_id for x in rows]}
-    words = load_lexicon(connection, revision._replace(gold=None), **only)
+    words = load_lexicon(connection, revision._replace(gold=None), id=[x.word_id for x in rows])
     names = zip(words.meaning_names, words.language_names, words.words.form, strict=True)
     seen = dict(zip(words.words.id.tolist(), names, strict=True))
     return [
         AlignedWord(
             meaning,
-            x.set_id,
+            x.etymon_id or x.set_id,
             x.label,
             x.word_id,
             language,

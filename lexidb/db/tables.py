@@ -383,7 +383,21 @@ def _of_a_run(name: str, *columns: Column[Any]) -> Table:
     return Table(name, metadata, _key("run_id"), *columns, sqlite_with_rowid=False)
 
 
-run_set = _of_a_run("run_set", _key("set_id"), _required("label"))
+run_set = _of_a_run(
+    "run_set",
+    _key("set_id"),
+    _required("label"),
+    Column("etymon_id", Integer),  # Its etymon's first set. Those sets are aligned as one.
+)
+
+run_link = _of_a_run(
+    "run_link",  # What speaks most for a word's place in its etymon.
+    _key("word_id"),
+    _required("other_word_id", Integer),
+    _required("probability", Double),
+    _required("sounds"),
+    _required("senses"),
+)
 
 tree = _of_a_run(
     "tree",

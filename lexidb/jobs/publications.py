@@ -81,7 +81,7 @@ def of_run(dataset: Lexicon, run: RunSets) -> Publication:
     if len(run.words) < len(dataset):
         gold = gold.subset(np.isin(dataset.words.id, list(run.words))).without_empty_sets()
     placed, parts = list(run.words.values()), [row for own in run.morphemes for row in own]
-    sets, members = _sets(gold, [(x.word_id, 0, x.set_id, x.label) for x in placed], gold.sets)
+    sets, members = _sets(gold, [(x.word_id, 0, x.whole_set, x.label) for x in placed], gold.sets)
     words = replace(gold.words, judged=np.full(len(gold), len(sets) > 0))
     theirs = labels.morpheme_sets(gold)
     has_morphemes = bool(parts) and (len(theirs.sets) > 0 or len(parts) > len(run.morphemes))
@@ -124,7 +124,7 @@ def _evidence(dataset: Lexicon, gold: Lexicon, run: RunSets) -> RunEvidence:
         loans=map(described_loans(dataset, run.loans).get, run.words),
         regularity=map({key: value for key, value, _ in run.patterns.regularity}.get, run.words),
         metathesis=map({key: place for key, _, place in run.patterns.regularity}.get, run.words),
-        patterns=[sites[word.set_id] for word in placed],
+        patterns=[sites[word.whole_set] for word in placed],
     )
 
 

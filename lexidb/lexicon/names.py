@@ -27,6 +27,11 @@ def header_key(header: str) -> str:
     return re.sub(r"[\W_]+", "", header).casefold()
 
 
+def sort_key(text: str) -> str:
+    """For alphabetical order, in which case, diacritics and marks such as * do not count."""
+    return "".join(x for x in unicodedata.normalize("NFD", text.casefold()) if x.isalnum())
+
+
 def choose_languages(given: Names, known: Iterable[Language]) -> list[str]:
     """By name or Glottocode. A Glottocode means every language that has it."""
     codes = {language.name: language.glottocode for language in known}

@@ -15,6 +15,7 @@ _TOGETHER = (
     ("predicted", "asked"),
     ("copies", "proto_languages"),
     ("left_out",),
+    ("across_meanings", "of_dictionaries"),
     ("picked_on_run", "picked_by"),
 )
 """A group of settings applies to a run, and is stored with it, if its first is not None."""
@@ -44,6 +45,9 @@ class RunSettings:
     copies: Mapping[str, str] | None = None
     """None in a run of a format that knew no copies or proto-languages."""
     proto_languages: Sequence[str] = ()
+    across_meanings: bool | None = None
+    of_dictionaries: bool = False
+    """The glosses are free text, so that words are not first compared within meanings."""
 
     # An induction.
     constraints: str | None = None

@@ -1,8 +1,8 @@
 """Cognate labels as people write them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -77,9 +77,27 @@ def _claim(text: str) -> Claim | None:
     return Claim(label, "?" in (text[0], text[-1]), is_loan=names_loans(label))
 
 
-def spanning_labels(uses: Iterable[tuple[str, str]]) -> tuple[dict[str, list[str]], int]:
-    """The labels that recur in several meanings, with those meanings, and the number of labels."""
+def spanning_labels(uses: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """The labels that recur in several meanings, with those meanings."""
     seen = defaultdict(list)
     for label, meaning in dict.fromkeys(uses):
         seen[label].append(meaning)
-    return {label: names for label, names in seen.items() if names[1:]}, len(seen)
+    return {label: names for label, names in seen.items() if names[1:]}
+
+
+def seem_to_restart(
+    uses: Iterable[tuple[str, Hashable]], words: Iterable[tuple[Hashable, Hashable]]
+) -> bool:
+    """Whether labels restart for each meaning. `words` has each word's language and meaning.
+
+    Most labels recur in several meanings if they restart, but so they do in a dictionary. There few
+    languages share a gloss, and no label is used in most of the meanings.
+    """
+    uses = set(uses)
+    counts = Counter(label for label, _ in uses).values()
+    if 2 * sum(count > 1 for count in counts) <= len(counts):
+        return False
+    labelled = {meaning for _, meaning in uses}
+    cells = {own for own in words if own[1] in labelled}
+    is_sparse = 3 * len(cells) < 2 * len(labelled) * len({language for language, _ in cells})
+    return not is_sparse or 2 * max(counts) > len(labelled)

@@ -72,3 +72,15 @@ def _letters(segment: str) -> list[Sound]:
             if sound:
                 sounds.append(sound)
     return sounds
+
+
+def feature_odds(a: Sound, b: Sound) -> float:
+    """The log-odds that two sounds correspond, from their features alone."""
+    if a.kind != b.kind:
+        return -1.0 if UNKNOWN in (a, b) else -4.0
+    if a.kind == "tone":
+        return 1.0
+    shared = 1.5 * (a.group == b.group) + 0.6 * (a.place == b.place) + 0.6 * (a.manner == b.manner)
+    if a.kind == "vowel":
+        return -0.5 + 0.6 * shared + 0.4 * (a == b)
+    return -1.8 + shared + 0.3 * (a.voice == b.voice) + 1.2 * (a == b and a != UNKNOWN)

@@ -107,7 +107,9 @@ function card({ key, title, members, picked, aligned, patterns }, view) {
       shown.map((word) => widthOf(languageOf(word), "name")),
       shown.map((word) => 9 * formOf(word).length),
     ].reduce((total, own) => total + widest(own), 0);
-    article.classList.toggle("wide", needed > (hasGold ? WIDE_FROM - 60 : WIDE_FROM));
+    const isGlossed = shown.some((word) => words.meaning[word] !== view.meaning);
+    article.classList.toggle("wide", isGlossed || needed > (hasGold ? WIDE_FROM - 60 : WIDE_FROM));
+    article.classList.toggle("glossed", isGlossed);
   };
   const first = new Set(
     [...marked, ...ordered].slice(0, Math.max(ROWS_AT_FIRST, Math.min(marked.size, 40))),

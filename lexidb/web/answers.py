@@ -25,6 +25,7 @@ _FLAGS_IN_NOTES = {
 }
 """A file's notes are stored, and so are worded once, for the command line."""
 _CONTROLS = {
+    "across_meanings": "Compare words",
     "allow_deletions": "Delete the missing words",
     "columns": "the menus above the columns",
     "continues": "It is a later state",

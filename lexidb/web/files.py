@@ -41,6 +41,8 @@ class ExportRequest:
     languages: list[str] | None = None
     outgroup: list[str] | None = None
     loans: str | None = None
+    suffix: Literal["-dictionary.tex", "-dictionary.docx"] | None = None
+    """In place of the format's usual one."""
 
 
 @router.get("/lists")
@@ -116,7 +118,7 @@ def export(bench: Bench, dataset: Opened, request: ExportRequest) -> Response:
         run.report(place / f"{stem}.html", outgroup=request.outgroup)
         return answer({"download": token, "notes": []})
     source = bench.project.run(request.run) if request.run else dataset
-    path = place / (stem + SUFFIXES.get(request.to, ""))
+    path = place / (stem + (request.suffix or SUFFIXES.get(request.to, "")))
     options = {name: getattr(request, name) for name in ("languages", "outgroup", "loans")}
     notes = source.export(request.to, path, **options).notes
     return answer({"download": token, "notes": list(map(plain, notes))})

@@ -63,6 +63,12 @@ def why(dataset: Opened, run: Number, a: Number, b: Number) -> Response:
     return answer(vars(found) | {"words": words, "steps": list(map(plain, found.steps))})
 
 
+@router.get("/cognates")
+def cognates(dataset: Opened, run: Number, word: Number, language: str | None = None) -> Response:
+    found = Run(dataset.db, run).cognates(word, language=[language] if language else None)
+    return answer(found.to_dict("records"))
+
+
 @router.get("/words")
 def words(
     dataset: Opened,

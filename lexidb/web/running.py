@@ -23,6 +23,7 @@ class RunRequest:
     threshold: float | None = None
     languages: list[str] | None = None
     donors: list[str] | None = None
+    across_meanings: bool | None = None
 
 
 @router.get("/api/status")

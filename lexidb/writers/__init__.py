@@ -51,4 +51,5 @@ FORMATS = {
     "tables-xlsx": FileFormat("tables_xlsx", "-tables.xlsx", holds_words=False, compares=True),
     "latex": FileFormat("latex", ".tex", holds_words=False, compares=True),
     "docx": FileFormat("word_document", ".docx", holds_words=False, compares=True),
+    "dictionary": FileFormat("dictionary", "-dictionary.html", holds_words=False, compares=True),
 }

@@ -6,12 +6,16 @@ from pathlib import Path
 from lexidb.writers.paper_tables import LEGEND, PaperTable, tables
 from lexidb.writers.publication import Publication, write_lines
 
-_PREAMBLE = r"""\documentclass{article}
-\usepackage[a4paper,landscape,margin=15mm]{geometry}
-\usepackage{array,booktabs,fontspec,longtable}
-\IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}{%
-  \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}}{}}
-\begin{document}
+HOW_TO_TYPESET = (
+    "Typeset it with xelatex or lualatex, and a font that has your sounds, such as Charis SIL."
+)
+FONT = r"""\IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}{%
+  \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}}{}}"""
+_PREAMBLE = rf"""\documentclass{{article}}
+\usepackage[a4paper,landscape,margin=15mm]{{geometry}}
+\usepackage{{array,booktabs,fontspec,longtable}}
+{FONT}
+\begin{{document}}
 \footnotesize"""
 _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
@@ -26,16 +30,18 @@ def write(publication: Publication, path: Path) -> list[str]:
     pages = (
         line for table in tables(publication) for page in table.pages() for line in _table(page)
     )
-    title = rf"\noindent {publication.title.translate(_ESCAPES)}. {LEGEND}"
+    title = rf"\noindent {escaped(publication.title)}. {LEGEND}"
     write_lines(path, [_PREAMBLE, title, *pages, r"\end{document}"])
-    return [
-        "Typeset it with xelatex or lualatex, and a font that has your sounds, such as Charis SIL."
-    ]
+    return [HOW_TO_TYPESET]
+
+
+def escaped(text: str) -> str:
+    return text.translate(_ESCAPES)
 
 
 def _table(table: PaperTable) -> Iterator[str]:
     def line(cells: list[str]) -> str:
-        return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+        return " & ".join(map(escaped, cells)) + r" \\"
 
     sizes = [
         min(max(map(len, column)), 24) + 2 for column in zip(table.header, *table.rows, strict=True)

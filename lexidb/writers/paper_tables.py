@@ -54,9 +54,7 @@ def comparative_table(publication: Publication, languages: Sequence[str]) -> Pap
             proposed[own.meaning, own.label].append(own)
     ancestors = sorted({own.language for own in publication.proposals} - set(languages))
     names, rows = [*ancestors, *languages], []
-    words, loans = lexicon.named_words(), lexicon.loans
-    if publication.evidence and publication.gold:
-        loans = publication.evidence.is_loan | publication.gold.loans
+    words, loans = lexicon.named_words(), publication.loans
     for gold_set in publication.word_sets.cognate_sets():
         cells: dict[str, list[str]] = defaultdict(list)
         meanings = list(dict.fromkeys(words[m.word].meaning for m in gold_set.members))

@@ -126,6 +126,8 @@ class Publication:
     """Whether any of a run's recur. Only formats that list them get the `patterns` too."""
     patterns: Sequence[Pattern] = ()
     proposals: Sequence[Proposal] = ()
+    protos: Sequence[str] = ()
+    """The languages whose words head a dictionary's entries."""
     outgroup: Sequence[str] = ()
     phylogeny: Phylogeny | None = None
     origin: Origin | None = None
@@ -136,6 +138,13 @@ class Publication:
         if self.evidence:
             return list(self.evidence.segments)
         return [own.segments for own in self.lexicon.transcriptions.tolist()]
+
+    @property
+    def loans(self) -> Flags:
+        """The words that are marked as loans, or that the run takes for loans."""
+        if self.evidence and self.gold:
+            return self.evidence.is_loan | self.gold.loans
+        return self.lexicon.loans
 
     @cached_property
     def word_sets(self) -> Lexicon:

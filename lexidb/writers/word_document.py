@@ -18,8 +18,7 @@ _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 def write(publication: Publication, path: Path) -> list[str]:
-    require("docx")
-    from docx import Document
+    document = new_document()
     from docx.enum.section import WD_ORIENT
     from docx.shared import Mm, Pt
 
@@ -29,25 +28,41 @@ def write(publication: Publication, path: Path) -> list[str]:
             f"These tables have {cells:,} cells, and a Word document takes {MOST_CELLS:,}. Choose "
             f"some languages with {option('languages')}, or export to tables-xlsx."
         )
-    document = Document()
-    section, properties = document.sections[0], document.core_properties
+    section = document.sections[0]
     section.orientation, section.page_width, section.page_height = (
         WD_ORIENT.LANDSCAPE,
         Mm(297),
         Mm(210),
     )
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Mm(15)
-    properties.author, properties.comments, properties.modified = "", "", datetime(2000, 1, 1)
     document.styles["Normal"].font.size = Pt(9)
-    document.add_paragraph(_NOT_IN_XML.sub(" ", f"{publication.title}. {LEGEND}"))
+    document.add_paragraph(as_xml_text(f"{publication.title}. {LEGEND}"))
     for page in pages:
         document.add_heading(page.title, 2)
         _fill(document.add_table(2, len(page.header), "Light List"), page)
+    save(document, path)
+    return []
+
+
+def new_document() -> Any:
+    require("docx")
+    from docx import Document
+
+    properties = (document := Document()).core_properties
+    properties.author, properties.comments, properties.modified = "", "", datetime(2000, 1, 1)
+    return document
+
+
+def as_xml_text(text: str) -> str:
+    return _NOT_IN_XML.sub(" ", text)
+
+
+def save(document: Any, path: Path) -> None:
+    """Without the time, so that the same words give the same file."""
     document.save(saved := BytesIO())
     with ZipFile(saved) as timed, ZipFile(path, "w") as timeless:
         for name in timed.namelist():
             timeless.writestr(ZipInfo(name), timed.read(name), ZIP_DEFLATED)
-    return []
 
 
 def _fill(grid: Any, table: PaperTable) -> None:
@@ -58,11 +73,11 @@ def _fill(grid: Any, table: PaperTable) -> None:
     head, model = grid.rows
     head._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
     for cell, text in zip(head.cells, table.header, strict=True):
-        cell.text = _NOT_IN_XML.sub(" ", text)
+        cell.text = as_xml_text(text)
     for cell in model.cells:
         cell.text = " "
     grid._tbl.remove(model._tr)
     for texts in table.rows:
         grid._tbl.append(row := deepcopy(model._tr))
         for element, text in zip(row.iter(qn("w:t")), texts, strict=True):
-            element.text = _NOT_IN_XML.sub(" ", text)
+            element.text = as_xml_text(text)

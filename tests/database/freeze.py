@@ -52,6 +52,10 @@ def fill(db, folder):
     lexidb.evaluate_run(db, 1)
     lexidb.reconstruct(db, 1)
     lexidb.report(db, 1, folder / "report.html")
+    (folder / "two.csv").write_text(
+        "DOCULECT,GLOSS,FORM\nAna,house,hus\nBek,house; home,huis\n", "utf-8"
+    )
+    lexidb.run(db, folder / "two.csv")
     lexidb.edit(db, "list", "set", 1, "form=limu", "set=", author="a")
     lexidb.edit(db, "list", "rename", "language", "Bek", "Beku", author="b")
     lexidb.edit(db, "list", "rename", "meaning", "hill", "mountain", author="b")

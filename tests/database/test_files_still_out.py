@@ -62,7 +62,7 @@ def test_the_sets_of_a_run_that_is_only_like_the_deleted_one_are_no_corrections(
     cli("run", "list@1", "--scorer", "lcsr", "--threshold", 0.6)
     with closing(sqlite3.connect("lexidb.sqlite")) as connection, connection:
         # As a later release might have found it: Ana's word for the moon is alone.
-        connection.execute("INSERT INTO run_set SELECT max(id), 99, 'moon-9' FROM run")
+        connection.execute("INSERT INTO run_set SELECT max(id), 99, 'moon-9', NULL FROM run")
         connection.execute(
             "UPDATE run_word SET set_id = 99, confidence = 0.11 "
             "WHERE run_id = (SELECT max(id) FROM run) AND word_id = "

@@ -339,3 +339,24 @@ def test_the_sample_is_offered_by_a_wheel_away_from_the_checkout(bench, db, tmp_
     bench.keys(Keys.ENTER)
     assert (bench.text("h1"), bench.text("#progress b")) == ("two", "1 of 60 meanings reviewed")
     assert lexidb.open(db)["practice"].words().judged.sum() == 10
+
+
+def test_etyma_are_reviewed_across_meanings(bench, tmp_path):
+    dataset = lexidb.open(tmp_path / "two.sqlite").import_words(case(99), "two")
+    dataset.run()
+    bench.serve(dataset.db.name, "#sets?list=two")
+    assert bench.cards() == ["~hus ~huis"] and bench.texts(".gloss bdi") == ["house; family"]
+    bench.word("hus").keys("g")
+    bench.until(lambda: bench.all("#cognates tr"))
+    assert "both have ‘house’" in bench.text("#cognates tr:last-child")
+    assert bench.texts("#cognates button") == [*["Take it in"] * 3, "Put it out"]
+    bench.click("#cognates tr:nth-child(3) button")
+    bench.until(lambda: "oog" in bench.cards()[0])
+    bench.settle()
+    bench.keys(Keys.ENTER)
+    bench.until(lambda: bench.text("#progress b") == "3 of 7 meanings reviewed")
+    assert (bench.text("h1"), bench.cards()) == ("eye", ["~öga"])
+    assert len({cells(dataset, form).sets for form in ("hus", "huis", "oog")}) == 1
+    page = bench.tab("Files").download("dictionary", "two-dictionary.html")
+    assert "<i>oog</i> ‘eye; dot’" in page.read_text("utf-8")
+    assert zipfile.is_zipfile(bench.download("'dictionary.docx'", "two-dictionary.docx"))

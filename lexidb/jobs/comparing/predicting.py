@@ -154,9 +154,8 @@ def carry_out(
 ) -> None:
     cells, names, rows = comparison.cells, list(settings.predicted or ()), Batch(active.id)
     add_patterns(rows, comparison.pattern_columns())
-    as_rows = _Rows(comparison)
     if names:
-        numbers = list(map(cells.languages.index, names))
+        as_rows, numbers = _Rows(comparison), list(map(cells.languages.index, names))
         with threads(jobs) as pool:
             found = pool(partial(predict_reflexes, cells), numbers)
             for done, own in enumerate(found):
@@ -166,14 +165,20 @@ def carry_out(
                 )
         notes = _few_examples(comparison, numbers)
     else:
-        proposed = ancestors.reconstruct(cells, comparison.patterns)
-        ancestor, notes = ancestors_of(comparison, [own[0] for own in proposed])
-        rows.add(t.run_prediction, as_rows((ancestor[own[0]] for own in proposed), proposed))
+        proposed, notes = proto_forms(comparison)
+        rows.add(t.run_prediction, proposed)
     said = [*(("predictions", note) for note in notes), *role_notes(comparison.roles)]
     rows.add(t.run_note, ((number, *note) for number, note in enumerate(said)))
     with active.write(last=True) as connection:
         rows.store(connection)
         active.finish(connection, stored_pairs="none")
+
+
+def proto_forms(comparison: ComparedSets) -> tuple[Iterator[RunPrediction], list[str]]:
+    """Where none are given to learn from. Also gives notes."""
+    proposed = ancestors.reconstruct(comparison.cells, comparison.patterns)
+    ancestor, notes = ancestors_of(comparison, [own[0] for own in proposed])
+    return _Rows(comparison)((ancestor[own[0]] for own in proposed), proposed), notes
 
 
 def _once_a_set(comparison: ComparedSets, found: list[Prediction]) -> list[Prediction]:

@@ -57,11 +57,11 @@ class ComparedSets:
         kept = np.searchsorted(whole.word_ids, selection.word_ids)
         words, sounds = selection.words, whole.words.coded.sounds.places(kept)
         family = np.array([families[name].family_id for name in words.languages])[words.language]
-        sets = _within_families(placed.sets[kept], family, (placed.given & ~loans)[kept])
+        sets = _within_families(placed.etyma[kept], family, (placed.given & ~loans)[kept])
         columns, aside = placed.columns[sounds], placed.aside[sounds]
         cells = AlignedCells.of(words, np.arange(len(kept)), sets, columns, loans[kept], aside)
         first = kept[cells.words[cells.first_row]]
-        ids, labels = placed.sets[first].tolist(), placed.labels[first].tolist()
+        ids, labels = placed.etyma[first].tolist(), placed.labels[first].tolist()
         return cls(whole, roles, families, selection, cells, ids, labels, is_compound[kept])
 
     @classmethod

@@ -12,6 +12,7 @@ from lexidb.db.revisions import find_revision
 from lexidb.db.runs import ActiveRun, finished_run, settings_of, without_own_sets
 from lexidb.errors import Unsuitable
 from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.etyma import etymon_metrics
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.links import link_metrics
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
@@ -75,7 +76,12 @@ def _metrics(db: Database, selection: Selection, run_id: int) -> list[Metric]:
     given, words = np.array([word.given for word in placed]), selection.words
     if run.kind == "induce":
         return link_metrics(selection.lexicon, a, b, ~given)
-    sets = np.array([word.set_id or 0 for word in placed])
+    sets, of_etyma = np.array([word.set_id or 0 for word in placed]), []
+    if run.settings.across_meanings:
+        etyma = np.array([word.whole_set for word in placed])
+        of_etyma = etymon_metrics(selection.lexicon.judgements, words.meaning, etyma, given)
+    if run.settings.of_dictionaries and of_etyma:
+        return of_etyma
     pairs_of = {int(words.meaning[a[pairs[0]]]): pairs for pairs in members(words.meaning[a])}
     scoreboard = Scoreboard(words)
     for meaning, group in enumerate(words.by_meaning):
@@ -92,4 +98,4 @@ def _metrics(db: Database, selection: Selection, run_id: int) -> list[Metric]:
     with db.read() as connection:
         morphemes, loans = run_morphemes(connection, run_id), run_loans(connection, run_id)
     found = scoreboard.metrics() + stored_morpheme_metrics(selection, morphemes)
-    return found + stored_loan_metrics(selection, loans, run.settings)
+    return found + stored_loan_metrics(selection, loans, run.settings) + of_etyma

@@ -23,11 +23,17 @@ class PlacedWords:
             given,
         )
         self.sets, self.labels = np.zeros(len(given), np.int64), np.full(len(given), "", object)
+        self.etyma = np.zeros(len(given), np.int64)
+        """The first set of each word's etymon, which without etyma is its own."""
+        self.confidence, self.gold_support = np.full((2, len(given)), np.nan)
         self.columns = np.zeros(len(self._sounds.values), np.int32)
         self.aside = np.zeros(len(self.columns), np.bool_)
 
     def put(self, words: Indices, sets: Indices, labels: np.ndarray, found: Aligned | None) -> None:
-        self.sets[words], self.labels[words] = sets, labels
+        self.sets[words], self.etyma[words], self.labels[words] = sets, sets, labels
+        self.align(words, found)
+
+    def align(self, words: Indices, found: Aligned | None) -> None:
         if found:
             places = self._sounds.places(words)
             self.columns[places], self.aside[places] = found
@@ -45,4 +51,7 @@ class PlacedWords:
         aligned = Aligned(np.array(columns), np.array(aside)) if columns else None
         labels = np.array([row.label or "" for row in rows], object)
         self.put(words, np.array([row.set_id or 0 for row in rows]), labels, aligned)
+        self.etyma[words] = [row.whole_set or 0 for row in rows]
+        self.confidence[words] = np.array([row.confidence for row in rows], np.float64)
+        self.gold_support[words] = np.array([row.gold_support for row in rows], np.float64)
         return words

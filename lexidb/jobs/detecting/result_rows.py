@@ -65,15 +65,37 @@ class ResultRows(Batch):
             set_ids(words, partition.labels),
             self.labeller.labels(words, partition.labels),
         )
-        self.add_columns(t.run_set, ids, labels)
-        self.placed.put(words, ids[partition.labels], labels[partition.labels], found.aligned)
+        self.add_columns(t.run_set, ids, labels, np.full(len(ids), None))
+        placed = self.placed
+        placed.put(words, ids[partition.labels], labels[partition.labels], found.aligned)
+        placed.confidence[words], placed.gold_support[words] = found.confidence, found.gold_support
+        self._add_placed(words, found.aligned)
+
+    def put_etyma(
+        self, etyma: Indices, keeps_labels: bool, realigned: Indices, aligned: Aligned | None
+    ) -> None:
+        """Store every word anew, with its etymon's label and alignment. Call this last."""
+        placed, words = self.placed, np.arange(len(etyma))
+        placed.etyma = set_ids(words, etyma)[etyma]
+        placed.labels = self.labeller.labels(words, etyma, keeps_labels)[etyma]
+        placed.align(realigned, aligned)
+        self.replace(t.run_set, t.run_word, t.aligned_sound)
+        ids, first = np.unique(placed.sets, return_index=True)
+        self.add_columns(t.run_set, ids, placed.labels[first], placed.etyma[first])
+        self._add_placed(words, Aligned(placed.columns.astype(np.int64), placed.aside))
+
+    def _add_placed(self, words: Indices, aligned: Aligned | None) -> None:
+        placed = self.placed
         self.add_columns(
             t.run_word,
             self._selection.word_ids[words],
-            ids[partition.labels],
+            placed.sets[words],
             self.given[words],
-            *(nullable(own, np.isnan(own)) for own in (found.confidence, found.gold_support)),
-            *self._align(words, ids[partition.labels], found.aligned),
+            *(
+                nullable(x[words], np.isnan(x[words]))
+                for x in (placed.confidence, placed.gold_support)
+            ),
+            *self._align(words, placed.etyma[words], aligned),
         )
 
     def _align(self, words: Indices, sets: Indices, aligned: Aligned | None) -> np.ndarray:

@@ -18,9 +18,11 @@ from lexidb.db.runs import ActiveRun
 from lexidb.errors import BadArgument, option, suggestion
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
+from lexidb.history.etyma import THRESHOLD
 from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.asked import NamedLanguages
+from lexidb.jobs.detecting.etyma import compare_dictionaries, is_dictionary, join_sets
 from lexidb.jobs.detecting.history import MANY_WORDS, RunHistory
 from lexidb.jobs.detecting.kept_gold import contradictions, kept_judgements
 from lexidb.jobs.detecting.limits import check_meanings
@@ -75,12 +77,16 @@ def run(
     keep_every: int | None = None,
     donors: Names = None,
     witnesses: Names = None,
+    across_meanings: bool | None = None,
     effort: float = 1.0,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> int:
-    """Find the cognate sets of a stored dataset or a file. Gives the run's number."""
+    """Find the cognate sets of a stored dataset or a file. Gives the run's number.
+
+    `across_meanings` also joins the sets into etyma. It is the default for free glosses.
+    """
     if partition not in METHODS:
         raise BadArgument(
             f"{option('partition')} cannot be {partition!r}.{suggestion(partition, METHODS)}"
@@ -97,7 +103,19 @@ def run(
     )
     selection.need_two_languages()
     most = check_meanings(selection.lexicon, chosen.kind == "adaptive")
-    setting = chosen.setting(threshold, partition)
+    is_usual = chosen.name == "adaptive" and partition == "exact" and donors is None
+    of_dictionaries = across_meanings is not False and is_usual and is_dictionary(selection)
+    if across_meanings and partition == "none":
+        raise BadArgument(f"{option('across_meanings')} joins sets, and this run would make none.")
+    if of_dictionaries and threshold is not None and not 0 < threshold < 1:
+        raise BadArgument(
+            f"Between dictionaries {option('threshold')} is a probability, from 0 to 1."
+        )
+    setting = chosen.setting(
+        THRESHOLD if of_dictionaries and threshold is None else threshold, partition
+    )
+    if of_dictionaries:
+        setting = setting._replace(scorer="etyma")
     named = choose_donors(selection, donors, chosen.kind, partition)
     roles = NamedLanguages.of(whole.languages, named or None, witnesses).roles(
         Roles.of(selection.lexicon)
@@ -108,7 +126,11 @@ def run(
         keep_every=keep_every or (1 if keep_gold else None),
         donors=named,
         left_out=part.notes or None,
+        across_meanings=across_meanings or of_dictionaries or None,
+        of_dictionaries=of_dictionaries,
     )
+    if of_dictionaries:
+        settings = replace(settings, scorer={}, seen_in_training=[])
     with (
         start_workers(min(most, cores()) if jobs is None else jobs, scheduler) as workers,
         ActiveRun.start(db, "run", selection.revision, settings, [setting]) as active,
@@ -130,6 +152,9 @@ def carry_out(
     Each step lets go of what the next does not need, since a million words fill the memory.
     """
     keep_freed_memory()
+    if settings.of_dictionaries:
+        compare_dictionaries(active, selection, settings, progress)
+        return
     found = _find_sets(active, selection, chosen, settings, workers, progress)
     rows, metrics, history, learned, count = found
     del rows.labeller
@@ -184,7 +209,11 @@ def _find_sets(
         else:
             recorder.record(next(results))
     progress("Evaluating and storing", 0, None)
-    return recorder.finish(chosen, settings, users_rows)
+    found = recorder.finish(chosen, settings, users_rows)
+    if method != "none" and (given or settings.across_meanings):
+        joining = found.rows, selection, given, settings, task.aligner, stand_in
+        found.metrics.extend(join_sets(*joining, progress))
+    return found
 
 
 def _learn(

@@ -36,10 +36,10 @@ class Labeller:
         self._taken = set(dataset.sets.label) if known else set()
         self._known = known
 
-    def labels(self, words: Indices, sets: Indices) -> np.ndarray:
+    def labels(self, words: Indices, sets: Indices, from_gold: bool = True) -> np.ndarray:
         """The label of each set that `sets` puts `words` in."""
         oldest = words[best_of_each(sets, -self._age[words])]
-        return self._labels(self._names(oldest), words, sets, self._known)
+        return self._labels(self._names(oldest), words, sets, self._known if from_gold else None)
 
     def morpheme_labels(
         self, morphemes: Morphemes, own: Indices, sets: Indices, known: Judgements | None

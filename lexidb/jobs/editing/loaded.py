@@ -6,7 +6,13 @@ from functools import cached_property
 from lexidb.db.engine import Connection
 from lexidb.db.load_lexicon import load_sets, set_labels
 from lexidb.db.load_state import load_state, words_in_sets
-from lexidb.db.reviewing import meaning_named, meanings_of_words, words_changed
+from lexidb.db.reviewing import (
+    is_across_meanings,
+    meaning_named,
+    meanings_of_words,
+    words_changed,
+    words_in_etyma,
+)
 from lexidb.db.revisions import find_dataset, revision_of
 from lexidb.db.sources import add_source
 from lexidb.db.store_revision import NewRevision, this_user
@@ -18,6 +24,7 @@ from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import Names, choose_names
 from lexidb.lexicon.sets import NewSets, carry_links
 from lexidb.lexicon.state import SetName, State, set_names
+from lexidb.lexicon.tables import GLOBAL
 
 _SHOWN = 8
 
@@ -89,11 +96,26 @@ class Loaded:
         """Also the words that are in the sets of some loaded words, under other meanings."""
         sets = (m.set for key in words for m in self.old.words[key].sets)
         if self.head.gold and (labels := {name.label for name in sets if not name.meaning}):
-            others = words_in_sets(self.connection, self.head.gold, labels)
-            if not others <= self.old.words.keys():
-                meanings = self._only
-                self.load(id=sorted(others | self.old.words.keys()))
-                self._only = meanings
+            self._load_also(words_in_sets(self.connection, self.head.gold, labels))
+
+    def takes_etyma(self, run: int | None) -> bool:
+        """Whether a run has joined sets across meanings, and the dataset's labels can do so too."""
+        is_across = run is not None and is_across_meanings(self.connection, run)
+        return is_across and self.new_sets.scope(1) == GLOBAL
+
+    def load_etyma(self, run: int) -> None:
+        """Also the words that the run or the judgements join with the loaded ones, and those that
+        the run would add to those judgements.
+        """
+        self._load_also(words_in_etyma(self.connection, run, list(self.old.words)))
+        self.load_fellows(list(self.old.words))
+        self._load_also(words_in_etyma(self.connection, run, list(self.old.words)))
+
+    def _load_also(self, words: set[int]) -> None:
+        if not words <= self.old.words.keys():
+            meanings = self._only
+            self.load(id=sorted(words | self.old.words.keys()))
+            self._only = meanings
 
     def meanings(self, chosen: Names) -> list[int]:
         known = self.old.meanings

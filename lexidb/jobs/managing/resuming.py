@@ -4,6 +4,7 @@ from lexidb.db.engine import Database
 from lexidb.db.runs import PREDICTING, ActiveRun
 from lexidb.jobs.comparing import predicting
 from lexidb.jobs.detecting import evaluating, inducing, running, sweeping
+from lexidb.jobs.detecting.etyma import compare_dictionaries
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.jobs.progress import Progress, silent
 from lexidb.system.parallel import start_workers
@@ -29,6 +30,8 @@ def resume(
                 predicting.carry_out(active, comparison, row.settings, jobs, progress)
             elif row.kind == "evaluate":
                 evaluating.carry_out(active, selection, row.of_run_id or 0)
+            elif row.settings.of_dictionaries:
+                compare_dictionaries(active, selection, row.settings, progress)
             else:
                 job = running if row.kind == "run" else inducing
                 chosen = ChosenScorer.of_run(db, row)

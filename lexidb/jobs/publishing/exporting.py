@@ -61,6 +61,8 @@ def export(
     Only `force` replaces a file that lexidb did not write, or that has been changed since.
     """
     _check_options(to, loans, outgroup, reference)
+    if to == "dictionary" and Path(path).suffix.lower() not in ("", ".html", ".tex", ".docx"):
+        raise BadArgument("The name of a dictionary's file ends in .html, .tex or .docx.")
     target = check_destination(db, path)
     whole, revision, stored, run = _publication(db, str(source), judgements, to, witnesses)
     part = choose_part(whole.lexicon, languages, without, meanings, min_coverage)
@@ -136,6 +138,7 @@ def _publication(
         run, proposed = find_run(connection, source) if is_run(source) else None, []
         revision = run.seen if run else find_revision(connection, source, judgements)
         dataset = load_as_run_saw(connection, run) if run else load_lexicon(connection, revision)
+        protos = run.settings.predicted if run and run.kind == "reconstruct" else None
         if run and run.kind in PREDICTING and FORMATS[to].compares:
             proposed = described_predictions(dataset, run_predictions(connection, run.id))
             run = finished_run(connection, run.of_run_id) if run.of_run_id else None
@@ -153,7 +156,12 @@ def _publication(
             connection, run, whole, whole, form.compares or form.lists_patterns
         )
     found = of_run(dataset, sets) if sets else of_judgements(revision, dataset)
-    if run is None and FORMATS[to].compares:
+    found = replace(found, proposals=proposed)
+    if to == "dictionary":
+        from lexidb.jobs.publishing.headwords import with_headwords
+
+        found = with_headwords(db, found, run or revision, dataset, protos, witnesses)
+    elif run is None and FORMATS[to].compares:
         from lexidb.jobs.detecting.asked import NamedLanguages
         from lexidb.jobs.detecting.comparison import ComparedSets
         from lexidb.jobs.detecting.setup import Selection
@@ -163,4 +171,4 @@ def _publication(
             selection, NamedLanguages.of(dataset.languages, None, witnesses)
         )
         found = replace(found, patterns=described_patterns(dataset, compared.pattern_rows()))
-    return replace(found, proposals=proposed), revision, dataset, run
+    return found, revision, dataset, run

@@ -19,6 +19,11 @@ _SCORERS = {
 _TRAINED = (
     "It scores two words by which sounds corresponded in the cognates that it was trained on."
 )
+_BETWEEN_DICTIONARIES = (
+    "It gives two words the probability that they are cognate, from the sound correspondences "
+    "that recur in these dictionaries and from how near their senses are."
+)
+_ACROSS = "A set here is an etymon, and may hold words of several meanings."
 _METHODS = {
     "exact": "For each meaning, the sets whose pairs together score most above the threshold. "
     "Where that is not proven, they are the best that were found.",
@@ -59,9 +64,11 @@ def _method(summary: Summary) -> Iterator[ExplainedSetting]:
     run, (setting,) = summary.run, summary.settings
     version = summary.model_versions.get(setting.model_id or 0)
     name = setting.scorer + (f"@{version}" if version else "")
-    yield ExplainedSetting(
-        "Scorer", name, _SCORERS.get(ScorerName.parse(setting.scorer).kind, _TRAINED)
-    )
+    if run.settings.of_dictionaries:
+        yield ExplainedSetting("Scorer", name, _BETWEEN_DICTIONARIES)
+    else:
+        kind = ScorerName.parse(setting.scorer).kind
+        yield ExplainedSetting("Scorer", name, _SCORERS.get(kind, _TRAINED))
     details = (
         (
             "Model",
@@ -83,8 +90,11 @@ def _method(summary: Summary) -> Iterator[ExplainedSetting]:
     )
     proof = f", {summary.proven:,} of {summary.partitions:,} proven optimal"
     method = f"{setting.method}{proof * (setting.method in ('exact', 'transitive'))}"
+    if run.settings.across_meanings:
+        yield ExplainedSetting("Across meanings", "yes", _ACROSS)
     if run.kind == "run":
-        yield ExplainedSetting("Partition", method, _METHODS[setting.method or "none"])
+        if not run.settings.of_dictionaries:
+            yield ExplainedSetting("Partition", method, _METHODS[setting.method or "none"])
     elif not run.settings.new_languages:
         yield ExplainedSetting("Induction", method, _INDUCED, is_caveat=True)
     if donors := run.settings.donors:

@@ -20,7 +20,13 @@ from lexidb.jobs.publications import load_run_sets, of_run, with_loans
 from lexidb.jobs.publishing.report_accuracy import curves, evaluation
 from lexidb.jobs.publishing.report_loans import marked_loans
 from lexidb.jobs.publishing.report_settings import explained_settings
-from lexidb.jobs.publishing.trees import SetSource, phylogeny, with_outgroup, without_protos
+from lexidb.jobs.publishing.trees import (
+    NO_TREE,
+    SetSource,
+    phylogeny,
+    with_outgroup,
+    without_protos,
+)
 from lexidb.jobs.reviewing.evidence import bound_as_in_run
 from lexidb.jobs.reviewing.summary import summarise, verdict_on_families
 from lexidb.lexicon.arrays import APART, Indices
@@ -61,7 +67,7 @@ def report(
     has_sets = publication.lexicon.words.judged.any()
     families = families_of_run(db, row) if has_sets else {}
     inherited = with_loans(publication)
-    if not (no_tree := _why_no_tree(inherited)):
+    if not (no_tree := _why_no_tree(row, inherited)):
         source = SetSource(db, row, families)
         publication = replace(publication, phylogeny=_tree(source, inherited, reference))
     elif outgroup is not None or reference is not None:
@@ -79,14 +85,16 @@ def report(
         notes=[message for _, message in summary.notes],
         publication=publication,
         no_tree=no_tree,
-        kinship=verdict_on_families(families) if families else "",
+        kinship=verdict_on_families(families)
+        if families and not row.settings.of_dictionaries
+        else "",
         family=[families[x].family_id for x in publication.lexicon.languages.name if families],
         families=_word_families(sets.morphemes),
         marked_loans=marked_loans(publication.gold),
         verdicts=verdicts,
         gold_sets=gold_sets,
         sound_scores=_sound_scores(db, row, selection),
-        curves=curves(db, row, selection, given, history),
+        curves=[] if row.settings.of_dictionaries else curves(db, row, selection, given, history),
         history=[e for earlier in history if (e := evaluation(db, earlier))],
     )
     with guarded_output(db, target, force) as draft:
@@ -104,7 +112,9 @@ def _tree(source: SetSource, publication: Publication, reference: str | Path | N
     return found._replace(families=families, notes=found.notes + notes)
 
 
-def _why_no_tree(inherited: Publication) -> str:
+def _why_no_tree(run: StoredRun, inherited: Publication) -> str:
+    if run.settings.of_dictionaries:
+        return NO_TREE
     if not inherited.lexicon.words.judged.any():
         return "This run made no sets of inherited words, and so has no tree."
     if len(inherited.lexicon.languages) > MOST_LANGUAGES_IN_TREE:
@@ -158,6 +168,8 @@ def _against_gold(lexicon: Lexicon, sets: Indices | None) -> tuple[list[GoldVerd
 def _sound_scores(db: Database, run: StoredRun, selection: Selection) -> SoundScores | None:
     """What the run learned, if anything, and otherwise its scorer's table; for common sounds."""
     words = selection.words
+    if run.settings.of_dictionaries:
+        return None
     if run.learned_model_id:
         with db.read() as connection:
             learned = load_model(connection, run.learned_model_id)

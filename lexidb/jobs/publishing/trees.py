@@ -29,6 +29,7 @@ MAX_LANGUAGES = 3000
 """The work grows with the cube of their number."""
 _THIN = 0.2
 """A language with less than this share of the usual number of meanings is pointed out."""
+NO_TREE = "This run compared dictionaries. A tree needs one list of meanings for all the languages."
 
 
 class SetSource(NamedTuple):
@@ -66,6 +67,10 @@ def for_trees(
 ) -> tuple[Publication, list[str]]:
     """As a matrix or a tree is to have it. Also gives notes."""
     languages, outgroup, witnesses, loans, reference = options
+    if run and run.settings.of_dictionaries:
+        raise Unsuitable(
+            f"{NO_TREE} Run the words of such a list with {option('across_meanings', False)}."
+        )
     notes: list[str] = []
     if count := int(loans_of(publication, loans).sum()):
         how, fate = "taken for" if run else "marked as", LOANS[loans or "missing"]

@@ -15,7 +15,9 @@ from lexidb.db.revisions import find_revision
 from lexidb.db.runs import StoredRun, finished_run
 from lexidb.errors import BadArgument, Unsuitable, command
 from lexidb.evaluate.answers import Answers
+from lexidb.evaluate.etyma import first_sets, spanning
 from lexidb.jobs.detecting.setup import Selection
+from lexidb.lexicon.arrays import NOWHERE
 from lexidb.partition.connected import linked
 from lexidb.partition.result import members
 from lexidb.sounds.morphemes import Morphemes
@@ -73,10 +75,18 @@ def diff(
             f"Name a run on at least one side, as in {command('diff', 'latest', 'gold')}."
         )
     known: Keys = {}
+    gold = {x: _with_gold(db, anchor, x) for x in sides if _is_gold(x)}
+    of_etyma = all(run.settings.across_meanings for run in runs if run) and all(
+        spanning(first_sets(own.lexicon.judgements), own.words.meaning).any()
+        for own in gold.values()
+    )
+    of_gold = _gold_morphemes if morphemes else _gold_etyma if of_etyma else _gold_places
     old, new = (
-        (_run_morphemes if morphemes else _run_places)(db, run, known)
-        if run
-        else (_gold_morphemes if morphemes else _gold_places)(_with_gold(db, anchor, side), known)
+        of_gold(gold[side], known)
+        if run is None
+        else _run_morphemes(db, run, known)
+        if morphemes
+        else _run_places(db, run, known, of_etyma)
         for side, run in zip(sides, runs, strict=True)
     )
     names = [f"run {run.id}" if run else side for side, run in zip(sides, runs, strict=True)]
@@ -131,11 +141,13 @@ def _keys(selection: Selection, known: Keys) -> list[WordKey]:
     return keys
 
 
-def _run_places(db: Database, run: StoredRun, known: Keys) -> dict[WordKey, SetPlace]:
+def _run_places(
+    db: Database, run: StoredRun, known: Keys, of_etyma: bool
+) -> dict[WordKey, SetPlace]:
     with db.read() as connection:
         placed = run_words(connection, run.id).values()
     return {
-        key: SetPlace(word.set_id, word.label or "")
+        key: SetPlace((of_etyma and word.etymon_id) or word.set_id, word.label or "")
         for key, word in zip(_keys(Selection.of_run(db, run), known), placed, strict=True)
         if word.set_id is not None
     }
@@ -179,6 +191,17 @@ def _with_gold(db: Database, run: StoredRun, side: str) -> Selection:
         )
     )
     return Selection.of(revision, now, languages, meanings=meanings)
+
+
+def _gold_etyma(selection: Selection, known: Keys) -> dict[WordKey, SetPlace]:
+    gold = selection.lexicon.judgements
+    return {
+        key: SetPlace(own, gold.label(own) if own in dict(gold.sets(word)) else "")
+        for word, (key, own) in enumerate(
+            zip(_keys(selection, known), first_sets(gold).tolist(), strict=True)
+        )
+        if own != NOWHERE
+    }
 
 
 def _gold_places(selection: Selection, known: Keys) -> dict[WordKey, SetPlace]:

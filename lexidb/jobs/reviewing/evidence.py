@@ -13,6 +13,8 @@ from lexidb.db.results import run_words, stored_score
 from lexidb.db.runs import StoredRun, finished_run
 from lexidb.db.summaries import AlignedWord, aligned_words
 from lexidb.errors import BadArgument, NotFound, OtherModel, option
+from lexidb.history.etyma import BETWEEN_SETS
+from lexidb.jobs.detecting.etymon_evidence import explain_link, model_of_run
 from lexidb.jobs.detecting.kept_gold import kept_judgements
 from lexidb.jobs.detecting.setup import ChosenScorer, Selection
 from lexidb.jobs.detecting.witnesses import stored_roles, without_copies
@@ -87,17 +89,24 @@ def explain_pair(
     with db.read() as connection:
         row = finished_run(connection, run)
     selection = Selection.of_run(db, row)
-    a, b = (_find_word(selection, name, meaning) for name in (first, second))
+    a, b = (find_word(selection, name, meaning) for name in (first, second))
     words, induced = selection.words, row.kind == "induce"
-    if not induced and words.meaning[a] != words.meaning[b]:
+    is_across = row.settings.of_dictionaries or words.meaning[a] != words.meaning[b]
+    if is_across and not (induced or row.settings.across_meanings):
         raise BadArgument(f"Run {row.id} compared only words of one meaning, and these have two.")
     with db.read() as connection:
         score = stored_score(connection, row.id, *(ids := selection.word_ids[[a, b]].tolist()))
-        sets = {word.set_id for word in run_words(connection, row.id, *ids).values()}
-    try:
-        explanation, score = _computed_again(db, row, selection, (a, b), score)
-    except OtherModel as reason:
-        explanation = _from_stored_rows(db, row, words.sounds[a], words.sounds[b], str(reason))
+        placed = run_words(connection, row.id, *ids).values()
+    sets, threshold = {word.set_id for word in placed}, row.settings.threshold
+    if is_across and not induced:
+        explanation, score = explain_link(model_of_run(selection, row.settings), a, b)
+        sets = {word.whole_set for word in placed}
+        threshold = threshold if row.settings.of_dictionaries else BETWEEN_SETS
+    else:
+        try:
+            explanation, score = _computed_again(db, row, selection, (a, b), score)
+        except OtherModel as reason:
+            explanation = _from_stored_rows(db, row, words.sounds[a], words.sounds[b], str(reason))
     top, bottom = words.sounds[a], words.sounds[b]
     return PairEvidence(
         (selection.word(a), selection.word(b)),
@@ -107,7 +116,7 @@ def explain_pair(
         ],
         explanation.steps,
         score,
-        row.settings.threshold,
+        threshold,
         None if None in sets else len(sets) == 1,
     )
 
@@ -145,7 +154,7 @@ def _from_stored_rows(
     )
 
 
-def _find_word(selection: Selection, name: str, meaning: str | None) -> int:
+def find_word(selection: Selection, name: str, meaning: str | None) -> int:
     words, ids = selection.words, selection.word_ids.tolist()
     if name.isdecimal() and int(name) in ids:
         return ids.index(int(name))

@@ -18,6 +18,7 @@ from lexidb.jobs.editing.sets.shown import (
     Proposals,
     ShownSet,
     load_proposals,
+    shown_etyma,
     shown_sets,
     users_rows,
 )
@@ -83,6 +84,8 @@ class ReviewedMeaning:
     """Each with its class and the name of its colour."""
     has_morpheme_rows: bool
     """Whether the user's alignments here go morpheme by morpheme."""
+    of_etyma: bool
+    """Whether the sets are whole etyma, with their words of other meanings."""
 
 
 def review_meaning(
@@ -98,19 +101,21 @@ def review_meaning(
     with db.read() as connection:
         loaded = Loaded(connection, dataset)
         loaded.load(meaning_id=[key := loaded.meaning_id(meaning)])
-        own = set(loaded.old.words)
-        if whole_sets:
+        own, of_etyma = set(loaded.old.words), not morphemes and loaded.takes_etyma(run)
+        if of_etyma and run:
+            loaded.load_etyma(run)
+        elif whole_sets:
             loaded.load_fellows(own)
         state = loaded.new
-        proposals = load_proposals(connection, loaded.head, state, run, morphemes)
+        proposals = load_proposals(connection, loaded.head, state, run, morphemes, of_etyma)
         loans = run_loans(connection, run, TAKEN, own) if run else {}
-        settled = judged_since_run(connection, run, own) if run else set()
+        settled = judged_since_run(connection, run, state.words) if run else set()
         of_run = _run_rows(
             proposals, aligned_morphemes(connection, run, *own) if run and morphemes else []
         )
-    shown = shown_sets(state, proposals, own)
+    shown = (shown_etyma if of_etyma else shown_sets)(state, proposals, own)
     by_name = {x.name: x for x in shown}
-    for part in (part for part in proposals.segments if part.word not in own):
+    for part in (part for part in proposals.segments if part.word not in own and not of_etyma):
         names = sorted(m.set for m in memberships(state.words[part.word], part.morpheme))
         if host := next((by_name[name] for name in names if name in by_name), None):
             host.parts.append(part)
@@ -122,7 +127,7 @@ def review_meaning(
     classes = {x: sound_class(x) for x in sorted(set().union(*proposals.segments.values()))}
     sounds = [(x, name, COLOUR_OF.get(name, "other")) for x, name in classes.items()]
     name = state.meanings[key].name
-    return ReviewedMeaning(name, loaded.head.number, run, sets, sounds, by_morphemes)
+    return ReviewedMeaning(name, loaded.head.number, run, sets, sounds, by_morphemes, of_etyma)
 
 
 def prepare_aligner() -> None:

@@ -36,6 +36,7 @@ class Summary:
     marked_loans: int
     patterns: int
     """That recur."""
+    etyma: summaries.EtymonCounts
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def relations_of(db: Database, run: StoredRun) -> Relations | None:
     """None if the run tested no languages."""
     with db.read() as connection:
         pairs, families = tested_pairs(connection, run), run_families(connection, run)
-    if not (pairs or families):
+    if run.settings.of_dictionaries or not (pairs or families):
         return None
     count = len(run.settings.languages)
     return Relations(pairs, count * (count - 1) // 2, families or families_of_run(db, run))
@@ -105,4 +106,5 @@ def summarise(db: Database, run: int | str) -> Summary:
             loan_count(connection, key, TAKEN),
             marked_loan_count(connection, key),
             recurring_patterns(connection, key),
+            summaries.etymon_counts(connection, key),
         )

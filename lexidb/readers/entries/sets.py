@@ -12,7 +12,7 @@ from lexidb.lexicon.records import Note
 from lexidb.lexicon.tables import LinkTable, MemberTable
 from lexidb.readers.entry import Entries, filled, numbered
 from lexidb.readers.faults import Fault, Remarks
-from lexidb.readers.labels import ROUNDED, spanning_labels
+from lexidb.readers.labels import ROUNDED, seem_to_restart, spanning_labels
 
 
 class LabelColumn(NamedTuple):
@@ -65,10 +65,12 @@ class SetsInFile:
                 for line, label in zip(lines.tolist(), labels, strict=True)
                 if label in rounded
             ]
-        spanning, count = spanning_labels(
-            () if column.restarts else zip(labels, meanings, strict=True)
-        )
-        restarts = 2 * len(spanning) > count if column.restarts is None else column.restarts
+        spanning = spanning_labels(() if column.restarts else zip(labels, meanings, strict=True))
+        if (restarts := column.restarts) is None:
+            spoken = zip(entries.language, entries.meaning, strict=True)
+            restarts = bool(spanning) and seem_to_restart(
+                zip(labels, meanings, strict=True), spoken
+            )
         scope = "per meaning: they restart for each" if restarts else "as global, across meanings"
         remarks.assumptions.append(f"Labels in {column.name} are read {scope}.")
         keys, sets = numbered(zip(meanings if restarts else repeat(""), labels, strict=False))

@@ -21,6 +21,14 @@ const EXPORTS = /** @type {const} */ ([
     ],
   ],
   [
+    "An etymological dictionary",
+    [
+      ["dictionary", "Web page", "An entry for each etymon, with its proto-form, and indexes."],
+      ["dictionary.docx", "Dictionary in Word", "The same, to edit."],
+      ["dictionary.tex", "Dictionary in LaTeX", "The same, to typeset."],
+    ],
+  ],
+  [
     "For trees",
     [
       ["newick", "Newick", "The tree, with its support."],
@@ -70,7 +78,8 @@ function exportPanel({ dataset, languages, meanings, runs }) {
       "export",
       { list: dataset },
       {
-        to,
+        to: to.split(".")[0],
+        suffix: to.includes(".") ? `-${to}` : null,
         run: Number(source.value) || (to === "report" ? finished[0].id : null),
         languages: chosen.chosen(),
         outgroup: ["newick", "beast-xml", "report"].includes(to) ? outgroup.chosen() : null,

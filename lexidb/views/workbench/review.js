@@ -214,7 +214,9 @@ VIEWS.set("sets", {
     const progress = own.meanings.find((meaning) => meaning.name === found.meaning);
     const words = found.sets.flatMap((set) => set.words);
     if (progress && !showsMorphemes())
-      progress.to_review = words.filter((word) => word.state !== "own").length;
+      progress.to_review = words.filter(
+        (x) => x.state !== "own" && x.meaning === found.meaning,
+      ).length;
     if (meaningList?.of !== own) {
       const earlier = meaningList?.node;
       meaningList = buildMeaningList(own);
@@ -238,8 +240,12 @@ VIEWS.set("sets", {
     if (pastOwnChanges(own.dataset, own.revision) < found.revision) countAgain();
   },
   saved({ count, meanings }, kind) {
-    if (!count || !["undo", "add"].includes(kind)) return isLeaving ? Promise.resolve() : show();
-    const isElsewhere = meanings.length === 1 && meanings[0] !== review?.meaning;
+    if (isLeaving && meanings.length > 1) return countAgain();
+    const isRecounted = ["undo", "add"].includes(kind) || review?.of_etyma;
+    if (!count || !isRecounted || (isLeaving && kind === "correct"))
+      return isLeaving ? Promise.resolve() : show();
+    const isElsewhere =
+      ["undo", "add"].includes(kind) && meanings.length === 1 && meanings[0] !== review?.meaning;
     if (isElsewhere) history.pushState(null, "", meaningAddress(meanings[0]));
     return show().then(() => void countAgain());
   },

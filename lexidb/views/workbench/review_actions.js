@@ -183,6 +183,14 @@ const ACTIONS = [
     act: explain,
   },
   {
+    key: "g",
+    title: "Find cognates",
+    help: "List a word's likeliest cognates in any meaning, after a run across meanings.",
+    fits: (chosen) => review?.of_etyma && isOne(chosen),
+    act: showCognates,
+    isRare: true,
+  },
+  {
     key: "e",
     title: "Edit the word",
     help: "Correct a word's form, segments or note.",

@@ -125,6 +125,7 @@ function drawRow(row, widths) {
       "td",
       { class: "form" },
       el("bdi", null, word.form),
+      word.meaning !== review?.meaning && glossOf(word.meaning),
       word.morpheme > 0 && small(` part ${word.morpheme}`),
       word.doubtful && tag("doubtful", "You have marked its place as doubtful."),
       word.loan && tag("loan", "It is marked as a loan."),
@@ -250,7 +251,9 @@ function drawCards(found, isSame, sought) {
         (most, { word }) => Math.max(most, word.language.length + word.form.length),
         0,
       );
-      frame.classList.toggle("wide", sounds + 7 * names > WIDE_FROM);
+      const isGlossed = card.rows.some(({ word }) => word.meaning !== found.meaning);
+      frame.classList.toggle("wide", isGlossed || sounds + 7 * names > WIDE_FROM);
+      frame.classList.toggle("glossed", isGlossed);
       for (const row of card.rows) yield body.append(drawRow(row, widths));
     }
     area.style.minHeight = "";

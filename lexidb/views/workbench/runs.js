@@ -22,6 +22,11 @@ function runForm({ dataset, languages, meanings }) {
   });
   const chosen = namePicker("Languages", "all", languages);
   const donors = namePicker("Donor languages", "none", languages);
+  const reach = select("across", "Meanings", [
+    ["", "Across meanings only in dictionaries"],
+    ["true", "Across meanings"],
+    ["false", "Within each meaning"],
+  ]);
   /** @param {boolean} keepsJudgements */
   const start = async (keepsJudgements) => {
     if (!threshold.reportValidity()) return;
@@ -30,6 +35,7 @@ function runForm({ dataset, languages, meanings }) {
       threshold: threshold.value ? threshold.valueAsNumber : null,
       languages: chosen.chosen(),
       donors: donors.chosen(),
+      across_meanings: reach.value ? reach.value === "true" : null,
     });
   };
   const hasJudgements = meanings.some((own) => own.to_review < own.words);
@@ -55,6 +61,7 @@ function runForm({ dataset, languages, meanings }) {
       null,
       el("summary", null, "Settings"),
       labelled("Threshold", threshold, "From 0 to 1. A higher one gives smaller sets."),
+      labelled("Compare words", reach, "Across meanings, sets are joined into etyma."),
       chosen.node,
       donors.node,
       caption("A donor is a language that the others may have borrowed from."),

@@ -20,7 +20,8 @@
  * @typedef {{label: string, is_stored: boolean, words: ReviewedWord[], aside: number[],
  *   is_aligned_by_user: boolean, links: string[]}} ReviewedSet
  * @typedef {{meaning: string, revision: number, run: number | null, sets: ReviewedSet[],
- *   sounds: [string, string, string][], has_morpheme_rows: boolean}} ReviewedMeaning
+ *   sounds: [string, string, string][], has_morpheme_rows: boolean,
+ *   of_etyma: boolean}} ReviewedMeaning
  *
  * @typedef {{change: string, what: string, field: string, before: string, after: string}} Difference
  * @typedef {{count: number, changes: Difference[]}} Changes

@@ -1,6 +1,6 @@
 """The labels in an export's cells, as the sets that its reader saw."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from lexidb.jobs.editing.exports.changes import Cells
 from lexidb.jobs.editing.exports.columns import ExportColumns
@@ -10,7 +10,13 @@ from lexidb.jobs.editing.sets.numbering import Numbering
 from lexidb.lexicon.export_cells import ExportCells
 from lexidb.lexicon.state import State
 from lexidb.readers.formats.export import set_claims
-from lexidb.readers.labels import Claim, morpheme_claims, spanning_labels, word_claims
+from lexidb.readers.labels import (
+    Claim,
+    morpheme_claims,
+    seem_to_restart,
+    spanning_labels,
+    word_claims,
+)
 
 LABEL_ROLES = ("cognates", "labels", "partial")
 _SET_NAMES = "Name in cognatesets.csv"
@@ -49,7 +55,10 @@ class ExportLabels:
         if run:
             meanings = [words[key].meaning for key in written]
             self._scope = Scope(
-                *(self._scope[x] or not _span(written, meanings, bool(x)) for x in (0, 1))
+                *(
+                    self._scope[x] or not spanning_labels(_uses(written, meanings, bool(x)))
+                    for x in (0, 1)
+                )
             )
         elif not any(word.sets for word in words.values()):
             typed = {
@@ -57,7 +66,9 @@ class ExportLabels:
                 for k, x in after[0].words.items()
             }
             meanings = [word.meaning for word in after[0].words.values()]
-            self._scope = Scope(*(_span(typed, meanings, kind) > 0.5 for kind in (False, True)))
+            spoken = [(word.language, str(word.meaning)) for word in after[0].words.values()]
+            uses = (_uses(typed, meanings, kind) for kind in (False, True))
+            self._scope = Scope(*(seem_to_restart(own, spoken) for own in uses))
         original = {k: self._scope.places(k, words[k].meaning, own) for k, own in written.items()}
         old, new = (self._places(original, *state) for state in (before, after))
         now = numbering.following(old, new)
@@ -116,12 +127,12 @@ class ExportLabels:
         return claim._replace(label="-" * claim.is_loan + text)
 
 
-def _span(claims: Mapping[int, list[Claim]], meanings: Sequence[int], of_morphemes: bool) -> float:
-    """The share of the labels that are in several meanings."""
+def _uses(
+    claims: Mapping[int, list[Claim]], meanings: Sequence[int], of_morphemes: bool
+) -> Iterator[tuple[str, str]]:
+    """Each label with the meaning that it is used in."""
     rows = zip(claims.values(), map(str, meanings), strict=True)
-    uses = ((c.label, name) for x, name in rows for c in x if bool(c.morpheme) == of_morphemes)
-    spanning, count = spanning_labels(uses)
-    return len(spanning) / (count or 1)
+    return ((c.label, name) for x, name in rows for c in x if bool(c.morpheme) == of_morphemes)
 
 
 def mark_loans(labels: Labels, before: State, after: State) -> None:

@@ -14,9 +14,12 @@ from lexidb.lexicon.corrections import Corrections, Part, memberships
 from lexidb.lexicon.names import Names
 from lexidb.lexicon.sets import paired
 from lexidb.lexicon.state import SetName, State
+from lexidb.lexicon.tables import GLOBAL
 
 RunSet = tuple[str, list[Part]]
-"""A run's label, and the words or the morphemes of one meaning that have it."""
+"""A run's label, and the words or the morphemes of one meaning or etymon that have it."""
+
+_CUT = "The dataset's labels restart for each meaning, so each etymon is stored as a set a meaning."
 
 
 @dataclass(frozen=True)
@@ -35,17 +38,26 @@ def _accept(loaded: Loaded, name: int | str, chosen: Names, replaces: bool) -> s
     if run.seen.dataset_id != loaded.head.dataset_id:
         raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
     loaded.load(meaning_id=(meanings := loaded.meanings(chosen)))
+    own = set(loaded.old.words)
+    if (of_etyma := loaded.takes_etyma(run.id)) and chosen is not None:
+        loaded.load_etyma(run.id)
+    elif run.settings.across_meanings and not of_etyma:
+        loaded.remarks.append(_CUT)
     lexicon, rows = loaded.new, run_morphemes(loaded.connection, run.id)
     placed = [x for key, x in run_words(loaded.connection, run.id).items() if key in lexicon.words]
+    if of_etyma:
+        wanted = {x.whole_set for x in placed if x.word_id in own}
+        placed = [x for x in placed if x.whole_set in wanted]
     if not (words := {Part(x.word_id): x.label for x in placed if x.label is not None}):
         raise Unsuitable(f"Run {run.id} has no sets for those words.")
     divided = words if any(own[1:] for own in rows.values()) else ()
     morphemes = {Part(key, x.position): x.label for key, *_ in divided for x in rows[key]}
-    whole, parts = (_run_sets(lexicon, own) for own in (words, morphemes))
+    whole, parts = _run_sets(lexicon, words, of_etyma), _run_sets(lexicon, morphemes, False)
     sets = Corrections(lexicon, loaded.new_sets)
     if replaces:
-        for found in (whole, parts):
-            _replace(lexicon, sets, found, {x.word_id for x in placed if x.given}, run.id)
+        given = {x.word_id for x in placed if x.given}
+        _replace(lexicon, sets, whole, given, run.id, of_etyma)
+        _replace(lexicon, sets, parts, given, run.id, False)
     else:
         waiting, differing = _fill_in(sets, whole, run.id)
         _fill_in(sets, parts, run.id)
@@ -59,10 +71,10 @@ def _accept(loaded: Loaded, name: int | str, chosen: Names, replaces: bool) -> s
     return f"Accept the sets of run {run.id} for {len(meanings):,} meaning(s)"
 
 
-def _run_sets(lexicon: State, labels: Mapping[Part, str]) -> list[RunSet]:
+def _run_sets(lexicon: State, labels: Mapping[Part, str], of_etyma: bool) -> list[RunSet]:
     found = defaultdict(list)
     for part, label in labels.items():
-        found[lexicon.words[part.word].meaning, label].append(part)
+        found[GLOBAL if of_etyma else lexicon.words[part.word].meaning, label].append(part)
     return [(label, parts) for (_, label), parts in found.items()]
 
 
@@ -83,7 +95,12 @@ def _fill_in(sets: Corrections, found: Sequence[RunSet], run: int) -> tuple[int,
 
 
 def _replace(
-    lexicon: State, sets: Corrections, found: Sequence[RunSet], given: Collection[int], run: int
+    lexicon: State,
+    sets: Corrections,
+    found: Sequence[RunSet],
+    given: Collection[int],
+    run: int,
+    of_etyma: bool,
 ) -> None:
     """Put the run's sets in place of the judgements. One that is mostly a known set keeps its name.
 
@@ -91,7 +108,7 @@ def _replace(
     """
     words, before = lexicon.words, dict(lexicon.words)
     votes = Counter(
-        (at, (words[part.word].meaning, m.set))
+        (at, (words[parts[0].word].meaning * (not of_etyma), m.set))
         for at, (label, parts) in enumerate(found)
         for part in parts
         for m in sorted(words[part.word].sets)

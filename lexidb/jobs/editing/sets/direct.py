@@ -24,19 +24,20 @@ class MoveWord:
 
     def apply(self, loaded: Loaded) -> str:
         sets, place = _LoadedSets(loaded), self.target
-        (key,) = loaded.load_words([self.word])
+        is_word = ":" in place and all(name.label != place for name in loaded.set_names)
+        is_word = is_word and bool(word_claims(place))
+        key, *others = loaded.load_words([self.word, *[place] * is_word])
         word, part = loaded.old.words[key], Part(key)
         if place.lower() == "new":
             sets.split([key])
         elif place.lower() == "none" or not word_claims(place):
             sets.corrections.leave(part)
-        elif ":" not in place or any(name.label == place for name in loaded.set_names):
+        elif not is_word:
             for own in _memberships(loaded, key, word_claims(place), must_exist=True):
                 sets.corrections.move([part._replace(doubtful=own.doubtful)], own.set)
         else:
-            other, meaning = loaded.find_word(place)
-            if meaning != word.meaning:
-                raise BadArgument(f"{place} has another meaning. Give the label of its set.")
+            other = others[0] if others else key
+            sets.check_meanings([key, other])
             for name in sorted(
                 sets.corrections.sets_of(Part(other)) or [sets.corrections.set_for(Part(other))]
             ):

@@ -10,7 +10,13 @@ from typing import Literal, TypeAlias
 
 from lexidb.errors import BadArgument, NotFound
 from lexidb.jobs.editing.loaded import Loaded
-from lexidb.jobs.editing.sets.shown import ShownSet, load_proposals, shown_sets, users_rows
+from lexidb.jobs.editing.sets.shown import (
+    ShownSet,
+    load_proposals,
+    shown_etyma,
+    shown_sets,
+    users_rows,
+)
 from lexidb.jobs.editing.sets.wording import named
 from lexidb.jobs.editing.wording import with_cell
 from lexidb.lexicon.corrections import Corrections, Part, memberships
@@ -29,7 +35,7 @@ class CorrectSets:
     action: Literal["merge", "split", "move", "confirm", "doubt", "undoubt", "unjudge"]
     """`merge` joins the whole sets that the words are in. The others concern just the words."""
     words: Sequence[Picked]
-    """Of one meaning."""
+    """Of one meaning, unless the run has joined sets into etyma."""
     run: int | None = None
     """The run whose proposals were shown."""
     target: Picked | None = None
@@ -126,21 +132,30 @@ class _Review:
     ) -> None:
         """`spanning` also loads the words that the meaning's sets have in other meanings."""
         meanings = loaded.meanings_of([part.word for part in parts])
-        if len({bool(part.morpheme) for part in parts}) > 1 or (within_meaning and meanings[1:]):
+        of_etyma = not parts[0].morpheme and loaded.takes_etyma(run)
+        is_mixed = len({bool(part.morpheme) for part in parts}) > 1
+        if is_mixed or (within_meaning and meanings[1:] and not of_etyma):
             raise BadArgument("Choose words, or morphemes, of one meaning.")
         loaded.load(meaning_id=meanings)
-        if spanning:
+        seen = set(loaded.old.words)
+        if of_etyma and run:
+            loaded.load_etyma(run)
+        elif spanning:
             loaded.load_fellows(list(loaded.old.words))
         self._loaded, self._run, self._meaning = loaded, run or 0, meanings[0]
         state, self._of_morphemes = loaded.new, bool(parts[0].morpheme)
         self.proposals = load_proposals(
-            loaded.connection, loaded.head, state, run, self._of_morphemes
+            loaded.connection, loaded.head, state, run, self._of_morphemes, of_etyma
         )
         if lacking := [part for part in parts if part not in self.proposals.segments]:
             raise NotFound(f"Word {lacking[0].word} has no morpheme {lacking[0].morpheme}.")
         self._start = dict(state.words)
         self.words = {key for key, word in state.words.items() if word.meaning == self._meaning}
-        shown = shown_sets(state, self.proposals, self.words)
+        if of_etyma:
+            shown = shown_etyma(state, self.proposals, seen)
+            self.words = {part.word for own in shown for part in own.parts}
+        else:
+            shown = shown_sets(state, self.proposals, self.words)
         self._shown = {part: own for own in shown for part in own.parts}
         loaded.new_sets.spared = {own.proposed_label for own in shown}
         known = [m.set for word in state.words.values() for m in word.sets if m.morpheme]

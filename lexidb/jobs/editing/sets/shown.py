@@ -33,11 +33,16 @@ class Proposals(NamedTuple):
     segments: dict[Part, Segments]
     """Of every part that there is to place."""
     rows: dict[Part, RunWord | RunMorpheme]
-    """Of those that the run has placed."""
+    """Of those that the run has placed. Where etyma are reviewed, they stand for the sets."""
 
 
 def load_proposals(
-    connection: Connection, head: Revision, state: State, run: int | None, of_morphemes: bool
+    connection: Connection,
+    head: Revision,
+    state: State,
+    run: int | None,
+    of_morphemes: bool,
+    of_etyma: bool,
 ) -> Proposals:
     """For morphemes, this also gives `state` numbered morphemes in place of slices."""
     if run is not None and not is_finished_run(connection, head.dataset_id, run):
@@ -46,6 +51,8 @@ def load_proposals(
     if not of_morphemes:
         found.segments.update((Part(k), x.segments(state.notation)) for k, x in state.words.items())
         rows = run_words(connection, run, *state.words) if run and state.words else {}
+        if of_etyma:
+            rows = {key: x._replace(set_id=x.whole_set) for key, x in rows.items()}
         found.rows.update((Part(key), x) for key, x in rows.items() if x.label is not None)
         return found
     stored = run_morphemes(connection, run, *state.words) if run and state.words else {}
@@ -72,6 +79,11 @@ def users_rows(state: State, proposals: Proposals) -> dict[Part, AlignedRow]:
             elif len(pieces := row.morphemes()) == counts[part.word]:
                 found[part] = pieces[part.morpheme - 1]
     return found
+
+
+def shown_etyma(state: State, proposals: Proposals, words: Collection[int]) -> list[ShownSet]:
+    """The sets that hold one of some words, with their words of other meanings."""
+    return [x for x in shown_sets(state, proposals) if any(part.word in words for part in x.parts)]
 
 
 def shown_sets(

@@ -8,7 +8,7 @@ from lexidb.lexicon.arrays import Floats, Indices
 from lexidb.scorers.adaptive.features.correspondences import frequencies, shrunk
 from lexidb.scorers.adaptive.features.encoding import BASIC_GAP, BASICS, Encoded
 from lexidb.scorers.adaptive.features.likeness import align, symbol_scores
-from lexidb.sounds.features import SOUNDS, UNKNOWN, Sound
+from lexidb.sounds.features import SOUNDS, feature_odds
 
 _PRIOR = 4.0
 
@@ -16,21 +16,9 @@ Cognates = tuple[Encoded, Indices, Indices, Floats]
 """Pairs of cognates in one list, and their weights."""
 
 
-def _likeness(a: Sound, b: Sound) -> float:
-    """Log-odds from features alone."""
-    if a.kind != b.kind:
-        return -1.0 if UNKNOWN in (a, b) else -4.0
-    if a.kind == "tone":
-        return 1.0
-    shared = 1.5 * (a.group == b.group) + 0.6 * (a.place == b.place) + 0.6 * (a.manner == b.manner)
-    if a.kind == "vowel":
-        return -0.5 + 0.6 * shared + 0.4 * (a == b)
-    return -1.8 + shared + 0.3 * (a.voice == b.voice) + 1.2 * (a == b and a != UNKNOWN)
-
-
 def phonetic_scores() -> Floats:
     scores = np.full((BASIC_GAP + 1, BASIC_GAP + 1), -0.5, np.float32)
-    scores[:-1, :-1] = [[_likeness(a, b) for b in SOUNDS] for a in SOUNDS]
+    scores[:-1, :-1] = [[feature_odds(a, b) for b in SOUNDS] for a in SOUNDS]
     return scores
 
 
