@@ -349,7 +349,7 @@ def test_etyma_are_reviewed_across_meanings(bench, tmp_path):
     bench.word("hus").keys("g")
     bench.until(lambda: bench.all("#cognates tr"))
     assert "both have ‘house’" in bench.text("#cognates tr:last-child")
-    assert bench.texts("#cognates button") == [*["Take it in"] * 3, "Put it out"]
+    assert bench.texts("#cognates button") == [*["Take it in", "Join the etyma"] * 3, "Put it out"]
     bench.click("#cognates tr:nth-child(3) button")
     bench.until(lambda: "oog" in bench.cards()[0])
     bench.settle()
@@ -357,6 +357,11 @@ def test_etyma_are_reviewed_across_meanings(bench, tmp_path):
     bench.until(lambda: bench.text("#progress b") == "3 of 7 meanings reviewed")
     assert (bench.text("h1"), bench.cards()) == ("eye", ["~öga"])
     assert len({cells(dataset, form).sets for form in ("hus", "huis", "oog")}) == 1
+    bench.word("öga").keys("g")
+    bench.until(lambda: bench.all("#cognates tr"))
+    bench.click("#cognates tr:first-child button", "Join the etyma")
+    bench.until(lambda: len({cells(dataset, form).sets for form in ("hus", "öga")}) == 1)
+    bench.settle()
     page = bench.tab("Files").download("dictionary", "two-dictionary.html")
     assert "<i>oog</i> ‘eye; dot’" in page.read_text("utf-8")
     assert zipfile.is_zipfile(bench.download("'dictionary.docx'", "two-dictionary.docx"))

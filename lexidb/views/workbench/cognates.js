@@ -12,12 +12,19 @@ async function showCognates([{ word, set }]) {
   const area = el("div", { id: "cognates" });
   /** @param {LikelyCognate} other */
   const choice = ({ word_id: id }) => {
-    const isIn = set.words.some((own) => own.word_id === id);
-    const how = isIn ? { action: "split" } : { action: "move", target: word.word_id };
-    return button(isIn ? "Put it out" : "Take it in", () => {
-      dialog.close();
-      save({ correct: { ...how, words: [id], run } });
-    });
+    /** @type {(text: string, correction: object) => HTMLElement} */
+    const offer = (text, correction) =>
+      button(text, () => {
+        dialog.close();
+        save({ correct: { ...correction, run } });
+      });
+    if (set.words.some((own) => own.word_id === id))
+      return offer("Put it out", { action: "split", words: [id] });
+    return [
+      offer("Take it in", { action: "move", words: [id], target: word.word_id }),
+      " ",
+      offer("Join the etyma", { action: "merge", words: [word.word_id, id] }),
+    ];
   };
   /** @param {LikelyCognate} other */
   const line = (other) =>
