@@ -92,6 +92,23 @@ class BadFile(LexidbError):
     """A file cannot be read, or holds something other than what was asked for."""
 
 
+class Mistake(NamedTuple):
+    line: int
+    text: str
+
+
+class BadLaws(BadFile):
+    """Some lines of a file of sound laws are wrong."""
+
+    def __init__(self, name: str, mistakes: Sequence[Mistake]) -> None:
+        super().__init__(name, mistakes)
+        self.mistakes = mistakes
+
+    @property
+    def message(self) -> str:
+        return "\n".join(f"{self.args[0]}, line {line}: {text}" for line, text in self.mistakes)
+
+
 class NeedsOption(BadFile):
     """A file can be read only with an option for reading, which the message names."""
 

@@ -1,0 +1,166 @@
+"""Laws that might be added at some stage of a chain, or stand in for one of its laws."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lexidb.history.laws.applying import EDGE, OBSTRUENT, TONE, Alphabet
+from lexidb.history.laws.chain import Chain
+from lexidb.history.laws.changes import MENDED, Change, Step, Steps, changes_of
+from lexidb.history.laws.conditioning import Choice, ConditionSearch
+from lexidb.history.laws.notation import Law
+from lexidb.history.laws.surroundings import Places, contexts_of
+from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.sounds.distinctive import changed
+
+_MOST_TRIED = 40
+_CHEAPEST, _HOPELESS = 1.5, -2.5
+"""About the least that a law costs, and the merit of one that is not even tried more widely."""
+
+Hopes = dict[Step, tuple[float, float]]
+"""For each step that was tried, the merit of its law, and all that the step could then mend."""
+
+
+class Strictness(NamedTuple):
+    caution: float
+    """A sound that a law gets wrong counts as so many that it mends."""
+    thrift: float
+    """A unit of a law's cost is worth this share of all that its change might mend,"""
+    unit: float
+    """and at least this."""
+
+
+class Proposal(NamedTuple):
+    merit: float
+    """Its gain less its cost, as far as single places show."""
+    change: Change
+    choice: Choice
+    unit: float
+
+    @property
+    def cost(self) -> float:
+        return float(self.choice.costs.sum()) + _cost_of(self.change)
+
+    def law(self, search: ConditionSearch) -> Law:
+        conditions = search.conditions(self.choice)
+        target = tuple(conditions.pop(slot).element for slot in range(self.change.width))
+        return replace(self.change.law(target), contexts=contexts_of(conditions))
+
+
+def _cost_of(change: Change) -> int:
+    return (len(change.segments) > 1) + (change.width != 1)
+
+
+class Stage:
+    """The forms after so many of a chain's laws."""
+
+    def __init__(
+        self, chain: Chain, search: ConditionSearch, stage: int, strictness: Strictness
+    ) -> None:
+        self._chain, self._alphabet, self._search = chain, chain.alphabet, search
+        self._stage, self._strictness = stage, strictness
+        self._places = Places.of(chain.forms(stage), self._alphabet.traits)
+
+    def proposals(
+        self, least: float, share: float, hopes: Hopes
+    ) -> Iterator[tuple[Step, Proposal]]:
+        """Those that have more than the `least` merit, and a `share` of the best one's so far."""
+        steps, symbols, unit = (
+            Steps(self._chain, self._stage),
+            self._alphabet.symbols,
+            self._strictness.unit,
+        )
+        ways = {
+            x: changes_of(*(tuple(symbols[y] for y in side) for side in x)) for x in steps.gains
+        }
+        alike, most = defaultdict[Change, list[Step]](list), defaultdict[Change, float](float)
+        for step, changes in ways.items():
+            for change in changes:
+                alike[change].append(step)
+                most[change] += steps.gains[step]
+        covered, tried = set[Step](), 0
+        for step, gain in sorted(steps.gains.items(), key=lambda own: -own[1]):
+            if gain < unit or tried == _MOST_TRIED:
+                break
+            merit, earlier = hopes.get(step, (np.inf, 0))
+            widest = max(map(most.__getitem__, ways[step])) - _CHEAPEST * unit
+            if step in covered or min(widest, merit + max(gain - earlier, 0)) <= least:
+                continue
+            tried, start = tried + 1, self._search.start(step.old)
+            best = alone = self._fitted(ways[step][0], start, steps.gains_of([step]), False)
+            for change in ways[step] if step.old and alone.merit > _HOPELESS * unit else ():
+                if most[change] > gain + 1:
+                    gains = steps.gains_of(alike[change])
+                    wider = self._fitted(change, alone.choice.copy(), gains, True)
+                    best = wider if wider.merit > best.merit + 0.01 else best
+            hopes[step] = best.merit, gain
+            if best.merit > least:
+                passes, least = best.choice.passes, max(least, share * best.merit)
+                covered.update(
+                    x for x in alike[best.change] if passes[range(len(x.old)), x.old].all()
+                )
+                yield step, best
+
+    def restated(self, old: Proposal) -> Proposal:
+        """The next law, by what its change does at each place when the later laws follow."""
+        chain, change, places = self._chain, old.change, self._places
+        sites, span = self._sites(change, old.choice, False)[0], (self._stage, self._stage + 1)
+        if not change.width:
+            is_there = (chain.attested == self._alphabet.code[change.segments[0]]).any(axis=1)
+            sites = sites[is_there[places.word[sites]]]
+        words, which = np.unique(places.word[sites], return_inverse=True)
+        after = chain.errors_with(change.law(), *span, places.word[sites], places.place[sites])
+        gains, most = (
+            np.full(len(places.word), -1.0),
+            MENDED * max(1, change.width, len(change.segments)),
+        )
+        gains[sites] = np.minimum(chain.errors_from(*span, words)[which] - after, most)
+        if change == Change(1):  # Either of two like sounds could go, but not both.
+            gains[(places.symbol == np.roll(places.symbol, -1)) & (gains > 0)] = -1
+        afresh = self._search.start(())
+        for ours, theirs in zip(afresh, old.choice, strict=True):
+            ours[: change.width] = theirs[: change.width]
+        starts = (old.choice.copy(), True), (afresh, False)
+        return max((self._fitted(change, x, gains, y) for x, y in starts), key=lambda x: x.merit)
+
+    def _sites(self, change: Change, choice: Choice, widely: bool) -> tuple[Indices, np.ndarray]:
+        """Where a change may come; and for each sound of its target, the symbols that it must not
+        have. If the target may grow `widely`, it may have any of the same kind.
+        """
+        kind, symbol = self._alphabet.kind, self._places.symbol
+        allowed = choice.passes[: change.width, :-1]
+        if not change.width:  # After a tone is the same place as before it.
+            return np.flatnonzero(np.roll(kind[symbol], 1) != TONE), ~allowed
+        if widely:
+            kinds = np.minimum(kind, OBSTRUENT)
+            allowed = (allowed @ (kinds[:, None] == np.arange(OBSTRUENT + 1)))[:, kinds]
+        allowed, made = allowed & (kind != EDGE), _made(self._alphabet, change)
+        allowed[0] &= made >= 0
+        sites = np.flatnonzero((allowed[0] & (made != np.arange(len(made))))[symbol])
+        return sites[allowed[1, symbol[sites + 1]]] if change.width == 2 else sites, ~allowed
+
+    def _fitted(self, change: Change, choice: Choice, gains: Scores, widely: bool) -> Proposal:
+        (sites, barred), strictness = self._sites(change, choice, widely), self._strictness
+        own = gains[sites]
+        unit = max(strictness.unit, strictness.thrift * own[own > 0].sum())
+        own = np.where(own < 0, strictness.caution * own, own) / unit
+        slots = self._places.slots(sites, change.width, self._alphabet.traits)
+        merit = unit * self._search.improve(choice, slots, own, barred, not widely)
+        if not change.width and not choice.has_context:
+            merit = -np.inf
+        return Proposal(merit - strictness.unit * _cost_of(change), change, choice, unit)
+
+
+@lru_cache(maxsize=256)
+def _made(alphabet: Alphabet, change: Change) -> Indices:
+    """For each symbol: itself if the change leaves it alone, and -1 if it makes no known sound."""
+    if change.features:
+        made = (changed(own, change.features) for own in alphabet.symbols)
+        return np.array([alphabet.code.get(own, -1) for own in made])
+    size, is_single = len(alphabet), change.width == len(change.segments) == 1
+    same = alphabet.code[change.segments[0]] if is_single else size
+    return np.where(alphabet.traits[:, 0] == same, np.arange(size), size)
