@@ -112,12 +112,10 @@ def main() -> None:
 
 
 def _patterns(location: str) -> float:
-    from lexidb.db.runs import finished_run
-    from lexidb.jobs.detecting.asked import NamedLanguages
-    from lexidb.jobs.detecting.comparison import ComparedSets
+    from lexidb.jobs.comparing.sources import Basis
 
-    with (db := lexidb.Database(location)).read() as connection:
-        comparison = ComparedSets.of_run(db, finished_run(connection, 1), NamedLanguages())
+    basis = Basis.of(lexidb.Database(location), 1)
+    comparison = basis.compared(basis.settings([], None))
     before = time.process_time()
     comparison.pattern_rows()
     return time.process_time() - before

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from lexidb.api import open as open
     from lexidb.db.engine import Database as Database
     from lexidb.errors import LexidbError as LexidbError
+    from lexidb.jobs.comparing.laws import derive as derive
+    from lexidb.jobs.comparing.laws import laws as laws
     from lexidb.jobs.comparing.predicting import predict as predict
     from lexidb.jobs.comparing.predicting import reconstruct as reconstruct
     from lexidb.jobs.detecting.evaluating import evaluate_run as evaluate_run
@@ -55,6 +57,7 @@ _MODULES = {
     "delete_dataset": "jobs.managing.deleting",
     "delete_model": "jobs.managing.deleting",
     "delete_run": "jobs.managing.deleting",
+    "derive": "jobs.comparing.laws",
     "diff": "jobs.reviewing.diffing",
     "diff_revisions": "jobs.editing.history",
     "edit": "jobs.editing.edits",
@@ -63,6 +66,7 @@ _MODULES = {
     "fetch": "jobs.importing.fetching",
     "import_file": "jobs.importing",
     "induce": "jobs.detecting.inducing",
+    "laws": "jobs.comparing.laws",
     "log": "jobs.editing.history",
     "open": "api",
     "pick_and_report": "jobs.detecting.sweeping",

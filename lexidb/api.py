@@ -18,7 +18,7 @@ from lexidb.db.runs import FINISHED, find_run
 from lexidb.db.summaries import AlignedWord
 from lexidb.db.user_sql import view_of_run
 from lexidb.jobs import training
-from lexidb.jobs.comparing import predicting
+from lexidb.jobs.comparing import laws, predicting
 from lexidb.jobs.detecting import evaluating, inducing, running, sweeping
 from lexidb.jobs.editing import edits, history, updating
 from lexidb.jobs.editing.opening import StoredName
@@ -238,6 +238,12 @@ class Dataset:
     def reconstruct(self, **options: Any) -> "Run":
         return Run(self.db, predicting.reconstruct(self.db, StoredName(self.find()), **options))
 
+    def laws(self, **options: Any) -> "Run":
+        return Run(self.db, laws.laws(self.db, StoredName(self.find()), **options))
+
+    def derive(self, **options: Any) -> "Run":
+        return Run(self.db, laws.derive(self.db, StoredName(self.find()), **options))
+
     def export(self, to: str, path: str | Path, **options: Any) -> exporting.Exported:
         return exporting.export(self.db, self.name, to, path, **options)
 
@@ -307,6 +313,9 @@ class Run:
 
     def reconstruct(self, **options: Any) -> "Run":
         return Run(self.db, predicting.reconstruct(self.db, self.id, **options))
+
+    def laws(self, **options: Any) -> "Run":
+        return Run(self.db, laws.laws(self.db, self.id, **options))
 
     def diff(self, other: "Run | str" = "gold", **options: Any) -> diffing.Diff:
         return diffing.diff(

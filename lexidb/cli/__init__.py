@@ -32,6 +32,8 @@ COMMANDS = {
     "diff": "diffing.command",
     "predict": "predicting.predict",
     "reconstruct": "predicting.reconstruct",
+    "laws": "laws.laws",
+    "derive": "laws.derive",
     "evaluate": "running.evaluate",
     "train": "training.command",
     "induce": "running.induce",

@@ -123,6 +123,13 @@ def edit(
       accept RUN                 take a run's sets for the words that have no judgement
       undo REVISION              take back one revision, and keep the later ones
 
+    \b
+      name-pattern RUN PATTERN SOUND            give it a proto-phoneme, ∅, or `none`
+      merge-patterns RUN PATTERN PATTERN...     give all the proto-phoneme of the last
+      split-pattern RUN PATTERN SOUND CONTEXT   name just its sites in a context, such as "_ i"
+      accept-forms RUN [LABEL[=FORM]]...        take a run's proto-forms, or your corrections
+      laws FILE|RUN                             store these sound laws with the dataset
+
     Example: lexidb edit sample set French:eye form=œil
     """
     from lexidb.jobs.editing import edits

@@ -45,6 +45,12 @@ def reconstruct(
     proto: Annotated[
         str | None, o.option("NAME", "The language that has your proto-forms so far.")
     ] = None,
+    node: Annotated[
+        str | None, o.option("A,B", "Reconstruct the tree's smallest branch with these languages.")
+    ] = None,
+    subgroup: Annotated[
+        str | None, o.option("A,B,C", "Reconstruct the ancestor of just these languages.")
+    ] = None,
     witnesses: o.Witnesses = None,
     db: DbOption = None,
     form: FormatOption = Format.table,
@@ -60,6 +66,12 @@ def reconstruct(
     source = source if is_run(source) else stored_dataset(database, source)
     with common.progress_bars(database) as progress:
         run = predicting.reconstruct(
-            database, source, proto=proto, witnesses=witnesses, progress=progress
+            database,
+            source,
+            proto=proto,
+            node=node,
+            subgroup=subgroup,
+            witnesses=witnesses,
+            progress=progress,
         )
     print_summary(database, run, form)

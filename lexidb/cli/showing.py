@@ -33,7 +33,7 @@ def command(
         o.option("WORD", "A word's likeliest cognates in any meaning. Name it as for --pair."),
     ] = None,
     language: Annotated[
-        str | None, o.option("A,B", "With --cognates, search only these languages.")
+        str | None, o.option("A,B", "Only these languages' cognates, laws or derivations.")
     ] = None,
     loans: Annotated[
         bool, typer.Option("--loans", help="A run's loans, their sources and the evidence.")
@@ -42,7 +42,19 @@ def command(
         bool, typer.Option("--word-families", help="The morphemes that recur across meanings.")
     ] = False,
     patterns: Annotated[
-        bool, typer.Option("--patterns", help="A run's correspondence patterns.")
+        bool,
+        typer.Option(
+            "--patterns", help="A run's correspondence patterns, or those that you have named."
+        ),
+    ] = False,
+    laws: Annotated[
+        bool, typer.Option("--laws", help="A run's sound laws, or the text of a dataset's.")
+    ] = False,
+    derivations: Annotated[
+        bool, typer.Option("--derivations", help="The forms that a run's laws give.")
+    ] = False,
+    innovations: Annotated[
+        bool, typer.Option("--innovations", help="The shared innovations of a run of laws.")
     ] = False,
     power: o.Power = None,
     db: DbOption = None,
@@ -52,19 +64,38 @@ def command(
 
     Example: lexidb show latest --meaning night --pair English French
     """
+    from lexidb.db.runs import PREDICTING, WITH_LAWS
     from lexidb.jobs.managing import inspecting
     from lexidb.jobs.reviewing import evidence
     from lexidb.jobs.reviewing.etymologies import Etymologies
-    from lexidb.jobs.reviewing.patterns import holds_predictions, patterns_of
+    from lexidb.jobs.reviewing.patterns import kind_of_run, patterns_of
 
     database = common.open_for_reading(db)
     kind, name, version = inspecting.identify(database, target or ["latest"])
     if (pair and kind != "run") or (meaning and kind == "model"):
         raise BadArgument(f"{name} is a {kind}, and --{'pair' if pair else 'meaning'} needs a run.")
-    if (asked := loans + word_families + patterns) and (kind != "run" or pair or asked > 1):
-        raise BadArgument("--loans, --word-families and --patterns each go alone, with a run.")
-    if (cognates and (kind != "run" or pair or asked)) or (language and not cognates):
-        raise BadArgument("--cognates goes with a run, and only --cognates takes --language.")
+    of_laws = laws + derivations + innovations
+    asked = loans + word_families + patterns + of_laws
+    if kind == "dataset" and asked == 1 and (laws or patterns):
+        return _print_statements(database, name, laws, form)
+    if asked and (kind != "run" or pair or asked > 1):
+        raise BadArgument(
+            "--loans, --word-families, --patterns, --laws, --derivations and --innovations each go "
+            "alone, with a run."
+        )
+    if cognates and (kind != "run" or pair or asked):
+        raise BadArgument("--cognates goes alone, with a run.")
+    held = kind_of_run(database, name) if kind == "run" else ""
+    if language and not (cognates or of_laws or held in WITH_LAWS):
+        raise BadArgument("--language goes with --cognates, or with a run of sound laws.")
+    if of_laws:
+        from lexidb.cli import law_tables
+        from lexidb.jobs.reviewing.laws import DerivedWord, RunLaws
+
+        result = RunLaws(database, name, language)
+        if derivations:
+            return common.print_table(DerivedWord._fields, result.words(meaning), form)
+        return (law_tables.print_laws if laws else law_tables.print_innovations)(result, form)
     if cognates:
         return _print_cognates(database, name, cognates, meaning, language, form)
     if patterns:
@@ -78,12 +109,24 @@ def command(
         about, table = inspecting.describe_model(database, name, version, power or 1)
     elif pair:
         return _print_pair(evidence.explain_pair(database, name, *pair, meaning), form)
-    elif meaning and not holds_predictions(database, name):
+    elif meaning and held not in PREDICTING + WITH_LAWS:
         return _print_sets(database, name, meaning, form)
     else:
-        return print_summary(database, name, form, meaning=meaning)
+        return print_summary(database, name, form, meaning=meaning, language=language)
     (common.show if form == Format.table else common.say)(about + "\n")
     return common.print_table(*table, form)
+
+
+def _print_statements(database: "Database", dataset: str, laws: bool, form: Format) -> None:
+    from lexidb.jobs.reviewing.patterns import NamedPattern, stated
+
+    text, names = stated(database, dataset)
+    if not laws:
+        common.print_table(NamedPattern._fields, names, form)
+    elif text:
+        common.show(text)
+    else:
+        common.say(f"{dataset} has no sound laws.")
 
 
 def _print_cognates(

@@ -31,6 +31,8 @@ _KINDS = {
     "evaluate": ", an evaluation of run {}",
     "predict": ", predictions",
     "reconstruct": ", proto-forms",
+    "laws": ", sound laws",
+    "derive": ", derived forms",
 }
 _PREDICTIONS_SHOWN = 30
 _CELL = ("scorer", "power", "align", "measure", "threshold", "method")
@@ -44,13 +46,24 @@ def print_summary(
     form: Format,
     metric: str | None = None,
     meaning: str | None = None,
+    language: str | None = None,
 ) -> None:
     """As text; or, as csv or json, one row for each setting with its metrics."""
     from lexidb.jobs.reviewing.summary import relations_of, summarise
 
     summary = summarise(db, run)
     if summary.run.settings.predicted is not None and summary.run.status == "finished":
-        _print_predictions(db, summary, form, meaning)
+        if form == Format.table:
+            show(next(_heading(summary)))
+        if summary.run.settings.daughters is None:
+            _print_predictions(db, summary, form, meaning)
+        else:
+            from lexidb.cli.law_tables import print_result
+            from lexidb.jobs.reviewing.laws import RunLaws
+
+            print_result(RunLaws(db, summary.run.id, language), form, meaning)
+        for note in _notes(summary):
+            say(note)
         return
     if form != Format.table:
         _print_cells(summary, list(range(len(summary.settings))), form)
@@ -143,7 +156,6 @@ def _print_predictions(
     if form != Format.table:
         print_table(["run_id", *Proposal._fields], [(run, *own) for own in found], form)
     else:
-        show(next(_heading(summary)))
         best = sorted((own for own in found if own.rank == 1), key=lambda own: -own.probability)
         best = found if meaning else best
         for title, attested in (("Proposed", False), ("Not as expected", True)):
@@ -154,8 +166,8 @@ def _print_predictions(
                 shown = rows if meaning else rows[:_PREDICTIONS_SHOWN]
                 print_table(names, [[getattr(own, name) for name in names] for own in shown])
         show(f"\nAll of them, with the runners-up: lexidb show {run} --format csv")
-    for note in _notes(summary):
-        say(note)
+        if summary.run.kind == "reconstruct":
+            show(f"The proto-phonemes and their patterns: lexidb show {run} --patterns")
 
 
 def _print_examples(db: "Database", summary: "Summary") -> list[str]:
@@ -243,6 +255,7 @@ def _next_steps(summary: "Summary", examples: list[str]) -> Iterator[tuple[str, 
     if summary.patterns:
         yield f"show {run.id} --patterns", "the regular correspondences"
         yield f"reconstruct {run.id}", "proto-forms"
+        yield f"laws {run.id}", "sound laws and shared innovations"
     if summary.loans:
         yield f"show {run.id} --loans", "the loans, their sources and the evidence"
     if summary.morphemes.families:

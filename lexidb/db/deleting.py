@@ -30,6 +30,7 @@ def delete_dataset(connection: Connection, dataset_id: int) -> None:
     for table, column, owners in (
         (t.language, "dataset_id", [dataset_id]),
         (t.meaning, "dataset_id", [dataset_id]),
+        (t.statement, "dataset_id", [dataset_id]),
         (t.word, "source_id", sources),
         (t.gold_word, "gold_id", versions),
         (t.gold_member, "set_id", sets),

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, select
 from lexidb.db import tables as t
 from lexidb.db.bulk import insert_rows
 from lexidb.db.engine import Database
+from lexidb.db.results import Batch
 from lexidb.errors import DatabaseError
 from lexidb.lexicon.arrays import NOWHERE
 from lexidb.lexicon.trees import FamilyTree, Node
@@ -37,15 +38,23 @@ def store_tree(
         if _is_gone(connection, run_id) or load_tree(connection, run_id, made_from):
             return
         count = select(func.count()).where(t.tree.c.run_id == run_id)
-        key, root = connection.execute(count).scalar_one() + 1, 1
-        insert_rows(connection, t.tree, [(run_id, key, made_from, ", ".join(outgroup) or None)])
-        for nodes, *counts in families:
-            rows = (
-                (run_id, key, root + at, root + parent if at else None, *node, *counts)
-                for at, (parent, *node) in enumerate(nodes)
-            )
-            insert_rows(connection, t.tree_node, rows)
-            root += len(nodes)
+        rows, key = Batch(run_id), connection.execute(count).scalar_one() + 1
+        add_tree(rows, key, made_from, outgroup, families)
+        rows.store(connection)
+
+
+def add_tree(
+    rows: Batch, key: int, made_from: str, outgroup: Sequence[str], families: list[FamilyTree]
+) -> None:
+    rows.add(t.tree, [(key, made_from, ", ".join(outgroup) or None)])
+    root = 1
+    for nodes, *counts in families:
+        own = (
+            (key, root + at, root + parent if at else None, *node, *counts)
+            for at, (parent, *node) in enumerate(nodes)
+        )
+        rows.add(t.tree_node, own)
+        root += len(nodes)
 
 
 def load_curve(connection: Connection, run_id: int) -> list[tuple[float, float, float]]:

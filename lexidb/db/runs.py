@@ -29,8 +29,14 @@ from lexidb.lexicon.settings import RunSettings
 from lexidb.version import VERSION
 
 PREDICTING = ("predict", "reconstruct")
+WITH_LAWS = ("laws", "derive")
 FINISHED = t.run.c.status == "finished"
 WITH_RESULTS = FINISHED & t.run.c.kind.in_(("run", "induce"))
+
+
+def finished_of_kind(*kinds: str, dataset_id: int | None = None) -> ColumnElement[bool]:
+    found = FINISHED & t.run.c.kind.in_(kinds)
+    return found if dataset_id is None else found & (t.run.c.dataset_id == dataset_id)
 
 
 @dataclass(frozen=True)
@@ -104,8 +110,9 @@ def finished_run(connection: Connection, name: int | str) -> StoredRun:
             f"Run {run.id} has not finished. If it was stopped, {command('resume', run.id)} "
             "finishes it."
         )
-    if run.kind in PREDICTING:
-        raise Unsuitable(f"Run {run.id} holds predictions, and no cognate sets of its own.")
+    if run.kind in PREDICTING + WITH_LAWS:
+        held = "predictions" if run.kind in PREDICTING else "sound laws"
+        raise Unsuitable(f"Run {run.id} holds {held}, and no cognate sets of its own.")
     if run.kind not in ("run", "induce"):
         raise Unsuitable(f"Run {run.id} is of the kind {run.kind}, which stores only metrics.")
     return run

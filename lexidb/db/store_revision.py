@@ -19,6 +19,7 @@ from lexidb.errors import AlreadyExists, Unsuitable
 from lexidb.lexicon.names import unused_name
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.state import SetName, State, Word, set_names, word_table
+from lexidb.lexicon.statements import Statements
 from lexidb.lexicon.tables import NameTable
 
 WORKING = "working"
@@ -69,6 +70,14 @@ class NewRevision:
             self._name(kind, new, ids[kind])
         self._notation = new.notation
         return numbers
+
+    def store_statements(self, old: Statements, new: Statements) -> None:
+        dataset, table = self._head.dataset_id, t.statement
+        for key in sorted(key for key in {*old, *new} if old.get(key) != new.get(key)):
+            self.record(key, new.get(key))
+            self._retire(table, (table.c.dataset_id == dataset) & (table.c.name == key))
+            if key in new:
+                insert_rows(self._connection, table, [(dataset, key, new[key], self.number)])
 
     def finish(self, message: str, author: str | None, undoes: int | None = None) -> Revision:
         connection, key = self._connection, self._head.dataset_id

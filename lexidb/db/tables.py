@@ -222,6 +222,16 @@ gold_link = Table(
 )
 
 
+statement = Table(
+    "statement",  # The user's sound laws, or her name for a pattern.
+    metadata,
+    _owner("dataset", key=True),
+    _key("name", Text),
+    _required("content"),
+    _since(),
+)
+
+
 def _past(table: Table) -> Table:
     """Rows that have been changed or deleted, each with the revision that did so.
 
@@ -233,7 +243,9 @@ def _past(table: Table) -> Table:
     return Table(f"past_{table.name}", metadata, *columns, _key("until"))
 
 
-PAST = {t: _past(t) for t in (language, meaning, word, gold_word, gold_member, gold_link)}
+PAST = {
+    t: _past(t) for t in (language, meaning, word, gold_word, gold_member, gold_link, statement)
+}
 
 # Files that are out with colleagues. Each blob is JSON, packed by zlib.
 
@@ -520,6 +532,58 @@ run_prediction = _of_a_run(
     _required("patterns"),  # That of each segment, or 0.
     Column("attested_word_id", Integer),
 )
+
+run_phoneme = _of_a_run(
+    "run_phoneme",
+    _key("pattern_id"),
+    _required("ancestor"),
+    _required("sound"),
+    _required("named", Boolean),  # By the user.
+)
+
+run_law = _of_a_run(
+    "run_law",
+    _key("language", Text),
+    _key("position"),
+    _required("law"),
+    _required("examples", Integer),
+    _required("exceptions", Integer),
+)
+
+run_law_word = _of_a_run(
+    "run_law_word",
+    _key("language", Text),
+    _key("position"),
+    _key("number"),
+    _required("is_example", Boolean),
+)
+
+run_derivation = _of_a_run(
+    "run_derivation",
+    _key("language", Text),
+    _key("number"),  # That of the ancestor's word.
+    _required("word_id", Integer),
+    _required("label"),
+    _required("ancestor"),
+    _required("segments"),
+    Column("attested_word_id", Integer),
+    Column("follows", Boolean),
+)
+
+run_innovation = _of_a_run(
+    "run_innovation",
+    _key("innovation_id"),
+    _required("group_id", Integer),
+    _required("kind"),
+    _required("change"),
+    _required("examples", Integer),
+    _required("sets"),  # The meanings of a few of those.
+    _required("weight", Double),
+    _required("origins", Integer),
+    Column("node_id", Integer),
+)
+
+run_group = _of_a_run("run_group", _key("group_id"), _key("language", Text))
 
 aligned_sound = Table(
     "aligned_sound",  # Sets of two or more words, less their brackets. No foreign key, for speed.

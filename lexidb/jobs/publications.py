@@ -182,6 +182,7 @@ def limited(
         evidence=whole.evidence and whole.evidence[kept],
         gold=whole.gold and whole.gold.subset(kept).without_empty_sets(),
         proposals=[x for x in whole.proposals if x.language not in gone and x.meaning in meanings],
+        laws=[own for own in whole.laws if own.language not in gone],
     )
 
 

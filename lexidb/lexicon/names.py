@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 
@@ -45,11 +45,21 @@ def choose_names(
     known = list(known)
     if given is None:
         return known
+    chosen = set(in_given_order(given, known, what, codes))
+    return [name for name in known if name in chosen]
+
+
+def in_given_order(
+    given: str | Iterable[str],
+    known: Collection[str],
+    what: str,
+    codes: Mapping[str, str | None] | None = None,
+) -> list[str]:
     loose: dict[str, list[str]] = {}
     for name in known:
         loose.setdefault(name_key(name), []).append(name)
     parts = given.split(",") if isinstance(given, str) else list(given)
-    chosen: set[str] = set()
+    chosen: list[str] = []
     while parts:
         # A name may hold commas itself, so the longest one that fits is taken.
         spans = range(len(parts), 0, -1) if isinstance(given, str) else [1]
@@ -61,14 +71,14 @@ def choose_names(
                 own for own, code in codes.items() if code and name_key(code) == name_key(name)
             ]
             if coded:
-                chosen.update(coded)
+                chosen += coded
                 continue
         if name and len(matches) != 1:
             raise NotFound(f"There is no {what} {name!r}.{suggestion(name, known)}")
-        chosen.update(matches)
+        chosen += matches
     if not chosen:
         raise BadArgument(f"Name at least one {what}.")
-    return [name for name in known if name in chosen]
+    return list(dict.fromkeys(chosen))
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

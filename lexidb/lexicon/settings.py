@@ -13,6 +13,8 @@ _TOGETHER = (
     ("partition", "effort", "keep_every", "donors"),
     ("constraints", "k", "new_languages", "keep_gold", "effort"),
     ("predicted", "asked"),
+    ("stated_at", "by_accepted_forms", "subgroup", "subgroup_name"),
+    ("daughters", "outgroup", "laws"),
     ("copies", "proto_languages"),
     ("left_out",),
     ("across_meanings", "of_dictionaries"),
@@ -58,6 +60,18 @@ class RunSettings:
     # Predictions.
     predicted: Sequence[str] | None = None
     asked: Sequence[Any] | None = None
+
+    # Proto-forms and sound laws. The ancestors that have forms are `predicted`.
+    stated_at: int | None = None
+    """The revision whose laws, names of patterns and accepted forms it went by."""
+    by_accepted_forms: bool = False
+    """No ancestor was named, so the accepted forms are completed."""
+    subgroup: Sequence[str] = ()
+    subgroup_name: str = ""
+    daughters: Sequence[str] | None = None
+    outgroup: Sequence[str] = ()
+    laws: str | None = None
+    """The text that a derivation applies."""
 
     # A sweep whose setting was picked by another.
     picked_on_run: int | None = None

@@ -18,6 +18,10 @@ class FamilyTree(NamedTuple):
     resamplings: int = 0
     by_likelihood: int = 0
 
+    @classmethod
+    def of_one(cls, language: int) -> "FamilyTree":
+        return cls([Node(-1, 0.0, language)])
+
     @property
     def languages(self) -> list[int]:
         return [node.language for node in self.nodes if node.language is not None]

@@ -52,6 +52,21 @@ class Pattern(NamedTuple):
     """The languages whose reflex only one site shows."""
     sets: list[SetKey]
     exceptions: list[Irregular]
+    ancestor: str = ""
+    proto: str = ""
+    """The ancestor's sound, if it has been reconstructed."""
+    named: bool = False
+    """Whether that is by the user's name for it."""
+
+
+class SoundLaw(NamedTuple):
+    language: str
+    position: int
+    law: str
+    examples: int
+    exceptions: int
+    first_examples: str
+    first_exceptions: str
 
 
 class Proposal(NamedTuple):
@@ -126,8 +141,13 @@ class Publication:
     """Whether any of a run's recur. Only formats that list them get the `patterns` too."""
     patterns: Sequence[Pattern] = ()
     proposals: Sequence[Proposal] = ()
+    proto_forms: Sequence[Proposal] = ()
+    """Those that head a dictionary's entries and a pattern's examples, where the user has none."""
     protos: Sequence[str] = ()
-    """The languages whose words head a dictionary's entries."""
+    """The languages whose words are the user's own proto-forms."""
+    laws: Sequence[SoundLaw] = ()
+    order: Sequence[str] = ()
+    """Of the languages in a paper's tables. Any others follow."""
     outgroup: Sequence[str] = ()
     phylogeny: Phylogeny | None = None
     origin: Origin | None = None

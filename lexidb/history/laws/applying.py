@@ -300,7 +300,7 @@ def put_result(
     """Write what a stretch becomes, from `size` on. Its stress goes to the first new vowel."""
     traits, stress, start = laws.traits, 0, size
     for old in range(first, end):
-        stress = max(stress, np.int64(traits[word[old], _STRESS]))
+        stress = max(stress, int(traits[word[old], _STRESS]))
     for place in range(laws.counts[law, _RESULTS]):
         at = first
         for _ in range(laws.source[law, place]):

@@ -39,7 +39,7 @@ class Choice(NamedTuple):
         return bool((self.chosen[s.BEFORE :] != _NONE).any())
 
     def copy(self) -> "Choice":
-        return Choice(*(own.copy() for own in self))
+        return Choice._make(map(np.copy, self))
 
 
 class _Classes(NamedTuple):
@@ -143,14 +143,14 @@ def _tally(choice: Choice, slots: Forms, gains: Floats, weight: float, tallies: 
         failures, failed = 0, 0
         for slot in used:
             if not choice.passes[slot, slots[site, slot]]:
-                failures, failed = failures + 1, slot
+                failures, failed = failures + 1, int(slot)
         gain = np.float32(gains[site] if gains[site] > 0 else gains[site] * weight)
         if failures == 1:
             tallies[failed, slots[site, failed]] += gain
         elif failures == 0:
-            total += gain
-            for slot in range(s.SLOTS):
-                tallies[slot, slots[site, slot]] += gain
+            total += float(gain)
+            for own in range(s.SLOTS):
+                tallies[own, slots[site, own]] += gain
     return total
 
 

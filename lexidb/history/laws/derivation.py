@@ -14,12 +14,13 @@ from lexidb.history.laws.applying import (
     LawTables,
     apply_laws,
     copy_form,
+    fits,
     is_same,
     lengths,
     outcome_of,
 )
 from lexidb.history.laws.nearness import LONGEST, Room, distance, edit_costs
-from lexidb.history.laws.notation import Law
+from lexidb.history.laws.notation import Context, Law
 from lexidb.lexicon.arrays import Floats, Indices, Levels, Scores
 from lexidb.lexicon.records import BOUNDARIES, Segments
 from lexidb.numeric.compiled import kernel
@@ -99,6 +100,22 @@ class Derivation:
 
     def _first_sounds(self) -> set[str]:
         return {self._alphabet.symbols[code] for code in np.unique(self._words)[1:]}
+
+
+def in_context(
+    contexts: tuple[Context, ...], words: Sequence[Segments], spans: Sequence[tuple[int, int]]
+) -> np.ndarray:
+    """For one stretch of each word, from its first place up to its end."""
+    alphabet = Alphabet({sound for word in words for sound in word})
+    laws, found = LawTables.of(alphabet, [Law((), (), contexts)]), np.zeros(len(words), np.bool_)
+    _fit(laws, alphabet.encoded(words), np.array(spans, np.int64).reshape(-1, 2) + 1, found)
+    return found
+
+
+@kernel
+def _fit(laws: LawTables, words: Forms, spans: Indices, found: np.ndarray) -> None:
+    for word in range(len(words)):
+        found[word] = fits(laws, 0, words[word], spans[word, 0], spans[word, 1])
 
 
 def _reached(laws: Sequence[Law], sounds: set[str]) -> set[str]:

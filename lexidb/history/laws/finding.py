@@ -12,7 +12,7 @@ import numpy as np
 
 from lexidb.history.laws.applying import Alphabet
 from lexidb.history.laws.chain import Chain
-from lexidb.history.laws.changes import learned_costs
+from lexidb.history.laws.changes import Step, learned_costs
 from lexidb.history.laws.conditioning import ConditionSearch
 from lexidb.history.laws.notation import BOUNDARY, Law
 from lexidb.history.laws.proposing import Hopes, Proposal, Stage, Strictness
@@ -97,7 +97,8 @@ class _Search:
 
     def _add_laws(self, phase: _Phase, strictness: Strictness, hopes: dict[float, Hopes]) -> bool:
         """Whether any were proposed."""
-        chain, least, proposals = self._chain, phase.least, []
+        chain, least = self._chain, phase.least
+        proposals = list[tuple[Proposal, Step, Hopes, list[int]]]()
         for stage, way in {int(len(chain.order) * way): way for way in phase.stages}.items():
             bar = max([least, *(_SHARE * own[0].merit for own in proposals)])
             forms, last = (

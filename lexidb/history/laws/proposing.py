@@ -122,7 +122,7 @@ class Stage:
         if change == Change(1):  # Either of two like sounds could go, but not both.
             gains[(places.symbol == np.roll(places.symbol, -1)) & (gains > 0)] = -1
         afresh = self._search.start(())
-        for ours, theirs in zip(afresh, old.choice, strict=True):
+        for ours, theirs in zip(map(np.asarray, afresh), map(np.asarray, old.choice), strict=True):
             ours[: change.width] = theirs[: change.width]
         starts = (old.choice.copy(), True), (afresh, False)
         return max((self._fitted(change, x, gains, y) for x, y in starts), key=lambda x: x.merit)

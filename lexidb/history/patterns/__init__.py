@@ -3,6 +3,7 @@
 A site is a column that two languages have a say in.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,6 +28,13 @@ class Reflexes(NamedTuple):
     attested: Indices
 
 
+class Split(NamedTuple):
+    """Some of a pattern's sites, but not all, that are to be a pattern of their own."""
+
+    columns: Indices
+    context: str
+
+
 @dataclass(frozen=True)
 class Patterns:
     """They are numbered from 0, the one with most sites first."""
@@ -45,7 +53,9 @@ class Patterns:
         return np.bincount(self.pattern[self.pattern != NOWHERE])
 
 
-def find_patterns(cells: AlignedCells, is_compound: np.ndarray) -> Patterns:
+def find_patterns(
+    cells: AlignedCells, is_compound: np.ndarray, splits: Sequence[Split] = ()
+) -> Patterns:
     """`is_compound` is for each row."""
     language, column, count = cells.language[cells.row], cells.column, len(cells.languages)
     present = _present(cells, is_compound)
@@ -66,6 +76,9 @@ def find_patterns(cells: AlignedCells, is_compound: np.ndarray) -> Patterns:
         columns, numbers, explained = _of_family(cells, own, around)
         pattern[columns] = len(found) + numbers
         found += [x and (x[0], len(found) + x[1]) for x in explained]
+    for columns, context in splits:
+        found.append((context, int(pattern[columns[0]])))
+        pattern[columns] = len(found) - 1
     order = np.argsort(-np.bincount(pattern[is_site], minlength=len(found)), kind="stable")
     rank = np.argsort(order)
     pattern[is_site] = rank[pattern[is_site]]

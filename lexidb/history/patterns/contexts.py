@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from lexidb.history.sites import NOTHING, AlignedCells
+from lexidb.history.sites import NOTHING, AlignedCells, commonest
 from lexidb.lexicon.arrays import NOWHERE, Indices, sums
 
 LEAST_SITES = 3
 MOSTLY, SELDOM = 0.85, 0.15
 SURPRISE = 1e-3
 """So many contexts are tried that one must be this unlikely by chance."""
-_MOST_RIVALS = 150
+_MOST_RIVALS, _MOST_SOUNDS = 150, 16
 
 
 def surroundings(cells: AlignedCells, counted: Indices) -> dict[str, np.ndarray]:
@@ -40,7 +40,13 @@ def surroundings(cells: AlignedCells, counted: Indices) -> dict[str, np.ndarray]
     found |= {f"after {name}": own[before] for name, own in classes.items()}
     column = cells.column[counted]
     half = np.bincount(column, minlength=cells.width) / 2
-    return {name: sums(column, flags, cells.width) > half for name, flags in found.items()}
+    found = {name: sums(column, flags, cells.width) > half for name, flags in found.items()}
+    for word, side in (("before", after), ("after", before)):
+        main = commonest(column, side, cells.width)
+        main[edge[main] | (sums(column, side == main[column], cells.width) <= half)] = NOTHING
+        usual = np.argsort(-np.bincount(main)[1:], kind="stable")[:_MOST_SOUNDS] + 1
+        found |= {f"{word} {cells.symbols[own]}": main == own for own in usual.tolist()}
+    return found
 
 
 def conditions(

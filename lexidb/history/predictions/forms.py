@@ -1,8 +1,13 @@
 """From each column's chances to whole forms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
+
+import numpy as np
+
+from lexidb.lexicon.arrays import Indices
 
 RANKS = 3
 _BEAM = 6
@@ -25,6 +30,31 @@ class Prediction(NamedTuple):
     """The likeliest first."""
     attested: int | None = None
     """The row of a word that is there, and that the other sets speak against."""
+
+
+def forms_of_sets(
+    sets: Indices, columns: Indices, options: Sequence[Sequence[Option]]
+) -> Iterator[Prediction]:
+    """All three are for each of some columns, set by set."""
+    numbers = columns.tolist()
+    for a, b in pairwise(np.flatnonzero(np.diff(sets, prepend=-1, append=-1)).tolist()):
+        if forms := likeliest_forms(numbers[a:b], options[a:b]):
+            yield Prediction(int(sets[a]), forms)
+
+
+def in_whole_list(
+    found: Iterable[Prediction], sets: Indices, rows: Indices, columns: Indices
+) -> list[Prediction]:
+    """From predictions for some sets, which have these numbers, rows and columns in the list."""
+    place = columns.tolist().__getitem__
+    return [
+        Prediction(
+            int(sets[number]),
+            [Form(symbols, tuple(map(place, own)), chance) for symbols, own, chance in forms],
+            None if row is None else int(rows[row]),
+        )
+        for number, forms, row in found
+    ]
 
 
 def likeliest_forms(columns: Sequence[int], options: Sequence[Sequence[Option]]) -> list[Form]:

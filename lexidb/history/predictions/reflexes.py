@@ -8,16 +8,16 @@ other languages, and the second also by what the first expects around the column
 import json
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from lexidb.history.predictions.evidence import Features, by_the_others, in_hindsight
-from lexidb.history.predictions.forms import Prediction, likeliest_forms
+from lexidb.history.predictions.forms import Prediction, forms_of_sets, in_whole_list
 from lexidb.history.predictions.target import Target
 from lexidb.history.predictions.witnesses import Witnesses
 from lexidb.history.sites import AlignedCells
-from lexidb.lexicon.arrays import NOWHERE, Floats, Indices
+from lexidb.lexicon.arrays import NOWHERE, Floats
 from lexidb.numeric.network import Network
 from lexidb.system.resources import SEEDS
 
@@ -33,6 +33,41 @@ def shipped() -> list[Network]:
     return list(map(Network.from_data, json.loads(PATH.read_text(encoding="utf-8"))["networks"]))
 
 
+class RatedOutcomes(NamedTuple):
+    """For each of a target's columns, some outcomes and their chances."""
+
+    witnesses: Witnesses
+    chances: Floats
+
+    @classmethod
+    def of(cls, target: Target, networks: Sequence[Network] = ()) -> "RatedOutcomes":
+        witnesses = Witnesses(target, np.arange(len(target.columns)))
+        first, second = networks or shipped()
+        features = by_the_others(witnesses)
+        chances = rated(first, rows_of(features, witnesses))
+        features |= in_hindsight(witnesses, chances)
+        return cls(witnesses, rated(second, rows_of(features, witnesses)))
+
+    def predictions(self, language: int, lacking: bool = True) -> list[Prediction]:
+        """For the sets in which the language's word deviates, and those that are `lacking` it."""
+        target, candidates, chances = self.witnesses.target, self.witnesses.candidates, self.chances
+        cells, own = target.cells, (chances * (candidates == target.outcome[:, None])).sum(axis=1)
+        is_lacking = target.outcome == NOWHERE
+        deviates = (own < DOUBTED) & (chances.max(axis=1) >= SURE) & ~is_lacking
+        wanted = np.isin(target.sets, target.sets[deviates | (is_lacking & lacking)])
+        order = np.argsort(-chances[wanted], axis=1, kind="stable")[:, :4]
+        outcomes, likely = (np.take_along_axis(x[wanted], order, 1) for x in (candidates, chances))
+        options = [
+            list(zip(map(target.outcomes.__getitem__, a), b, strict=True))
+            for a, b in zip(outcomes.tolist(), np.multiply(likely, COVERED).tolist(), strict=True)
+        ]
+        rows = np.flatnonzero(cells.counts & (cells.language == language))
+        attested = dict(zip(cells.sets[rows].tolist(), rows.tolist(), strict=True))
+        found = forms_of_sets(target.sets[wanted], target.columns[wanted], options)
+        with_rows = (x._replace(attested=attested.get(x.cognate_set)) for x in found)
+        return [x for x in with_rows if not _is_attested(cells, x)]
+
+
 def predict_reflexes(
     cells: AlignedCells, language: int, networks: Sequence[Network] = ()
 ) -> list[Prediction]:
@@ -40,47 +75,11 @@ def predict_reflexes(
     if not len(sets := cells.sets_of_kin[cells.kin[language]]):
         return []
     some, rows, columns = cells.of_sets(sets)
-    found = _predict(Target(some, language, cells.speaks), language, columns, networks)
-    return [
-        Prediction(int(sets[own]), forms, None if row is None else int(rows[row]))
-        for own, forms, row in found
-    ]
-
-
-def _predict(
-    target: Target, language: int, places: Indices, networks: Sequence[Network]
-) -> list[Prediction]:
-    """`places` has each column's number in the whole list."""
-    cells = target.cells
-    if not target.outcome.clip(0).any():
+    if not (target := Target(some, language, cells.speaks)).outcome.clip(0).any():
         return []
-    witnesses = Witnesses(target, np.arange(len(target.columns)))
-    first, second = networks or shipped()
-    features = by_the_others(witnesses)
-    chances = rated(first, rows_of(features, witnesses))
-    chances = rated(second, rows_of(features | in_hindsight(witnesses, chances), witnesses))
-    own = (chances * (witnesses.candidates == target.outcome[:, None])).sum(axis=1)
-    deviates = (own < DOUBTED) & (chances.max(axis=1) >= SURE)
-    wanted = np.isin(target.sets, target.sets[deviates | (target.outcome == NOWHERE)])
-    order = np.argsort(-chances[wanted], axis=1, kind="stable")[:, :4]
-    outcomes, likely = (
-        np.take_along_axis(x[wanted], order, axis=1) for x in (witnesses.candidates, chances)
+    return in_whole_list(
+        RatedOutcomes.of(target, networks).predictions(language), sets, rows, columns
     )
-    options = [
-        list(zip(map(target.outcomes.__getitem__, a), b, strict=True))
-        for a, b in zip(outcomes.tolist(), np.multiply(likely, COVERED).tolist(), strict=True)
-    ]
-    rows = np.flatnonzero(cells.counts & (cells.language == language))
-    attested = dict(zip(cells.sets[rows].tolist(), rows.tolist(), strict=True))
-    sets, columns = target.sets[wanted], places[target.columns[wanted]].tolist()
-    bounds = np.flatnonzero(np.diff(sets, prepend=-1, append=-1)).tolist()
-    found = (
-        Prediction(
-            int(sets[a]), likeliest_forms(columns[a:b], options[a:b]), attested.get(int(sets[a]))
-        )
-        for a, b in pairwise(bounds)
-    )
-    return [own for own in found if own.forms and not _is_attested(cells, own)]
 
 
 def _is_attested(cells: AlignedCells, prediction: Prediction) -> bool:

@@ -13,8 +13,8 @@ from lexidb.history.trees.evidence import Evidence
 from lexidb.history.trees.joining import Unrooted, join
 from lexidb.history.trees.likeness import Likeness, completed
 from lexidb.history.trees.search import climb
-from lexidb.lexicon.arrays import NOWHERE, Indices
-from lexidb.lexicon.trees import FamilyTree, Node
+from lexidb.lexicon.arrays import Indices
+from lexidb.lexicon.trees import FamilyTree
 from lexidb.partition.result import members, numbered
 from lexidb.system.parallel.order import Pool
 
@@ -43,7 +43,7 @@ def family_trees(
 def _family(evidence: Evidence, outgroup: Flags, pool: Pool) -> FamilyTree:
     count = len(outgroup)
     if count == 1:
-        return FamilyTree([Node(NOWHERE, 0.0, 0)])
+        return FamilyTree.of_one(0)
     trees, climbed = _resampled(evidence, pool) if count > 3 else ([], 0)
     counts = evidence.distances(np.ones(len(evidence.words), np.bool_))
     meanings = np.where(counts.meanings > 0, counts.meanings, np.nan)

@@ -19,7 +19,7 @@ def splits(tree: Unrooted) -> list[Group]:
     return [own for node, own in groups.items() if own.bit_count() > 1 and node not in (0, first)]
 
 
-def rooted(tree: Unrooted, outgroup: Group, support: Callable[[Group], float]) -> list[Node]:
+def rooted(tree: Unrooted, outgroup: Group, support: Callable[[Group], float | None]) -> list[Node]:
     """On the branch of the outgroup, if there is one, and else halfway along the longest path."""
     branches, count = _branches(tree), len(tree.neighbours) // 2 + 1
     root = len(branches)

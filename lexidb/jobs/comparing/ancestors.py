@@ -8,12 +8,6 @@ from lexidb.jobs.detecting.comparison import ComparedSets
 from lexidb.jobs.detecting.kinship import Families, families_of_words
 from lexidb.lexicon.names import listed, unused_name
 
-_UNTAUGHT = (
-    "No proto-forms were given. These follow from the patterns, from how close the languages are, "
-    "and from the usual directions of sound change, so their probabilities only rank them. "
-    "Add some of your own as a language, and name it with --proto."
-)
-
 
 def ancestors_of(comparison: ComparedSets, proposed: Sequence[int]) -> tuple[list[str], list[str]]:
     """The name of each set's ancestor, and notes. Only the `proposed` sets have a proto-form."""
@@ -35,7 +29,7 @@ def ancestors_of(comparison: ComparedSets, proposed: Sequence[int]) -> tuple[lis
             f"There is nothing to reconstruct, because {why}. If you know them to be related, "
             "judge their cognates, and reconstruct from the dataset or from a run with --keep-gold."
         ]
-    notes, used = [_UNTAUGHT], {ancestors[own] for own in proposed}
+    notes, used = list[str](), {ancestors[own] for own in proposed}
     if own_ancestors := [name for name in names.values() if name in used]:
         notes.append(
             "The languages are not shown to be one family, so each family has an ancestor of its "

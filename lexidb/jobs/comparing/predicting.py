@@ -1,33 +1,26 @@
 """`lexidb predict` and `lexidb reconstruct`. Each stores a run, and leaves the lexicon alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import repeat
 from pathlib import Path
-from sys import intern
 
-from lexidb.align.encoding import MAX_SYMBOLS
 from lexidb.db import tables as t
 from lexidb.db.engine import Database
-from lexidb.db.load_lexicon import load_names
-from lexidb.db.patterns import RunPrediction, add_patterns
+from lexidb.db.patterns import add_patterns
 from lexidb.db.results import Batch
-from lexidb.db.runs import ActiveRun, Setting, StoredRun, finished_run, is_run
-from lexidb.errors import BadArgument, OverLimit, command, option
-from lexidb.history.predictions import ancestors
-from lexidb.history.predictions.forms import Prediction
+from lexidb.db.runs import ActiveRun
+from lexidb.errors import BadArgument, OverLimit, option
 from lexidb.history.predictions.reflexes import predict_reflexes
-from lexidb.jobs.comparing.ancestors import ancestors_of
-from lexidb.jobs.detecting.asked import NamedLanguages
+from lexidb.jobs.comparing.prediction_rows import PredictionRows, once_a_set
+from lexidb.jobs.comparing.reconstruction import Reconstruction
+from lexidb.jobs.comparing.sources import Basis
+from lexidb.jobs.comparing.subgroups import branch_with
 from lexidb.jobs.detecting.comparison import ComparedSets
-from lexidb.jobs.detecting.setup import Selection
-from lexidb.jobs.detecting.witnesses import role_notes, with_roles
-from lexidb.jobs.editing.opening import dataset_for
+from lexidb.jobs.detecting.witnesses import role_notes
 from lexidb.jobs.progress import Progress, silent
 from lexidb.lexicon.arrays import sums
-from lexidb.lexicon.names import Names, choose_languages, listed
-from lexidb.lexicon.records import Language
+from lexidb.lexicon.names import Names, listed, unused_name
 from lexidb.lexicon.settings import RunSettings
 from lexidb.system.memory import collector_paused
 from lexidb.system.parallel import threads
@@ -49,16 +42,20 @@ def predict(
     """The words that some languages, or all, lack in the sets of a run or of a dataset's
     judgements; and the expected forms of those that deviate. Gives the run's number.
     """
-    comparison, run, asked = _compared(db, source, language, witnesses, with_protos=True)
-    names = choose_languages(language, _languages(comparison))
+    basis = Basis.of(db, source)
+    named = [] if language is None else basis.languages(language)
+    comparison = basis.compared(settings := basis.settings(named, witnesses, with_protos=True))
     cells = comparison.cells
     kin = dict(zip(cells.languages, cells.kin.tolist(), strict=True))
+    names = named or basis.languages([x for x in kin if x not in comparison.roles.protos])
     if (count := sum(len(cells.sets_of_kin[kin[name]]) for name in names)) > MOST_PREDICTIONS:
         raise OverLimit(
             f"That is up to {count:,} words to predict, and a run takes at most "
             f"{MOST_PREDICTIONS:,}. Choose some languages with {option('language')}."
         )
-    return _start(db, "predict", comparison, run, asked, names, jobs, progress)
+    with basis.start("predict", settings := replace(settings, predicted=names)) as active:
+        store_predictions(active, comparison, settings, jobs, progress)
+    return active.id
 
 
 @collector_paused()
@@ -67,85 +64,41 @@ def reconstruct(
     source: int | str | Path,
     *,
     proto: str | None = None,
+    node: Names = None,
+    subgroup: Names = None,
     witnesses: Names = None,
     progress: Progress = silent,
 ) -> int:
-    """A proto-form for each set. `proto` is a language that has some. Gives the run's number."""
-    comparison, run, asked = _compared(db, source, None if proto is None else [proto], witnesses)
-    names = [] if proto is None else choose_languages([proto], _languages(comparison))
-    if names[1:]:
+    """A proto-form for each set. Gives the run's number.
+
+    `proto` is a language that has some. Or the ancestor is that of the tree's smallest branch with
+    the languages in `node`, or that of just the languages in `subgroup`.
+    """
+    if sum(own is not None for own in (proto, node, subgroup)) > 1:
         raise BadArgument(
-            f"{option('proto')} names one language, but {proto} means {listed(names)}."
+            f"{option('proto')}, {option('node')} and {option('subgroup')} each name the ancestor, "
+            "so give just one."
         )
-    return _start(db, "reconstruct", comparison, run, asked, names, 1, progress)
-
-
-def _compared(
-    db: Database,
-    source: int | str | Path,
-    targets: Names,
-    witnesses: Names,
-    with_protos: bool = False,
-) -> tuple[ComparedSets, StoredRun | None, NamedLanguages]:
-    if isinstance(source, Path) or not is_run(source):
-        selection = Selection.new(
-            db,
-            dataset_for(db, source if isinstance(source, Path) else str(source)),
-            preferred="phonetic",
-        )
-        selection.need_two_languages()
-        asked = NamedLanguages.of(selection.dataset.languages, targets, witnesses)
-        asked = asked._replace(with_protos=with_protos)
-        return ComparedSets.of_judgements(selection, asked), None, asked
-    with db.read() as connection:
-        run = finished_run(connection, source)
-        languages = load_names(connection, run.seen)[0]
-    asked = NamedLanguages.of(languages, targets, witnesses)._replace(with_protos=with_protos)
-    return ComparedSets.of_run(db, run, asked), run, asked
-
-
-def _languages(comparison: ComparedSets) -> list[Language]:
-    present = set(comparison.cells.languages) - set(comparison.roles.protos)
-    known = comparison.selection.dataset.languages.records().values()
-    return [own for own in known if own.name in present]
-
-
-def _start(
-    db: Database,
-    kind: str,
-    comparison: ComparedSets,
-    run: StoredRun | None,
-    asked: NamedLanguages,
-    names: list[str],
-    jobs: int | None,
-    progress: Progress,
-) -> int:
-    if (count := len(comparison.cells.symbols)) > MAX_SYMBOLS:
-        raise OverLimit(
-            f"The words have {count:,} distinct segments, and {command(kind)} takes at most "
-            f"{MAX_SYMBOLS:,}. Are they cut into single sounds?"
-        )
-    selection, setting = comparison.whole, Setting("patterns", *[None] * 6)
-    settings = replace(selection.settings, predicted=names, asked=asked)
-    settings = with_roles(settings, comparison.roles)
-    with ActiveRun.start(
-        db, kind, selection.revision, settings, [setting], run.id if run else None
-    ) as active:
-        carry_out(active, comparison, settings, jobs, progress)
+    basis, chosen = Basis.of(db, source), subgroup if node is None else node
+    if chosen is None:
+        settings = basis.for_ancestor(proto, witnesses, any_proto=False)
+    else:
+        settings = basis.settings([], witnesses)
+    progress("Reconstructing", 0, None)
+    comparison = basis.compared(settings)
+    if chosen is not None:
+        names = [comparison.roles.copies.get(name, name) for name in basis.languages(chosen)]
+        if len(set(names)) < 2 or not set(names) <= set(comparison.cells.languages):
+            raise BadArgument("Name at least two attested languages that have words in the sets.")
+        title = unused_name(f"Proto-{names[0]}-{names[-1]}", basis.selection.words.languages)
+        names = names if node is None else branch_with(basis, comparison, names)
+        settings = replace(settings, subgroup=names, subgroup_name=title)
+    with basis.start("reconstruct", settings) as active:
+        store_proto_forms(active, basis, comparison, settings)
     return active.id
 
 
-def comparison_of(db: Database, predictions: StoredRun) -> ComparedSets:
-    """What a run of either kind went by."""
-    asked = NamedLanguages(*predictions.settings.asked or [predictions.settings.predicted])
-    if predictions.of_run_id is None:
-        return ComparedSets.of_judgements(Selection.of_run(db, predictions), asked)
-    with db.read() as connection:
-        run = finished_run(connection, predictions.of_run_id)
-    return ComparedSets.of_run(db, run, asked)
-
-
-def carry_out(
+def store_predictions(
     active: ActiveRun,
     comparison: ComparedSets,
     settings: RunSettings,
@@ -154,39 +107,40 @@ def carry_out(
 ) -> None:
     cells, names, rows = comparison.cells, list(settings.predicted or ()), Batch(active.id)
     add_patterns(rows, comparison.pattern_columns())
-    if names:
-        as_rows, numbers = _Rows(comparison), list(map(cells.languages.index, names))
-        with threads(jobs) as pool:
-            found = pool(partial(predict_reflexes, cells), numbers)
-            for done, own in enumerate(found):
-                progress("Predicting", done, len(names))
-                rows.add(
-                    t.run_prediction, as_rows(repeat(names[done]), _once_a_set(comparison, own))
-                )
-        notes = _few_examples(comparison, numbers)
-    else:
-        proposed, notes = proto_forms(comparison)
-        rows.add(t.run_prediction, proposed)
-    said = [*(("predictions", note) for note in notes), *role_notes(comparison.roles)]
-    rows.add(t.run_note, ((number, *note) for number, note in enumerate(said)))
+    as_rows, numbers = PredictionRows(comparison), list(map(cells.languages.index, names))
+    with threads(jobs) as pool:
+        for done, own in enumerate(pool(partial(predict_reflexes, cells), numbers)):
+            progress("Predicting", done, len(names))
+            rows.add(t.run_prediction, as_rows(names[done], once_a_set(comparison, own)))
+    notes = [("predictions", note) for note in _few_examples(comparison, numbers)]
+    finish(active, rows, [*notes, *role_notes(comparison.roles)])
+
+
+def store_proto_forms(
+    active: ActiveRun, basis: Basis, comparison: ComparedSets, settings: RunSettings
+) -> None:
+    found, rows = Reconstruction(basis, comparison, settings), Batch(active.id)
+    notes = add_reconstruction(rows, found)
+    if settings.subgroup:
+        text = f"{settings.subgroup_name} is the ancestor of {listed(settings.subgroup, 40)}."
+        notes.append(("predictions", text))
+    finish(active, rows, notes)
+
+
+def add_reconstruction(rows: Batch, found: Reconstruction) -> list[tuple[str, str]]:
+    """Gives the kind and text of each note."""
+    add_patterns(rows, found.comparison.pattern_columns())
+    rows.add(t.run_phoneme, found.phonemes)
+    rows.add(t.run_prediction, found.prediction_rows())
+    notes = [("predictions", note) for note in (*found.advice(), *found.notes)]
+    return [*notes, *role_notes(found.comparison.roles)]
+
+
+def finish(active: ActiveRun, rows: Batch, notes: Iterable[tuple[str, str]]) -> None:
+    rows.add(t.run_note, ((number, *note) for number, note in enumerate(notes)))
     with active.write(last=True) as connection:
         rows.store(connection)
         active.finish(connection, stored_pairs="none")
-
-
-def proto_forms(comparison: ComparedSets) -> tuple[Iterator[RunPrediction], list[str]]:
-    """Where none are given to learn from. Also gives notes."""
-    proposed = ancestors.reconstruct(comparison.cells, comparison.patterns)
-    ancestor, notes = ancestors_of(comparison, [own[0] for own in proposed])
-    return _Rows(comparison)((ancestor[own[0]] for own in proposed), proposed), notes
-
-
-def _once_a_set(comparison: ComparedSets, found: list[Prediction]) -> list[Prediction]:
-    """A set that is compared in several families counts where the language's word is, or first."""
-    kept: dict[int, Prediction] = {}
-    for own in sorted(found, key=lambda own: own.attested is None):
-        kept.setdefault(comparison.set_ids[own.cognate_set], own)
-    return list(kept.values())
 
 
 def _few_examples(comparison: ComparedSets, languages: list[int]) -> list[str]:
@@ -206,31 +160,3 @@ def _few_examples(comparison: ComparedSets, languages: list[int]) -> list[str]:
         "use only the sounds of those words."
     )
     return [message] * bool(few)
-
-
-class _Rows:
-    def __init__(self, comparison: ComparedSets) -> None:
-        self._comparison, self._ids = comparison, comparison.word_ids.tolist()
-        self._patterns = (comparison.patterns.pattern + 1).astype(str).tolist()
-
-    def __call__(
-        self, languages: Iterable[str], found: list[Prediction]
-    ) -> Iterator[RunPrediction]:
-        """`languages` has, for each prediction, the one whose forms these are.
-
-        Relatives have many of the same forms, and to share their texts saves memory.
-        """
-        comparison, cells, ids = self._comparison, self._comparison.cells, self._ids
-        for language, (number, forms, attested) in zip(languages, found, strict=False):
-            for rank, form in enumerate(forms, 1):
-                yield RunPrediction(
-                    comparison.set_ids[number],
-                    language,
-                    rank,
-                    ids[cells.first_row[number] if attested is None else attested],
-                    comparison.labels[number],
-                    intern(" ".join(map(cells.symbols.__getitem__, form.symbols))),
-                    round(form.probability, 4),
-                    intern(" ".join(map(self._patterns.__getitem__, form.columns))),
-                    None if attested is None else ids[attested],
-                )

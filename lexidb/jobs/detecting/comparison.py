@@ -1,6 +1,6 @@
 """Aligned cognate sets and their patterns: those of a run, or of a dataset's judgements."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from lexidb.db.results import nullable, run_words
 from lexidb.db.runs import StoredRun
 from lexidb.errors import Unsuitable, command
 from lexidb.history.loans.claims import TAKEN
-from lexidb.history.patterns import Patterns, find_patterns
+from lexidb.history.patterns import Patterns, Split, find_patterns
 from lexidb.history.patterns.metathesis import metatheses
 from lexidb.history.roles import Roles
 from lexidb.history.sites import AlignedCells
@@ -25,6 +25,7 @@ from lexidb.jobs.detecting.placed import PlacedWords
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import only_witnesses, roles_in
 from lexidb.lexicon.arrays import NOWHERE, Indices, best_of_each, sums
+from lexidb.lexicon.judgements import Judgements
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class ComparedSets:
     """These two are for each of the cells' sets."""
     is_compound: np.ndarray
     """For each word."""
+    splits: Sequence[Split] = ()
 
     @classmethod
     def of_placed(
@@ -65,7 +67,10 @@ class ComparedSets:
         return cls(whole, roles, families, selection, cells, ids, labels, is_compound[kept])
 
     @classmethod
-    def of_run(cls, db: Database, run: StoredRun, asked: NamedLanguages) -> "ComparedSets":
+    def of_run(
+        cls, db: Database, run: StoredRun, whole: Selection, asked: NamedLanguages
+    ) -> "ComparedSets":
+        """`whole` is the run's."""
         with db.read() as connection:
             placed = list(run_words(connection, run.id).values())
             loans, parts = run_loans(connection, run.id), run_morphemes(connection, run.id)
@@ -77,7 +82,6 @@ class ComparedSets:
             word.word_id in loans and loans[word.word_id].probability >= TAKEN for word in placed
         ]
         divided = [len(parts.get(word.word_id, ())) > 1 for word in placed]
-        whole = Selection.of_run(db, run)
         # An induction is given meanings, and no judgements.
         found = PlacedWords(whole, np.array([word.given and run.kind == "run" for word in placed]))
         found.recall(placed)
@@ -90,19 +94,11 @@ class ComparedSets:
 
     @classmethod
     def of_judgements(cls, whole: Selection, asked: NamedLanguages) -> "ComparedSets":
-        """A word is in its first certain set. Words judged by morphemes must share them all.
-
-        The sets are a linguist's, so they stand whatever the tests of kinship say.
-        """
+        """The sets are a linguist's, so they stand whatever the tests of kinship say."""
         roles = asked.roles(Roles.of(whole.lexicon))
         selection = only_witnesses(whole, roles, whole.lexicon.judgements, asked.with_protos)
         words, gold = selection.words, selection.lexicon.judgements
-        keys: dict[int, tuple[int, ...]] = {}
-        for word in np.flatnonzero(gold.judged).tolist():
-            sure = tuple(number for number, doubtful in gold.sets(word) if not doubtful)
-            if sure:
-                keys[word] = sure if sure[1:] and gold.parts(word) else sure[:1]
-        if not keys:
+        if not (keys := certain_sets(gold)):
             name = selection.revision.dataset
             raise Unsuitable(
                 f"{name} has no cognate judgements. {command('run', name)} finds sets. Then name "
@@ -132,7 +128,7 @@ class ComparedSets:
         counts = cells.counts & ~is_proto[cells.words]
         largest = best_of_each(np.array(self.set_ids), sums(cells.sets, counts))
         cells = replace(cells, counts=counts & np.isin(cells.sets, largest))
-        found = find_patterns(cells, self.is_compound[cells.words])
+        found = find_patterns(cells, self.is_compound[cells.words], self.splits)
         found.regularity[is_proto[cells.words]] = np.nan
         return found
 
@@ -176,6 +172,15 @@ class ComparedSets:
         swapped = metatheses(cells)[judged := ~np.isnan(found.regularity)]
         places = nullable(position[swapped], swapped == NOWHERE)
         yield _sorted(ids[judged], found.regularity[judged], places)
+
+
+def certain_sets(gold: Judgements) -> dict[int, tuple[int, ...]]:
+    """A word is in its first certain set. Words judged by morphemes must share them all."""
+    found = {}
+    for word in np.flatnonzero(gold.judged).tolist():
+        if sure := tuple(number for number, doubtful in gold.sets(word) if not doubtful):
+            found[word] = sure if sure[1:] and gold.parts(word) else sure[:1]
+    return found
 
 
 def _within_families(sets: Indices, family: Indices, given: np.ndarray) -> Indices:

@@ -9,6 +9,9 @@ from typing import Protocol
 
 from lexidb.db.engine import Database
 from lexidb.errors import BadArgument, NotFound, option, suggestion
+from lexidb.jobs.editing.ancestor.forms import AcceptForms
+from lexidb.jobs.editing.ancestor.laws import TakeLaws
+from lexidb.jobs.editing.ancestor.patterns import MergePatterns, NamePatterns
 from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.revising import Revised, check_revision
 from lexidb.jobs.editing.sets.accepting import AcceptRun
@@ -29,11 +32,16 @@ USAGE = {
     "merge": "language|meaning NAME OTHER",
     "segment": "PROFILE",
     "accept": "RUN",
+    "name-pattern": "RUN PATTERN[,PATTERN] SOUND",
+    "merge-patterns": "RUN PATTERN PATTERN...",
+    "split-pattern": "RUN PATTERN SOUND CONTEXT",
+    "accept-forms": "RUN [LABEL[=FORM]]...",
+    "laws": "FILE|RUN",
     "undo": "REVISION",
 }
 _TAKEN_BY = {
     "languages": ("segment",),
-    "meanings": ("accept", "merge-sets", "confirm", "rename"),
+    "meanings": ("accept", "merge-sets", "confirm", "rename", "accept-forms"),
     "replace": ("accept",),
 }
 
@@ -87,7 +95,7 @@ def _parsed(
     action = action.lower().replace("_", "-")
     if action not in USAGE:
         raise NotFound(f"There is no edit {action!r}.{suggestion(action, USAGE)}")
-    wanted = len(USAGE[action].split())
+    wanted = sum(not own.startswith("[") for own in USAGE[action].split())
     if len(texts) != wanted and not (USAGE[action].endswith("...") and len(texts) > wanted):
         raise BadArgument(f"Give: {action} {USAGE[action]}")
     for name, given in zip(_TAKEN_BY, (languages, meanings, replace or None), strict=True):
@@ -116,11 +124,31 @@ def _parsed(
             return Merge(kind, name, other)
         case ["segment", profile]:
             return Segment(profile, languages)
+        case ["name-pattern", run, patterns, sound]:
+            return NamePatterns(run, _patterns(patterns), sound)
+        case ["merge-patterns", run, *numbers]:
+            return MergePatterns(run, _patterns(",".join(numbers)))
+        case ["split-pattern", run, patterns, sound, context]:
+            return NamePatterns(run, _patterns(patterns), sound, context)
+        case ["accept-forms", run, *labels]:
+            corrections = dict(_assignment(own) for own in labels if "=" in own)
+            return AcceptForms(
+                run, [own for own in labels if "=" not in own], meanings, corrections
+            )
+        case ["laws", source]:
+            return TakeLaws(source)
         case ["undo", number] if number.isdecimal() and len(number) < 10:
             return Undo(int(number))
         case ["undo", number]:
             raise BadArgument(f"Give the number of a revision, not {number!r}.")
     return AcceptRun(texts[0], meanings, replace)
+
+
+def _patterns(text: str) -> list[int]:
+    numbers = text.replace(",", " ").split()
+    if not all(own.isdecimal() and len(own) < 10 for own in numbers):
+        raise BadArgument(f"Give the numbers of patterns, such as 3 or 3,7, and not {text!r}.")
+    return list(map(int, numbers))
 
 
 def _assignment(text: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lexidb.db.engine import Connection, Database
+from lexidb.db.load_lexicon import load_names
 from lexidb.db.load_state import load_state
 from lexidb.db.revisions import (
     Revision,
@@ -14,12 +15,14 @@ from lexidb.db.revisions import (
     revisions_of_word,
     split_revision,
 )
+from lexidb.db.statements import load_statements
 from lexidb.db.store_revision import NewRevision
 from lexidb.errors import BadArgument, NotFound, command
 from lexidb.jobs.editing.revising import Revised, check_revision
 from lexidb.jobs.editing.targets import find_word
 from lexidb.lexicon.changes import Difference, differences
 from lexidb.lexicon.state import State
+from lexidb.lexicon.statements import statement_differences
 
 
 class LogEntry(NamedTuple):
@@ -90,7 +93,16 @@ def diff_revisions(db: Database, before: str, after: str | None = None) -> list[
         new = find_revision(connection, after or old.dataset)
         if old.dataset_id != new.dataset_id:
             raise BadArgument(f"{before} and {after} are not revisions of one dataset.")
-        return differences(load_state(connection, old), load_state(connection, new))
+        found = differences(load_state(connection, old), load_state(connection, new))
+        return found + restatements(connection, old, new)
+
+
+def restatements(connection: Connection, old: Revision, new: Revision) -> list[Difference]:
+    """How the sound laws and the names of patterns differ between two revisions."""
+    before, after = (load_statements(connection, own) for own in (old, new))
+    if before == after:
+        return []
+    return statement_differences(before, after, load_names(connection, new)[0].name_of)
 
 
 def revert(
@@ -113,8 +125,10 @@ def revert(
         head = revision_of(connection, target.dataset_id)
         check_revision(head, expected_revision)
         old, new = load_state(connection, head), load_state(connection, target)
-        if (found := differences(old, new)) and not dry_run:
+        found = differences(old, new) + restatements(connection, head, target)
+        if found and not dry_run:
             next_one = NewRevision(connection, head)
             next_one.store(old, new, version=target.gold.id if target.gold else "")
+            next_one.store_statements(*(load_statements(connection, x) for x in (head, target)))
             head = next_one.finish(message or f"Revert to revision {target.number}", author)
     return Revised(head.dataset, head.number, found, dry_run)

@@ -15,6 +15,7 @@ from lexidb.db.reviewing import (
 )
 from lexidb.db.revisions import find_dataset, revision_of
 from lexidb.db.sources import add_source
+from lexidb.db.statements import load_statements
 from lexidb.db.store_revision import NewRevision, this_user
 from lexidb.errors import BadArgument, NotFound, Overtaken
 from lexidb.jobs.editing.revising import Revised, checked_differences, mismatches
@@ -24,6 +25,7 @@ from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import Names, choose_names
 from lexidb.lexicon.sets import NewSets, carry_links
 from lexidb.lexicon.state import SetName, State, set_names
+from lexidb.lexicon.statements import Statements, statement_differences
 from lexidb.lexicon.tables import GLOBAL
 
 _SHOWN = 8
@@ -48,6 +50,8 @@ class Loaded:
         self.undoes: int | None = None
         self.relied_on: Collection[int] | None = None
         """The words whose changes would clash with the edit, if not all that it has loaded."""
+        self.stated: dict[str, str | None] = {}
+        """The statements that the edit makes or, with None, takes back."""
         self._only: dict[str, Sequence[int]] = {"id": []}
 
     @cached_property
@@ -57,6 +61,10 @@ class Loaded:
     @cached_property
     def new(self) -> State:
         return self.old.copy()
+
+    @cached_property
+    def old_statements(self) -> Statements:
+        return load_statements(self.connection, self.head)
 
     def load(self, **only: Sequence[int]) -> None:
         self._only, self.old = only, load_state(self.connection, self.head, **only)
@@ -138,6 +146,13 @@ class Loaded:
                 *(k for k, x in then.words.items() if x.meaning in meanings),
             }
         found = [x for x in differences(then, now) if everything or x.word_id in relied_on]
+        if self.stated and not self.undoes:
+            earlier = load_statements(connection, seen)
+            sides = (
+                {key: text for key, text in own.items() if key in self.stated}
+                for own in (earlier, self.old_statements)
+            )
+            found += statement_differences(next(sides), next(sides), self._language_names)
         if found:
             more = [f"and {len(found) - _SHOWN:,} more"] * (len(found) > _SHOWN)
             changes = [*map(describe, found[:_SHOWN]), *more]
@@ -148,11 +163,15 @@ class Loaded:
         if not self.undoes:
             carry_links(old, new)
         found = checked_differences(old, new, is_whole=False)
+        said = self.old_statements if self.stated else {}
+        stated = {key: text for key, text in {**said, **self.stated}.items() if text}
+        found += statement_differences(said, stated, self._language_names) if self.stated else []
         if found and not dry_run:
             revision, file = NewRevision(self.connection, head), 0
             if self.file:
                 file = add_source(self.connection, head.dataset_id, revision.number, *self.file)
             revision.store(old, new, file)
+            revision.store_statements(said, stated)
             head = revision.finish(message, self.author, self.undoes)
         remarks = self.remarks + mismatches(old, new)
         changed = (
@@ -166,6 +185,10 @@ class Loaded:
         return Revised(
             head.dataset, head.number, found, dry_run, remarks, message=message, meanings=names
         )
+
+    @property
+    def _language_names(self) -> dict[int, str]:
+        return {key: own.name for key, own in self.old.languages.items()}
 
     @cached_property
     def set_names(self) -> list[SetName]:

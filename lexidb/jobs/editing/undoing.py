@@ -9,6 +9,7 @@ from lexidb.db.engine import Connection, Row
 from lexidb.db.load_state import load_state, words_in_sets
 from lexidb.db.reviewing import meanings_of_words, revision_rows, words_changed
 from lexidb.db.revisions import revision_of
+from lexidb.db.statements import load_statements
 from lexidb.errors import BadArgument, Conflict, NotFound, StaleRevision, Unsuitable
 from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.revising import checked_differences
@@ -16,6 +17,7 @@ from lexidb.jobs.editing.sets.wording import named
 from lexidb.lexicon.merge import merge
 from lexidb.lexicon.names import listed
 from lexidb.lexicon.state import State
+from lexidb.lexicon.statements import LAWS
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ def _take_back(loaded: Loaded, number: int, before: State, after: State) -> None
             merged.words[key] = word.judged_as(before.words[key])
         else:
             in_the_way.append(f"{after.title(after.words[key])} (word {key})")
+    in_the_way += _unstate(loaded, number)
     if not in_the_way and number < loaded.head.number:
         in_the_way += _stranded(loaded, number, before, after)
     if in_the_way:
@@ -104,9 +107,24 @@ def _take_back(loaded: Loaded, number: int, before: State, after: State) -> None
             f"first, or go back to revision {number - 1}."
         )
     merged.links = merged.links - (after.links - before.links) | (before.links - after.links)
-    if not checked_differences(loaded.old, merged, is_whole=False):
+    if not checked_differences(loaded.old, merged, is_whole=False) and not loaded.stated:
         raise Unsuitable(f"What revision {number} changed has been taken back already.")
     loaded.new = merged
+
+
+def _unstate(loaded: Loaded, number: int) -> list[str]:
+    """Take back a revision's statements. Gives those that have been changed again since."""
+    before, after = (
+        load_statements(
+            loaded.connection, revision_of(loaded.connection, loaded.head.dataset_id, n)
+        )
+        for n in (number - 1, number)
+    )
+    now = loaded.old_statements
+    keys = [key for key in before | after if after.get(key) != before.get(key) != now.get(key)]
+    loaded.stated = {key: before.get(key) for key in keys}
+    changed = (key for key in keys if now.get(key) != after.get(key))
+    return ["the sound laws" if key == LAWS else "the name of a pattern" for key in changed]
 
 
 def _stranded(loaded: Loaded, number: int, before: State, after: State) -> list[str]:

@@ -6,13 +6,19 @@ from pathlib import Path
 
 from lexidb.db.engine import Database
 from lexidb.db.load_lexicon import load_lexicon
-from lexidb.db.patterns import run_predictions
 from lexidb.db.revisions import Revision, find_revision
-from lexidb.db.runs import PREDICTING, StoredRun, find_run, finished_run, is_run, load_as_run_saw
+from lexidb.db.runs import (
+    PREDICTING,
+    WITH_LAWS,
+    StoredRun,
+    find_run,
+    finished_run,
+    is_run,
+    load_as_run_saw,
+)
 from lexidb.errors import BadArgument, NotFound, Unsuitable, command, option, suggestion
 from lexidb.jobs.editing.exports.records import record_export
 from lexidb.jobs.output import check_destination, guarded_output
-from lexidb.jobs.patterns import described_patterns, described_predictions
 from lexidb.jobs.publications import (
     LOANS,
     limited,
@@ -64,7 +70,9 @@ def export(
     if to == "dictionary" and Path(path).suffix.lower() not in ("", ".html", ".tex", ".docx"):
         raise BadArgument("The name of a dictionary's file ends in .html, .tex or .docx.")
     target = check_destination(db, path)
-    whole, revision, stored, run = _publication(db, str(source), judgements, to, witnesses)
+    whole, revision, stored, run = _publication(
+        db, str(source), judgements, to, witnesses, languages
+    )
     part = choose_part(whole.lexicon, languages, without, meanings, min_coverage)
     publication, notes = limited(whole, part.languages, part.meanings), part.notes
     origin = _origin(revision, to, run, judgements)
@@ -82,7 +90,7 @@ def export(
             )
         notes.append("These words have no judgements, so they are written without sets.")
     if FORMATS[to].counts_sets:
-        from lexidb.jobs.publishing.trees import TreeOptions, for_trees
+        from lexidb.jobs.comparing.trees import TreeOptions, for_trees
 
         chosen = TreeOptions(languages, outgroup, witnesses, loans, reference)
         publication, said = for_trees(db, run, publication, whole.lexicon, chosen, to == "newick")
@@ -127,7 +135,7 @@ def _origin(revision: Revision, to: str, run: StoredRun | None, judgements: str 
 
 
 def _publication(
-    db: Database, source: str, judgements: str | None, to: str, witnesses: Names
+    db: Database, source: str, judgements: str | None, to: str, witnesses: Names, languages: Names
 ) -> tuple[Publication, Revision, Lexicon, StoredRun | None]:
     """Also gives the whole dataset, and the run whose sets these are."""
     if is_run(source) and judgements is not None:
@@ -135,12 +143,11 @@ def _publication(
             f"{option('judgements')} is for exporting a dataset. A run has its own sets."
         )
     with db.read() as connection:
-        run, proposed = find_run(connection, source) if is_run(source) else None, []
+        run, result = find_run(connection, source) if is_run(source) else None, None
         revision = run.seen if run else find_revision(connection, source, judgements)
         dataset = load_as_run_saw(connection, run) if run else load_lexicon(connection, revision)
-        protos = run.settings.predicted if run and run.kind == "reconstruct" else None
-        if run and run.kind in PREDICTING and FORMATS[to].compares:
-            proposed = described_predictions(dataset, run_predictions(connection, run.id))
+        if run and run.kind in PREDICTING + WITH_LAWS and FORMATS[to].compares:
+            result = run
             run = finished_run(connection, run.of_run_id) if run.of_run_id else None
         elif run:
             run = finished_run(connection, run.id)
@@ -156,19 +163,9 @@ def _publication(
             connection, run, whole, whole, form.compares or form.lists_patterns
         )
     found = of_run(dataset, sets) if sets else of_judgements(revision, dataset)
-    found = replace(found, proposals=proposed)
-    if to == "dictionary":
-        from lexidb.jobs.publishing.headwords import with_headwords
+    if form.compares:
+        from lexidb.jobs.publishing.history import History
 
-        found = with_headwords(db, found, run or revision, dataset, protos, witnesses)
-    elif run is None and FORMATS[to].compares:
-        from lexidb.jobs.detecting.asked import NamedLanguages
-        from lexidb.jobs.detecting.comparison import ComparedSets
-        from lexidb.jobs.detecting.setup import Selection
-
-        selection = Selection.of(revision, dataset, preferred="phonetic")
-        compared = ComparedSets.of_judgements(
-            selection, NamedLanguages.of(dataset.languages, None, witnesses)
-        )
-        found = replace(found, patterns=described_patterns(dataset, compared.pattern_rows()))
+        history = History(db, found, dataset, run or revision, result, witnesses)
+        found = history.for_dictionary() if to == "dictionary" else history.for_paper(languages)
     return found, revision, dataset, run

@@ -12,6 +12,13 @@ from lexidb.db.models import load_model
 from lexidb.db.runs import StoredRun, finished_run, finished_runs
 from lexidb.errors import OtherModel, Unsuitable, option
 from lexidb.evaluate.answers import Answers
+from lexidb.jobs.comparing.trees import (
+    NO_TREE,
+    SetSource,
+    phylogeny,
+    with_outgroup,
+    without_protos,
+)
 from lexidb.jobs.detecting.asked import NamedLanguages
 from lexidb.jobs.detecting.kinship import families_of_run
 from lexidb.jobs.detecting.setup import Selection
@@ -20,13 +27,6 @@ from lexidb.jobs.publications import load_run_sets, of_run, with_loans
 from lexidb.jobs.publishing.report_accuracy import curves, evaluation
 from lexidb.jobs.publishing.report_loans import marked_loans
 from lexidb.jobs.publishing.report_settings import explained_settings
-from lexidb.jobs.publishing.trees import (
-    NO_TREE,
-    SetSource,
-    phylogeny,
-    with_outgroup,
-    without_protos,
-)
 from lexidb.jobs.reviewing.evidence import bound_as_in_run
 from lexidb.jobs.reviewing.summary import summarise, verdict_on_families
 from lexidb.lexicon.arrays import APART, Indices

@@ -95,7 +95,7 @@ def likely_cognates(
 def _predicted_forms(
     db: Database, run: StoredRun, etymon: int | None, languages: list[str]
 ) -> set[tuple[str, tuple[str, ...]]]:
-    compared = ComparedSets.of_run(db, run, NamedLanguages(languages))
+    compared = ComparedSets.of_run(db, run, Selection.of_run(db, run), NamedLanguages(languages))
     cells = compared.cells
     return {
         (name, tuple(cells.symbols[symbol] for symbol in form.symbols))

@@ -9,7 +9,8 @@ from lexidb.db import reviewing
 from lexidb.db.engine import Database
 from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.load_lexicon import load_lexicon, load_names
-from lexidb.db.revisions import find_revision
+from lexidb.db.revisions import find_revision, revision_of
+from lexidb.jobs.editing.history import restatements
 from lexidb.jobs.editing.undoing import states_around
 from lexidb.lexicon.changes import Difference, differences
 from lexidb.lexicon.names import choose_names
@@ -119,7 +120,9 @@ def revisions(db: Database, dataset: str) -> list[ListedRevision]:
 def changes_of(db: Database, dataset: str, revision: int) -> list[Difference]:
     with db.read() as connection:
         key = find_revision(connection, dataset).dataset_id
-        return differences(*states_around(connection, key, revision))
+        found = differences(*states_around(connection, key, revision))
+        old, new = (revision_of(connection, key, n) for n in (max(revision - 1, 1), revision))
+        return found + restatements(connection, old, new)
 
 
 @collector_paused()

@@ -41,7 +41,7 @@ def entries(publication: Publication) -> tuple[list[DictionaryEntry], int]:
     place = {name: (groups.index(own), at) for at, (name, own) in enumerate(subgroups.items())}
     proposed = {
         (meaning, own.label): own.segments.replace(" ", "")
-        for own in publication.proposals
+        for own in publication.proto_forms
         for meaning in (own.meaning, "")
         if own.rank == 1
     }

@@ -167,7 +167,7 @@ def _families(source: SetSource, publication: Publication) -> list[FamilyTree]:
     with source.db.read() as connection:
         if stored := source.run and load_tree(connection, source.run.id, made_from):
             return [own.numbered({key: at for at, key in enumerate(ids)}) for own in stored]
-    from lexidb.jobs.publishing.new_trees import new_trees  # Its kernels are slow to load.
+    from lexidb.jobs.comparing.new_trees import new_trees  # Its kernels are slow to load.
 
     found = new_trees(source.db, source.run, source.families, publication)
     if source.run:

@@ -8,8 +8,7 @@ from lexidb.db.runs import StoredRun
 from lexidb.history.trees import family_trees
 from lexidb.history.trees.evidence import Evidence, chances_among
 from lexidb.jobs.detecting.kinship import Families
-from lexidb.lexicon.arrays import NOWHERE
-from lexidb.lexicon.trees import FamilyTree, Node
+from lexidb.lexicon.trees import FamilyTree
 from lexidb.scorers import ScorerName
 from lexidb.system.parallel import threads
 from lexidb.writers.publication import Publication
@@ -31,5 +30,5 @@ def new_trees(
     family = np.array([families[name].family_id for name in judged])
     with threads(None) as pool:
         found = family_trees(evidence, family, np.isin(judged, publication.outgroup), pool)
-    alone = [FamilyTree([Node(NOWHERE, 0.0, number[x])]) for x in sorted(number.keys() - judged)]
+    alone = [FamilyTree.of_one(number[x]) for x in sorted(number.keys() - judged)]
     return [own.numbered([number[name] for name in judged]) for own in found] + alone

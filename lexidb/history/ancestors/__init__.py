@@ -1,0 +1,1 @@
+"""Proto-phonemes and proto-forms."""

@@ -1,0 +1,1 @@
+"""What groups of languages have changed in common, and where that stands in their tree."""

@@ -1,0 +1,1 @@
+"""The edits of what the user says of the ancestor: its phonemes, its forms and its laws."""

@@ -1,0 +1,154 @@
+"""Naming, merging and splitting correspondence patterns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexidb.db.laws import RunPhoneme, run_rows
+from lexidb.db.patterns import run_patterns
+from lexidb.db.runs import find_run, finished_of_kind
+from lexidb.errors import BadArgument, BadLaws, NotFound, Unsuitable
+from lexidb.history.ancestors.names import SPLIT, ReflexTable, named_patterns
+from lexidb.history.laws.parsing import parse_context
+from lexidb.jobs.editing.loaded import Loaded
+from lexidb.lexicon.records import BOUNDARIES
+from lexidb.lexicon.statements import KnownReflex, PatternName, pattern_names, starred
+from lexidb.lexicon.trained import GAP
+from lexidb.sounds.segmenter import from_tokens
+
+NO_NAME = "none"
+_WITH_PATTERNS = ("run", "induce", "predict", "reconstruct", "laws")
+
+
+@dataclass(frozen=True)
+class NameReflexes:
+    """A pattern's name, with the pattern given by its reflexes."""
+
+    reflexes: Sequence[KnownReflex]
+    sound: str
+    """One segment, ∅ for no sound, or `none` to take the name back."""
+    context: str = ""
+    replaces: str | None = None
+    """The key of the name that it has now."""
+
+    def apply(self, loaded: Loaded) -> str:
+        if len(self.reflexes) < 2:
+            raise BadArgument("A pattern has the reflexes of at least two languages.")
+        reflexes = tuple(sorted(map(KnownReflex._make, self.reflexes)))
+        name = PatternName(reflexes, _context(self.context), _sound(self.sound))
+        if earlier := pattern_names(loaded.old_statements).get(self.replaces or ""):
+            name = name._replace(reflexes=earlier.reflexes)
+        loaded.stated[name.key] = name.text if name.sound else None
+        title = name.title({key: own.name for key, own in loaded.old.languages.items()})
+        return f"Name {title} {starred(name.sound)}" if name.sound else f"Unname {title}"
+
+
+@dataclass(frozen=True)
+class NamePatterns:
+    run: int | str
+    patterns: Sequence[int]
+    sound: str
+    """As for `NameReflexes`."""
+    context: str = ""
+    """With one, such as `_ i`, the name is just for the sites in it, which are split off."""
+
+    def apply(self, loaded: Loaded) -> str:
+        patterns = _RunPatterns(loaded, self.run)
+        said = [
+            patterns.naming(own, self.sound, self.context).apply(loaded) for own in self.patterns
+        ]
+        if not said:
+            raise BadArgument("Give the number of at least one pattern.")
+        return said[0] + f", and {len(said) - 1:,} more patterns" * (len(said) > 1)
+
+
+@dataclass(frozen=True)
+class MergePatterns:
+    """They all get the proto-phoneme of the last."""
+
+    run: int | str
+    patterns: Sequence[int]
+
+    def apply(self, loaded: Loaded) -> str:
+        if len(set(self.patterns)) < 2:
+            raise BadArgument("Give the numbers of two or more patterns.")
+        sound = _RunPatterns(loaded, self.run).sound(self.patterns[-1])
+        NamePatterns(self.run, self.patterns, sound).apply(loaded)
+        return f"Merge {len(set(self.patterns)):,} patterns as {starred(sound)}"
+
+
+class _RunPatterns:
+    def __init__(self, loaded: Loaded, name: int | str) -> None:
+        self._loaded, dataset = loaded, loaded.head.dataset_id
+        newest = finished_of_kind(*_WITH_PATTERNS, dataset_id=dataset)
+        self._run = run = find_run(loaded.connection, name, newest)
+        if run.seen.dataset_id != dataset:
+            raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
+        rows = run_patterns(loaded.connection, run.id)
+        if run.status != "finished" or not rows.patterns:
+            raise Unsuitable(f"Run {run.id} has no patterns.")
+        self._whole = {
+            key: (contrast, context[len(SPLIT) :])
+            if contrast and context and context.startswith(SPLIT)
+            else (key, "")
+            for key, _, context, contrast in rows.patterns
+        }
+        """For each pattern, the one that it was split from and the context, or else itself."""
+        ancestors = run.settings.predicted or () if run.kind != "predict" else ()
+        ids = [key for key, own in loaded.old.languages.items() if own.name in ancestors]
+        own = [x for x in rows.reflexes if x[1] not in ids and not self._whole[x[0]][1]]
+        self._table = ReflexTable(*map(np.array, zip(*own, strict=True)))
+        self._names = pattern_names(loaded.old_statements)
+        found = named_patterns(self._names, self._table)
+        self._keys = {(pattern, self._names[key].context): key for key, pattern in found.items()}
+
+    def naming(self, number: int, sound: str, context: str = "") -> NameReflexes:
+        whole, own = self._place(number)
+        context = _context(context) or own
+        return NameReflexes(self._table.of(whole), sound, context, self._keys.get((whole, context)))
+
+    def sound(self, number: int) -> str:
+        """The user's, or else the run's."""
+        if key := self._keys.get(self._place(number)):
+            return self._names[key].sound
+        for own in run_rows(self._loaded.connection, RunPhoneme, self._run.id):
+            if own.pattern_id == number:
+                return own.sound
+        raise Unsuitable(
+            f"Pattern {number} has no proto-phoneme in run {self._run.id}. Give the patterns one "
+            "name with name-pattern, which merges them too."
+        )
+
+    def _place(self, number: int) -> tuple[int, str]:
+        if number not in self._whole:
+            raise NotFound(
+                f"Run {self._run.id} has no pattern {number}. Its last is {len(self._whole):,}."
+            )
+        return self._whole[number]
+
+
+def _sound(text: str) -> str:
+    """Empty for no name."""
+    if (text := text.strip().removeprefix("*")).lower() in (NO_NAME, ""):
+        return ""
+    if text in ("∅", "Ø", "0", GAP):
+        return GAP
+    segments = from_tokens(text).segments
+    if len(segments) != 1 or segments[0] in BOUNDARIES or len(text) > 12:
+        raise BadArgument(f"A proto-phoneme is one segment, such as *ʔ, or ∅. {text!r} is not.")
+    return segments[0]
+
+
+def _context(text: str) -> str:
+    """As laws write it."""
+    if not text.strip():
+        return ""
+    try:
+        first, *others = parse_context(text)
+    except BadLaws as error:
+        raise BadArgument(
+            f"The context {text!r} cannot be read. {error.mistakes[0].text}"
+        ) from None
+    start = str(first) if first.link == "or" else f"{first.link} {first}"
+    return " ".join([start, *(f"{own.link} {own}" for own in others)])
