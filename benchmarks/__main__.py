@@ -13,6 +13,8 @@ PARTS = (
     "kinship",
     "alignments",
     "predictions",
+    "ancestors",
+    "laws",
     "trees",
     "report",
     "workbench",

@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 import lexidb
 from benchmarks.harness import DATA, command, peer, report, start_up
 from benchmarks.tables import by_set, table, write_table
+from lexidb.lexicon.records import BOUNDARIES
+from lexidb.sounds.segmenter import from_tokens
 
 Forms = dict[str, dict[str, list[str]]]
 """By language and label."""
@@ -22,6 +24,11 @@ def distance(a: list[str], b: list[str]) -> float:
         for j, y in enumerate(b):
             row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
     return row[-1] / max(len(a), len(b))
+
+
+def as_stored(tokens: str) -> list[str]:
+    """The segments as an import writes them, so without tie bars; and without boundaries."""
+    return [own for own in from_tokens(tokens).segments if own not in BOUNDARIES]
 
 
 def hidden(task: str, path: Path) -> Forms:
@@ -45,17 +52,17 @@ _seconds = [0.0]
 """That the jobs have taken, without the imports."""
 
 
-def ours(task: str, path: Path, folder: Path, taught: bool = True) -> Forms:
+def ours(task: str, path: Path, folder: Path) -> Forms:
     rows, found = table(path), {}
     for number, (name, forms) in enumerate(hidden(task, path).items()):
-        kept = [x for x in rows if x["DOCULECT"] != name or (taught and x["COGID"] not in forms)]
-        db = lexidb.Database(folder / f"{task}-{path.stem}-{number}-{taught}.sqlite")
+        kept = [x for x in rows if x["DOCULECT"] != name or x["COGID"] not in forms]
+        db = lexidb.Database(folder / f"{task}-{path.stem}-{number}.sqlite")
         lexidb.import_file(db, write_table(folder / "list.tsv", kept, ["PART"]))
         before = time.process_time()
         if task == "reflexes":
             run = lexidb.predict(db, "list", language=[name], jobs=1)
         else:
-            run = lexidb.reconstruct(db, "list", proto=name if taught else None)
+            run = lexidb.reconstruct(db, "list", proto=name)
         _seconds[0] += time.process_time() - before
         found[name] = {
             x["label"]: x["segments"].split() for x in lexidb.sql(db, BEST, {"run": run})
@@ -63,22 +70,10 @@ def ours(task: str, path: Path, folder: Path, taught: bool = True) -> Forms:
     return found
 
 
-def central_daughters(path: Path) -> Forms:
-    """In each set, the word that is nearest to the others."""
-    rows, found = table(path), {}
-    name = rows[0]["DOCULECT"]
-    for label, own in by_set([row for row in rows if row["DOCULECT"] != name]).items():
-        words = [row["TOKENS"].split() for row in own]
-        found[label] = min(
-            words, key=lambda word, words=words: sum(distance(word, x) for x in words)
-        )
-    return {name: found}
-
-
 def main() -> None:
     idle = start_up("lingrex.reconstruct")
     with TemporaryDirectory() as temporary:
-        ours("proto", DATA / "proto/purus.tsv", folder := Path(temporary), taught=True)
+        ours("proto", DATA / "proto/purus.tsv", Path(temporary))
         for task in ("reflexes", "proto"):
             (folder := Path(temporary) / task).mkdir()
             rows = []
@@ -89,22 +84,11 @@ def main() -> None:
                     peer(task, path),
                 )
                 row = [path.stem, own, _seconds[0], mean_distance(theirs, truth), cost.cpu - idle]
-                if task == "proto":
-                    untaught = ours(task, path, folder, taught=False), central_daughters(path)
-                    row += [mean_distance(forms, truth) for forms in untaught]
                 rows.append(row)
             parts = enumerate(list(zip(*rows, strict=True))[1:])
             rows.append(["mean, or sum", *(sum(x) if i in (1, 3) else mean(x) for i, x in parts)])
-            header = [
-                "list",
-                "lexidb",
-                "CPU s",
-                "LingRex",
-                "its CPU s",
-                "none given",
-                "central daughter",
-            ]
-            report(task, header[: len(rows[0])], rows)
+            header = ["list", "lexidb", "CPU s", "LingRex", "its CPU s"]
+            report(task, header, rows)
         whole = command(location := f"{temporary}/iecor.sqlite", "run", DATA / "cldf/iecor").cpu
         print(
             f"IE-CoR: its run takes {whole:.1f} s, of which the patterns {_patterns(location):.1f}."

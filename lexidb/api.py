@@ -28,6 +28,7 @@ from lexidb.jobs.importing.previewing import Preview, ReadingChoices, preview
 from lexidb.jobs.managing import deleting, inspecting, querying, resuming
 from lexidb.jobs.publishing import exporting, reporting
 from lexidb.jobs.reviewing import diffing, evidence
+from lexidb.jobs.reviewing.ancestor import Ancestor, StoredLaws, stored_laws
 from lexidb.jobs.reviewing.etymologies import Etymologies
 from lexidb.jobs.reviewing.evidence import PairEvidence
 from lexidb.jobs.reviewing.likely_cognates import LikelyCognate, likely_cognates
@@ -240,6 +241,14 @@ class Dataset:
 
     def laws(self, **options: Any) -> "Run":
         return Run(self.db, laws.laws(self.db, StoredName(self.find()), **options))
+
+    def ancestor(self, run: int | None = None, proto: str | None = None) -> Ancestor:
+        """Its phonemes, forms and innovations, and trials of laws. Nothing is stored."""
+        return Ancestor(self.db, self.name, run, proto)
+
+    def stored_laws(self) -> StoredLaws:
+        """The text of the user's laws, and of those that were found last."""
+        return stored_laws(self.db, self.name)
 
     def derive(self, **options: Any) -> "Run":
         return Run(self.db, laws.derive(self.db, StoredName(self.find()), **options))

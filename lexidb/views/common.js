@@ -119,7 +119,7 @@ function focusOn(node) {
 }
 
 /** A table with a row of cells for each item. On a phone each cell stands under its heading. */
-function listing(names, items, cells, { most = 100, picked = () => false, id } = {}) {
+function listing(names, items, cells, { most = 100, picked = () => false, id = "" } = {}) {
   const cell = (content, i) =>
     el("td", { "data-name": names[i].textContent ?? names[i] }, el("div", null, content));
   const row = (item) => el("tr", { class: picked(item) && "picked" }, cells(item).map(cell));
@@ -130,7 +130,7 @@ function listing(names, items, cells, { most = 100, picked = () => false, id } =
     names.map((name) => el("th", null, name)),
   );
   const body = firstFew(el("tbody"), items, most, row, holder);
-  return panel(scroller(el("table", { class: "listing", id }, el("thead", null, head), body)));
+  return panel(scroller(el("table", { class: "listing", id: id || null }, el("thead", null, head), body)));
 }
 
 /** Terms, each with what it means. */

@@ -18,6 +18,7 @@ const WORKBENCH_TABS = new Map([
   ["words", "Words"],
   ["runs", "Runs"],
   ["results", "Results"],
+  ["ancestor", "Ancestor"],
   ["history", "History"],
   ["files", "Files"],
 ]);

@@ -43,12 +43,18 @@ _CONTROLS = {
     "name": "Name",
     "notation": "Forms are in",
     "outgroup": "Outgroup",
+    "proto": "Ancestor",
     "profile": "Segmentation",
     "separate": "It is another copy",
     "sheet": "Sheet",
     "threshold": "Threshold",
 }
-_COMMANDS = {"run": "Find cognate sets", "update": "Merge a corrected file", "resume": "Resume"}
+_COMMANDS = {
+    "run": "Find cognate sets",
+    "update": "Merge a corrected file",
+    "resume": "Resume",
+    "laws": "Find laws",
+}
 """What the page calls the options and commands that it has. The others are the command line's."""
 
 

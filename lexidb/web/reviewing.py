@@ -31,6 +31,8 @@ class EditRequest:
     rename: edits.Rename | None = None
     relabel: edits.RenameSet | None = None
     accept: edits.AcceptRun | None = None
+    proto_forms: edits.SetProtoForms | None = None
+    laws: edits.SetLaws | None = None
     undo: edits.Undo | None = None
 
 
@@ -99,7 +101,7 @@ def edit(dataset: Opened, request: EditRequest) -> Response:
     given = [own for name, own in vars(request).items() if name != "seen" and own is not None]
     if len(given) != 1:
         raise BadArgument("A request has just one edit.")
-    _check_storable(astuple(given[0]))
+    check_storable(astuple(given[0]))
     return revised(dataset.edit(given[0], seen_revision=request.seen), shown=0)
 
 
@@ -110,7 +112,7 @@ def revert(dataset: Opened, request: RevertRequest) -> Response:
     return revised(found, shown=0)
 
 
-def _check_storable(value: object) -> None:
+def check_storable(value: object) -> None:
     """JSON has numbers and characters that a database does not."""
     if isinstance(value, int) and not 0 <= value < 2**31:
         raise BadArgument("A number in the request is out of range.")
@@ -124,7 +126,7 @@ def _check_storable(value: object) -> None:
         if len(value) > _MOST_ITEMS:
             raise OverLimit(f"An edit names at most {_MOST_ITEMS:,} words.")
         for own in value:
-            _check_storable(own)
+            check_storable(own)
 
 
 def listed_changes(found: list[Any], shown: int = _CHANGES_SHOWN) -> dict[str, Any]:

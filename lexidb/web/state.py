@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from pydantic import Field
 
-from lexidb.api import Dataset, Project
+from lexidb.api import Ancestor, Dataset, Project
 from lexidb.web.runner import Runner
 from lexidb.web.shelf import Shelf
 
@@ -23,6 +23,8 @@ class Workbench:
     runner: Runner = field(default_factory=Runner)
     reports: dict[tuple[int, int | None], str] = field(default_factory=dict)
     """The last one shown, by its run and the dataset's newest, whose accuracy it lists too."""
+    ancestors: dict[object, Ancestor] = field(default_factory=dict)
+    """The last one shown."""
 
     @classmethod
     def of(cls, project: Project, folder: Path) -> "Workbench":

@@ -116,7 +116,7 @@ def pattern_table(
     """Under their proto-phonemes, if they have some. Without `forms`, examples are sets' labels."""
     ancestors = sorted({own.ancestor for own in patterns} - {""})
     languages, rows = [name for name in languages if name not in ancestors], []
-    for pattern in sorted(patterns, key=_place_of_phoneme):
+    for pattern in by_phoneme(patterns):
         reflexes = [pattern.reflexes.get(name, "") for name in languages]
         if sum(map(bool, reflexes)) < 2 or not set(reflexes) - {"", GAP}:
             continue
@@ -142,7 +142,7 @@ def inventory_table(
     patterns: Sequence[Pattern], languages: Sequence[str], forms: Forms | None = None
 ) -> PaperTable:
     phonemes, rows = defaultdict[tuple[str, str], list[Pattern]](list), []
-    for own in sorted(patterns, key=_place_of_phoneme):
+    for own in by_phoneme(patterns):
         if own.proto not in ("", GAP) and not own.reflexes.keys().isdisjoint(languages):
             phonemes[own.ancestor, own.proto].append(own)
     for (ancestor, sound), found in phonemes.items():
@@ -163,8 +163,12 @@ def law_table(laws: Sequence[SoundLaw], languages: Sequence[str]) -> PaperTable:
     return PaperTable("Sound laws", header, rows)
 
 
-def _place_of_phoneme(pattern: Pattern) -> tuple[object, ...]:
+def by_phoneme(patterns: Sequence[Pattern]) -> list[Pattern]:
     """Consonants, vowels and tones, each in the order of the table of sounds."""
+    return sorted(patterns, key=_place_of_phoneme)
+
+
+def _place_of_phoneme(pattern: Pattern) -> tuple[object, ...]:
     sound = basic_sound(pattern.proto or GAP)
     kind = ("consonant", "vowel", "tone", "unknown").index(sound.kind)
     return not pattern.proto, pattern.ancestor, kind, SOUNDS.index(sound), pattern.proto

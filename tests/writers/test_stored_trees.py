@@ -4,7 +4,8 @@ import pytest
 from exports import export
 
 from lexidb.history import trees
-from lexidb.jobs.comparing import new_trees, report_accuracy
+from lexidb.jobs.comparing import new_trees
+from lexidb.jobs.publishing import report_accuracy
 
 
 @pytest.fixture

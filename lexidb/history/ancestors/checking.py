@@ -29,6 +29,8 @@ _DERIVING, _CONTEXT, _SHAPE, _PROPOSED = 0.7, 0.5, 0.45, 0.3
 """The weights of the daughters' derivation, of each context in it, and of the form's shape; and
 what a proposed form teaches, beside one of the user's."""
 _PRIOR, _TEMPER = 4.0, 0.75
+_DOUBT = 1.6
+"""A form's chance is raised to this power, since its columns are surer than they should be."""
 
 
 class _Forms(NamedTuple):
@@ -208,4 +210,5 @@ def _likeliest(target: Target, forms: _Forms, chance: Scores) -> Iterator[Predic
             form = known.get(symbols, Form(symbols, origins, 0.0))
             known[symbols] = form._replace(probability=form.probability + float(chance[own]))
     for number, known in found.items():
-        yield Prediction(number, sorted(known.values(), key=lambda x: -x.probability)[:RANKS])
+        best = sorted(known.values(), key=lambda own: -own.probability)[:RANKS]
+        yield Prediction(number, [x._replace(probability=x.probability**_DOUBT) for x in best])

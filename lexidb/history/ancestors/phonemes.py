@@ -46,7 +46,7 @@ def proto_sounds(
 ) -> ProtoSounds:
     """`pattern` has each column's, or NOWHERE; and `named` its given sound, or NOTHING."""
     own = np.where(pattern != NOWHERE, pattern, pattern.max() + 1 + np.arange(len(pattern)))
-    family = _Family(columns, symbols, compacted(own), named)
+    family = _Daughters(columns, symbols, compacted(own), named)
     for done in range(_ROUNDS):
         family.choose(first=not done)
     order = np.argsort(-family.chance, axis=1, kind="stable")[:, :2]
@@ -54,7 +54,7 @@ def proto_sounds(
     return ProtoSounds(family.sounds[order][family.pattern], chances[family.pattern], family.odds)
 
 
-class _Family:
+class _Daughters:
     def __init__(
         self, columns: Columns, symbols: Sequence[str], pattern: Indices, named: Indices
     ) -> None:

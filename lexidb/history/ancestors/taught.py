@@ -7,7 +7,7 @@ import numpy as np
 from lexidb.history.ancestors.checking import checked_forms
 from lexidb.history.ancestors.columns import votes
 from lexidb.history.ancestors.cues import Outcomes, corrected
-from lexidb.history.ancestors.unaided import guesses
+from lexidb.history.ancestors.unaided import Guesses, guesses, proposed_forms
 from lexidb.history.predictions.forms import Prediction, in_whole_list
 from lexidb.history.predictions.reflexes import RatedOutcomes
 from lexidb.history.predictions.target import Target
@@ -16,6 +16,8 @@ from lexidb.lexicon.arrays import NOWHERE, Indices
 
 _UNSEEN = 0.7
 """In a column whose sounds her forms have had n times, the patterns count as this, against n."""
+_FEWEST = 12
+"""Fewer forms than this name their patterns, and teach nothing else."""
 
 
 def taught_forms(
@@ -31,7 +33,11 @@ def taught_forms(
         return None
     rated, pattern, named = RatedOutcomes.of(target), pattern[columns], named[columns]
     deviating = rated.predictions(language, lacking=False)
-    unaided = _unaided(target, language, pattern, named)
+    guessed, daughters = _by_patterns(target, language, pattern, named)
+    if len(given := set(target.sets[target.outcome != NOWHERE].tolist())) < _FEWEST:
+        forms = (x for x in proposed_forms(daughters, guessed) if x.cognate_set not in given)
+        return in_whole_list([*forms, *deviating], sets, rows, columns)
+    unaided = _as_outcomes(target, guessed, named)
     share = (_UNSEEN / (_UNSEEN + rated.witnesses.mean(rated.witnesses.seen))).astype(np.float32)
     earlier = Outcomes(
         np.hstack([rated.witnesses.candidates, unaided.numbers]),
@@ -42,8 +48,10 @@ def taught_forms(
     return in_whole_list([*checked_forms(target, found), *deviating], sets, rows, columns)
 
 
-def _unaided(target: Target, language: int, pattern: Indices, named: Indices) -> Outcomes:
-    """The patterns that her forms have count as named by them. The target gets the new outcomes."""
+def _by_patterns(
+    target: Target, language: int, pattern: Indices, named: Indices
+) -> tuple[Guesses, AlignedCells]:
+    """The patterns that her forms have count as named by them. Also gives the daughters' cells."""
     cells, at = target.cells, target.columns
     single = np.array([own[0] if len(own) == 1 else NOTHING for own in target.outcomes])[
         target.outcome
@@ -53,7 +61,12 @@ def _unaided(target: Target, language: int, pattern: Indices, named: Indices) ->
     )
     usual = commonest(pattern[at][taught], single[taught], pattern.max() + 2)[pattern]
     daughters = replace(cells, counts=cells.counts & (cells.language != language))
-    found = guesses(daughters, pattern, named, votes(daughters), usual)
+    return guesses(daughters, pattern, named, votes(daughters), usual), daughters
+
+
+def _as_outcomes(target: Target, found: Guesses, named: Indices) -> Outcomes:
+    """The target gets those that are new to it."""
+    cells, at = target.cells, target.columns
     symbols, chances = found.symbols[at], found.chances[at]
     is_lone = chances[:, 0] == 0
     symbols[is_lone, 0], chances[is_lone, 0] = target.usual[is_lone], 1

@@ -60,6 +60,8 @@ class _Phoneme:
         self._seen = np.add.reduceat(flags[self._column[order]], first, dtype=np.int64)
         self._total = np.zeros((size, flags.shape[1]), np.int64)
         np.add.at(self._total, self._language, self._seen)
+        words = np.bincount(np.unique([which, self._row], axis=1)[0])
+        self._seen[words < _FEWEST] = self._seen[words < _FEWEST].clip(max=1)  # Reduplicated.
         is_main = _is_regular(self._seen[:, 0], self._total[self._language, 0])
         self.main = np.full(size, -1)
         """Each language's regular reflex, if it has one."""

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexidb.history.laws import notation
-from lexidb.history.laws.notation import Element, Law, Outcome
+from lexidb.history.laws.notation import Law, Output, Term
 from lexidb.lexicon.arrays import Indices
 from lexidb.numeric.compiled import inlined, kernel
 from lexidb.numeric.vectors import borrowed
@@ -30,7 +30,7 @@ _OR, _AND, _UNLESS = (notation.WORDS.index(word) for word in ("or", "and", "unle
 _STRESS, _KIND = len(MARKS) + 1, len(MARKS) + 2
 
 
-class Alphabet:
+class SoundCodes:
     """Symbol 0 is the edge of a word."""
 
     def __init__(self, segments: Iterable[str]) -> None:
@@ -63,7 +63,7 @@ class Alphabet:
     def kind(self) -> Forms:
         return self.traits[:, _KIND]
 
-    def members(self, element: Element) -> np.ndarray:
+    def members(self, element: Term) -> np.ndarray:
         for own in element.choices:
             if own not in self._members:
                 self._members[own] = np.array(list(map(own.has, self.symbols))) & (self.kind > EDGE)
@@ -93,7 +93,7 @@ def _kind_of(segment: str) -> int:
     return next((kind for name, kind in kinds.items() if name in features_of(segment)), other)
 
 
-def outcome_of(law: Law, outcome: Outcome, segment: str) -> str:
+def outcome_of(law: Law, outcome: Output, segment: str) -> str:
     """What one place of a law's result has, if its source has this segment. It may be empty."""
     choices = outcome.written.choices
     if outcome.source is None:
@@ -128,7 +128,7 @@ class LawTables(NamedTuple):
     """The alphabet's."""
 
     @classmethod
-    def empty(cls, alphabet: Alphabet, laws: int, sounds: int, contexts: int) -> "LawTables":
+    def empty(cls, alphabet: SoundCodes, laws: int, sounds: int, contexts: int) -> "LawTables":
         size = len(alphabet)
         return cls(
             np.zeros((laws, 3), np.int64),
@@ -143,7 +143,7 @@ class LawTables(NamedTuple):
         )
 
     @classmethod
-    def of(cls, alphabet: Alphabet, laws: Sequence[Law]) -> "LawTables":
+    def of(cls, alphabet: SoundCodes, laws: Sequence[Law]) -> "LawTables":
         sounds = max((len(side) for law in laws for side in (law.target, law.result)), default=0)
         contexts = max((len(law.contexts) for law in laws), default=0)
         found = cls.empty(alphabet, len(laws), sounds, contexts)
@@ -151,7 +151,7 @@ class LawTables(NamedTuple):
             found.put(number, law, alphabet)
         return found
 
-    def put(self, number: int, law: Law, alphabet: Alphabet) -> None:
+    def put(self, number: int, law: Law, alphabet: SoundCodes) -> None:
         """A symbol stays as it is if the alphabet lacks what it would become."""
         self.counts[number] = len(law.target), len(law.result), len(law.contexts)
         for place, element in enumerate(law.target):
@@ -177,7 +177,7 @@ class LawTables(NamedTuple):
                 self.flags[number, place, side] = _flags(outwards)
 
 
-def _flags(outwards: Sequence[Element]) -> list[int]:
+def _flags(outwards: Sequence[Term]) -> list[int]:
     found = [0] * (_SKIPPED + 1)
     found[_DONE], found[_SKIPPED] = 1 << len(outwards), 1 << TONE | 1 << BOUNDARY
     for bit, element in enumerate(outwards):

@@ -7,9 +7,9 @@ import numpy as np
 
 from lexidb.history.laws.applying import (
     TOO_LONG,
-    Alphabet,
     Forms,
     LawTables,
+    SoundCodes,
     apply_laws,
     copy_form,
     is_same,
@@ -42,7 +42,7 @@ class Chain:
     """An `order` is a list of the laws' numbers."""
 
     def __init__(
-        self, pairs: Sequence[tuple[Sequence[str], Sequence[str]]], alphabet: Alphabet, most: int
+        self, pairs: Sequence[tuple[Sequence[str], Sequence[str]]], alphabet: SoundCodes, most: int
     ) -> None:
         self.alphabet, self.order, self.laws = alphabet, list[int](), dict[int, Law]()
         self._tables = LawTables.empty(alphabet, most + 3, _MOST_SOUNDS, _MOST_CONTEXTS)

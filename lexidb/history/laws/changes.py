@@ -11,7 +11,7 @@ from lexidb.align.traceback import NONE, Rules, trace
 from lexidb.history.laws.applying import EDGE, Forms, lengths
 from lexidb.history.laws.chain import Chain
 from lexidb.history.laws.nearness import NEVER, in_steps
-from lexidb.history.laws.notation import Element, Law, Outcome, SoundClass
+from lexidb.history.laws.notation import Law, Output, SoundClass, Term
 from lexidb.lexicon.arrays import Floats, Indices, Scores, sums
 from lexidb.sounds.distinctive import CHANGEABLE, ONE_OF, Feature, changed, features_of
 
@@ -20,19 +20,19 @@ MENDED = 1.4
 _ASTRAY, _TOGETHER = 0.2, 0.8
 """As a share of that: the harm to a sound that is wrong or lost anyway, and each of two sounds."""
 _PRIOR, _SURPRISING = 5.0, 3.5
-_SOUNDS = Element((SoundClass(), SoundClass(features=(Feature("tone", True),))))
+_SOUNDS = Term((SoundClass(), SoundClass(features=(Feature("tone", True),))))
 
 _NAMED_BY_ANOTHER = {name for names in ONE_OF for name in names} - {"nasal"}
 
 
-class Step(NamedTuple):
+class Replacement(NamedTuple):
     """Up to two symbols without stress, and the up to two that they become."""
 
     old: tuple[int, ...]
     new: tuple[int, ...]
 
 
-class Change(NamedTuple):
+class SoundChange(NamedTuple):
     """What a law does, to whichever sounds: it gives some `segments`, or changes `features`, or
     makes two sounds change places.
     """
@@ -42,32 +42,32 @@ class Change(NamedTuple):
     features: tuple[Feature, ...] = ()
     swaps: bool = False
 
-    def law(self, target: tuple[Element, ...] | None = None) -> Law:
+    def law(self, target: tuple[Term, ...] | None = None) -> Law:
         """By default of any sounds."""
         target = (_SOUNDS,) * self.width if target is None else target
         if self.swaps:
-            return Law(target, (Outcome(target[1], 1), Outcome(target[0], 0)))
+            return Law(target, (Output(target[1], 1), Output(target[0], 0)))
         if self.features and all(own.segment for own in target[0].choices):
-            made = Element.of(*(changed(own.segment, self.features) for own in target[0].choices))
-            return Law(target, (Outcome(made, 0 if made.choices[1:] else None),))
+            made = Term.of(*(changed(own.segment, self.features) for own in target[0].choices))
+            return Law(target, (Output(made, 0 if made.choices[1:] else None),))
         if self.features:
-            return Law(target, (Outcome(Element((SoundClass(features=self.features),)), 0),))
-        return Law(target, tuple(Outcome(Element.of(own)) for own in self.segments))
+            return Law(target, (Output(Term((SoundClass(features=self.features),)), 0),))
+        return Law(target, tuple(Output(Term.of(own)) for own in self.segments))
 
 
 @lru_cache(maxsize=1 << 16)
-def changes_of(old: tuple[str, ...], new: tuple[str, ...]) -> list[Change]:
+def changes_of(old: tuple[str, ...], new: tuple[str, ...]) -> list[SoundChange]:
     """The ways to describe a step, the plainest first."""
-    found = [Change(len(old), new)]
+    found = [SoundChange(len(old), new)]
     if len(old) == 2 and old[::-1] == new:
-        found.append(Change(2, swaps=True))
+        found.append(SoundChange(2, swaps=True))
     if len(old) == len(new) == 1:
         before, after = features_of(old[0]), features_of(new[0])
         differing = [Feature(x, x in after) for x in CHANGEABLE if (x in before) != (x in after)]
         differing = [own for own in differing if own.has or own.name not in _NAMED_BY_ANOTHER]
         bundles = (own for size in (1, 2) for own in combinations(differing, size))
         fitting = [own for own in bundles if changed(old[0], own) == new[0]]
-        found += [Change(1, features=x) for x in fitting if len(x) == len(fitting[0])][:2]
+        found += [SoundChange(1, features=x) for x in fitting if len(x) == len(fitting[0])][:2]
     return found
 
 
@@ -112,7 +112,7 @@ def _end_to_end(forms: Forms) -> tuple[Forms, Indices]:
     return forms[:, 1:][np.arange(forms.shape[1] - 1) < length[:, None]], length
 
 
-class Steps:
+class Replacements:
     """What each sound of the forms at some stage has yet to become. A short word's count more."""
 
     def __init__(self, chain: Chain, stage: int) -> None:
@@ -135,15 +135,15 @@ class Steps:
         symbols = np.array(np.unravel_index(keys, (size,) * 4)).T
         kept = (totals > 0) & ((count > 1) | ~symbols[:, ::2].any(axis=1))
         steps = [
-            Step(tuple(filter(None, row[:2])), tuple(filter(None, row[2:])))
+            Replacement(tuple(filter(None, row[:2])), tuple(filter(None, row[2:])))
             for row in symbols[kept].tolist()
         ]
-        self.gains: dict[Step, float] = dict(zip(steps, totals[kept].tolist(), strict=True))
+        self.gains: dict[Replacement, float] = dict(zip(steps, totals[kept].tolist(), strict=True))
         """How much each step would mend, if it came just where it should."""
         spans = map(slice, first[kept].tolist(), (first + count)[kept].tolist())
         self._rows = dict(zip(steps, spans, strict=True))
 
-    def gains_of(self, steps: Sequence[Step]) -> Scores:
+    def gains_of(self, steps: Sequence[Replacement]) -> Scores:
         """For each site, of a change that makes these steps."""
         harm, width = self._harm, len(steps[0].old)
         found = -(harm + np.roll(harm, -1) * (width - 1)) if width else np.full(len(harm), -MENDED)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.laws.applying import Alphabet
-from lexidb.history.laws.notation import EDGE, Element, SoundClass
+from lexidb.history.laws.applying import SoundCodes
+from lexidb.history.laws.notation import EDGE, SoundClass, Term
 from lexidb.sounds.distinctive import BACKNESS, HEIGHTS, MANNERS, PLACES, Feature, features_of
 from lexidb.sounds.stress import stress_of
 
@@ -39,15 +39,15 @@ _ONLY_OF_KIND = {"C": {*MANNERS, *PLACES, "obstruent", "liquid"} - {"nasal"}, "V
 
 
 class NaturalClasses(NamedTuple):
-    elements: list[Element]
+    elements: list[Term]
     members: np.ndarray
     """For each class and symbol. Symbol 0 is the edge of the word."""
     costs: np.ndarray
 
     @classmethod
-    def of(cls, alphabet: Alphabet, present: np.ndarray) -> "NaturalClasses":
+    def of(cls, alphabet: SoundCodes, present: np.ndarray) -> "NaturalClasses":
         """Two classes are the same if they agree on the symbols that are `present`."""
-        found, present = dict[bytes, tuple[Element, np.ndarray, float]](), present.copy()
+        found, present = dict[bytes, tuple[Term, np.ndarray, float]](), present.copy()
         present[0] = True
         for element, members, cost in sorted(_classes(alphabet, present), key=lambda x: x[2]):
             if (members & present).any():
@@ -56,27 +56,25 @@ class NaturalClasses(NamedTuple):
         return cls(list(elements), np.array(rows), np.array(costs, np.float32))
 
 
-def _classes(
-    alphabet: Alphabet, present: np.ndarray
-) -> Iterator[tuple[Element, np.ndarray, float]]:
+def _classes(alphabet: SoundCodes, present: np.ndarray) -> Iterator[tuple[Term, np.ndarray, float]]:
     def of(own: SoundClass) -> np.ndarray:
-        return alphabet.members(Element((own,)))
+        return alphabet.members(Term((own,)))
 
     edge, at_edge = SoundClass(kind=EDGE), np.arange(len(alphabet)) == 0
-    yield Element((edge,)), at_edge, KIND
-    yield Element((tone := SoundClass(features=(Feature("tone", True),)),)), of(tone), KIND
+    yield Term((edge,)), at_edge, KIND
+    yield Term((tone := SoundClass(features=(Feature("tone", True),)),)), of(tone), KIND
     for segment in alphabet.symbols[1:]:
         yield (
-            Element.of(segment),
+            Term.of(segment),
             of(SoundClass(segment)),
             SEGMENT + FEATURE * len(stress_of(segment)),
         )
         if "vowel" in features_of(segment) and not stress_of(segment):
             own = SoundClass(segment, features=(Feature("stress", False),))
-            yield Element((own,)), of(own), SEGMENT + FEATURE
+            yield Term((own,)), of(own), SEGMENT + FEATURE
     for name, has in (("voice", True), ("sonorant", True), ("nasal", True)):
         yield (
-            Element((own := SoundClass(features=(Feature(name, has),)),)),
+            Term((own := SoundClass(features=(Feature(name, has),)),)),
             of(own),
             KIND + 2 * FEATURE,
         )
@@ -97,6 +95,6 @@ def _classes(
                     continue
                 is_implied = any(has and name in _ONLY_OF_KIND[kind] for name, has in chosen)
                 own, cost = SoundClass("", kind * (not is_implied), chosen), KIND + size * FEATURE
-                yield Element((own,)), members, cost + 0.01 * size
+                yield Term((own,)), members, cost + 0.01 * size
                 if size < 2:
-                    yield Element((own, edge)), members | at_edge, cost + OR_EDGE
+                    yield Term((own, edge)), members | at_edge, cost + OR_EDGE

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lexidb.history.laws import surroundings as s
-from lexidb.history.laws.applying import TONE, VOWEL, Alphabet, Forms
+from lexidb.history.laws.applying import TONE, VOWEL, Forms, SoundCodes
 from lexidb.history.laws.classes import NaturalClasses
-from lexidb.history.laws.notation import EDGE, Element, SoundClass
+from lexidb.history.laws.notation import EDGE, SoundClass, Term
 from lexidb.history.laws.surroundings import Condition
 from lexidb.lexicon.arrays import Floats, Indices, Scores
 from lexidb.numeric.compiled import kernel
@@ -24,7 +24,7 @@ _NONE, _SET, _BARRED = -1, -2, 1e6
 _MOST_STEPS, _MOST_MEMBERS, _SHARPENING = 12, 8, 3.0
 
 
-class Choice(NamedTuple):
+class Restriction(NamedTuple):
     """For each slot."""
 
     passes: np.ndarray
@@ -38,8 +38,8 @@ class Choice(NamedTuple):
     def has_context(self) -> bool:
         return bool((self.chosen[s.BEFORE :] != _NONE).any())
 
-    def copy(self) -> "Choice":
-        return Choice._make(map(np.copy, self))
+    def copy(self) -> "Restriction":
+        return Restriction._make(map(np.copy, self))
 
 
 class _Classes(NamedTuple):
@@ -52,7 +52,7 @@ class _Classes(NamedTuple):
 
 
 class ConditionSearch:
-    def __init__(self, alphabet: Alphabet, present: np.ndarray) -> None:
+    def __init__(self, alphabet: SoundCodes, present: np.ndarray) -> None:
         self._alphabet, self._natural = alphabet, NaturalClasses.of(alphabet, present)
         members, kind = self._natural.members, alphabet.kind
         costs = s.COSTS[:, None] + self._natural.costs
@@ -67,16 +67,16 @@ class ConditionSearch:
         alone = np.append(alphabet.traits[:, 0], len(alphabet)).astype(np.int64)
         self._classes = _Classes(table, costs, alone)
 
-    def start(self, target: tuple[int, ...]) -> Choice:
+    def start(self, target: tuple[int, ...]) -> Restriction:
         """With these symbols as the target, and no condition."""
         passes = np.ones((s.SLOTS, len(self._alphabet) + 1), np.bool_)
         chosen, costs = np.full(s.SLOTS, _NONE), np.zeros(s.SLOTS, np.float32)
         for slot, symbol in enumerate(target):
             passes[slot], chosen[slot], costs[slot] = self._classes.alone == symbol, _SET, MEMBER
-        return Choice(passes, chosen, np.zeros(s.SLOTS, np.bool_), costs)
+        return Restriction(passes, chosen, np.zeros(s.SLOTS, np.bool_), costs)
 
     def improve(
-        self, choice: Choice, slots: Forms, gains: Scores, barred: np.ndarray, afresh: bool
+        self, choice: Restriction, slots: Forms, gains: Scores, barred: np.ndarray, afresh: bool
     ) -> float:
         """Gives the gain, less the cost. `barred` has, for each sound of the target, the symbols
         that it must not have.
@@ -86,13 +86,13 @@ class ConditionSearch:
             weight = min(weight, max(0.002, 1.5 * gains[gains > 0].sum() / harm))
         return _improve(self._classes, choice, slots, gains.astype(np.float32), barred, weight)
 
-    def conditions(self, choice: Choice) -> dict[int, Condition]:
+    def conditions(self, choice: Restriction) -> dict[int, Condition]:
         found = {}
         for slot in np.flatnonzero(choice.chosen != _NONE).tolist():
             if choice.chosen[slot] == _SET:
                 names = [self._alphabet.symbols[x] for x in np.flatnonzero(choice.passes[slot])]
                 sounds = [SoundClass(own) for own in names if own and not stress_of(own)]
-                element = Element((*sounds, *[SoundClass(kind=EDGE)] * ("" in names)))
+                element = Term((*sounds, *[SoundClass(kind=EDGE)] * ("" in names)))
             else:
                 element = self._natural.elements[choice.chosen[slot]]
             found[slot] = Condition(element, bool(choice.is_exception[slot]))
@@ -102,7 +102,7 @@ class ConditionSearch:
 @kernel
 def _improve(
     classes: _Classes,
-    choice: Choice,
+    choice: Restriction,
     slots: Forms,
     gains: Floats,
     barred: np.ndarray,
@@ -135,7 +135,9 @@ def _improve(
 
 
 @kernel
-def _tally(choice: Choice, slots: Forms, gains: Floats, weight: float, tallies: Floats) -> float:
+def _tally(
+    choice: Restriction, slots: Forms, gains: Floats, weight: float, tallies: Floats
+) -> float:
     """Each slot's answers get the gains of the places that pass all the other slots."""
     tallies[:], total = 0, 0.0
     used = np.flatnonzero(choice.chosen != _NONE)
@@ -199,7 +201,7 @@ def _set_of(classes: _Classes, tally: Floats, values: Floats) -> tuple[float, in
 @kernel
 def _choose(
     classes: _Classes,
-    choice: Choice,
+    choice: Restriction,
     slot: int,
     chosen: int,
     is_exception: bool,

@@ -9,9 +9,9 @@ import numpy as np
 from lexidb.errors import BadLaws, Mistake
 from lexidb.history.laws.applying import (
     TOO_LONG,
-    Alphabet,
     Forms,
     LawTables,
+    SoundCodes,
     apply_laws,
     copy_form,
     fits,
@@ -33,7 +33,7 @@ IDLE, APPLIES, EXAMPLE, EXCEPTION = range(4)
 MOST_SYMBOLS = 3000
 
 
-class Stage(NamedTuple):
+class Intermediate(NamedTuple):
     position: int
     """The law's, from 1."""
     form: Segments
@@ -51,7 +51,7 @@ class Derivation:
         self, laws: Sequence[Law], words: Sequence[Segments], attested: Iterable[Segments] = ()
     ) -> None:
         self._laws, self._order = laws, np.arange(len(laws))
-        self._alphabet = Alphabet(
+        self._alphabet = SoundCodes(
             _reached(laws, {x for own in words for x in own}).union(*attested)
         )
         self._tables = LawTables.of(self._alphabet, laws)
@@ -68,13 +68,13 @@ class Derivation:
         longest = int(lengths(self._last).max(initial=0)) + 2
         return list(map(self._alphabet.decoded, self._last[:, :longest]))
 
-    def stages(self, word: int) -> list[Stage]:
+    def stages(self, word: int) -> list[Intermediate]:
         """After each law that changes it."""
         (form, spare), found = np.zeros((2, LONGEST), np.int16), []
         form[: self._words.shape[1]] = self._words[word]
         for law in np.flatnonzero(self.applied[word]).tolist():
             apply_laws(self._tables, self._order[law : law + 1], form, spare)
-            found.append(Stage(law + 1, self._alphabet.decoded(form)))
+            found.append(Intermediate(law + 1, self._alphabet.decoded(form)))
         return found
 
     def compared(self, words: Indices, attested: Sequence[Segments]) -> tuple[Scores, Levels]:
@@ -106,7 +106,7 @@ def in_context(
     contexts: tuple[Context, ...], words: Sequence[Segments], spans: Sequence[tuple[int, int]]
 ) -> np.ndarray:
     """For one stretch of each word, from its first place up to its end."""
-    alphabet = Alphabet({sound for word in words for sound in word})
+    alphabet = SoundCodes({sound for word in words for sound in word})
     laws, found = LawTables.of(alphabet, [Law((), (), contexts)]), np.zeros(len(words), np.bool_)
     _fit(laws, alphabet.encoded(words), np.array(spans, np.int64).reshape(-1, 2) + 1, found)
     return found

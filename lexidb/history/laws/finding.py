@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.laws.applying import Alphabet
+from lexidb.history.laws.applying import SoundCodes
 from lexidb.history.laws.chain import Chain
-from lexidb.history.laws.changes import Step, learned_costs
+from lexidb.history.laws.changes import Replacement, learned_costs
 from lexidb.history.laws.conditioning import ConditionSearch
 from lexidb.history.laws.notation import BOUNDARY, Law
-from lexidb.history.laws.proposing import Hopes, Proposal, Stage, Strictness
+from lexidb.history.laws.proposing import CandidateLaw, Hopes, Stage, Strictness
 from lexidb.lexicon.records import Segments
 from lexidb.sounds.stress import unstressed
 
@@ -63,9 +63,12 @@ def find_laws(pairs: Sequence[tuple[Segments, Segments]]) -> list[Law]:
 class _Search:
     def __init__(self, pairs: list[tuple[Segments, Segments]]) -> None:
         sounds = {sound for pair in pairs for word in pair for sound in word}
-        self._chain = Chain(pairs, alphabet := Alphabet(sounds), MOST_LAWS)
+        self._chain = Chain(pairs, alphabet := SoundCodes(sounds), MOST_LAWS)
         present = np.array([x in sounds or unstressed(x) in sounds for x in alphabet.symbols])
-        self._conditions, self._found = ConditionSearch(alphabet, present), dict[int, Proposal]()
+        self._conditions, self._found = (
+            ConditionSearch(alphabet, present),
+            dict[int, CandidateLaw](),
+        )
         self._unit = max(1.0, (len(pairs) / _MANY_WORDS) ** 0.5)
         self._usual = self._chain.costs.copy()
 
@@ -98,7 +101,7 @@ class _Search:
     def _add_laws(self, phase: _Phase, strictness: Strictness, hopes: dict[float, Hopes]) -> bool:
         """Whether any were proposed."""
         chain, least = self._chain, phase.least
-        proposals = list[tuple[Proposal, Step, Hopes, list[int]]]()
+        proposals = list[tuple[CandidateLaw, Replacement, Hopes, list[int]]]()
         for stage, way in {int(len(chain.order) * way): way for way in phase.stages}.items():
             bar = max([least, *(_SHARE * own[0].merit for own in proposals)])
             forms, last = (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.laws.applying import BOUNDARY, TONE, Alphabet, Forms
+from lexidb.history.laws.applying import BOUNDARY, TONE, Forms, SoundCodes
 from lexidb.lexicon.arrays import Floats
 from lexidb.numeric.compiled import kernel
 from lexidb.sounds.distinctive import features_of
@@ -26,7 +26,7 @@ class Room(NamedTuple):
         return cls(np.zeros((3, length), np.int16), np.empty(LONGEST, np.float32))
 
 
-def edit_costs(alphabet: Alphabet) -> Floats:
+def edit_costs(alphabet: SoundCodes) -> Floats:
     """From each symbol to each. Symbol 0 is the gap. Stress and boundaries make no difference."""
     features = [features_of(unstressed(own)) for own in alphabet.symbols]
     names = sorted(frozenset[str]().union(*features))

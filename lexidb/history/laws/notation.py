@@ -46,18 +46,18 @@ class SoundClass(NamedTuple):
         return head + bundle * bool(self.features or not head)
 
 
-class Element(NamedTuple):
+class Term(NamedTuple):
     """One place in a law. In a result, an empty segment among its choices is no sound."""
 
     choices: tuple[SoundClass, ...]
     times: Literal["once", "optional", "any"] = "once"
 
     @classmethod
-    def of(cls, *segments: str) -> "Element":
+    def of(cls, *segments: str) -> "Term":
         return cls(tuple(map(SoundClass, segments)))
 
     @classmethod
-    def named(cls, kind: str) -> "Element":
+    def named(cls, kind: str) -> "Term":
         return cls((SoundClass(kind=kind),))
 
     def has(self, segment: str) -> bool:
@@ -73,8 +73,8 @@ class Element(NamedTuple):
 
 
 class Context(NamedTuple):
-    before: tuple[Element, ...] = ()
-    after: tuple[Element, ...] = ()
+    before: tuple[Term, ...] = ()
+    after: tuple[Term, ...] = ()
     link: str = "or"
     """How it is joined to the contexts before it: one of WORDS. The first has `or` or `unless`."""
 
@@ -82,19 +82,19 @@ class Context(NamedTuple):
         return " ".join([*map(str, self.before), "_", *map(str, self.after)])
 
 
-class Outcome(NamedTuple):
+class Output(NamedTuple):
     """One place in a law's result: a sound for each choice of one of the target's elements, or
     just one sound, or else that element's own sound with some features changed.
     """
 
-    written: Element
+    written: Term
     source: int | None = None
 
 
 @dataclass(frozen=True)
 class Law:
-    target: tuple[Element, ...]
-    result: tuple[Outcome, ...]
+    target: tuple[Term, ...]
+    result: tuple[Output, ...]
     contexts: tuple[Context, ...] = ()
     line: int = field(default=0, compare=False)
 
@@ -103,7 +103,7 @@ class Law:
         sides = (self.target, [own.written for own in self.result])
         return " > ".join(" ".join(map(str, side)) or NOTHING for side in sides)
 
-    def elements(self) -> Iterable[Element]:
+    def elements(self) -> Iterable[Term]:
         """Those that are looked for in a word."""
         yield from self.target
         for context in self.contexts:

@@ -17,10 +17,10 @@ from lexidb.history.laws.notation import (
     SYLLABLE,
     WORDS,
     Context,
-    Element,
     Law,
-    Outcome,
+    Output,
     SoundClass,
+    Term,
 )
 from lexidb.lexicon.names import name_key
 from lexidb.sounds.distinctive import CHANGEABLE, FEATURES, Feature, features_of
@@ -83,7 +83,7 @@ def parse_context(text: str) -> tuple[Context, ...]:
 
 class _File:
     def __init__(self) -> None:
-        self.found, self._classes = LawFile({}, {}), dict[str, Element]()
+        self.found, self._classes = LawFile({}, {}), dict[str, Term]()
         self._languages: list[str] | None = None
         self._names, self._count = dict[str, str](), 0
 
@@ -131,7 +131,7 @@ class _File:
 
 
 class _Line:
-    def __init__(self, text: str, classes: Mapping[str, Element]) -> None:
+    def __init__(self, text: str, classes: Mapping[str, Term]) -> None:
         text = _ARROW.sub(lambda x: x[1] or " > ", text.replace("…", " ... "))
         self._tokens = [
             (_SPELLINGS.get(x[0], x[0]), bool(text[x.start() - 1 : x.start()].strip()))
@@ -155,7 +155,7 @@ class _Line:
         self.end()
         if not (target and result):
             raise _Wrong(f"A law has sounds on both sides of >. Write {NOTHING} for no sound.")
-        target, result = (() if x == (Element.of(NOTHING),) else x for x in (target, result))
+        target, result = (() if x == (Term.of(NOTHING),) else x for x in (target, result))
         _check_change(target, result, contexts)
         return Law(target, _outcomes(target, result), contexts, number)
 
@@ -186,16 +186,16 @@ class _Line:
         if self._tokens:
             raise _Wrong(f"{self._next} is out of place here.")
 
-    def element(self) -> Element:
+    def element(self) -> Term:
         if self._next == "(":
             self._take()
-            found = Element(self._choices(), "optional")
+            found = Term(self._choices(), "optional")
             if self._next != ")":
                 raise _Wrong("Round brackets hold one optional sound, as in (C).")
             self._take()
             return found
         choices = self._choices()
-        return Element(choices, "any" if self._next == "*" and self._take() else "once")
+        return Term(choices, "any" if self._next == "*" and self._take() else "once")
 
     @property
     def _next(self) -> str:
@@ -209,7 +209,7 @@ class _Line:
             self.end()
         self._take()
 
-    def _sequence(self) -> tuple[Element, ...]:
+    def _sequence(self) -> tuple[Term, ...]:
         found = []
         while self._next not in ("", ">", "/", "_", ",", *WORDS):
             found.append(self.element())
@@ -295,13 +295,13 @@ def _checked(context: Context) -> Context:
             raise _Wrong(f"A context has at most {MOST_ELEMENTS} sounds on each side.")
         if any(own.segment == NOTHING for element in outwards for own in element.choices):
             raise _Wrong(f"{NOTHING} cannot stand in a context. Write (C) for an optional sound.")
-        if Element.named(EDGE) in outwards[:-1]:
+        if Term.named(EDGE) in outwards[:-1]:
             raise _Wrong("Nothing can stand beyond #, which is the edge of the word.")
     return context
 
 
 def _check_change(
-    target: tuple[Element, ...], result: tuple[Element, ...], contexts: tuple[Context, ...]
+    target: tuple[Term, ...], result: tuple[Term, ...], contexts: tuple[Context, ...]
 ) -> None:
     if max(len(target), len(result)) > MOST_SOUNDS:
         raise _Wrong(f"A law has at most {MOST_SOUNDS} sounds on each side of >.")
@@ -321,15 +321,15 @@ def _check_change(
         raise _Wrong(f"{SAME} is the sound that changes, and an insertion has none.")
 
 
-def _outcomes(target: tuple[Element, ...], result: tuple[Element, ...]) -> tuple[Outcome, ...]:
+def _outcomes(target: tuple[Term, ...], result: tuple[Term, ...]) -> tuple[Output, ...]:
     """Each set or class of the result is paired with the element of the target that it is of."""
-    found = list[Outcome]()
+    found = list[Output]()
     for place, element in enumerate(result):
         first = element.choices[0]
         if unfit := [x for x, _ in first.features if x not in CHANGEABLE and element not in target]:
             raise _Wrong(f"A law cannot change the feature {unfit[0]}. Name the new sounds.")
         if first.segment and not element.choices[1:]:
-            found.append(Outcome(element))
+            found.append(Output(element))
             continue
         fitting = [at for at, own in enumerate(target) if _is_source(own, element)]
         fitting = [at for at in fitting if target[at] == element] or fitting
@@ -345,11 +345,11 @@ def _outcomes(target: tuple[Element, ...], result: tuple[Element, ...]) -> tuple
                 f"It is not clear which sound becomes {element}. Name its class on both sides, "
                 "as in V n > V[+nasal]."
             )
-        found.append(Outcome(element, unused[0]))
+        found.append(Output(element, unused[0]))
     return tuple(found)
 
 
-def _is_source(source: Element, written: Element) -> bool:
+def _is_source(source: Term, written: Term) -> bool:
     if written.choices[1:]:
         is_listed = all(own.segment for own in written.choices)
         return source == written or (is_listed and len(source.choices) == len(written.choices))

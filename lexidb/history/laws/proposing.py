@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.laws.applying import EDGE, OBSTRUENT, TONE, Alphabet
+from lexidb.history.laws.applying import EDGE, OBSTRUENT, TONE, SoundCodes
 from lexidb.history.laws.chain import Chain
-from lexidb.history.laws.changes import MENDED, Change, Step, Steps, changes_of
-from lexidb.history.laws.conditioning import Choice, ConditionSearch
+from lexidb.history.laws.changes import MENDED, Replacement, Replacements, SoundChange, changes_of
+from lexidb.history.laws.conditioning import ConditionSearch, Restriction
 from lexidb.history.laws.notation import Law
 from lexidb.history.laws.surroundings import Places, contexts_of
 from lexidb.lexicon.arrays import Indices, Scores
@@ -21,7 +21,7 @@ _MOST_TRIED = 40
 _CHEAPEST, _HOPELESS = 1.5, -2.5
 """About the least that a law costs, and the merit of one that is not even tried more widely."""
 
-Hopes = dict[Step, tuple[float, float]]
+Hopes = dict[Replacement, tuple[float, float]]
 """For each step that was tried, the merit of its law, and all that the step could then mend."""
 
 
@@ -34,11 +34,11 @@ class Strictness(NamedTuple):
     """and at least this."""
 
 
-class Proposal(NamedTuple):
+class CandidateLaw(NamedTuple):
     merit: float
     """Its gain less its cost, as far as single places show."""
-    change: Change
-    choice: Choice
+    change: SoundChange
+    choice: Restriction
     unit: float
 
     @property
@@ -51,7 +51,7 @@ class Proposal(NamedTuple):
         return replace(self.change.law(target), contexts=contexts_of(conditions))
 
 
-def _cost_of(change: Change) -> int:
+def _cost_of(change: SoundChange) -> int:
     return (len(change.segments) > 1) + (change.width != 1)
 
 
@@ -67,22 +67,25 @@ class Stage:
 
     def proposals(
         self, least: float, share: float, hopes: Hopes
-    ) -> Iterator[tuple[Step, Proposal]]:
+    ) -> Iterator[tuple[Replacement, CandidateLaw]]:
         """Those that have more than the `least` merit, and a `share` of the best one's so far."""
         steps, symbols, unit = (
-            Steps(self._chain, self._stage),
+            Replacements(self._chain, self._stage),
             self._alphabet.symbols,
             self._strictness.unit,
         )
         ways = {
             x: changes_of(*(tuple(symbols[y] for y in side) for side in x)) for x in steps.gains
         }
-        alike, most = defaultdict[Change, list[Step]](list), defaultdict[Change, float](float)
+        alike, most = (
+            defaultdict[SoundChange, list[Replacement]](list),
+            defaultdict[SoundChange, float](float),
+        )
         for step, changes in ways.items():
             for change in changes:
                 alike[change].append(step)
                 most[change] += steps.gains[step]
-        covered, tried = set[Step](), 0
+        covered, tried = set[Replacement](), 0
         for step, gain in sorted(steps.gains.items(), key=lambda own: -own[1]):
             if gain < unit or tried == _MOST_TRIED:
                 break
@@ -105,7 +108,7 @@ class Stage:
                 )
                 yield step, best
 
-    def restated(self, old: Proposal) -> Proposal:
+    def restated(self, old: CandidateLaw) -> CandidateLaw:
         """The next law, by what its change does at each place when the later laws follow."""
         chain, change, places = self._chain, old.change, self._places
         sites, span = self._sites(change, old.choice, False)[0], (self._stage, self._stage + 1)
@@ -119,7 +122,7 @@ class Stage:
             MENDED * max(1, change.width, len(change.segments)),
         )
         gains[sites] = np.minimum(chain.errors_from(*span, words)[which] - after, most)
-        if change == Change(1):  # Either of two like sounds could go, but not both.
+        if change == SoundChange(1):  # Either of two like sounds could go, but not both.
             gains[(places.symbol == np.roll(places.symbol, -1)) & (gains > 0)] = -1
         afresh = self._search.start(())
         for ours, theirs in zip(map(np.asarray, afresh), map(np.asarray, old.choice), strict=True):
@@ -127,7 +130,9 @@ class Stage:
         starts = (old.choice.copy(), True), (afresh, False)
         return max((self._fitted(change, x, gains, y) for x, y in starts), key=lambda x: x.merit)
 
-    def _sites(self, change: Change, choice: Choice, widely: bool) -> tuple[Indices, np.ndarray]:
+    def _sites(
+        self, change: SoundChange, choice: Restriction, widely: bool
+    ) -> tuple[Indices, np.ndarray]:
         """Where a change may come; and for each sound of its target, the symbols that it must not
         have. If the target may grow `widely`, it may have any of the same kind.
         """
@@ -143,7 +148,9 @@ class Stage:
         sites = np.flatnonzero((allowed[0] & (made != np.arange(len(made))))[symbol])
         return sites[allowed[1, symbol[sites + 1]]] if change.width == 2 else sites, ~allowed
 
-    def _fitted(self, change: Change, choice: Choice, gains: Scores, widely: bool) -> Proposal:
+    def _fitted(
+        self, change: SoundChange, choice: Restriction, gains: Scores, widely: bool
+    ) -> CandidateLaw:
         (sites, barred), strictness = self._sites(change, choice, widely), self._strictness
         own = gains[sites]
         unit = max(strictness.unit, strictness.thrift * own[own > 0].sum())
@@ -152,11 +159,11 @@ class Stage:
         merit = unit * self._search.improve(choice, slots, own, barred, not widely)
         if not change.width and not choice.has_context:
             merit = -np.inf
-        return Proposal(merit - strictness.unit * _cost_of(change), change, choice, unit)
+        return CandidateLaw(merit - strictness.unit * _cost_of(change), change, choice, unit)
 
 
 @lru_cache(maxsize=256)
-def _made(alphabet: Alphabet, change: Change) -> Indices:
+def _made(alphabet: SoundCodes, change: SoundChange) -> Indices:
     """For each symbol: itself if the change leaves it alone, and -1 if it makes no known sound."""
     if change.features:
         made = (changed(own, change.features) for own in alphabet.symbols)

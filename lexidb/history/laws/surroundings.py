@@ -20,7 +20,7 @@ from lexidb.history.laws.applying import (
     lengths,
     next_sound,
 )
-from lexidb.history.laws.notation import Context, Element, SoundClass
+from lexidb.history.laws.notation import Context, SoundClass, Term
 from lexidb.lexicon.arrays import Indices
 from lexidb.numeric.compiled import inlined, kernel
 from lexidb.numeric.vectors import borrowed
@@ -36,13 +36,13 @@ _SIDE_COSTS = (0, 1.8, 4.2, 1.2, 3.0, 4.8, 4.2, 3.0, 1.2, 1.2)
 COSTS = np.array([0, 0, *_SIDE_COSTS, *_SIDE_COSTS, 0.9], np.float32)
 """What it adds to a law's cost to use each."""
 
-_ANY, _VOWEL = Element((SoundClass(),)), Element.named("V")
-_CONSONANTS = Element.named("C")._replace(times="any")
-_EDGE = Element.named(notation.EDGE)
+_ANY, _VOWEL = Term((SoundClass(),)), Term.named("V")
+_CONSONANTS = Term.named("C")._replace(times="any")
+_EDGE = Term.named(notation.EDGE)
 
 
 class Condition(NamedTuple):
-    element: Element
+    element: Term
     is_exception: bool = False
 
 
@@ -128,18 +128,18 @@ def contexts_of(conditions: Mapping[int, Condition]) -> tuple[Context, ...]:
     return tuple(found)
 
 
-def _contexts(wanted: Mapping[int, Element]) -> list[Context]:
+def _contexts(wanted: Mapping[int, Term]) -> list[Context]:
     before, after = (
         list(
             _stretches({x - first: own for x, own in wanted.items() if 0 <= x - first < ON_A_SIDE})
         )
         for first in (BEFORE, AFTER)
     )
-    before += [(Element.named(notation.SAME),)] * (DOUBLED in wanted)
+    before += [(Term.named(notation.SAME),)] * (DOUBLED in wanted)
     return [Context(a[::-1], b) for a, b in zip_longest(before, after, fillvalue=())]
 
 
-def _stretches(wanted: Mapping[int, Element]) -> Iterator[tuple[Element, ...]]:
+def _stretches(wanted: Mapping[int, Term]) -> Iterator[tuple[Term, ...]]:
     """Of one side, each going outwards."""
     for first, end, usual, between in (
         (SOUNDS, VOWELS, _ANY, ()),
@@ -151,8 +151,8 @@ def _stretches(wanted: Mapping[int, Element]) -> Iterator[tuple[Element, ...]]:
     if BEYOND_VOWEL in wanted:
         yield _CONSONANTS, _VOWEL, wanted[BEYOND_VOWEL]
     if OUTERMOST in wanted:
-        yield Element.named(notation.ANYTHING), wanted[OUTERMOST], _EDGE
+        yield Term.named(notation.ANYTHING), wanted[OUTERMOST], _EDGE
     if SYLLABLE in wanted:
-        yield (Element.named(notation.SYLLABLE),)
+        yield (Term.named(notation.SYLLABLE),)
     if NEXT_TONE in wanted:
         yield _ANY._replace(times="any"), wanted[NEXT_TONE]

@@ -14,7 +14,7 @@ from lexidb.jobs.comparing.reconstruction import Reconstruction
 from lexidb.jobs.detecting.comparison import certain_sets
 from lexidb.lexicon.arrays import best_of_each
 from lexidb.lexicon.model import Lexicon
-from lexidb.lexicon.records import Segments
+from lexidb.lexicon.records import BOUNDARIES, Segments
 from lexidb.sounds.aligned import AlignedRow, users_row
 from lexidb.sounds.stress import stressed_segments, unstressed
 
@@ -31,6 +31,9 @@ class Descendant(NamedTuple):
     """The position of the ancestor's."""
     word_id: int
     segments: Segments
+
+
+_Reflexes = defaultdict[str, list[Descendant]]
 
 
 class Derived(NamedTuple):
@@ -63,13 +66,15 @@ class Descent:
             if attested is None:
                 segments = tuple(map(cells.symbols.__getitem__, best.symbols))
                 forms[number] = segments, ids[cells.first_row[number]]
-        place, reflexes = {number: at for at, number in enumerate(sorted(forms))}, defaultdict(list)
+        place, reflexes = {number: at for at, number in enumerate(sorted(forms))}, _Reflexes(list)
         rows = np.flatnonzero(cells.counts & ~np.isin(cells.language, found.ancestors))
         for row, number in zip(rows.tolist(), cells.sets[rows].tolist(), strict=True):
             if number in place:
                 segments = _inherited_part(lexicon, int(cells.words[row]), given.get(number))
-                reflex = Descendant(place[number], ids[row], segments)
-                reflexes[cells.languages[cells.language[row]]].append(reflex)
+                reflexes[cells.languages[cells.language[row]]] += [
+                    Descendant(place[number], ids[row], own)
+                    for own in _with_parts(segments, forms[number][0])
+                ]
         return cls([AncestralWord(*forms[x], comparison.labels[x]) for x in place], dict(reflexes))
 
     @classmethod
@@ -82,11 +87,15 @@ class Descent:
             fellows[meanings[word]].append(word)
             fellows[sets.get(word)].append(word)
         fellows.pop(None, None)
-        words, reflexes = list[AncestralWord](), defaultdict(list)
+        words, reflexes = list[AncestralWord](), _Reflexes(list)
         for own in np.flatnonzero(is_own).tolist():
             for word in fellows.get(sets.get(own) if gold.judged[own] else meanings[own], ()):
-                reflex = Descendant(len(words), ids[word], _inherited_part(lexicon, word, own))
-                reflexes[lexicon.language_names[word]].append(reflex)
+                parts = _with_parts(
+                    _inherited_part(lexicon, word, own), lexicon.segmented.segments[own]
+                )
+                reflexes[lexicon.language_names[word]] += [
+                    Descendant(len(words), ids[word], x) for x in parts
+                ]
             label = "+".join(map(gold.label, sets.get(own, ())))
             words.append(
                 AncestralWord(stressed_segments(lexicon.transcriptions[own]), ids[own], label)
@@ -94,7 +103,14 @@ class Descent:
         return cls(words, dict(reflexes))
 
     def pairs(self, language: str) -> list[tuple[Segments, Segments]]:
-        return [(self.words[x.word].segments, x.segments) for x in self.reflexes[language]]
+        """Each of the ancestor's words that has a reflex, with the nearest."""
+        older, attested = (
+            [own.word for own in self.reflexes[language]],
+            [own.segments for own in self.reflexes[language]],
+        )
+        words = [self.words[at].segments for at in older]
+        distances, _ = Derivation([], words, attested).compared(np.arange(len(words)), attested)
+        return [(words[at], attested[at]) for at in best_of_each(np.array(older), -distances)]
 
     def derived(self, language: str, laws: Sequence[Law], everything: bool = False) -> Derived:
         """The words that have a reflex in the language, or all. Each is compared with its nearest
@@ -131,6 +147,14 @@ class Descent:
             rows,
             derivation.lacking(),
         )
+
+
+def _with_parts(word: Segments, ancestral: Segments) -> list[Segments]:
+    """The word and, if it has more morphemes than the ancestor's, each run of as many as that."""
+    starts = [0, *(at + 1 for at, own in enumerate(word) if own in BOUNDARIES), len(word) + 1]
+    size = 1 + sum(own in BOUNDARIES for own in ancestral)
+    parts = (word[first : end - 1] for first, end in zip(starts, starts[size:], strict=False))
+    return list(dict.fromkeys([word, *filter(None, parts)]))
 
 
 def _inherited_part(lexicon: Lexicon, word: int, ancestral: int | None) -> Segments:

@@ -104,7 +104,7 @@ def store_laws(
         for done, own in enumerate(pool(find_laws, map(descent.pairs, names))):
             _add(rows, descent.derived(names[done], own))
             progress("Finding the laws", done + 1, len(names))
-    sizes = {name: len(descent.reflexes[name]) for name in names}
+    sizes = {name: len({own.word for own in descent.reflexes[name]}) for name in names}
     if few := [f"{name} ({size})" for name, size in sizes.items() if size < FEW_WORDS]:
         notes.append(("laws", f"Few words show the laws of {listed(few)}, so some will be missed."))
     finish(active, rows, [*notes, *(("innovations", note) for note in innovations.notes)])

@@ -1,7 +1,7 @@
 """A run's proto-phonemes, laws, derivations and innovations, as tables to read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from lexidb.jobs.patterns import described_laws
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names, choose_names
 from lexidb.lexicon.records import Segments
+from lexidb.lexicon.trees import FamilyTree
 from lexidb.writers.publication import SoundLaw
 
 
@@ -33,7 +34,7 @@ class DerivedWord(NamedTuple):
     follows: bool | None
 
 
-class Step(NamedTuple):
+class AppliedLaw(NamedTuple):
     position: int
     law: str
     form: str
@@ -83,14 +84,14 @@ class RunLaws:
         return sorted((x for x in found if x.language in place), key=lambda x: place[x.language])
 
     def words(self, meaning: str | None = None) -> list[DerivedWord]:
-        found = described_words(self.dataset, self._derivations)
+        found = WordDescriber(self.dataset)(self._derivations)
         known = self.dataset.meanings.id_of
         wanted = set(choose_names([meaning] if meaning else None, known, "meaning"))
         place = {name: at for at, name in enumerate(self.languages)}
         found = [x for x in found if x.language in place and x.meaning in wanted]
         return sorted(found, key=lambda own: place[own.language])
 
-    def steps(self, word: DerivedWord) -> list[Step]:
+    def steps(self, word: DerivedWord) -> list[AppliedLaw]:
         texts = [own.law for own in self._laws if own.language == word.language]
         return steps_of(
             parse_laws("\n".join(["X:", *texts])).laws["X"], tuple(word.ancestor.split())
@@ -100,38 +101,14 @@ class RunLaws:
         """Branch by branch, and last those that conflict with the tree."""
         if self.run.kind != "laws":
             raise Unsuitable(f"Run {self.run.id} has no innovations. {command('laws')} finds them.")
-        groups = defaultdict(list)
-        for group, language in self._rows(RunGroup):
-            groups[group].append(language)
         wanted = set(choose_names(self._asked, self.run.settings.languages, "language"))
-        return [
-            Innovation(
-                groups[x.group_id],
-                x.kind,
-                x.change,
-                x.weight,
-                x.origins,
-                x.examples,
-                x.sets,
-                x.node_id,
-            )
-            for x in self._rows(RunInnovation)
-            if wanted.intersection(groups[x.group_id])
-        ]
+        found = described_innovations(self._rows(RunInnovation), self._rows(RunGroup))
+        return [own for own in found if wanted.intersection(own.languages)]
 
     def branches(self, innovations: Sequence[Innovation]) -> Iterator[Branch]:
         with self._db.read() as connection:
             families = load_tree(connection, self.run.id, TREE)
-        on_node, names, number = defaultdict(list), self.dataset.languages.name_of, 0
-        for own in innovations:
-            on_node[own.node_id].append(own)
-        for family in families:
-            depths: list[int] = []
-            for node in family.nodes:
-                depths.append(depths[node.parent] + 1 if depths else 0)
-                yield Branch(
-                    depths[-1], names.get(node.language or 0), on_node[number := number + 1]
-                )
+        return branches(families, self.dataset.languages.name_of, innovations)
 
     @cached_property
     def _laws(self) -> list[RunLaw]:
@@ -146,24 +123,63 @@ class RunLaws:
             return stored.run_rows(connection, kind, self.run.id)
 
 
-def described_words(dataset: Lexicon, rows: Sequence[RunDerivation]) -> list[DerivedWord]:
-    ids = dataset.words.id.tolist()
-    meaning = dict(zip(ids, dataset.meaning_names.tolist(), strict=True))
-    sounds = dict(zip(ids, map(" ".join, dataset.segmented.segments), strict=True))
+def described_innovations(
+    rows: Iterable[RunInnovation], groups: Iterable[RunGroup]
+) -> list[Innovation]:
+    languages = defaultdict(list)
+    for group, language in groups:
+        languages[group].append(language)
     return [
-        DerivedWord(
-            row.language,
-            meaning[row.word_id],
-            row.label,
-            row.ancestor,
-            row.segments,
-            sounds.get(row.attested_word_id or 0),
-            None if row.follows is None else bool(row.follows),
+        Innovation(
+            languages[x.group_id],
+            x.kind,
+            x.change,
+            x.weight,
+            x.origins,
+            x.examples,
+            x.sets,
+            x.node_id,
         )
-        for row in rows
+        for x in rows
     ]
 
 
-def steps_of(laws: Sequence[Law], word: Segments) -> list[Step]:
+def branches(
+    families: Iterable[FamilyTree], names: Mapping[int, str], innovations: Iterable[Innovation]
+) -> Iterator[Branch]:
+    """`names` are those of the trees' tips."""
+    on_node, number = defaultdict(list), 0
+    for own in innovations:
+        on_node[own.node_id].append(own)
+    for family in families:
+        depths: list[int] = []
+        for node in family.nodes:
+            depths.append(depths[node.parent] + 1 if depths else 0)
+            name = None if node.language is None else names[node.language]
+            yield Branch(depths[-1], name, on_node[number := number + 1])
+
+
+class WordDescriber:
+    def __init__(self, dataset: Lexicon) -> None:
+        ids = dataset.words.id.tolist()
+        self._meaning = dict(zip(ids, dataset.meaning_names.tolist(), strict=True))
+        self._sounds = dict(zip(ids, map(" ".join, dataset.segmented.segments), strict=True))
+
+    def __call__(self, rows: Iterable[RunDerivation]) -> list[DerivedWord]:
+        return [
+            DerivedWord(
+                row.language,
+                self._meaning[row.word_id],
+                row.label,
+                row.ancestor,
+                row.segments,
+                self._sounds.get(row.attested_word_id or 0),
+                None if row.follows is None else bool(row.follows),
+            )
+            for row in rows
+        ]
+
+
+def steps_of(laws: Sequence[Law], word: Segments) -> list[AppliedLaw]:
     stages = Derivation(laws, [word]).stages(0)
-    return [Step(at, str(laws[at - 1]), " ".join(form)) for at, form in stages]
+    return [AppliedLaw(at, str(laws[at - 1]), " ".join(form)) for at, form in stages]

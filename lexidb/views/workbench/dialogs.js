@@ -160,7 +160,7 @@ function toast(...content) {
 
 /**
  * A button that says that it waits while its job is done, and shows what goes wrong.
- * @param {string} text
+ * @param {unknown} text
  * @param {() => Promise<unknown>} job
  * @param {Record<string, unknown>} attributes
  */

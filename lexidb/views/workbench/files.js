@@ -15,7 +15,7 @@ const EXPORTS = /** @type {const} */ ([
     "For readers",
     [
       ["report", "Report", "A run's results in one page that works offline."],
-      ["docx", "Word", "Tables of cognate sets and patterns."],
+      ["docx", "Word", "Tables of sets, patterns, proto-phonemes and laws."],
       ["latex", "LaTeX", "The same tables, for LaTeX."],
       ["tables-xlsx", "Tables", "The same tables, as a spreadsheet."],
     ],

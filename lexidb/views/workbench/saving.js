@@ -20,22 +20,26 @@ function pastOwnChanges(list, revision) {
  * @param {object} edit
  * @param {number} seen The revision that she had before her when she began the change.
  * @param {string} path
+ * @param {Query} query
  * @returns {Promise<Revised | null>}
  */
-function save(edit, seen = shownRevision, path = "edit") {
+function save(edit, seen = shownRevision, path = "edit", query = {}) {
   const { list } = place;
   showSaving(1);
-  const result = lastSave.then(() => store(list, path, edit, pastOwnChanges(list, seen)));
+  const result = lastSave.then(() =>
+    store({ ...query, list }, path, edit, pastOwnChanges(list, seen)),
+  );
   lastSave = result.catch(() => null).then(() => showSaving(-1));
   return result;
 }
 
-/** @type {(list: string | undefined, path: string, edit: object, seen: number) => Promise<Revised | null>} */
-async function store(list, path, edit, seen) {
+/** @type {(query: Query, path: string, edit: object, seen: number) => Promise<Revised | null>} */
+async function store(query, path, edit, seen) {
+  const { list } = query;
   /** @type {Revised} */
   let saved;
   try {
-    saved = await post(path, { list }, { ...edit, seen });
+    saved = await post(path, query, { ...edit, seen });
   } catch (error) {
     const about = explanationOf(error);
     if (about.kind === "Gone") {
@@ -44,7 +48,7 @@ async function store(list, path, edit, seen) {
       return null;
     }
     if (!about.newest) return showError(error);
-    if (await insists(about)) return store(list, path, edit, about.newest);
+    if (await insists(about)) return store(query, path, edit, about.newest);
     if (!hasDialog() && !document.querySelector(".editing")) await showAnew();
     return null;
   }
@@ -138,7 +142,10 @@ async function askStatus() {
 function runEnded({ dataset, status, error, run }) {
   if (status === "failed") openDialog("The run did not finish", messageText(error));
   if (status === "finished") toast(`Run ${run} has finished.`);
-  const isIdle = view === VIEWS.get("sets") ? !review?.run : view !== VIEWS.get("words");
+  const isIdle =
+    view === VIEWS.get("sets")
+      ? !review?.run
+      : view !== VIEWS.get("words") && !document.querySelector(".problem button[name=again]");
   if (dataset === place.list && isIdle && !hasDialog() && view !== VIEWS.get("files")) showAnew();
 }
 

@@ -23,6 +23,24 @@
  *   sounds: [string, string, string][], has_morpheme_rows: boolean,
  *   of_etyma: boolean}} ReviewedMeaning
  *
+ * @typedef {[string, string[]][]} Reflexes Sounds or words, each with its languages.
+ * @typedef {{number: number, sites: number, ancestor: string, proto: string, named: boolean,
+ *   context: string | null, reflexes: Reflexes, meanings: string[]}} ReviewedPattern
+ * @typedef {{label: string, meaning: string, word_id: number, ancestor: string,
+ *   is_accepted: boolean, forms: [string, number][], reflexes: Reflexes}} ReviewedForm
+ * @typedef {{languages: string[], change: string, weight: number, origins: number,
+ *   words: string}} Innovation
+ * @typedef {{depth: number, language: string | null, innovations: Innovation[]}} Branch
+ * @typedef {{text: string, run: number | null, found: string, languages: string[]}} StoredLaws
+ * @typedef {{language: string, meaning: string, ancestor: string, derived: string,
+ *   attested: string, before: string}} DerivedWord
+ * @typedef {{count: number, words: DerivedWord[]}} SomeWords
+ * @typedef {{line: number, law: string, examples: number, exceptions: number,
+ *   first_examples: string, first_exceptions: string}} TriedLaw
+ * @typedef {{mistakes: {line: number, text: string}[], remarks: string[], language: string,
+ *   laws: TriedLaw[], following: number, mended: SomeWords, broken: SomeWords,
+ *   changed: SomeWords, wrong: SomeWords}} Trial
+ *
  * @typedef {{change: string, what: string, field: string, before: string, after: string}} Difference
  * @typedef {{count: number, changes: Difference[]}} Changes
  * @typedef {Changes & {revision: number, message: string, remarks: string[],

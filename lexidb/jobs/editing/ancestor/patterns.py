@@ -1,12 +1,12 @@
 """Naming, merging and splitting correspondence patterns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lexidb.db.laws import RunPhoneme, run_rows
-from lexidb.db.patterns import run_patterns
+from lexidb.db.patterns import PatternRows, run_patterns
 from lexidb.db.runs import find_run, finished_of_kind
 from lexidb.errors import BadArgument, BadLaws, NotFound, Unsuitable
 from lexidb.history.ancestors.names import SPLIT, ReflexTable, named_patterns
@@ -54,7 +54,7 @@ class NamePatterns:
     """With one, such as `_ i`, the name is just for the sites in it, which are split off."""
 
     def apply(self, loaded: Loaded) -> str:
-        patterns = _RunPatterns(loaded, self.run)
+        patterns = _of_run(loaded, self.run)[1]
         said = [
             patterns.naming(own, self.sound, self.context).apply(loaded) for own in self.patterns
         ]
@@ -73,21 +73,23 @@ class MergePatterns:
     def apply(self, loaded: Loaded) -> str:
         if len(set(self.patterns)) < 2:
             raise BadArgument("Give the numbers of two or more patterns.")
-        sound = _RunPatterns(loaded, self.run).sound(self.patterns[-1])
+        (run, patterns), last = _of_run(loaded, self.run), self.patterns[-1]
+        sounds = {own.pattern_id: own.sound for own in run_rows(loaded.connection, RunPhoneme, run)}
+        if not (sound := patterns.name(last) or sounds.get(last)):
+            raise Unsuitable(
+                f"Pattern {last} has no proto-phoneme in run {run}. Give the patterns one name "
+                "with name-pattern, which merges them too."
+            )
         NamePatterns(self.run, self.patterns, sound).apply(loaded)
         return f"Merge {len(set(self.patterns)):,} patterns as {starred(sound)}"
 
 
-class _RunPatterns:
-    def __init__(self, loaded: Loaded, name: int | str) -> None:
-        self._loaded, dataset = loaded, loaded.head.dataset_id
-        newest = finished_of_kind(*_WITH_PATTERNS, dataset_id=dataset)
-        self._run = run = find_run(loaded.connection, name, newest)
-        if run.seen.dataset_id != dataset:
-            raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
-        rows = run_patterns(loaded.connection, run.id)
-        if run.status != "finished" or not rows.patterns:
-            raise Unsuitable(f"Run {run.id} has no patterns.")
+class Nameable:
+    """Some numbered patterns, with the names that they have."""
+
+    def __init__(
+        self, rows: PatternRows, names: Mapping[str, PatternName], ancestors: Collection[int]
+    ) -> None:
         self._whole = {
             key: (contrast, context[len(SPLIT) :])
             if contrast and context and context.startswith(SPLIT)
@@ -95,37 +97,37 @@ class _RunPatterns:
             for key, _, context, contrast in rows.patterns
         }
         """For each pattern, the one that it was split from and the context, or else itself."""
-        ancestors = run.settings.predicted or () if run.kind != "predict" else ()
-        ids = [key for key, own in loaded.old.languages.items() if own.name in ancestors]
-        own = [x for x in rows.reflexes if x[1] not in ids and not self._whole[x[0]][1]]
-        self._table = ReflexTable(*map(np.array, zip(*own, strict=True)))
-        self._names = pattern_names(loaded.old_statements)
-        found = named_patterns(self._names, self._table)
-        self._keys = {(pattern, self._names[key].context): key for key, pattern in found.items()}
+        own = [x for x in rows.reflexes if x[1] not in ancestors and not self._whole[x[0]][1]]
+        self._table, self._names = ReflexTable(*map(np.array, zip(*own, strict=True))), names
+        found = named_patterns(names, self._table)
+        self._keys = {(pattern, names[key].context): key for key, pattern in found.items()}
 
     def naming(self, number: int, sound: str, context: str = "") -> NameReflexes:
         whole, own = self._place(number)
         context = _context(context) or own
         return NameReflexes(self._table.of(whole), sound, context, self._keys.get((whole, context)))
 
-    def sound(self, number: int) -> str:
-        """The user's, or else the run's."""
-        if key := self._keys.get(self._place(number)):
-            return self._names[key].sound
-        for own in run_rows(self._loaded.connection, RunPhoneme, self._run.id):
-            if own.pattern_id == number:
-                return own.sound
-        raise Unsuitable(
-            f"Pattern {number} has no proto-phoneme in run {self._run.id}. Give the patterns one "
-            "name with name-pattern, which merges them too."
-        )
+    def name(self, number: int) -> str | None:
+        key = self._keys.get(self._place(number))
+        return key and self._names[key].sound
 
     def _place(self, number: int) -> tuple[int, str]:
         if number not in self._whole:
-            raise NotFound(
-                f"Run {self._run.id} has no pattern {number}. Its last is {len(self._whole):,}."
-            )
+            raise NotFound(f"There is no pattern {number}. The last is {len(self._whole):,}.")
         return self._whole[number]
+
+
+def _of_run(loaded: Loaded, name: int | str) -> tuple[int, Nameable]:
+    newest = finished_of_kind(*_WITH_PATTERNS, dataset_id=loaded.head.dataset_id)
+    run = find_run(loaded.connection, name, newest)
+    if run.seen.dataset_id != loaded.head.dataset_id:
+        raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
+    rows = run_patterns(loaded.connection, run.id)
+    if run.status != "finished" or not rows.patterns:
+        raise Unsuitable(f"Run {run.id} has no patterns.")
+    ancestors = run.settings.predicted or () if run.kind != "predict" else ()
+    ids = [key for key, own in loaded.old.languages.items() if own.name in ancestors]
+    return run.id, Nameable(rows, pattern_names(loaded.old_statements), ids)
 
 
 def _sound(text: str) -> str:
