@@ -37,6 +37,11 @@ WORDS = """ID	DOCULECT	CONCEPT	IPA	COGID	NOTE
 19	Bek	moon	mun	8
 20	Cor	moon	mun	8
 """
+FAMILY = "DOCULECT\tCONCEPT\tIPA\tCOGID\n" + "".join(
+    f"{name}\t{stem}\t{onset}{stem}\t{stem}\n"
+    for name, onset in (("Proto", "p"), ("Ana", "f"), ("Bek", "f"), ("Cor", "p"), ("Dun", "b"))
+    for stem in ("ata", "ima", "ulu", "ani")
+)
 
 
 def fill(db, folder):
@@ -56,6 +61,13 @@ def fill(db, folder):
         "DOCULECT,GLOSS,FORM\nAna,house,hus\nBek,house; home,huis\n", "utf-8"
     )
     lexidb.run(db, folder / "two.csv")
+    (folder / "family.tsv").write_text(FAMILY, "utf-8")
+    found = lexidb.laws(db, folder / "family.tsv", proto="Proto")
+    lexidb.edit(db, "family", "name-pattern", found, 1, "a", author="a")
+    lexidb.edit(db, "family", "laws", found, author="a")
+    (folder / "my.laws").write_text("Ana, Bek:\n  p > f\n", "utf-8")
+    lexidb.edit(db, "family", "laws", folder / "my.laws", author="a")
+    lexidb.derive(db, "family", proto="Proto")
     lexidb.edit(db, "list", "set", 1, "form=limu", "set=", author="a")
     lexidb.edit(db, "list", "rename", "language", "Bek", "Beku", author="b")
     lexidb.edit(db, "list", "rename", "meaning", "hill", "mountain", author="b")

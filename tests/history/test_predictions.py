@@ -87,9 +87,9 @@ def test_the_tables_of_a_paper_keep_text_as_text(lite, table, tmp_path):
     lite("reconstruct", 1)
     header, row = ["Set", "Meaning", "Proto", "A", "B"], ["1", "m1", "*pata", "pata", "fata"]
     book = load_workbook(export(lite, tmp_path, 2, "tables-xlsx")[0].rename(tmp_path / "a.xlsx"))
-    sets, found = ([list(own) for own in sheet.values] for sheet in book)
+    sets, found, *_ = ([list(own) for own in sheet.values] for sheet in book)
     assert sets[:2] == [header, row] and book.active["B5"].data_type == "s"
-    assert ["3", "p", "f"] in [own[1:4] for own in found]
+    assert ["3", "*p", "p", "f"] in [own[1:5] for own in found]
     path, again = (export(lite, tmp_path, 2, "docx")[0] for _ in range(2))
     assert path.read_bytes() == again.read_bytes()
     assert [[cell.text for cell in own.cells] for own in Document(path).tables[0].rows] == sets

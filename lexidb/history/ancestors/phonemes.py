@@ -14,6 +14,7 @@ import numpy as np
 from lexidb.history.ancestors.columns import Columns
 from lexidb.history.ancestors.contrasts import keep_apart
 from lexidb.history.ancestors.directions import LOSS, change_costs, rarity
+from lexidb.history.ancestors.relics import relics
 from lexidb.history.sites import NOTHING
 from lexidb.lexicon.arrays import NOWHERE, Floats, Indices, Scores, compacted, distinct_keys, sums
 from lexidb.numeric.compiled import kernel
@@ -28,6 +29,8 @@ _INSERTED, _AFFIXED = -4.0, -3.0
 """The log-chance that a daughter has a sound which the ancestor lacked: inside, and at an edge."""
 _SITES = 4
 """A pattern counts as the root of its sites, up to so many."""
+_OF_A_RELIC = 2.0
+"""The least log-odds that the ancestor had a sound of which there is a relic."""
 _MEDIAL, _INITIAL, _FINAL = range(3)
 
 
@@ -58,7 +61,7 @@ class _Daughters:
     def __init__(
         self, columns: Columns, symbols: Sequence[str], pattern: Indices, named: Indices
     ) -> None:
-        self._columns, self.pattern, self._named = columns, pattern, named
+        self._columns, self.pattern = columns, pattern
         heard, self._symbol = distinct_keys(np.concatenate([[NOTHING], columns.symbol, named]))
         self._symbol, self._is_sound = (
             self._symbol[1 : len(columns.symbol) + 1],
@@ -76,7 +79,11 @@ class _Daughters:
         self._rarity = np.array([rarity(names[own]) for own in chosen.tolist()])
         self.chance = np.zeros((pattern.max() + 1, len(chosen)), np.float32)
         """For each pattern and sound."""
-        self.odds = np.where(columns.share(self._is_sound) > 0.5, 1.0, -1.0)
+        relic, of_pattern = relics(columns, symbols, pattern)
+        self._is_relic, self._named = relic != NOTHING, named.copy()
+        is_open = (sums(pattern, named) == 0)[pattern]
+        self._named[is_open] = of_pattern[pattern[is_open]]
+        self.odds = np.where(self._is_relic | (columns.share(self._is_sound) > 0.5), 1.0, -1.0)
 
     def choose(self, first: bool) -> None:
         columns, is_there = self._columns, 1 / (1 + np.exp(-self.odds.clip(-30, 30)))
@@ -106,6 +113,7 @@ class _Daughters:
         self.odds = _log_sum(fit + prior.astype(np.float32)) - sums(
             columns.column, columns.weight * self._is_sound * added
         )
+        self.odds[self._is_relic] = np.maximum(self.odds[self._is_relic], _OF_A_RELIC)
 
     @cached_property
     def _reflexes(self) -> tuple[Indices, Indices, Indices]:

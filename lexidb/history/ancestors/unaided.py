@@ -88,4 +88,9 @@ def proposed_forms(cells: AlignedCells, found: Guesses) -> Iterator[Prediction]:
         ]
         for own in rows
     ]
-    return forms_of_sets(cells.set_of_column[columns], columns, options)
+    is_vowel = cells.of_kind(["vowel"])
+    has_vowel = sums(cells.set_of_column, is_vowel[found.symbols[:, 0]]) > 0
+    vowels = set(np.flatnonzero(is_vowel).tolist())
+    for own in forms_of_sets(cells.set_of_column[columns], columns, options):
+        sayable = [form for form in own.forms if not vowels.isdisjoint(form.symbols)]
+        yield own._replace(forms=sayable) if sayable and has_vowel[own.cognate_set] else own

@@ -87,11 +87,12 @@ def reconstruct(
     progress("Reconstructing", 0, None)
     comparison = basis.compared(settings)
     if chosen is not None:
-        names = [comparison.roles.copies.get(name, name) for name in basis.languages(chosen)]
-        if len(set(names)) < 2 or not set(names) <= set(comparison.cells.languages):
+        given = basis.languages(chosen)
+        names = [comparison.roles.copies.get(name, name) for name in given]
+        if len(set(given)) < 2 or not set(names) <= set(comparison.cells.languages):
             raise BadArgument("Name at least two attested languages that have words in the sets.")
-        title = unused_name(f"Proto-{names[0]}-{names[-1]}", basis.selection.words.languages)
-        names = names if node is None else branch_with(basis, comparison, names)
+        title = unused_name(f"Proto-{given[0]}-{given[-1]}", basis.selection.words.languages)
+        names = given if node is None else branch_with(basis, comparison, names)
         settings = replace(settings, subgroup=names, subgroup_name=title)
     with basis.start("reconstruct", settings) as active:
         store_proto_forms(active, basis, comparison, settings)

@@ -90,7 +90,8 @@ class Reconstruction:
     def _unaided(self, wanted: np.ndarray) -> list[Prediction]:
         cells, group = self.comparison.cells, None
         if self._settings.subgroup:
-            group = np.isin(cells.languages, self._settings.subgroup)
+            copies = self.comparison.roles.copies
+            group = np.isin(cells.languages, [copies.get(x, x) for x in self._settings.subgroup])
             wanted = wanted & (sums(cells.sets, cells.counts & group[cells.language]) > 0)
         found = guesses(cells, self.comparison.patterns.pattern, self.named, votes(cells, group))
         return [own for own in proposed_forms(cells, found) if wanted[own.cognate_set]]
