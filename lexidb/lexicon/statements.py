@@ -81,4 +81,5 @@ def _of_laws(old: str, new: str) -> Iterator[Difference]:
     for step, a, end, b, stop in SequenceMatcher(None, before, after).get_opcodes() * (old != new):
         lines = zip_longest(before[a:end], after[b:stop], fillvalue="") if step != "equal" else ()
         for line, texts in enumerate(lines, b + 1):
-            yield Difference("changed", None, "the sound laws", f"line {line}", *texts)
+            if any(texts):
+                yield Difference("changed", None, "the sound laws", f"line {line}", *texts)

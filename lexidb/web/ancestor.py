@@ -66,7 +66,9 @@ def _about(shown: Ancestor, **more: object) -> Response:
 
 @router.get("/phonemes")
 def phonemes(shown: Shown) -> Response:
-    return _about(shown, patterns=[own._asdict() for own in shown.patterns()])
+    return _about(
+        shown, inventory=shown.inventory(), patterns=[x._asdict() for x in shown.patterns()]
+    )
 
 
 @router.post("/name")

@@ -4,6 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from lexidb.lexicon.records import BOUNDARIES
+from lexidb.lexicon.rows import NamedWord
 from lexidb.lexicon.statements import starred
 from lexidb.lexicon.trained import GAP
 from lexidb.sounds.features import SOUNDS, basic_sound
@@ -64,7 +68,9 @@ def tables(publication: Publication) -> list[PaperTable]:
     sets, patterns = list(_set_rows(publication)), publication.patterns
     proto_forms = _by_set(publication.proto_forms)
     forms = {SetKey(x, own.label): own.proposed(proto_forms) for own in sets for x in own.meanings}
-    more = inventory_table(patterns, languages, forms), law_table(publication.laws, languages)
+    lexicon, ancestors = publication.lexicon, {own.ancestor for own in patterns}
+    given = lexicon.named_words(np.flatnonzero(lexicon.is_of(ancestors & present.keys())))
+    more = _inventory(patterns, languages, forms, given), law_table(publication.laws, languages)
     return [
         _comparative_table(publication, sets, languages),
         pattern_table(patterns, languages, forms),
@@ -138,9 +144,10 @@ def pattern_table(
     return PaperTable("Correspondence patterns", header, rows, slice(len(head), len(header) - 3))
 
 
-def inventory_table(
-    patterns: Sequence[Pattern], languages: Sequence[str], forms: Forms | None = None
+def _inventory(
+    patterns: Sequence[Pattern], languages: Sequence[str], forms: Forms, given: Sequence[NamedWord]
 ) -> PaperTable:
+    """It has every sound of the user's `given` forms, even if no pattern stands for it."""
     phonemes, rows = defaultdict[tuple[str, str], list[Pattern]](list), []
     for own in by_phoneme(patterns):
         if own.proto not in ("", GAP) and not own.reflexes.keys().isdisjoint(languages):
@@ -149,6 +156,15 @@ def inventory_table(
         numbers = _some([str(own.number) for own in found], 8)
         about = basic_sound(sound).kind, str(sum(own.sites for own in found)), numbers
         rows.append([ancestor, starred(sound), *about, _examples(found[0], languages, forms)])
+    rare = defaultdict[tuple[str, str], list[str]](list)
+    for word in given:
+        for sound in dict.fromkeys(word.written("phonetic").segments):
+            if sound not in BOUNDARIES and (word.language, sound) not in phonemes:
+                rare[word.language, sound].append(f"*{word.form.lstrip('*')} ‘{word.meaning}’")
+    for (ancestor, sound), words in rare.items():
+        about = basic_sound(sound).kind, str(len(words)), ""
+        rows.append([ancestor, starred(sound), *about, _some(words)])
+    rows.sort(key=lambda row: (row[0], place_of_sound(row[1].removeprefix("*"))))
     header = ["Ancestor", "Phoneme", "Kind", "Sites", "Patterns", "Examples"]
     return PaperTable("Proto-phonemes", header, rows)
 
@@ -164,14 +180,14 @@ def law_table(laws: Sequence[SoundLaw], languages: Sequence[str]) -> PaperTable:
 
 
 def by_phoneme(patterns: Sequence[Pattern]) -> list[Pattern]:
+    return sorted(patterns, key=lambda x: (not x.proto, x.ancestor, place_of_sound(x.proto or GAP)))
+
+
+def place_of_sound(segment: str) -> tuple[int, int, str]:
     """Consonants, vowels and tones, each in the order of the table of sounds."""
-    return sorted(patterns, key=_place_of_phoneme)
-
-
-def _place_of_phoneme(pattern: Pattern) -> tuple[object, ...]:
-    sound = basic_sound(pattern.proto or GAP)
+    sound = basic_sound(segment)
     kind = ("consonant", "vowel", "tone", "unknown").index(sound.kind)
-    return not pattern.proto, pattern.ancestor, kind, SOUNDS.index(sound), pattern.proto
+    return kind, SOUNDS.index(sound), segment
 
 
 def _examples(pattern: Pattern, languages: Sequence[str], forms: Forms | None) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import pytest
+from openpyxl import load_workbook
 
 from benchmarks import ancestors as benchmark
 from benchmarks.tables import table as rows_of
@@ -145,3 +146,12 @@ def test_polynesian(data, lite, tmp_path, given):
 def test_real_forms_beat_the_central_daughter_and_gain_by_names(data, tmp_path):
     ours, central, named = benchmark.unaided(data / "proto/purus.tsv", tmp_path)
     assert named < 0.1 and ours < 0.18 < central
+
+
+def test_the_inventory_has_a_sound_that_only_her_forms_have(lite, family, tmp_path):
+    lite("reconstruct", family)
+    lite("edit", "list", "accept-forms", 1, "l0=ɬama")
+    lite("edit", "list", "name-pattern", 1, pattern(lite, "B", "r"), "l")
+    lite("export", "list", "--to", "tables-xlsx", "-o", path := tmp_path / "tables.xlsx")
+    sounds = {row[1]: row[-1] for row in load_workbook(path)["Proto-phonemes"].values}
+    assert "*l" in sounds and sounds["*ɬ"] == "*ɬama ‘l0’"

@@ -64,7 +64,8 @@ def daughter_trees(
 def _by_sounds(
     comparison: ComparedSets, is_tip: np.ndarray, outgroup: Sequence[str]
 ) -> list[FamilyTree]:
-    cells, tips, found = comparison.cells, np.flatnonzero(is_tip), []
+    cells, found = comparison.cells, []
+    tips = (by_name := np.argsort(cells.languages))[is_tip[by_name]]
     distances = -np.log(0.01 + sound_likeness(cells))
     for rows in sorted(members(numbered(cells.kin[tips])), key=lambda own: -len(own)):
         if len(own := tips[rows]) == 1:

@@ -28,7 +28,7 @@ from lexidb.jobs.reviewing.laws import Branch, Innovation, branches, described_i
 from lexidb.lexicon.statements import LAWS, pattern_names
 from lexidb.lexicon.trained import GAP
 from lexidb.system.memory import collector_paused
-from lexidb.writers.paper_tables import EXAMPLES, by_phoneme
+from lexidb.writers.paper_tables import EXAMPLES, by_phoneme, place_of_sound
 
 
 class ReviewedPattern(NamedTuple):
@@ -117,6 +117,13 @@ class Ancestor:
             for own in by_phoneme(found)
             if len(own.reflexes) > 1 and set(own.reflexes.values()) != {GAP}
         ]
+
+    def inventory(self) -> list[str]:
+        """The sounds of the patterns, and any others that the user's own forms have."""
+        cells = self._found.comparison.cells
+        given = (cells.symbols[x] for x in cells.symbol[np.isin(cells.row, self._found.given)])
+        sounds = {*given, *(own.sound for own in self._found.phonemes)}
+        return sorted(sounds - {GAP}, key=place_of_sound)
 
     def naming(self, pattern: int, sound: str, context: str = "") -> NameReflexes:
         """The edit that names one of `patterns`."""

@@ -69,9 +69,8 @@ function namePattern({ number: pattern, proto, named, reflexes }) {
 
 ANCESTOR_PARTS.set("phonemes", {
   title: "Phonemes",
-  /** @param {{names: string[], patterns: ReviewedPattern[]}} found */
-  draw({ names, patterns }) {
-    const sounds = new Set(patterns.map((own) => own.proto).filter((own) => own && own !== GAP));
+  /** @param {{names: string[], inventory: string[], patterns: ReviewedPattern[]}} found */
+  draw({ names, inventory, patterns }) {
     /** @param {ReviewedPattern} own */
     const cells = (own) => [
       [
@@ -92,7 +91,7 @@ ANCESTOR_PARTS.set("phonemes", {
         "Each correspondence pattern has one proto-phoneme. Click it to change it, and all ",
         "proposed forms follow.",
       ),
-      el("p", { id: "inventory" }, inIpa([...sounds].map(starred).join(" "))),
+      el("p", { id: "inventory" }, inIpa(inventory.map(starred).join(" "))),
       listing(["Phoneme", "Pattern", "Sites", "Reflexes", "Examples"], patterns, cells, {
         most: 200,
         id: "patterns",
@@ -233,7 +232,8 @@ function ancestorHead(own, part, run, names) {
   const runs = own.runs.filter((found) => found.status === "finished" && found.has_sets);
   const sources = runs.map(({ id }) => [String(id), `Run ${id}`]);
   const languages = [...own.languages].sort(byName).map((name) => [name, name]);
-  const parts = [...ANCESTOR_PARTS].map(([name, { title }]) => {
+  const parts = ["phonemes", "forms", "laws", "innovations"].map((name) => {
+    const title = ANCESTOR_PARTS.get(name)?.title;
     const href = addressIn("ancestor", { ...place, part: name, q: "" });
     return el("a", { href, "aria-current": name === part && "page" }, title);
   });
