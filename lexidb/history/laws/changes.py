@@ -121,9 +121,12 @@ class Replacements:
         is_wrong = np.isin(own.place, last.place[last.old != last.new], kind="table")
         width, is_sound = np.bincount(last.word, minlength=len(chain.attested)).clip(1), own.old > 0
         weight = (MENDED * width.mean() / width)[own.word]
-        self._harm = np.zeros(int(lengths(chain.forms(stage)).sum()) + len(width))
-        harm = weight * np.where(is_wrong | (own.new == 0), _ASTRAY, 1)
-        self._harm[own.site[is_sound]] = harm[is_sound]
+        harm = np.zeros(int(lengths(chain.forms(stage)).sum()) + len(width))
+        harm[own.site[is_sound]] = (weight * np.where(is_wrong | (own.new == 0), _ASTRAY, 1))[
+            is_sound
+        ]
+        self._needless = np.full(len(harm), -MENDED), -harm, -harm - _ahead(harm, 1)
+        """For a change of no, one or two sounds: its gain at each site where it mends nothing."""
         size = len(chain.alphabet)
         keys, sites, gains = map(
             np.concatenate, zip(*_steps(own, weight * is_wrong, size), strict=True)
@@ -145,11 +148,15 @@ class Replacements:
 
     def gains_of(self, steps: Sequence[Replacement]) -> Scores:
         """For each site, of a change that makes these steps."""
-        harm, width = self._harm, len(steps[0].old)
-        found = -(harm + np.roll(harm, -1) * (width - 1)) if width else np.full(len(harm), -MENDED)
-        for step in steps:
-            found[self._sites[self._rows[step]]] = self._gains[self._rows[step]]
+        found = self._needless[len(steps[0].old)].copy()
+        for rows in map(self._rows.__getitem__, steps):
+            found[self._sites[rows]] = self._gains[rows]
         return found
+
+
+def _ahead(values: np.ndarray, steps: int) -> np.ndarray:
+    """As `np.roll` backwards, which is slow for short arrays."""
+    return np.concatenate((values[steps:], values[:steps]))
 
 
 def _steps(own: _Columns, gain: Scores, size: int) -> Iterator[tuple[Indices, Indices, Scores]]:
@@ -158,13 +165,13 @@ def _steps(own: _Columns, gain: Scores, size: int) -> Iterator[tuple[Indices, In
     The loss of two sounds is no step, since two laws state it better.
     """
     old, new, none = own.old, own.new, np.zeros_like(own.old)
-    old2, new2, old3, new3 = (np.roll(x, -step) for step in (1, 2) for x in (old, new))
-    two = (np.roll(own.word, -1) == own.word) & (old != new) & (old2 != new2) & (new + new2 > 0)
-    around = (np.roll(own.word, -2) == own.word) & (old2 == new2) & (old2 > 0)
+    old2, new2, old3, new3 = (_ahead(x, step) for step in (1, 2) for x in (old, new))
+    two = (_ahead(own.word, 1) == own.word) & (old != new) & (old2 != new2) & (new + new2 > 0)
+    around = (_ahead(own.word, 2) == own.word) & (old2 == new2) & (old2 > 0)
     around &= (old == new3) & (new == old3) & ((old == 0) != (new == 0))
     for rows, symbols, gains in (
         (old != new, (old, none, new, none), gain),
-        (two, (old, old2, new, new2), _TOGETHER * (gain + np.roll(gain, -1))),
+        (two, (old, old2, new, new2), _TOGETHER * (gain + _ahead(gain, 1))),
         (around & (old > 0), (old, old2, old2, old), 2 * _TOGETHER * gain),
         (around & (old == 0), (old2, new, new, old2), 2 * _TOGETHER * gain),
     ):

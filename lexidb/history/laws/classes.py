@@ -1,7 +1,9 @@
 """The natural classes of an alphabet, each under its simplest name, and what naming one costs."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations
+from operator import and_
 from typing import NamedTuple
 
 import numpy as np
@@ -86,13 +88,16 @@ def _classes(alphabet: SoundCodes, present: np.ndarray) -> Iterator[tuple[Term, 
         features = [
             x for x in features if 0 < (having[x] & present).sum() < (every & present).sum()
         ]
+        bits = {
+            own: int.from_bytes(np.packbits(having[own] & present).tobytes()) for own in features
+        }
+        seen = {0}
         for size in range(4):
             for chosen in combinations(features, size):
-                members = every
-                for feature in chosen:
-                    members = members & having[feature]
-                if not (members & present).any():
+                if (key := reduce(and_, map(bits.__getitem__, chosen), -1)) in seen:
                     continue
+                seen.add(key)
+                members = reduce(and_, map(having.__getitem__, chosen), every)
                 is_implied = any(has and name in _ONLY_OF_KIND[kind] for name, has in chosen)
                 own, cost = SoundClass("", kind * (not is_implied), chosen), KIND + size * FEATURE
                 yield Term((own,)), members, cost + 0.01 * size

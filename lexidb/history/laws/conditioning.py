@@ -13,7 +13,7 @@ from lexidb.history.laws.applying import TONE, VOWEL, Forms, SoundCodes
 from lexidb.history.laws.classes import NaturalClasses
 from lexidb.history.laws.notation import EDGE, SoundClass, Term
 from lexidb.history.laws.surroundings import Condition
-from lexidb.lexicon.arrays import Floats, Indices, Scores
+from lexidb.lexicon.arrays import Floats, Indices
 from lexidb.numeric.compiled import kernel
 from lexidb.numeric.vectors import borrowed
 from lexidb.sounds.stress import stress_of
@@ -36,10 +36,10 @@ class Restriction(NamedTuple):
 
     @property
     def has_context(self) -> bool:
-        return bool((self.chosen[s.BEFORE :] != _NONE).any())
+        return set(self.chosen[s.BEFORE :].tolist()) != {_NONE}
 
     def copy(self) -> "Restriction":
-        return Restriction._make(map(np.copy, self))
+        return Restriction._make(map(np.ndarray.copy, self))
 
 
 class _Classes(NamedTuple):
@@ -66,25 +66,27 @@ class ConditionSearch:
         table = np.vstack([members.T, np.zeros(len(members))]).astype(np.float32, order="C")
         alone = np.append(alphabet.traits[:, 0], len(alphabet)).astype(np.int64)
         self._classes = _Classes(table, costs, alone)
+        self._open = Restriction(
+            np.ones((s.SLOTS, len(alphabet) + 1), np.bool_),
+            np.full(s.SLOTS, _NONE),
+            np.zeros(s.SLOTS, np.bool_),
+            np.zeros(s.SLOTS, np.float32),
+        )
 
     def start(self, target: tuple[int, ...]) -> Restriction:
         """With these symbols as the target, and no condition."""
-        passes = np.ones((s.SLOTS, len(self._alphabet) + 1), np.bool_)
-        chosen, costs = np.full(s.SLOTS, _NONE), np.zeros(s.SLOTS, np.float32)
+        passes, chosen, _, costs = found = self._open.copy()
         for slot, symbol in enumerate(target):
             passes[slot], chosen[slot], costs[slot] = self._classes.alone == symbol, _SET, MEMBER
-        return Restriction(passes, chosen, np.zeros(s.SLOTS, np.bool_), costs)
+        return found
 
     def improve(
-        self, choice: Restriction, slots: Forms, gains: Scores, barred: np.ndarray, afresh: bool
+        self, choice: Restriction, slots: Forms, gains: Floats, barred: np.ndarray, afresh: bool
     ) -> float:
         """Gives the gain, less the cost. `barred` has, for each sound of the target, the symbols
         that it must not have.
         """
-        weight, harm = 1.0, -gains[gains < 0].sum()
-        if afresh and harm:
-            weight = min(weight, max(0.002, 1.5 * gains[gains > 0].sum() / harm))
-        return _improve(self._classes, choice, slots, gains.astype(np.float32), barred, weight)
+        return _improve(self._classes, choice, slots, gains, barred, afresh)
 
     def conditions(self, choice: Restriction) -> dict[int, Condition]:
         found = {}
@@ -106,8 +108,12 @@ def _improve(
     slots: Forms,
     gains: Floats,
     barred: np.ndarray,
-    weight: float,
+    afresh: bool,
 ) -> float:
+    mended, harm = 0.0, 0.0
+    for gain in gains:
+        mended, harm = mended + max(gain, 0), harm - min(gain, 0)
+    weight = min(1.0, max(0.002, 1.5 * mended / harm)) if afresh and harm else 1.0
     tallies = np.empty(choice.passes.shape, np.float32)
     values = np.empty(max(classes.members.shape), np.float32)
     classes, choice, slots, gains = borrowed((classes, choice, slots, gains))

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.history.laws.applying import EDGE, OBSTRUENT, TONE, SoundCodes
+from lexidb.history.laws.applying import EDGE, OBSTRUENT, TONE, Forms, SoundCodes, kind_of
 from lexidb.history.laws.chain import Chain
 from lexidb.history.laws.changes import MENDED, Replacement, Replacements, SoundChange, changes_of
 from lexidb.history.laws.conditioning import ConditionSearch, Restriction
 from lexidb.history.laws.notation import Law
 from lexidb.history.laws.surroundings import Places, contexts_of
-from lexidb.lexicon.arrays import Indices, Scores
+from lexidb.lexicon.arrays import Floats, Indices, Scores
+from lexidb.numeric.compiled import kernel
 from lexidb.sounds.distinctive import changed
 
 _MOST_TRIED = 40
@@ -69,14 +70,8 @@ class Stage:
         self, least: float, share: float, hopes: Hopes
     ) -> Iterator[tuple[Replacement, CandidateLaw]]:
         """Those that have more than the `least` merit, and a `share` of the best one's so far."""
-        steps, symbols, unit = (
-            Replacements(self._chain, self._stage),
-            self._alphabet.symbols,
-            self._strictness.unit,
-        )
-        ways = {
-            x: changes_of(*(tuple(symbols[y] for y in side) for side in x)) for x in steps.gains
-        }
+        steps, unit = Replacements(self._chain, self._stage), self._strictness.unit
+        ways = {step: _ways(self._alphabet, step) for step in steps.gains}
         alike, most = (
             defaultdict[SoundChange, list[Replacement]](list),
             defaultdict[SoundChange, float](float),
@@ -96,7 +91,7 @@ class Stage:
             tried, start = tried + 1, self._search.start(step.old)
             best = alone = self._fitted(ways[step][0], start, steps.gains_of([step]), False)
             for change in ways[step] if step.old and alone.merit > _HOPELESS * unit else ():
-                if most[change] > gain + 1:
+                if most[change] > max(gain + 1, max(least, best.merit) + _CHEAPEST * unit):
                     gains = steps.gains_of(alike[change])
                     wider = self._fitted(change, alone.choice.copy(), gains, True)
                     best = wider if wider.merit > best.merit + 0.01 else best
@@ -136,25 +131,14 @@ class Stage:
         """Where a change may come; and for each sound of its target, the symbols that it must not
         have. If the target may grow `widely`, it may have any of the same kind.
         """
-        kind, symbol = self._alphabet.kind, self._places.symbol
-        allowed = choice.passes[: change.width, :-1]
-        if not change.width:  # After a tone is the same place as before it.
-            return np.flatnonzero(np.roll(kind[symbol], 1) != TONE), ~allowed
-        if widely:
-            kinds = np.minimum(kind, OBSTRUENT)
-            allowed = (allowed @ (kinds[:, None] == np.arange(OBSTRUENT + 1)))[:, kinds]
-        allowed, made = allowed & (kind != EDGE), _made(self._alphabet, change)
-        allowed[0] &= made >= 0
-        sites = np.flatnonzero((allowed[0] & (made != np.arange(len(made))))[symbol])
-        return sites[allowed[1, symbol[sites + 1]]] if change.width == 2 else sites, ~allowed
+        made, allowed = _made(self._alphabet, change), choice.passes[: change.width]
+        return _possible(self._places.symbol, self._alphabet.traits, allowed, made, widely)
 
     def _fitted(
         self, change: SoundChange, choice: Restriction, gains: Scores, widely: bool
     ) -> CandidateLaw:
         (sites, barred), strictness = self._sites(change, choice, widely), self._strictness
-        own = gains[sites]
-        unit = max(strictness.unit, strictness.thrift * own[own > 0].sum())
-        own = np.where(own < 0, strictness.caution * own, own) / unit
+        own, unit = _in_units(gains, sites, *strictness)
         slots = self._places.slots(sites, change.width, self._alphabet.traits)
         merit = unit * self._search.improve(choice, slots, own, barred, not widely)
         if not change.width and not choice.has_context:
@@ -162,7 +146,44 @@ class Stage:
         return CandidateLaw(merit - strictness.unit * _cost_of(change), change, choice, unit)
 
 
-@lru_cache(maxsize=256)
+@kernel
+def _possible(
+    symbol: Forms, traits: Forms, passes: np.ndarray, made: Indices, widely: bool
+) -> tuple[Indices, np.ndarray]:
+    width, size = len(passes), len(traits)
+    barred, kinds = np.ones((width, size), np.bool_), np.zeros((width, OBSTRUENT + 1), np.bool_)
+    for slot in range(width):
+        for own in range(size):
+            kinds[slot, min(kind_of(traits, own), OBSTRUENT)] |= passes[slot, own]
+        for own in range(size):
+            kind = kind_of(traits, own)
+            is_allowed = kinds[slot, min(kind, OBSTRUENT)] if widely else passes[slot, own]
+            barred[slot, own] = not is_allowed or kind == EDGE or (slot == 0 and made[own] < 0)
+    sites, count = np.empty(len(symbol), np.int64), 0
+    for site in range(len(symbol)):
+        sites[count], first = site, symbol[site]
+        if not width:  # After a tone is the same place as before it.
+            count += kind_of(traits, symbol[site - 1]) != TONE
+        elif not barred[0, first] and made[first] != first:
+            count += width == 1 or not barred[1, symbol[site + 1]]
+    return sites[:count], barred
+
+
+@kernel
+def _in_units(
+    gains: Scores, sites: Indices, caution: float, thrift: float, least: float
+) -> tuple[Floats, float]:
+    """The gains of some sites by a `Strictness`, and the unit that they are in."""
+    found, mended = np.empty(len(sites), np.float32), 0.0
+    for site in sites:
+        mended += max(gains[site], 0)
+    unit = max(least, thrift * mended)
+    for row, site in enumerate(sites):
+        found[row] = (gains[site] * caution if gains[site] < 0 else gains[site]) / unit
+    return found, unit
+
+
+@lru_cache(maxsize=1024)
 def _made(alphabet: SoundCodes, change: SoundChange) -> Indices:
     """For each symbol: itself if the change leaves it alone, and -1 if it makes no known sound."""
     if change.features:
@@ -171,3 +192,8 @@ def _made(alphabet: SoundCodes, change: SoundChange) -> Indices:
     size, is_single = len(alphabet), change.width == len(change.segments) == 1
     same = alphabet.code[change.segments[0]] if is_single else size
     return np.where(alphabet.traits[:, 0] == same, np.arange(size), size)
+
+
+@lru_cache(maxsize=4096)
+def _ways(alphabet: SoundCodes, step: Replacement) -> list[SoundChange]:
+    return changes_of(*(tuple(alphabet.symbols[own] for own in side) for side in step))
