@@ -51,7 +51,7 @@ def test_the_pages_can_be_followed_in_their_order(lite, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for page in sorted(set(GUIDE.glob("*.md")) - {OWN_FOLDER}):
         follow(lite, page)
-    assert lite.value("SELECT count(*) FROM predictions WHERE language = 'PPn'") > 0
+    assert lite.value("SELECT count(*) FROM predictions WHERE language = 'Proto'") > 0
 
 
 def test_a_week_of_two_colleagues(lite, tmp_path, monkeypatch):

@@ -92,7 +92,7 @@ def command(
         from lexidb.cli import law_tables
         from lexidb.jobs.reviewing.laws import DerivedWord, RunLaws
 
-        result = RunLaws(database, name, language)
+        result = RunLaws(database, name, language, ["laws"] if innovations else WITH_LAWS)
         if derivations:
             return common.print_table(DerivedWord._fields, result.words(meaning), form)
         return (law_tables.print_laws if laws else law_tables.print_innovations)(result, form)

@@ -50,8 +50,8 @@ def pattern(lexidb, language, segment):
 def test_every_form_follows_her_names_in_later_runs(lexidb, family, source):
     lexidb("run", family, "--keep-gold")
     assert onsets(lexidb, source) == {"l": "l", "k": "k", "t": "t"}
-    lexidb("edit", "list", "name-pattern", "latest", pattern(lexidb, "C", "-"), "*q")
-    lexidb("edit", "list", "split-pattern", "latest", pattern(lexidb, "B", "r"), "ʎ", "_ i")
+    lexidb("edit", "list", "name-pattern", newest(lexidb), pattern(lexidb, "C", "-"), "*q")
+    lexidb("edit", "list", "split-pattern", newest(lexidb), pattern(lexidb, "B", "r"), "ʎ", "_ i")
     assert onsets(lexidb, source) == {"l": "l ʎ", "k": "q", "t": "t"}
     assert "*ʎ" in lexidb("show", "list", "--patterns").stdout
     lexidb("edit", "list", "rename", "language", "C", "Cor")
@@ -59,9 +59,9 @@ def test_every_form_follows_her_names_in_later_runs(lexidb, family, source):
     lexidb("run", "list", "--keep-gold")
     assert onsets(lexidb, newest(lexidb)) == {"l": "l ʎ", "k": "q", "t": "t"}
     merged = pattern(lexidb, "A", "s"), pattern(lexidb, "Cor", "-")
-    lexidb("edit", "list", "merge-patterns", "latest", *merged)
+    lexidb("edit", "list", "merge-patterns", newest(lexidb), *merged)
     assert onsets(lexidb)["t"] == "q t"
-    lexidb("edit", "list", "name-pattern", "latest", pattern(lexidb, "Cor", "-"), "none")
+    lexidb("edit", "list", "name-pattern", newest(lexidb), pattern(lexidb, "Cor", "-"), "none")
     lexidb("edit", "list", "undo", 3)
     assert onsets(lexidb) == {"l": "l", "k": "k", "t": "q t"}
 
@@ -155,3 +155,13 @@ def test_the_inventory_has_a_sound_that_only_her_forms_have(lite, family, tmp_pa
     lite("export", "list", "--to", "tables-xlsx", "-o", path := tmp_path / "tables.xlsx")
     sounds = {row[1]: row[-1] for row in load_workbook(path)["Proto-phonemes"].values}
     assert "*l" in sounds and sounds["*ɬ"] == "*ɬama ‘l0’"
+
+
+def test_latest_is_the_run_whose_patterns_are_shown(lite, family):
+    lite("run", family, "--keep-gold", "--languages", "B,C,D")
+    number = pattern(lite, "B", "r")
+    lite("reconstruct", "list", "--subgroup", "A,B")
+    assert (
+        "the pattern B r : C l,"
+        in lite("edit", "list", "name-pattern", "latest", number, "r").stdout
+    )

@@ -184,7 +184,8 @@ def remarks(derived: Mapping[str, Derived], languages: Sequence[str]) -> Iterato
         )
     lacking = {(law.line, sound) for own in derived.values() for law, sound in own.lacking}
     for line, sound in sorted(lacking):
-        yield f"Line {line} names {sound}, which no word has. Is a space missing in it?"
+        hint = " Is a space missing in it?" * (sum(map(str.isalpha, sound)) > 1)
+        yield f"Line {line} names {sound}, which no word has.{hint}"
 
 
 def store_derivations(active: ActiveRun, derived: Mapping[str, Derived], notes: list[str]) -> None:

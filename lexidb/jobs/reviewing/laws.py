@@ -62,9 +62,16 @@ class Branch(NamedTuple):
 class RunLaws:
     """Of a run of `laws` or `derive`, perhaps for just some of its languages."""
 
-    def __init__(self, db: Database, run: int | str, language: Names = None) -> None:
+    def __init__(
+        self,
+        db: Database,
+        run: int | str,
+        language: Names = None,
+        latest: Sequence[str] = WITH_LAWS,
+    ) -> None:
+        """`latest` has the kinds of run that "latest" may mean."""
         with db.read() as connection:
-            self.run = find_run(connection, run, finished_of_kind(*WITH_LAWS))
+            self.run = find_run(connection, run, finished_of_kind(*latest))
         if self.run.kind not in WITH_LAWS or self.run.status != "finished":
             raise Unsuitable(f"Run {self.run.id} has no sound laws. {command('laws')} finds them.")
         self._db, self._asked = db, language

@@ -7,7 +7,7 @@ import numpy as np
 
 from lexidb.db.laws import RunPhoneme, run_rows
 from lexidb.db.patterns import PatternRows, run_patterns
-from lexidb.db.runs import find_run, finished_of_kind
+from lexidb.db.runs import find_run
 from lexidb.errors import BadArgument, BadLaws, NotFound, Unsuitable
 from lexidb.history.ancestors.names import SPLIT, ReflexTable, named_patterns
 from lexidb.history.laws.parsing import parse_context
@@ -18,7 +18,6 @@ from lexidb.lexicon.trained import GAP
 from lexidb.sounds.segmenter import from_tokens
 
 NO_NAME = "none"
-_WITH_PATTERNS = ("run", "induce", "predict", "reconstruct", "laws")
 
 
 @dataclass(frozen=True)
@@ -118,8 +117,8 @@ class Nameable:
 
 
 def _of_run(loaded: Loaded, name: int | str) -> tuple[int, Nameable]:
-    newest = finished_of_kind(*_WITH_PATTERNS, dataset_id=loaded.head.dataset_id)
-    run = find_run(loaded.connection, name, newest)
+    """Each run numbers its patterns anew, so "latest" must be the run that `show` takes it for."""
+    run = find_run(loaded.connection, name)
     if run.seen.dataset_id != loaded.head.dataset_id:
         raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
     rows = run_patterns(loaded.connection, run.id)
