@@ -60,7 +60,8 @@ def test_tongan_has_s_for_t_before_i(lite, source):
     ]
 
 
-def test_a_written_file_gives_the_same_forms_on_any_threads(lexidb, family, tmp_path):
+def test_a_written_file_gives_the_same_forms_on_any_threads(lexidb, family, tmp_path, monkeypatch):
+    monkeypatch.setattr(job, "_WORDS_FOR_THREADS", 0)
     lexidb("laws", family, "-o", path := tmp_path / "found.laws", "--jobs", 1)
     lexidb("derive", "family", "--proto", "Proto", "--laws", path)
     rows = random.Random(0).sample(rows := rows_of(family), len(rows))
@@ -189,3 +190,16 @@ def test_a_paper_has_the_inventory_the_correspondences_and_the_laws(lite, family
     lite("export", "family", "--to", "latex", "-o", path := tmp_path / "tables.tex")
     assert "L0 & 1 & p {>} f &" in path.read_text("utf-8")
     lite("export", "family", "--to", "docx", "-o", tmp_path / "tables.docx")
+
+
+def test_a_very_long_word_is_derived_and_teaches_nothing(lite, table):
+    short = [
+        f"{x} m{n} {y}{n}ta {n}" for n in ("a", "i", "u") for x, y in (("Proto", "p"), ("A", "f"))
+    ]
+    lite(
+        "laws",
+        table(*short, f"Proto long {'pa' * 45} 9", f"A long {'fa' * 45} 9"),
+        "--proto",
+        "Proto",
+    )
+    assert lite.sql(LAWS.format(1)) == [("p > f", 4, 0)]

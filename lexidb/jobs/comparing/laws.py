@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 
 from lexidb.db import tables as t
 from lexidb.db.derived import add_tree
@@ -29,6 +30,8 @@ from lexidb.system.parallel import threads
 TREE = "innovations"
 """What the tree of a run of laws is stored as made from."""
 FEW_WORDS = 50
+_WORDS_FOR_THREADS = 600
+"""With fewer words a daughter, the kernels are so short that threads only hinder each other."""
 
 
 @collector_paused()
@@ -99,12 +102,12 @@ def store_laws(
     )
     rows.add(t.run_innovation, innovations.rows)
     rows.add(t.run_group, innovations.groups)
-    with threads(jobs) as pool:
+    sizes = {name: len({own.word for own in descent.reflexes[name]}) for name in names}
+    with threads(jobs if mean(sizes.values()) >= _WORDS_FOR_THREADS else 1) as pool:
         progress("Finding the laws", 0, len(names))
         for done, own in enumerate(pool(find_laws, map(descent.pairs, names))):
             _add(rows, descent.derived(names[done], own))
             progress("Finding the laws", done + 1, len(names))
-    sizes = {name: len({own.word for own in descent.reflexes[name]}) for name in names}
     if few := [f"{name} ({size})" for name, size in sizes.items() if size < FEW_WORDS]:
         notes.append(("laws", f"Few words show the laws of {listed(few)}, so some will be missed."))
     finish(active, rows, [*notes, *(("innovations", note) for note in innovations.notes)])
