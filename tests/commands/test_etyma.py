@@ -1,6 +1,7 @@
 """Etyma, from the run to the dictionary."""
 
 import csv
+import json
 import re
 from collections import defaultdict
 
@@ -209,3 +210,17 @@ def test_a_dictionary_has_the_same_text_in_each_kind_of_file(lite, tmp_path):
     assert set(re.findall(r'href="#(\w+)"', page)) == set(re.findall(r'id="(\w+)"', page))
     assert r"({<}b{>}rare{<}/b{>} \& 100\%)" in (tmp_path / "d.tex").read_text("utf-8")
     assert ".docx" in lite.fails("export", "list", "--to", "dictionary", "-o", tmp_path / "d.pdf")
+
+
+def test_decisions_from_a_report_leave_the_etyma_whole(glossed, tmp_path):
+    sets = defaultdict(list)
+    for label, word in glossed.sql("SELECT label, word_id FROM cognate_sets ORDER BY word_id"):
+        sets[label].append(word)
+    head = {"lexidb_decisions": 1, "dataset": "two", "revision": 1, "run": 1, "by": ""}
+    confirmed = [{"word_id": own[0], "set": at} for at, own in enumerate(sets.values())]
+    head |= {"digest": api.open(glossed.db)["two"].find().digest, "decisions": confirmed}
+    head |= {"sets": [{"label": label, "word_ids": own} for label, own in sets.items()]}
+    (path := tmp_path / "decisions.json").write_text(json.dumps(head))
+    glossed("update", "two", path)
+    glossed("run", "two", "--keep-gold")
+    assert etyma_of(glossed, 2) == PAIRS
