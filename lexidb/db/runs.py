@@ -67,6 +67,10 @@ class StoredRun:
         own |= {"seen": seen, "settings": RunSettings.from_data(row.parameters)}
         return cls(*(own[field.name] for field in fields(cls)))
 
+    def check_dataset(self, revision: Revision) -> None:
+        if self.seen.dataset_id != revision.dataset_id:
+            raise Unsuitable(f"Run {self.id} is of another dataset than {revision.dataset}.")
+
 
 class Setting(NamedTuple):
     """What an evaluation is of. A sweep has many."""

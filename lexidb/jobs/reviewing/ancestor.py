@@ -13,7 +13,6 @@ from lexidb.db.patterns import PatternRows
 from lexidb.db.revisions import find_revision
 from lexidb.db.runs import finished_runs
 from lexidb.db.statements import load_statements
-from lexidb.errors import Unsuitable
 from lexidb.jobs.comparing.descent import Descent
 from lexidb.jobs.comparing.innovations import find_innovations
 from lexidb.jobs.comparing.prediction_rows import once_a_set
@@ -85,8 +84,8 @@ class Ancestor:
             self.revision = revision = find_revision(connection, dataset)
             self._names = pattern_names(load_statements(connection, revision))
         basis = Basis.of(db, run or StoredName(revision))
-        if basis.stated.dataset_id != revision.dataset_id:
-            raise Unsuitable(f"Run {run} is of another dataset than {revision.dataset}.")
+        if basis.run:
+            basis.run.check_dataset(revision)
         self._basis = basis = replace(basis, stated=revision)
         self._settings = basis.for_ancestor(proto, None, any_proto=True)
         self._compared = basis.compared(self._settings)

@@ -121,8 +121,7 @@ class AcceptForms:
         connection, dataset = loaded.connection, loaded.head.dataset_id
         newest = finished_of_kind("reconstruct", "laws", dataset_id=dataset)
         run = find_run(connection, self.run, newest)
-        if run.seen.dataset_id != dataset:
-            raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
+        run.check_dataset(loaded.head)
         rows = run_predictions(connection, run.id) if run.kind in ("reconstruct", "laws") else []
         if run.status != "finished" or not (rows := [row for row in rows if row.rank == 1]):
             raise Unsuitable(

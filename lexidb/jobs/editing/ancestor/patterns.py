@@ -119,8 +119,7 @@ class Nameable:
 def _of_run(loaded: Loaded, name: int | str) -> tuple[int, Nameable]:
     """Each run numbers its patterns anew, so "latest" must be the run that `show` takes it for."""
     run = find_run(loaded.connection, name)
-    if run.seen.dataset_id != loaded.head.dataset_id:
-        raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
+    run.check_dataset(loaded.head)
     rows = run_patterns(loaded.connection, run.id)
     if run.status != "finished" or not rows.patterns:
         raise Unsuitable(f"Run {run.id} has no patterns.")

@@ -35,8 +35,7 @@ class AcceptRun:
 
 def _accept(loaded: Loaded, name: int | str, chosen: Names, replaces: bool) -> str:
     run = finished_run(loaded.connection, name)
-    if run.seen.dataset_id != loaded.head.dataset_id:
-        raise Unsuitable(f"Run {run.id} is of another dataset than {loaded.head.dataset}.")
+    run.check_dataset(loaded.head)
     loaded.load(meaning_id=(meanings := loaded.meanings(chosen)))
     own = set(loaded.old.words)
     if (of_etyma := loaded.takes_etyma(run.id)) and chosen is not None:
