@@ -49,7 +49,9 @@ def proto_sounds(
 ) -> ProtoSounds:
     """`pattern` has each column's, or NOWHERE; and `named` its given sound, or NOTHING."""
     own = np.where(pattern != NOWHERE, pattern, pattern.max() + 1 + np.arange(len(pattern)))
-    family = _Daughters(columns, symbols, compacted(own), named)
+    is_relic, of_pattern = relics(columns, symbols, own := compacted(own))
+    sounds = np.where(sums(own, named) == 0, of_pattern, NOTHING)[own]
+    family = _Daughters(columns, symbols, own, np.maximum(named, sounds), is_relic)
     for done in range(_ROUNDS):
         family.choose(first=not done)
     order = np.argsort(-family.chance, axis=1, kind="stable")[:, :2]
@@ -59,9 +61,14 @@ def proto_sounds(
 
 class _Daughters:
     def __init__(
-        self, columns: Columns, symbols: Sequence[str], pattern: Indices, named: Indices
+        self,
+        columns: Columns,
+        symbols: Sequence[str],
+        pattern: Indices,
+        named: Indices,
+        is_relic: np.ndarray,
     ) -> None:
-        self._columns, self.pattern = columns, pattern
+        self._columns, self.pattern, self._named, self._is_relic = columns, pattern, named, is_relic
         heard, self._symbol = distinct_keys(np.concatenate([[NOTHING], columns.symbol, named]))
         self._symbol, self._is_sound = (
             self._symbol[1 : len(columns.symbol) + 1],
@@ -79,10 +86,6 @@ class _Daughters:
         self._rarity = np.array([rarity(names[own]) for own in chosen.tolist()])
         self.chance = np.zeros((pattern.max() + 1, len(chosen)), np.float32)
         """For each pattern and sound."""
-        relic, of_pattern = relics(columns, symbols, pattern)
-        self._is_relic, self._named = relic != NOTHING, named.copy()
-        is_open = (sums(pattern, named) == 0)[pattern]
-        self._named[is_open] = of_pattern[pattern[is_open]]
         self.odds = np.where(self._is_relic | (columns.share(self._is_sound) > 0.5), 1.0, -1.0)
 
     def choose(self, first: bool) -> None:

@@ -19,10 +19,12 @@ _OF_A_PATTERN = 0.3
 """A pattern stands for the sound if this share of its columns have a relic of it."""
 
 
-def relics(columns: Columns, symbols: Sequence[str], pattern: Indices) -> tuple[Indices, Indices]:
-    """The symbol for each column and for each pattern, or NOTHING. `pattern` has each column's."""
+def relics(
+    columns: Columns, symbols: Sequence[str], pattern: Indices
+) -> tuple[np.ndarray, Indices]:
+    """Flags for the columns, and each pattern's symbol or NOTHING. `pattern` has each column's."""
     sounded, size = columns.share(columns.symbol != NOTHING), np.bincount(pattern)
-    found, of_pattern = np.full(len(columns), NOTHING), np.full(len(size), NOTHING)
+    found, of_pattern = np.zeros(len(columns), np.bool_), np.full(len(size), NOTHING)
     before, after = columns.around(sounded > 0.5)
     for symbol in np.unique(columns.symbol).tolist():
         if symbol == NOTHING or basic_sound(symbols[symbol]).place != "glottal":
@@ -34,5 +36,6 @@ def relics(columns: Columns, symbols: Sequence[str], pattern: Indices) -> tuple[
         is_keeper = (kept >= _RECURRING) & (kept >= _REGULAR * seen)
         own = is_likely & (sums(columns.column, has & is_keeper[columns.language]) > 1)
         if np.count_nonzero(own & (before >= 0) & (after >= 0)) > 1:
-            found[own] = of_pattern[sums(pattern, own) >= _OF_A_PATTERN * size] = symbol
+            found |= own
+            of_pattern[sums(pattern, own) >= _OF_A_PATTERN * size] = symbol
     return found, of_pattern
