@@ -64,6 +64,7 @@ def daughter_trees(
 def _by_sounds(
     comparison: ComparedSets, is_tip: np.ndarray, outgroup: Sequence[str]
 ) -> list[FamilyTree]:
+    """Names only put the branches in order. Ties in joining go by the languages' numbers."""
     cells, found = comparison.cells, []
     tips = (by_name := np.argsort(cells.languages))[is_tip[by_name]]
     distances = -np.log(0.01 + sound_likeness(cells))
@@ -75,7 +76,7 @@ def _by_sounds(
         square = distances[np.ix_(own, own)]
         guide = square + 100 * (outside[:, None] != outside)
         group = sum(1 << int(x) for x in np.flatnonzero(outside & ~outside.all()))
-        nodes = rooted(join(guide, square, np.arange(len(own))), group, lambda _: None)
+        nodes = rooted(join(guide, square, np.argsort(own)), group, lambda _: None)
         found.append(FamilyTree(nodes).numbered(own.tolist()))
     return found
 
