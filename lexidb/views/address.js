@@ -157,10 +157,12 @@ const narrowed = (text, view, state, rest) =>
 function start() {
   history.scrollRestoration = "manual";
   addEventListener("hashchange", () => location.hash !== shownAt && show());
-  addEventListener("pagehide", () => {
-    rememberPlace();
-    storePlaces();
-  });
+  // A busy Firefox loses what is stored at pagehide, and a phone may not send beforeunload.
+  for (const leaving of ["beforeunload", "pagehide"])
+    addEventListener(leaving, () => {
+      rememberPlace();
+      storePlaces();
+    });
   let place;
   addEventListener("beforeprint", () => {
     [place, printing] = [currentPlace(), true];
