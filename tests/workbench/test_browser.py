@@ -1,5 +1,7 @@
 """The workbench in Chromium and Firefox, with the database checked after each kind of edit."""
 
+import subprocess
+import sys
 import zipfile
 
 import pycldf
@@ -333,6 +335,9 @@ def test_another_sites_page_cannot_read_or_change_anything(bench, listed, page):
 
 
 def test_the_sample_is_offered_by_a_wheel_away_from_the_checkout(bench, db, tmp_path, wheel):
+    # The wheel's kernels are compiled anew, which on a busy machine outlasts the page's wait.
+    first_run = [sys.executable, "-m", "lexidb", "run", "sample", "--db", "warm.sqlite"]
+    subprocess.run(first_run, cwd=tmp_path, env=wheel, check=True)
     bench.serve(db, cwd=tmp_path, env=wheel).click("button", "Practise on the sample")
     bench.until(lambda: bench.all("#cards tr.proposed"))
     bench.settle()
