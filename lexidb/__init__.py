@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from lexidb.jobs.managing.resuming import resume as resume
     from lexidb.jobs.publishing.exporting import export as export
     from lexidb.jobs.publishing.reporting import report as report
+    from lexidb.jobs.reviewing.asking import ask as ask
     from lexidb.jobs.reviewing.diffing import diff as diff
     from lexidb.jobs.training import train as train
     from lexidb.papers import reproduce as reproduce
@@ -53,6 +54,7 @@ _MODULES = {
     "ReadOptions": "readers.options",
     "Run": "api",
     "ScorerOptions": "scorers.protocol",
+    "ask": "jobs.reviewing.asking",
     "check": "jobs.importing.checking",
     "delete_dataset": "jobs.managing.deleting",
     "delete_model": "jobs.managing.deleting",

@@ -27,12 +27,14 @@ from lexidb.jobs.importing import ImportReport, checking, fetching, import_file,
 from lexidb.jobs.importing.previewing import Preview, ReadingChoices, preview
 from lexidb.jobs.managing import deleting, inspecting, querying, resuming
 from lexidb.jobs.publishing import exporting, reporting
-from lexidb.jobs.reviewing import diffing, evidence
+from lexidb.jobs.reviewing import asking, diffing, evidence
 from lexidb.jobs.reviewing.ancestor import Ancestor, StoredLaws, stored_laws
+from lexidb.jobs.reviewing.asking import Interview
 from lexidb.jobs.reviewing.etymologies import Etymologies
 from lexidb.jobs.reviewing.evidence import PairEvidence
 from lexidb.jobs.reviewing.likely_cognates import LikelyCognate, likely_cognates
 from lexidb.jobs.reviewing.meaning_sets import ReviewedMeaning, prepare_aligner, review_meaning
+from lexidb.jobs.reviewing.meaning_sets import coloured as coloured
 from lexidb.jobs.reviewing.overview import (
     ListedRevision,
     Newest,
@@ -46,6 +48,7 @@ from lexidb.jobs.reviewing.overview import (
 )
 from lexidb.jobs.reviewing.patterns import patterns_of
 from lexidb.jobs.reviewing.summary import Relations, Summary, relations_of, summarise
+from lexidb.lexicon.answers import Question
 from lexidb.lexicon.changes import Difference, WordRow, word_rows
 from lexidb.lexicon.names import Names, distinct_columns
 from lexidb.readers.limits import check_size
@@ -298,6 +301,18 @@ class Run:
         """A word's likeliest cognates in any meaning. It is named as for `explain`."""
         found = likely_cognates(self.db, self.id, str(word), meaning, language)
         return _frame(LikelyCognate._fields, found)
+
+    def ask(self, **options: Any) -> pd.DataFrame:
+        """Questions. Fill in the column `answer`, and give the table to `Dataset.update`."""
+        return _frame(Question._fields, asking.ask(self.db, self.id, **options).questions)
+
+    def interview(self, loans: bool = False) -> Interview:
+        """Its `ask` gives the next questions quickly, each time that some have been answered."""
+        return asking.interview(self.db, self.id, loans)
+
+    def again(self, **options: Any) -> "Run":
+        """A run like this one on the newest revision, which keeps the user's judgements."""
+        return Run(self.db, running.run_again(self.db, self.id, **options))
 
     def loans(self, meaning: str | None = None) -> pd.DataFrame:
         return _frame(*Etymologies(self.db, self.id, meaning).loans())

@@ -21,6 +21,7 @@ COMMANDS = {
     "run": "running.run",
     "import": "importing.command",
     "check": "checking.command",
+    "ask": "asking.command",
     "update": "editing.update",
     "edit": "editing.edit",
     "log": "editing.log",

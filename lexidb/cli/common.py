@@ -6,11 +6,13 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from lexidb.cli.wording import with_flags
+from lexidb.errors import BadArgument
 from lexidb.jobs.progress import Progress, silent
 from lexidb.version import VERSION
 from lexidb.writers.rows import WRITERS, printable
@@ -36,6 +38,21 @@ DbOption = Annotated[
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
 ]
+RowFormat = Annotated[
+    Literal["table", "csv", "json", "xlsx"] | None,
+    typer.Option("--format", case_sensitive=False, help="Default: by -o's ending, else table."),
+]
+RowFile = Annotated[
+    Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to a file.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
+
+
+def printed_format(form: str | None) -> Format:
+    """For rows that go to no file."""
+    if form == "xlsx":
+        raise BadArgument("--format xlsx needs a file: give -o FILE.xlsx.")
+    return Format(form or "table")
 
 
 def open_database(location: str | None) -> "Database":

@@ -1,13 +1,11 @@
 """`lexidb sql` and `lexidb db upgrade`."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from lexidb.cli import common
-from lexidb.cli.common import DbOption, Format
-from lexidb.errors import BadArgument
+from lexidb.cli.common import DbOption
 
 app = typer.Typer(help="Look after the database itself.", no_args_is_help=True)
 
@@ -15,14 +13,9 @@ app = typer.Typer(help="Look after the database itself.", no_args_is_help=True)
 def sql(
     query: Annotated[str, typer.Argument(help="One SELECT statement.")],
     db: DbOption = None,
-    form: Annotated[
-        Literal["table", "csv", "json", "xlsx"] | None,
-        typer.Option("--format", case_sensitive=False, help="Default: by -o's ending, else table."),
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to a file.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
+    form: common.RowFormat = None,
+    output: common.RowFile = None,
+    force: common.Force = False,
     parameters: Annotated[
         list[str] | None,
         typer.Option(
@@ -41,11 +34,10 @@ def sql(
     if output is not None:
         save_rows(database, query, output, values, format=form, force=force)
         common.say(f"Wrote {output}.")
-    elif form == "xlsx":
-        raise BadArgument("--format xlsx needs a file: give -o FILE.xlsx.")
     else:
+        printed = common.printed_format(form)
         with streamed(database, query, values) as (columns, rows):
-            common.print_table(columns, rows, Format(form or "table"))
+            common.print_table(columns, rows, printed)
 
 
 @app.command()

@@ -33,7 +33,9 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and st
 @reading.with_options(for_update=True)
 def update(
     dataset: Dataset,
-    file: Annotated[Path, typer.Argument(help="An edited export, your own sheet, or decisions.")],
+    file: Annotated[
+        Path, typer.Argument(help="An edited export, your own sheet, decisions or answers.")
+    ],
     message: Message = None,
     author: Author = None,
     prefer: Annotated[
@@ -116,6 +118,7 @@ def edit(
       merge-sets SET SET...      join sets, under the label of the last
       split WORD...              make these words a set of their own
       confirm SET...             mark sets that came from a run as checked
+      answer WORD WORD ANSWER    say if two words are cognate: yes, no, unsure or none
       delete word|language|meaning NAME
       rename language|meaning|set NAME NEW_NAME
       merge language|meaning NAME OTHER

@@ -21,7 +21,10 @@ def run(
     notation: o.Notation = None,
     partition: Annotated[str, o.choice("exact|components|none", "How to make sets.")] = "exact",
     keep_gold: Annotated[
-        bool, typer.Option("--keep-gold", help="Keep and learn from the judged words' sets.")
+        bool,
+        typer.Option(
+            "--keep-gold", help="Keep your sets, answers and marks of loans, and learn from them."
+        ),
     ] = False,
     keep_every: Annotated[
         int | None, o.option("N", "As --keep-gold for every Nth meaning; evaluate on the rest.")

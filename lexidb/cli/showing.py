@@ -102,7 +102,8 @@ def command(
         return common.print_table(*patterns_of(database, name, meaning)[1:3], form)
     if asked:
         (found := Etymologies(database, name, meaning)).need_them()
-        return common.print_table(*(found.loans() if loans else found.word_families()), form)
+        common.print_table(*(found.loans() if loans else found.word_families()), form)
+        return common.say(found.reach) if loans else None
     if kind == "dataset":
         about, table = inspecting.describe_dataset(database, name, meaning)
     elif kind == "model":

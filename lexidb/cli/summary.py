@@ -252,6 +252,8 @@ def _next_steps(summary: "Summary", examples: list[str]) -> Iterator[tuple[str, 
     run = summary.run
     if examples:
         yield f"show {run.id} --meaning {shlex.quote(examples[0])}", "one meaning's aligned sets"
+    if summary.sets and run.kind == "run" and not run.settings.of_dictionaries:
+        yield f"ask {run.id}", "the questions that would improve the sets most"
     if summary.patterns:
         yield f"show {run.id} --patterns", "the regular correspondences"
         yield f"reconstruct {run.id}", "proto-forms"

@@ -12,6 +12,8 @@ from sqlalchemy import ColumnElement, Connection, Select, Subquery, Table, Text,
 from lexidb.db import tables as t
 from lexidb.db.bulk import MOST_NAMED, select_columns
 from lexidb.db.revisions import Revision, Version, as_of
+from lexidb.db.statements import load_statements
+from lexidb.lexicon.answers import answers_in
 from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.records import Transcription
 from lexidb.lexicon.tables import (
@@ -44,6 +46,8 @@ def load_with_empty_sets(
         citation=connection.scalar(select(t.dataset.c.citation).filter_by(id=revision.dataset_id)),
         licence=" AND ".join(dict.fromkeys(one for own in stated for one in own)) or None,
     )
+    if not only:
+        lexicon = replace(lexicon, answers=answers_in(load_statements(connection, revision)))
     if revision.gold is None:
         return lexicon
     is_few = bool(only) and len(lexicon) <= MOST_NAMED

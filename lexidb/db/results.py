@@ -91,9 +91,13 @@ def run_word_query(run_id: int) -> Select:
     return query.select_from(t.run_word.outerjoin(t.run_set, own)).where(words.run_id == run_id)
 
 
-def stored_pairs(connection: Connection, run_id: int) -> tuple[Indices, Indices, Scores]:
-    """The two word IDs and the score of each pair that a run has stored."""
-    query = select(t.pair_score.c.word_a, t.pair_score.c.word_b, t.pair_score.c.score)
+def stored_pairs(
+    connection: Connection, run_id: int, among: Sequence[int] = ()
+) -> tuple[Indices, Indices, Scores]:
+    """The two word IDs and the score of each pair that a run has stored, perhaps of some words."""
+    a, b = t.pair_score.c.word_a, t.pair_score.c.word_b
+    query = select(a, b, t.pair_score.c.score)
+    query = query.where(a.in_(among), (b + 0).in_(among)) if among else query
     query = query.where(t.pair_score.c.run_id == run_id).order_by(*t.pair_score.primary_key)
     result = connection.execute(query.execution_options(yield_per=_PAIRS_AT_ONCE))
     pairs = np.fromiter(map(tuple, result), dtype="i8,i8,f8")

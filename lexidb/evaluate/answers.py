@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lexidb.evaluate.ranking import Flags
-from lexidb.lexicon.arrays import CERTAIN, Indices, compacted
+from lexidb.lexicon.arrays import CERTAIN, Indices, chained
 from lexidb.lexicon.judgements import Judgements
 
 
@@ -37,8 +37,5 @@ class Answers:
 
     @cached_property
     def sets(self) -> Indices:
-        """The sets that chains of cognates make. A report needs them too, and loads no kernel."""
-        first = self.cognate.argmax(axis=1) if len(self.rows) else self.rows
-        while (self.cognate & (first[:, None] != first)).any():
-            first = np.where(self.cognate, first[first], len(first)).min(axis=1)
-        return compacted(first)
+        """The sets that chains of cognates make."""
+        return chained(self.cognate)

@@ -57,7 +57,7 @@ class Roles:
         is_copy, first = language != words.language, dict[object, int]()
         both = np.flatnonzero(np.isin(language, language[is_copy]))
         for word in both[np.argsort(is_copy[both], kind="stable")].tolist():
-            judged = tuple(known.sets(word)) if known else ()
+            judged = (*known.sets(word), word if known.answered[word] else None) if known else ()
             key = language[word], words.meaning[word], words.segments[word], judged
             earlier = first.setdefault(key, word)
             same[word] = earlier if is_copy[word] else word

@@ -8,7 +8,7 @@ import numpy as np
 
 from lexidb.align.traceback import NONE, PairColumns, Rules, trace
 from lexidb.history.skeletons import skeleton_of_each
-from lexidb.lexicon.arrays import Codes, Floats, Indices, Ragged, Words, spread_ranges
+from lexidb.lexicon.arrays import Codes, Floats, Indices, Ragged, Scores, Words, spread_ranges
 from lexidb.partition.result import numbered
 from lexidb.sounds.features import basic_sound
 
@@ -71,6 +71,12 @@ class Tokens:
     def of_words(self, words: Indices) -> Indices:
         """Their tokens."""
         return spread_ranges(self.start[words], self.length[words])
+
+    def likeness(self, columns: PairColumns) -> Scores:
+        """The share of each alignment that is the same: half in basic sounds, half in segments."""
+        same = (np.eye(len(self.basic)) + (self.basic[:, None] == self.basic)) / 2
+        cells = self.symbol.take(columns.upper) * len(same) + self.symbol.take(columns.lower)
+        return np.add.reduceat(same.take(cells), columns.start[:-1]) / np.diff(columns.start)
 
     def align(self, a: Indices, b: Indices, scores: Floats, opening: float = 0.0) -> PairColumns:
         if not opening:

@@ -3,9 +3,10 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -13,6 +14,7 @@ from lexidb.db.engine import Database
 from lexidb.db.sources import imported_files
 from lexidb.errors import AlreadyExists, BadArgument, NotFound, command, option
 from lexidb.system import files
+from lexidb.writers.rows import WRITERS, write_xlsx
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\.|$)', re.I)
 """A name with a colon is no error there: it writes a hidden part of another, empty file."""
@@ -36,6 +38,30 @@ def check_destination(db: Database, path: str | Path) -> Path:
     if not target.parent.is_dir() or not target.name:
         raise NotFound(f"Cannot write {path}: there is no folder for it to be in.")
     return target
+
+
+def write_rows(
+    db: Database,
+    path: str | Path,
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    format: str | None,
+    force: bool,
+) -> None:
+    """By default in the format that the file's ending names."""
+    form = format or Path(path).suffix[1:].lower()
+    if form not in ("xlsx", *WRITERS):
+        raise BadArgument(
+            f"Give {Path(path).name} the ending xlsx, csv or json, or give {option('format')}."
+        )
+    with guarded_output(db, check_destination(db, path), force) as draft:
+        if form == "xlsx":
+            return write_xlsx(columns, rows, draft)
+        # Without the mark, Excel does not take a CSV file for UTF-8.
+        with draft.open(
+            "w", encoding="utf-8-sig" if form == "csv" else "utf-8", newline=""
+        ) as file:
+            return WRITERS[form](columns, rows, file)
 
 
 @contextmanager

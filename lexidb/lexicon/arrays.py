@@ -75,6 +75,17 @@ def distinct_keys(keys: Indices) -> tuple[Indices, Indices]:
     return found, which
 
 
+def chained(together: np.ndarray) -> Indices:
+    """The sets that chains make in a symmetric matrix, numbered by their first members.
+
+    It needs no kernel, so a command that computes nothing else starts quickly.
+    """
+    first = np.arange(len(together))
+    while (together & (first[:, None] != first)).any():
+        first = np.minimum(first, np.where(together, first[first], len(first)).min(axis=1))
+    return compacted(first)
+
+
 def pair_count(words: np.ndarray) -> np.ndarray:
     return words * (words - 1) // 2
 

@@ -1,15 +1,15 @@
 """Cognate judgements as the computing packages read them: word by word, and pair by pair."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.lexicon.arrays import APART, CERTAIN, DOUBTFUL, NOWHERE, Levels, matches
+from lexidb.lexicon.arrays import APART, CERTAIN, DOUBTFUL, NOWHERE, UNKNOWN, Levels, matches
 from lexidb.lexicon.columns import Flags, Indices
-from lexidb.lexicon.tables import LinkTable, MemberTable, SetTable
+from lexidb.lexicon.tables import AnswerTable, LinkTable, MemberTable, SetTable
 
 _NO_SET, _INTRICATE = -1, -2
 
@@ -31,13 +31,16 @@ class Judgements:
     all_sets: SetTable
     members: MemberTable
     links: LinkTable
+    answers: AnswerTable = field(default_factory=AnswerTable.of_rows)
+    """Each is yes or no, on two words of one meaning. They are no part of the gold sets."""
 
     def at(self, words: Indices) -> "Judgements":
         """The judgements of `Words.at(words)`."""
         moved = np.full(len(self.judged), NOWHERE)
         moved[words] = np.arange(len(words))
         members = replace(self.members, word=moved[self.members.word])
-        return replace(self, judged=self.judged[words], members=members[members.word != NOWHERE])
+        members, answers = members[members.word != NOWHERE], self.answers.among(words)
+        return replace(self, judged=self.judged[words], members=members, answers=answers)
 
     def parts(self, word: int) -> list[Portion]:
         return self._parts_of.get(word, [])
@@ -65,7 +68,8 @@ class Judgements:
         word = np.append(members.word, members.word[linked])
         key = np.append(members.set, self.links.set_b[link]) * (meaning.max() + 1) + meaning[word]
         _, first, which = np.unique(key, return_index=True, return_inverse=True)
-        return np.stack([word, word[first][which]])
+        joined = self.answers[self.answers.level == CERTAIN]
+        return np.hstack([(word, word[first][which]), (joined.word_a, joined.word_b)])
 
     def label(self, key: int) -> str:
         return self._labels[key]
@@ -80,6 +84,25 @@ class Judgements:
             levels[(only[:, None] == only) & (only != _NO_SET)] = CERTAIN
         np.fill_diagonal(levels, judged * CERTAIN)
         return levels
+
+    def constraints(self, words: Indices) -> Levels:
+        """The same, with the answers on the pairs that the sets leave open."""
+        levels = self.levels(words)
+        if self.answered[words].any():
+            a, b, said = self.answers.among(words).columns()
+            is_open = np.isin(levels[a, b], (UNKNOWN, DOUBTFUL))
+            levels[a, b] = levels[b, a] = np.where(is_open, said, levels[a, b])
+        return levels
+
+    @cached_property
+    def answered(self) -> Flags:
+        """For each word, whether it is in an answer."""
+        return np.isin(np.arange(len(self.judged)), self.answers.columns()[:2])
+
+    @cached_property
+    def concerned(self) -> Flags:
+        """For each word, whether it is judged or in an answer."""
+        return self.judged | self.answered
 
     def _mark_cognates(self, words: Indices, levels: Levels) -> None:
         everyone: dict[int, list[int]] = {}

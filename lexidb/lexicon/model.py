@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from lexidb.lexicon.arrays import Words
+from lexidb.lexicon.arrays import UNKNOWN, Words
 from lexidb.lexicon.columns import Flags, Indices, Objects
 from lexidb.lexicon.judgements import Judgements
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.rows import CognateSet, Member, NamedWord
 from lexidb.lexicon.tables import (
+    AnswerTable,
     LanguageTable,
     LinkTable,
     MeaningTable,
@@ -42,6 +43,8 @@ class Lexicon:
     name: str = ""
     citation: str | None = None
     licence: str | None = None
+    answers: AnswerTable = field(default_factory=AnswerTable.of_rows)
+    """They may name words that it does not have."""
 
     @classmethod
     def empty(cls) -> "Lexicon":
@@ -69,7 +72,9 @@ class Lexicon:
     def judged_only(self, kept: Flags) -> "Lexicon":
         """The same words, of which all but the flagged ones are unjudged and in no set."""
         words = replace(self.words, judged=self.words.judged & kept)
-        return replace(self, words=words, members=self.members[kept[self.member_words]])
+        members, others = self.members[kept[self.member_words]], words.id[~kept]
+        answers = self.answers[~np.logical_or(*np.isin(self.answers.columns()[:2], others))]
+        return replace(self, words=words, members=members, answers=answers)
 
     def in_order_of_words(self) -> "Lexicon":
         """With its languages and meanings in the order in which its words first have them."""
@@ -161,7 +166,9 @@ class Lexicon:
     @cached_property
     def judgements(self) -> Judgements:
         by_position = replace(self.members, word=self.member_words)
-        return Judgements(self.words.judged, self.sets, by_position, self.links)
+        own, meaning = self.answers.among(self.words.id), self.words.meaning
+        own = own[(own.level != UNKNOWN) & (meaning[own.word_a] == meaning[own.word_b])]
+        return Judgements(self.words.judged, self.sets, by_position, self.links, own)
 
 
 def _ids(table: NameTable, names: Collection[str]) -> list[int]:

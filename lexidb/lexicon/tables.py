@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeVar
 
+import numpy as np
+
 from lexidb.lexicon.columns import Flags, Indices, KeyedTable, Objects, Table, objects
 from lexidb.lexicon.records import Language, Meaning, Notation
 
@@ -129,3 +131,20 @@ class LinkTable(Table):
     set_a: Indices
     set_b: Indices
     doubtful: Flags
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerTable(Table):
+    """What the user has said of single pairs of words, apart from any set."""
+
+    word_a: Indices
+    word_b: Indices
+    level: Indices
+    """CERTAIN for yes, APART for no, and UNKNOWN if she is unsure."""
+
+    def among(self, words: Indices) -> "AnswerTable":
+        """Those on two of some words, which then go by their places among these."""
+        order = np.argsort(words)
+        own = self[np.isin(self.word_a, words) & np.isin(self.word_b, words)]
+        places = (order[words.searchsorted(side, sorter=order)] for side in own.columns()[:2])
+        return AnswerTable(next(places), next(places), own.level)

@@ -26,5 +26,10 @@ def weighed(model: str, features: Iterable[tuple[str, np.ndarray]]) -> np.ndarra
     return sum(terms, np.full((), own[BIAS], np.float32))
 
 
+def logit(chances: np.ndarray | float) -> np.ndarray:
+    own = np.clip(chances, 1e-12, 1 - 1e-12)
+    return np.asarray(np.log(own / (1 - own)))
+
+
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-np.clip(logits, -30, 30), dtype=np.float64))

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lexidb.lexicon.arrays import APART, CERTAIN, Indices, Levels
-from lexidb.partition.connected import connected
+from lexidb.lexicon.arrays import APART, CERTAIN, Indices, Levels, chained
 from lexidb.partition.exact import partition_exact
 from lexidb.partition.result import members
 
@@ -21,6 +20,14 @@ def consistent(levels: Levels) -> Levels:
         labels = partition_exact(1.0 * (block == CERTAIN) - (block == APART), 0.0).labels
         settled[np.ix_(group, group)] = np.where(labels[:, None] == labels, CERTAIN, APART)
     return settled
+
+
+def implied(levels: Levels) -> Levels:
+    """All that follows from consistent judgements, since being cognate is transitive."""
+    group = chained(levels == CERTAIN)
+    found, (a, b) = np.eye(len(group), dtype=np.int8) * CERTAIN, np.nonzero(levels == APART)
+    found[group[a], group[b]] = APART
+    return found[np.ix_(group, group)]
 
 
 def contradictory_chains(levels: Levels) -> Iterator[list[int]]:
@@ -39,7 +46,7 @@ def contradictory_chains(levels: Levels) -> Iterator[list[int]]:
 
 
 def _contradictory_groups(levels: Levels) -> Iterator[tuple[Indices, Levels]]:
-    for group in members(connected(levels == CERTAIN), at_least=3):
+    for group in members(chained(levels == CERTAIN), at_least=3):
         block = levels[np.ix_(group, group)]
         if (block == APART).any():
             yield group, block

@@ -157,6 +157,7 @@ VIEWS.set("loans", {
     lead(
       "The run takes a word for a loan if the probability of that is 0.5 or more. Such words stay in ",
       "the sets of their sources, but do not count in the tree, the distances or the correspondences.",
+      " A run misses many loans, above all those within one family, so a word that is not listed here may still be one.",
       marked.size > 0 && " The words that the list marks as loans do not count in the correspondences either.",
     ),
   controls: () => [

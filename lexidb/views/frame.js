@@ -15,6 +15,7 @@ const served = JSON.parse(document.getElementById("workbench")?.textContent ?? "
 
 const WORKBENCH_TABS = new Map([
   ["sets", "Sets"],
+  ["questions", "Questions"],
   ["words", "Words"],
   ["runs", "Runs"],
   ["results", "Results"],

@@ -24,6 +24,7 @@ class EditRequest:
     seen: Number
     """The revision that the page showed."""
     correct: edits.CorrectSets | None = None
+    answer: edits.AnswerQuestion | None = None
     align: edits.AlignWords | None = None
     fields: edits.SetFieldsOfAll | None = None
     add: edits.AddWord | None = None

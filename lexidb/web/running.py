@@ -39,6 +39,11 @@ def start(bench: Bench, dataset: Opened, request: RunRequest) -> Response:
     return answer(bench.runner.start(name, partial(dataset.run, **vars(request))))
 
 
+@router.post("/api/learn")
+def learn(bench: Bench, dataset: Opened, run: Number) -> Response:
+    return answer(bench.runner.start(dataset.name, Run(dataset.db, run).again))
+
+
 @router.post("/api/resume")
 def resume(bench: Bench, dataset: Opened, run: Number) -> Response:
     return answer(bench.runner.start(dataset.name, partial(bench.project.resume, run)))

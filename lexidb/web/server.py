@@ -17,7 +17,7 @@ from fastapi.responses import HTMLResponse
 from lexidb.api import Project
 from lexidb.errors import OutOfReach, option
 from lexidb.views.pages import workbench_page
-from lexidb.web import ancestor, files, reviewing, running
+from lexidb.web import ancestor, asking, files, reviewing, running
 from lexidb.web.answers import answer_errors
 from lexidb.web.guard import HOST, Guard
 from lexidb.web.state import Workbench
@@ -64,7 +64,7 @@ def serve(project: Project, port: int, opens: bool, announce: Callable[[str], No
 def application(bench: Workbench, opened: Callable[[], object]) -> FastAPI:
     app, page = FastAPI(openapi_url=None), workbench_page()
     app.state.workbench = bench
-    for module in (reviewing, running, files, ancestor):
+    for module in (reviewing, running, files, ancestor, asking):
         app.include_router(module.router)
     answer_errors(app)
 

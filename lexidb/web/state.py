@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from pydantic import Field
 
-from lexidb.api import Ancestor, Dataset, Project
+from lexidb.api import Ancestor, Dataset, Interview, Project
 from lexidb.web.runner import Runner
 from lexidb.web.shelf import Shelf
 
@@ -25,6 +25,8 @@ class Workbench:
     """The last one shown, by its run and the dataset's newest, whose accuracy it lists too."""
     ancestors: dict[object, Ancestor] = field(default_factory=dict)
     """The last one shown."""
+    interviews: dict[tuple[int, bool], Interview] = field(default_factory=dict)
+    """The last one, by its run and whether it is about loans."""
 
     @classmethod
     def of(cls, project: Project, folder: Path) -> "Workbench":

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexidb.history.kinship.pairs import PairTests
 from lexidb.history.loans.across import Lineage, across_families
-from lexidb.history.loans.claims import Loans, Reason
+from lexidb.history.loans.claims import WORTH_A_REASON, Loans, Reason
 from lexidb.history.loans.donors import from_donors
 from lexidb.history.loans.phonotactics import Expectation
 from lexidb.history.loans.relatives import between_relatives, oddness
@@ -15,7 +15,6 @@ from lexidb.history.tokens import Tokens
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores
 from lexidb.lexicon.weights import sigmoid, weighed
 
-WORTH_A_REASON = 0.1
 MOST_LOANS = 0.5
 """A language that seems to have more of its words from a donor is taken for its relative,"""
 STILL_RELATED = 1e-4

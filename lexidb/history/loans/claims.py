@@ -7,6 +7,7 @@ import numpy as np
 
 from lexidb.lexicon.arrays import NOWHERE, Indices, Scores, best_of_each
 
+WORTH_A_REASON = 0.1
 TAKEN = 0.5
 """From this probability on, a word is taken for a loan."""
 
@@ -21,6 +22,7 @@ class Reason(IntEnum):
     MARKED = 6
     CLEARED = 7
     NO_KNOWN_RELATIVE = 8
+    LIKE_THE_MARKED = 9
 
 
 REASONS = {
@@ -31,6 +33,7 @@ REASONS = {
     Reason.OTHER_FAMILY: "shared with another family, in which it is more at home",
     Reason.DISTANT_RELATIVE: "too like a distant relative's word, and lacking in nearer ones",
     Reason.NO_KNOWN_RELATIVE: "too like a word of another family, and lacking in its relatives",
+    Reason.LIKE_THE_MARKED: "like the words that are marked as loans",
     Reason.MARKED: "marked as a loan",
     Reason.CLEARED: "judged to be no loan",
 }

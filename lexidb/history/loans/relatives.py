@@ -158,16 +158,8 @@ class _Family:
         return found[0], found[1] - found[0], np.asarray(nearer)
 
     def _likeness(self, a: Indices, b: Indices) -> Scores:
-        """The share of their alignment that is the same: half in basic sounds, half in segments."""
         tokens, parts = self._tokens, [np.zeros(0)]
-        same = (np.eye(len(tokens.basic)) + (tokens.basic[:, None] == tokens.basic)) / 2
         for first in range(0, len(a), _PAIRS_AT_ONCE):
-            pairs = slice(first, first + _PAIRS_AT_ONCE)
-            columns = tokens.align(self._words[a[pairs]], self._words[b[pairs]], tokens.scores)
-            cells = tokens.symbol.take(columns.upper) * len(same) + tokens.symbol.take(
-                columns.lower
-            )
-            parts.append(
-                np.add.reduceat(same.take(cells), columns.start[:-1]) / np.diff(columns.start)
-            )
+            own = (self._words[side[first : first + _PAIRS_AT_ONCE]] for side in (a, b))
+            parts.append(tokens.likeness(tokens.align(next(own), next(own), tokens.scores)))
         return np.concatenate(parts)

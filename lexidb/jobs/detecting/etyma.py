@@ -16,7 +16,7 @@ from lexidb.history.roles import Roles
 from lexidb.jobs.detecting.aligning import UsersRows
 from lexidb.jobs.detecting.comparison import ComparedSets
 from lexidb.jobs.detecting.etymon_evidence import correspondences, learn_words, sense_links
-from lexidb.jobs.detecting.kept_gold import kept_judgements
+from lexidb.jobs.detecting.kept_gold import kept_judgements, uncounted
 from lexidb.jobs.detecting.kinship import Families
 from lexidb.jobs.detecting.result_rows import ResultRows, set_ids
 from lexidb.jobs.detecting.setup import Selection, metric_rows
@@ -81,7 +81,8 @@ def join_sets(
     rows.put_etyma(etyma, is_global, joined, aligned)
     if not settings.across_meanings:
         return []
-    return etymon_metrics(selection.lexicon.judgements, words.meaning, etyma, rows.given)
+    told = uncounted(selection.lexicon, rows.given, settings.keep_every)
+    return etymon_metrics(selection.lexicon.judgements, words.meaning, etyma, told)
 
 
 def compare_dictionaries(
@@ -132,6 +133,8 @@ def compare_dictionaries(
         "dictionaries. Such a run does not look for loans or morphemes, and makes no tree. "
         "It does not test whether the languages are related.",
     )
+    if known and len(known.answers):
+        rows.note("answers", "Such a run keeps your sets, but not your answers on pairs of words.")
     metrics = etymon_metrics(selection.lexicon.judgements, words.meaning, etyma, rows.given)
     rows.add(t.metric, metric_rows(0, metrics, []))
     with active.write(last=True) as connection:

@@ -16,6 +16,7 @@ from lexidb.evaluate.etyma import etymon_metrics
 from lexidb.evaluate.leakage import seen_in_training
 from lexidb.evaluate.links import link_metrics
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
+from lexidb.jobs.detecting.kept_gold import uncounted
 from lexidb.jobs.detecting.loans import stored_loan_metrics
 from lexidb.jobs.detecting.morpheme_rows import stored_morpheme_metrics
 from lexidb.jobs.detecting.result_rows import training_warning
@@ -76,6 +77,7 @@ def _metrics(db: Database, selection: Selection, run_id: int) -> list[Metric]:
     given, words = np.array([word.given for word in placed]), selection.words
     if run.kind == "induce":
         return link_metrics(selection.lexicon, a, b, ~given)
+    given = uncounted(selection.lexicon, given, run.settings.keep_every)
     sets, of_etyma = np.array([word.set_id or 0 for word in placed]), []
     if run.settings.across_meanings:
         etyma = np.array([word.whole_set for word in placed])

@@ -65,6 +65,7 @@ class RunHistory:
         self._make_room()
         add_patterns(rows, compared.pattern_columns())
         loans.add_to(rows)
+        rows.note("loans", loans.reach())
         return loans.metrics()
 
     def _make_room(self) -> None:

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from lexidb.jobs.detecting.setup import Selection
+from lexidb.jobs.editing.contradictions import contradictions_in
+from lexidb.lexicon.columns import Flags
 from lexidb.lexicon.judgements import Judgements
+from lexidb.lexicon.model import Lexicon
 from lexidb.partition.constraints import contradictory_chains
 
 
@@ -14,6 +17,13 @@ def kept_judgements(selection: Selection, every: int | None) -> Judgements | Non
     if every is None:
         return None
     return selection.lexicon.judged_only(in_kept_meanings(selection, every)).judgements
+
+
+def uncounted(lexicon: Lexicon, given: Flags, every: int | None) -> Flags:
+    """The words that a run is not evaluated on: those `given` in sets, and those in its answers."""
+    if every is None:
+        return given
+    return given | (lexicon.judgements.answered & (lexicon.segmented.meaning % every == 0))
 
 
 def in_kept_meanings(selection: Selection, every: int) -> np.ndarray:
@@ -25,6 +35,9 @@ def contradictions(selection: Selection, known: Judgements | None) -> Iterator[t
     if known is None:
         return
     lexicon = selection.lexicon
+    kept = lexicon.judged_only(known.concerned) if len(known.answers) else None
+    for found in contradictions_in(kept) if kept else ():
+        yield "contradiction", found.message
     members = lexicon.judgements.deciding
     places = set(zip(members.word.tolist(), *members.columns()[3:], strict=True))
     parts = np.bincount([word for word, *_ in places], minlength=len(lexicon))

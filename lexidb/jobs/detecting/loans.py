@@ -1,6 +1,7 @@
 """A run's loans: those that it finds, and under --keep-gold those that the user has marked."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,17 +16,25 @@ from lexidb.history.kinship.families import Kinship
 from lexidb.history.loans import find_loans, loans_from
 from lexidb.history.loans.across import Lineage
 from lexidb.history.loans.claims import REASONS, TAKEN, Loans, Reason
+from lexidb.history.loans.marks import FEWEST_MARKS, like_the_marked
 from lexidb.history.tokens import Tokens
 from lexidb.jobs.detecting.kept_gold import in_kept_meanings
 from lexidb.jobs.detecting.meaning_task import MeaningTask
 from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.detecting.witnesses import stored_roles
-from lexidb.lexicon.arrays import NOWHERE, Indices
+from lexidb.lexicon.arrays import NOWHERE, Indices, Scores
+from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.names import Names, choose_languages, listed
 from lexidb.lexicon.settings import RunSettings
 from lexidb.partition.result import numbered
 from lexidb.readers.cells import denies_loan
 from lexidb.scorers.protocol import Etymologist
+
+UNAIDED = (
+    "A run finds few of the loans within one family, and none from a language outside the list, so "
+    "there may be many more than it shows. To find them, name the donors, or mark some loans and "
+    "run with --keep-gold."
+)
 
 
 def choose_donors(selection: Selection, donors: Names, kind: str, partition: str) -> list[str]:
@@ -46,6 +55,20 @@ def choose_donors(selection: Selection, donors: Names, kind: str, partition: str
     return named
 
 
+def known_natives(lexicon: Lexicon) -> Flags:
+    """For each word, whether the user has said that it is no loan."""
+    return np.fromiter(map(denies_loan, lexicon.words.extra), np.bool_)
+
+
+class _Marks(NamedTuple):
+    """For each word, as far as the run is given it."""
+
+    marked: Flags
+    native: Flags
+    judged: Flags
+    """Put in a set, and not marked."""
+
+
 class RunLoans:
     def __init__(
         self,
@@ -64,18 +87,35 @@ class RunLoans:
         """Whether the words that two families share are taken for loans."""
         kept = selection.lexicon.words.position(task.lexicon.words.id)
         heard = np.flatnonzero(~task.lexicon.segmented.is_of(stored_roles(settings).protos))
-        found = self._found(task, heard, numbered(sets[kept[heard]]), kinship)
+        every, self._learned_from = settings.keep_every, 0
+        given = in_kept_meanings(selection, every) if every else np.zeros(len(sets), np.bool_)
+        marked = given & selection.lexicon.loans
+        native = given & ~marked & known_natives(selection.lexicon) if every else given
+        judged = task.known.judged[stand_in] & ~marked if task.known else given
+        # Who often says "no loan" says nothing where she does not.
+        is_explicit = native.sum() >= marked.sum() / 2 >= FEWEST_MARKS / 2
+        judged = judged & (not is_explicit)
+        marks = (own[kept[heard]] for own in (marked, native, judged))
+        found = self._found(task, heard, numbered(sets[kept[heard]]), kinship, _Marks(*marks))
         place = np.full(len(kept), NOWHERE)
         place[heard] = np.arange(len(heard))
-        self._loans = found.spread(place[stand_in], kept[heard])
-        self._given = np.zeros(len(sets), np.bool_)
-        if task.known:
-            judged = task.known.judged[stand_in]
-            self._respect(in_kept_meanings(selection, settings.keep_every or 1), judged)
-        self.taken = self._loans.taken
+        self._loans = loans = found.spread(place[stand_in], kept[heard])
+        # Within a family, a word that the user has put in a set and not marked is inherited.
+        by_likeness = np.isin(loans.reason, (Reason.DISTANT_RELATIVE, Reason.NO_KNOWN_RELATIVE))
+        cleared = native | (judged & by_likeness & (not self._donors))
+        loans.probability[marked], loans.reason[marked] = 1, Reason.MARKED
+        loans.probability[cleared], loans.reason[cleared] = 0, Reason.CLEARED
+        loans.source[cleared] = loans.donor[cleared] = NOWHERE
+        self._given = marked | cleared | judged if every == 1 else given
+        self.taken = loans.taken
 
     def _found(
-        self, task: MeaningTask, heard: Indices, sets: Indices, kinship: Kinship | None
+        self,
+        task: MeaningTask,
+        heard: Indices,
+        sets: Indices,
+        kinship: Kinship | None,
+        marks: _Marks,
     ) -> Loans:
         """Among the task's words that are `heard`."""
         scorer, table = task.scorer, task.table
@@ -84,26 +124,45 @@ class RunLoans:
         words, language = task.lexicon.segmented, task.lexicon.segmented.language[heard]
         words = words.at(heard) if len(heard) < len(words) else words
         tokens = Tokens.of(words, table.symbols, table.scores, table.encoded.at(heard))
-        compared = scorer.families[language]
+        compared, donors = scorer.families[language], words.is_of(self._donors)
+
+        def scores(own: Indices) -> Scores:
+            return scorer.within(heard[own])
+
         if self._donors or kinship is None:
             # With donors named, the user has said twice that there was contact.
             said = kinship and Lineage(kinship.family[language], kinship.named_apart)
-            return loans_from(tokens, sets, compared, said, words.is_of(self._donors))
-        lineage = Lineage(kinship.family[language], kinship.unrelated)
-        return find_loans(tokens, sets, lambda own: scorer.within(heard[own]), compared, lineage)
+            found = loans_from(tokens, sets, compared, said, donors)
+        else:
+            lineage = Lineage(kinship.family[language], kinship.unrelated)
+            found = find_loans(tokens, sets, scores, compared, lineage)
+        settled = marks.marked | marks.native | marks.judged | donors
+        if marks.marked.sum() < FEWEST_MARKS or settled.all():
+            return found
+        self._learned_from = int(marks.marked.sum())
+        groups = kinship.family[language] if kinship else compared, compared
+        known = marks.marked, marks.native | marks.judged
+        learned = like_the_marked(
+            tokens, scorer.morphemes.at(heard), sets, groups, scores, found, known
+        )
+        return Loans(*(np.where(settled, a, b) for a, b in zip(found, learned, strict=True)))
 
-    def _respect(self, kept: Flags, judged: Flags) -> None:
-        """Within a family, a word that the user has put in a set and not marked is inherited."""
-        loans, selection = self._loans, self._selection
-        marked = kept & selection.lexicon.loans
-        denied = np.array(list(map(denies_loan, selection.lexicon.words.extra)))
-        by_likeness = np.isin(loans.reason, (Reason.DISTANT_RELATIVE, Reason.NO_KNOWN_RELATIVE))
-        inherited = judged & by_likeness & (not self._donors)
-        cleared = kept & ~marked & (denied | inherited)
-        loans.probability[marked], loans.reason[marked] = 1, Reason.MARKED
-        loans.probability[cleared], loans.reason[cleared] = 0, Reason.CLEARED
-        loans.source[cleared] = loans.donor[cleared] = NOWHERE
-        self._given = kept
+    def reach(self) -> str:
+        """Which loans the run could have found. To find none does not show that there are none."""
+        if not self._sought:
+            return "This scorer does not look for loans, so the run says nothing about them."
+        if self._learned_from:
+            return (
+                f"The run has learned from {self._learned_from:,} marked loans, and takes words "
+                "that are like them for loans too. Many of these may be wrong, so check them with "
+                "`lexidb ask --loans`."
+            )
+        if self._donors:
+            return (
+                f"Loans were sought only from {listed(self._donors)}. The run says nothing about "
+                "loans from other languages."
+            )
+        return UNAIDED
 
     def add_to(self, rows: Batch) -> None:
         if self._sought or self.taken.any():

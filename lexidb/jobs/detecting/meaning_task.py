@@ -16,6 +16,7 @@ from lexidb.partition.components import partition_components
 from lexidb.partition.connected import linked
 from lexidb.partition.constraints import consistent
 from lexidb.partition.exact import partition_exact
+from lexidb.partition.linkage import by_groups
 from lexidb.partition.morphemes import morpheme_levels
 from lexidb.partition.result import Partition, members, numbered, side_by_side
 from lexidb.scorers.protocol import MOST_PAIRS_ACROSS_FAMILIES, BoundScorer, Etymologist, ScoreTable
@@ -192,19 +193,24 @@ class MeaningTask:
         return numbered(labels)
 
     def _sets(self, words: Indices, blocks: list[Indices], scores: list[Scores]) -> FoundSets:
-        parts = [
-            self._partition(words[rows], own) for rows, own in zip(blocks, scores, strict=True)
-        ]
-        partition = side_by_side(blocks, parts)
-        confidence, gold_support = np.full((2, len(words)), np.nan)
-        for rows, own, part in zip(blocks, scores, parts, strict=True):
+        parts, (confidence, gold_support) = [], np.full((2, len(words)), np.nan)
+        for rows, own in zip(blocks, scores, strict=True):
+            parts.append(
+                part := self._partition(words[rows], own := self._answered(words[rows], own))
+            )
             alike = likeness(own, self.threshold)
             confidence[rows] = support(alike, part.labels[:, None] == part.labels, part.labels)
             # Gold is read only now, to be compared with sets that are already decided.
             answers = Answers.of(self.lexicon.judgements, words[rows])
             judged = alike[np.ix_(answers.rows, answers.rows)]
             gold_support[rows[answers.rows]] = support(judged, answers.cognate, answers.sets)
-        return FoundSets(partition, confidence, gold_support, None)
+        return FoundSets(side_by_side(blocks, parts), confidence, gold_support, None)
+
+    def _answered(self, words: Indices, scores: Scores) -> Scores:
+        """Where the user has answered questions, the solver is given the groups' probabilities."""
+        if not (self.known and len(self.known.answers) and isinstance(self.scorer, Etymologist)):
+            return scores
+        return by_groups(scores, self.threshold, self.known, words)
 
     def _partition(self, words: Indices, scores: Scores) -> Partition:
         """Family by family, unless some pair across them gains."""
@@ -214,7 +220,7 @@ class MeaningTask:
             family = np.zeros_like(family)
         families, parts = members(family), []
         for rows in families:
-            known = None if self.known is None else consistent(self.known.levels(words[rows]))
+            known = None if self.known is None else consistent(self.known.constraints(words[rows]))
             own = scores if len(families) == 1 else scores[np.ix_(rows, rows)]
             parts.append(partition_by(self.method, own, self.threshold, known, self.effort))
         return side_by_side(families, parts)

@@ -12,6 +12,7 @@ from lexidb.errors import BadArgument, NotFound, option, suggestion
 from lexidb.jobs.editing.ancestor.forms import AcceptForms
 from lexidb.jobs.editing.ancestor.laws import TakeLaws
 from lexidb.jobs.editing.ancestor.patterns import MergePatterns, NamePatterns
+from lexidb.jobs.editing.answering import AnswerQuestion
 from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.revising import Revised, check_revision
 from lexidb.jobs.editing.sets.accepting import AcceptRun
@@ -27,6 +28,7 @@ USAGE = {
     "merge-sets": "SET SET...",
     "split": "WORD...",
     "confirm": "SET...",
+    "answer": "WORD WORD yes|no|unsure|none",
     "delete": "word|language|meaning NAME",
     "rename": "language|meaning|set NAME NEW_NAME",
     "merge": "language|meaning NAME OTHER",
@@ -114,6 +116,8 @@ def _parsed(
             return SplitWords(words)
         case ["confirm", *sets]:
             return ConfirmSets(sets, meanings)
+        case ["answer", one, other, answer]:
+            return AnswerQuestion(one, other, answer)
         case ["delete", kind, name]:
             return Delete(kind, name)
         case ["rename", kind, name, new]:

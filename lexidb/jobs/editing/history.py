@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lexidb.db.engine import Connection, Database
-from lexidb.db.load_lexicon import load_names
 from lexidb.db.load_state import load_state
 from lexidb.db.revisions import (
     Revision,
@@ -18,11 +17,11 @@ from lexidb.db.revisions import (
 from lexidb.db.statements import load_statements
 from lexidb.db.store_revision import NewRevision
 from lexidb.errors import BadArgument, NotFound, command
+from lexidb.jobs.editing.restating import restated
 from lexidb.jobs.editing.revising import Revised, check_revision
 from lexidb.jobs.editing.targets import find_word
 from lexidb.lexicon.changes import Difference, differences
 from lexidb.lexicon.state import State
-from lexidb.lexicon.statements import statement_differences
 
 
 class LogEntry(NamedTuple):
@@ -98,11 +97,10 @@ def diff_revisions(db: Database, before: str, after: str | None = None) -> list[
 
 
 def restatements(connection: Connection, old: Revision, new: Revision) -> list[Difference]:
-    """How the sound laws and the names of patterns differ between two revisions."""
-    before, after = (load_statements(connection, own) for own in (old, new))
-    if before == after:
-        return []
-    return statement_differences(before, after, load_names(connection, new)[0].name_of)
+    """How the sound laws, the names of patterns and the answers differ between two revisions."""
+    return restated(
+        connection, new, load_statements(connection, old), load_statements(connection, new)
+    )
 
 
 def revert(

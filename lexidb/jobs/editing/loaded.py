@@ -1,10 +1,11 @@
 """The words that a direct edit concerns, loaded and ready to be changed."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from lexidb.db.engine import Connection
-from lexidb.db.load_lexicon import load_sets, set_labels
+from lexidb.db.load_lexicon import load_lexicon, load_sets, set_labels
 from lexidb.db.load_state import load_state, words_in_sets
 from lexidb.db.reviewing import (
     is_across_meanings,
@@ -13,19 +14,22 @@ from lexidb.db.reviewing import (
     words_changed,
     words_in_etyma,
 )
-from lexidb.db.revisions import find_dataset, revision_of
+from lexidb.db.revisions import Revision, find_dataset, revision_of
 from lexidb.db.sources import add_source
 from lexidb.db.statements import load_statements
 from lexidb.db.store_revision import NewRevision, this_user
 from lexidb.errors import BadArgument, NotFound, Overtaken
+from lexidb.jobs.editing.contradictions import contradictions_in
+from lexidb.jobs.editing.restating import restated
 from lexidb.jobs.editing.revising import Revised, checked_differences, mismatches
 from lexidb.jobs.editing.targets import find_name, find_word
+from lexidb.lexicon.answers import answers_in, words_of
 from lexidb.lexicon.changes import describe, differences
 from lexidb.lexicon.files import ReadFile
 from lexidb.lexicon.names import Names, choose_names
 from lexidb.lexicon.sets import NewSets, carry_links
 from lexidb.lexicon.state import SetName, State, set_names
-from lexidb.lexicon.statements import Statements, statement_differences
+from lexidb.lexicon.statements import Statements
 from lexidb.lexicon.tables import GLOBAL
 
 _SHOWN = 8
@@ -152,7 +156,7 @@ class Loaded:
                 {key: text for key, text in own.items() if key in self.stated}
                 for own in (earlier, self.old_statements)
             )
-            found += statement_differences(next(sides), next(sides), self._language_names)
+            found += restated(connection, head, next(sides), next(sides))
         if found:
             more = [f"and {len(found) - _SHOWN:,} more"] * (len(found) > _SHOWN)
             changes = [*map(describe, found[:_SHOWN]), *more]
@@ -163,9 +167,9 @@ class Loaded:
         if not self.undoes:
             carry_links(old, new)
         found = checked_differences(old, new, is_whole=False)
-        said = self.old_statements if self.stated else {}
+        said = self.old_statements
         stated = {key: text for key, text in {**said, **self.stated}.items() if text}
-        found += statement_differences(said, stated, self._language_names) if self.stated else []
+        found += restated(self.connection, head, said, stated) if self.stated else []
         if found and not dry_run:
             revision, file = NewRevision(self.connection, head), 0
             if self.file:
@@ -173,7 +177,7 @@ class Loaded:
             revision.store(old, new, file)
             revision.store_statements(said, stated)
             head = revision.finish(message, self.author, self.undoes)
-        remarks = self.remarks + mismatches(old, new)
+        remarks = self.remarks + mismatches(old, new) + self._contradictions(head, stated)
         changed = (
             x
             for k, x in (old.words | new.words).items()
@@ -186,9 +190,18 @@ class Loaded:
             head.dataset, head.number, found, dry_run, remarks, message=message, meanings=names
         )
 
-    @property
-    def _language_names(self) -> dict[int, str]:
-        return {key: own.name for key, own in self.old.languages.items()}
+    def _contradictions(self, head: Revision, stated: Statements) -> list[str]:
+        """Those of the answers, in the meanings whose sets or answers the edit has changed."""
+        old, new, answers = self.old.words, self.new.words, answers_in(stated)
+        keys = {key for key in new if key in old and old[key].judgement != new[key].judgement}
+        keys.update(word for key in self.stated for word in words_of(key))
+        if not (keys and len(answers)):
+            return []
+        meanings = {new[key].meaning for key in keys & new.keys()}
+        lexicon = replace(load_lexicon(self.connection, head, meaning_id=meanings), answers=answers)
+        found = [own.message for own in contradictions_in(lexicon)]
+        more = [f"There are {len(found) - _SHOWN:,} more contradictions."] * (len(found) > _SHOWN)
+        return found[:_SHOWN] + more
 
     @cached_property
     def set_names(self) -> list[SetName]:

@@ -14,6 +14,7 @@ from lexidb.errors import BadArgument, Conflict, NotFound, StaleRevision, Unsuit
 from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.revising import checked_differences
 from lexidb.jobs.editing.sets.wording import named
+from lexidb.lexicon.answers import words_of
 from lexidb.lexicon.merge import merge
 from lexidb.lexicon.names import listed
 from lexidb.lexicon.state import State
@@ -87,7 +88,9 @@ def _take_back(loaded: Loaded, number: int, before: State, after: State) -> None
         for key, word in after.words.items()
         if key in before.words and word.judgement != before.words[key].judgement
     ]
-    loaded.load(id=sorted(before.words.keys() | after.words.keys()))
+    restated = _unstate(loaded, number)
+    asked = (word for key in loaded.stated for word in words_of(key))
+    loaded.load(id=sorted({*before.words, *after.words, *asked}))
     merged, clashes = merge(after, loaded.old, before)
     in_the_way = [clash.what for clash in clashes]
     for key in judged:
@@ -97,7 +100,7 @@ def _take_back(loaded: Loaded, number: int, before: State, after: State) -> None
             merged.words[key] = word.judged_as(before.words[key])
         else:
             in_the_way.append(f"{after.title(after.words[key])} (word {key})")
-    in_the_way += _unstate(loaded, number)
+    in_the_way += restated
     if not in_the_way and number < loaded.head.number:
         in_the_way += _stranded(loaded, number, before, after)
     if in_the_way:
@@ -124,7 +127,14 @@ def _unstate(loaded: Loaded, number: int) -> list[str]:
     keys = [key for key in before | after if after.get(key) != before.get(key) != now.get(key)]
     loaded.stated = {key: before.get(key) for key in keys}
     changed = (key for key in keys if now.get(key) != after.get(key))
-    return ["the sound laws" if key == LAWS else "the name of a pattern" for key in changed]
+    return [
+        "the sound laws"
+        if key == LAWS
+        else "an answer"
+        if words_of(key)
+        else "the name of a pattern"
+        for key in changed
+    ]
 
 
 def _stranded(loaded: Loaded, number: int, before: State, after: State) -> list[str]:

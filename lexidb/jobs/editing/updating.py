@@ -10,7 +10,9 @@ from lexidb.db.revisions import Revision, datasets_with_revision, find_dataset, 
 from lexidb.db.sources import add_source
 from lexidb.db.store_revision import NewRevision
 from lexidb.errors import BadArgument, Conflict, NotFound, option, suggestion
+from lexidb.jobs.editing.answering import TakeAnswers
 from lexidb.jobs.editing.decisions import ReturnedDecisions
+from lexidb.jobs.editing.edits import edit
 from lexidb.jobs.editing.exports.finding import origin_of, stamped_export, unstamped_export
 from lexidb.jobs.editing.merging import Merging, Missing, Situation
 from lexidb.jobs.editing.missing_rows import check_deletions
@@ -24,8 +26,10 @@ from lexidb.lexicon.lines import Arrival, MergedFile, latest
 from lexidb.lexicon.merge import Side
 from lexidb.lexicon.names import header_key, listed
 from lexidb.readers import DEFAULTS, ReadOptions
+from lexidb.readers.formats.answers import AnswerFile, read_answers
 from lexidb.readers.formats.decisions import read_decisions
 from lexidb.readers.formats.export import is_telling, read_export
+from lexidb.readers.source import Source
 from lexidb.system.memory import collector_paused
 
 
@@ -48,7 +52,7 @@ def update(
 ) -> Revised:
     """Store what has changed in a file since it was exported, imported or last merged.
 
-    The file is an export, the user's own sheet, or the decisions that were saved from a report.
+    The file is an export, the user's own sheet, answered questions, or a report's decisions.
     Where it clashes with the dataset, nothing is stored unless `prefer` says whether the "file" or
     the "dataset" wins. Where it is unclear whether it is a later state of a file that was merged
     before, `continues` names that file, or `separate` says that it is another copy. `place` stands
@@ -71,8 +75,21 @@ def update(
     job = _Update(arrival, prefer, earlier, separate, missing, dry_run, expected_revision)
     with collector_paused():
         with db.read() as connection:
-            head = revision_of(connection, find_dataset(connection, dataset).id)
-            file = job.read(connection, head, Path(path), options)
+            head, source = (
+                revision_of(connection, find_dataset(connection, dataset).id),
+                Source(Path(path), options),
+            )
+            file = read_answers(source) or job.read(connection, head, source)
+        if isinstance(file, AnswerFile):
+            return edit(
+                db,
+                dataset,
+                TakeAnswers(file, prefer),
+                message=message,
+                author=author,
+                dry_run=dry_run,
+                expected_revision=expected_revision,
+            )
         with db.read() if dry_run else db.write(f"{name} is merged into {dataset}.") as connection:
             return job.carry_out(connection, head, file, message)
 
@@ -87,16 +104,14 @@ class _Update:
     dry_run: bool
     expected: int | None
 
-    def read(
-        self, connection: Connection, head: Revision, path: Path, options: ReadOptions
-    ) -> Returned:
-        name = self.arrival.name
+    def read(self, connection: Connection, head: Revision, source: Source) -> Returned:
+        name, path, options = self.arrival.name, source.path, source.options
         if decisions := read_decisions(path):
             return ReturnedDecisions(connection, name, head, decisions)
         sheets = sheets_of(connection, head.dataset_id)
         names = {name, self.continues and self.continues.name}
         named = [sheet for sheet in sheets if any(row.file_name in names for row in sheet.sources)]
-        if cells := read_export(path, options):
+        if cells := read_export(source):
             # An export may also have been imported, as the sheet of a dataset of its own.
             telling = {header_key(header) for header in cells.words.columns if is_telling(header)}
             is_imported = any(

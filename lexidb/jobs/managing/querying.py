@@ -8,10 +8,8 @@ from typing import Any
 from lexidb.db.engine import Database
 from lexidb.db.liveness import mark_dead_runs
 from lexidb.db.user_sql import Rows, select_only
-from lexidb.errors import BadArgument, option
-from lexidb.jobs.output import check_destination, guarded_output
+from lexidb.jobs.output import write_rows
 from lexidb.lexicon.names import distinct_columns
-from lexidb.writers.rows import WRITERS, write_xlsx
 
 
 @contextmanager
@@ -43,19 +41,5 @@ def save_rows(
     force: bool = False,
 ) -> None:
     """Write a query's rows to a file, in the format that its ending names."""
-    form = format or Path(path).suffix[1:].lower()
-    if form not in ("xlsx", *WRITERS):
-        raise BadArgument(
-            f"Give {Path(path).name} the ending xlsx, csv or json, or give {option('format')}."
-        )
-    with (
-        streamed(db, query, parameters) as result,
-        guarded_output(db, check_destination(db, path), force) as draft,
-    ):
-        if form == "xlsx":
-            return write_xlsx(*result, draft)
-        # Without the mark, Excel does not take a CSV file for UTF-8.
-        with draft.open(
-            "w", encoding="utf-8-sig" if form == "csv" else "utf-8", newline=""
-        ) as file:
-            return WRITERS[form](*result, file)
+    with streamed(db, query, parameters) as (columns, rows):
+        write_rows(db, path, columns, rows, format, force)

@@ -5,7 +5,9 @@ from typing import Any
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import RunMorpheme, run_loans, run_morphemes
 from lexidb.db.runs import finished_run, load_as_run_saw
+from lexidb.db.summaries import notes
 from lexidb.errors import Unsuitable, command
+from lexidb.jobs.detecting.loans import UNAIDED
 from lexidb.jobs.publications import described_loans
 from lexidb.lexicon.names import choose_names
 from lexidb.writers.publication import Loan
@@ -19,6 +21,8 @@ class Etymologies:
             stored = load_as_run_saw(connection, row)
             self._morphemes = run_morphemes(connection, row.id)
             self._loans = run_loans(connection, row.id)
+            self.reach = dict(notes(connection, row.id)).get("loans", UNAIDED)
+            """Which loans the run could have found."""
         self._run, self._words = row.id, stored.by_id(stored.words.id.tolist())
         self._stored = stored
         self._meanings = set(

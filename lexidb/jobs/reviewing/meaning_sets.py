@@ -1,7 +1,7 @@
 """One meaning for review: its sets, aligned, with what is the user's and what a run proposes."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -81,7 +81,6 @@ class ReviewedMeaning:
     run: int | None
     sets: list[ReviewedSet]
     sounds: list[tuple[str, str, str]]
-    """Each with its class and the name of its colour."""
     has_morpheme_rows: bool
     """Whether the user's alignments here go morpheme by morpheme."""
     of_etyma: bool
@@ -124,10 +123,15 @@ def review_meaning(
     rows = _aligned(state, proposals, shown, theirs, of_run)
     sets = [_described(state, proposals, x, rows, theirs, loans) for x in shown]
     _suggest(proposals, shown, sets, settled)
-    classes = {x: sound_class(x) for x in sorted(set().union(*proposals.segments.values()))}
-    sounds = [(x, name, COLOUR_OF.get(name, "other")) for x, name in classes.items()]
+    sounds = coloured(set().union(*proposals.segments.values()))
     name = state.meanings[key].name
     return ReviewedMeaning(name, loaded.head.number, run, sets, sounds, by_morphemes, of_etyma)
+
+
+def coloured(sounds: Iterable[str]) -> list[tuple[str, str, str]]:
+    """Each sound with its class and the name of its colour."""
+    classes = {x: sound_class(x) for x in sorted(sounds)}
+    return [(x, name, COLOUR_OF.get(name, "other")) for x, name in classes.items()]
 
 
 def prepare_aligner() -> None:
@@ -250,7 +254,7 @@ def _described(
                 sorted({m.set.label + "?" * m.doubtful for m in sets if m.set != name}),
             )
         )
-        if isinstance(row, RunWord) and not is_own and not row.given:
+        if isinstance(row, RunWord) and not (is_own or row.given or part.word in proposals.mended):
             own.confidence = row.confidence
         if loan and not loan.given:
             donor = state.languages.get(loan.donor_language_id or 0)

@@ -42,11 +42,11 @@ def is_telling(header: str) -> bool:
     return key.startswith("lexidb") or key in ("goldlabel", "goldcogids")
 
 
-def read_export(path: Path, options: ReadOptions) -> ExportCells | None:
+def read_export(source: Source) -> ExportCells | None:
     """None if nothing shows that lexidb wrote the file."""
-    source = Source(path, options)
+    options = source.options
     if cldf.recognises(source):
-        return _read_cldf(path, options)
+        return _read_cldf(source.path, options)
     if not source.is_workbook:
         squeezed = source.data.replace(b"\0", b"").upper()
         if not any(mark in squeezed for mark in (b"LEXIDB", b"GOLD_")):

@@ -15,6 +15,7 @@ from lexidb.lexicon.model import Lexicon
 from lexidb.lexicon.records import Notation
 from lexidb.lexicon.trained import Model, load_model
 from lexidb.scorers.adaptive.findings import Findings, find_cognates
+from lexidb.scorers.adaptive.model.parameters import THRESHOLD as THRESHOLD
 from lexidb.scorers.adaptive.model.parameters import Parameters
 from lexidb.scorers.adaptive.scores import AdaptiveScores
 from lexidb.scorers.protocol import Arrays, BoundScorer, Scorer, ScorerOptions
@@ -24,7 +25,6 @@ from lexidb.system.parallel import Pool
 from lexidb.system.resources import SEEDS
 
 SHIPPED = SEEDS / "adaptive.json.gz"
-THRESHOLD = 0.4
 
 
 @dataclass(frozen=True)

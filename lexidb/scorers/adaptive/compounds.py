@@ -14,6 +14,7 @@ from lexidb.scorers.adaptive.features.pairs import Pairs, to_square, triangle
 from lexidb.scorers.adaptive.features.parts import SURE, Compounds, Parts
 from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
+from lexidb.scorers.adaptive.standard import by_her_standard
 from lexidb.sounds.morphemes import Morphemes
 from lexidb.system.parallel import Pool
 
@@ -83,8 +84,10 @@ def compare_parts(
         position[chosen]
     )
     shorter = replace(parameters, networks=parameters.networks[:ROUNDS])
-    found = verdict_on(shorter, morphemes.parts.at(chosen), known, pool)
-    encoded, alone, latest = found.family.words, found.logits(0), found.logits()
+    found = verdict_on(shorter, compared := morphemes.parts.at(chosen), known, pool)
+    undivided = Morphemes(compared, np.arange(len(compared) + 1))
+    latest = by_her_standard(found, found.logits(), undivided, known, pool)
+    encoded, alone = found.family.words, found.logits(0)
     of_parts = Pairs(np.array(encoded.meaning_bounds))
     for number, (own, at) in enumerate(zip(rows, pairs, strict=True)):
         inner = slice(*of_parts.start[number : number + 2])

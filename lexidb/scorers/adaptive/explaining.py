@@ -22,14 +22,15 @@ _ALONE = "By their sounds alone, the words are cognate with probability {:.2f}."
 _LEARNED = "With this list's correspondences and the meaning's other words, that becomes {:.2f}."
 _AGAIN = "With the correspondences counted again from those probabilities, it is {:.2f}."
 _BY_PARTS = "They are likest in an affix or classifier. By their other morphemes it is {:.2f}."
+_TAUGHT = "With what your judgements have taught, it is {:.2f}."
 
 
 class Grounds(NamedTuple):
     """What explains a family's scores, beside its final logits and its words."""
 
     rounds: np.ndarray
-    """The logits of each round but the last. Those of the first are quick to compute again, and are
-    kept only if it was tuned to judgements."""
+    """The logits of each round but the last, and of that too if judgements have corrected them.
+    Those of the first are not kept, since they are quick to compute again."""
     lowered: Indices
     before: np.ndarray
     """The pairs that their morphemes spoke against, and their logits in the last round."""
@@ -37,11 +38,17 @@ class Grounds(NamedTuple):
     """The counts that the last round was shown."""
 
     @classmethod
-    def of(cls, verdict: Verdict, final: np.ndarray, tuned: bool) -> "Grounds":
+    def of(cls, verdict: Verdict, final: np.ndarray, known: Judgements | None) -> "Grounds":
         count, last = len(verdict.comparisons[0].rounds), verdict.logits()
-        rounds = [verdict.logits(number) for number in range(not tuned, count - 1)]
-        lowered, table = np.flatnonzero(last != final), np.array(rounds).reshape(-1, len(last))
+        taught = _is_taught(known)
+        rounds = [verdict.logits(number) for number in range(1, count - 1 + taught)]
+        lowered = np.flatnonzero((last != final) & (not taught))
+        table = np.array(rounds).reshape(-1, len(last))
         return cls(table, lowered, last[lowered], verdict.evidence.correspondences)
+
+
+def _is_taught(known: Judgements | None) -> bool:
+    return bool(known and known.concerned.any())
 
 
 def explain_in_family(
@@ -55,9 +62,7 @@ def explain_in_family(
 ) -> Explanation:
     """Two words of one meaning, by their positions among the family's."""
     if grounds is None:
-        grounds = Grounds.of(
-            verdict_on(parameters, relatives, known, map), final, known is not None
-        )
+        grounds = Grounds.of(verdict_on(parameters, relatives, known, map), final, known)
     words = encode(relatives)
     family = Family(parameters.likeness(words), np.arange(len(words.languages)))
     pair, every = words.rank[both], Pairs(np.array(words.meaning_bounds))
@@ -65,12 +70,10 @@ def explain_in_family(
     last[grounds.lowered] = grounds.before
     pairs = Pairs(every.bounds[meaning : meaning + 2])
     comparison = family.with_alignments(ScoredPairs.of(words, pairs, known))
-    if known is None:
-        parts = family.features(comparison, None)
-        comparison = comparison.followed_by(
-            [parameters.networks[0].logits(*x.parts) for x in parts]
-        )
-    kept = (own[slice(*every.start[meaning : meaning + 2])] for own in (*grounds.rounds, last))
+    parts = family.features(comparison, None)
+    comparison = comparison.followed_by([parameters.networks[0].logits(*x.parts) for x in parts])
+    rounds = grounds.rounds if _is_taught(known) else (*grounds.rounds, last)
+    kept = (own[slice(*every.start[meaning : meaning + 2])] for own in rounds)
     comparison = replace(comparison, rounds=(*comparison.rounds, *kept))
     (first, second), aligned = np.sort(pair)[:, None], family.aligned(comparison)
     at = np.argmax((aligned.a == first) & (aligned.b == second))
@@ -80,7 +83,10 @@ def explain_in_family(
     unused = np.zeros((len(columns.upper), 2), np.float32)
     scores = profiles.log_odds(words, family.inventory, columns, unused)[:, AT_PLACE]
     steps = list(map(str.format, [_ALONE, _LEARNED, *[_AGAIN] * len(chances)], chances))
-    steps += [_BY_PARTS.format(score)] * bool(score < chances[-1] - 0.005)
+    if _is_taught(known):
+        steps.append(_TAUGHT.format(score))
+    elif score < chances[-1] - 0.005:
+        steps.append(_BY_PARTS.format(score))
     legend = "A column's score is the log-odds that its sounds correspond in these two languages."
     return Explanation(_columns(words, pair, columns, scores), [legend, *steps])
 

@@ -15,6 +15,7 @@ from lexidb.scorers.adaptive.explaining import Grounds
 from lexidb.scorers.adaptive.learned import Census, Learned, census_of, learned_from
 from lexidb.scorers.adaptive.method import verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
+from lexidb.scorers.adaptive.standard import by_her_standard
 from lexidb.scorers.protocol import QUICK_TO_LEARN, Arrays
 from lexidb.sounds.morphemes import Morphemes
 from lexidb.system.parallel import Pool
@@ -102,8 +103,9 @@ def find_cognates(
 
 def _learn(parameters: Parameters, pool: Pool, family: Divided) -> _OfFamily:
     verdict = verdict_on(parameters, family.words, family.known, pool)
-    judged = judge_by_parts(parameters, family, verdict, pool)
+    logits, order, of_morphemes = judge_by_parts(parameters, family, verdict, pool)
+    logits = by_her_standard(verdict, logits, family.morphemes, family.known, pool)
     is_quick = family.words.pairs <= QUICK_TO_LEARN
-    grounds = None if is_quick else Grounds.of(verdict, judged[0], family.known is not None)
+    grounds = None if is_quick else Grounds.of(verdict, logits, family.known)
     census = census_of(verdict.family, verdict.evidence)
-    return _OfFamily(verdict.family.words.position, *judged, census, grounds)
+    return _OfFamily(verdict.family.words.position, logits, order, of_morphemes, census, grounds)

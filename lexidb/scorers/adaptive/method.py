@@ -13,7 +13,6 @@ from lexidb.numeric.network import Network
 from lexidb.scorers.adaptive.features.encoding import encode
 from lexidb.scorers.adaptive.features.family import Family, FamilyEvidence, Observation, ScoredPairs
 from lexidb.scorers.adaptive.model.parameters import Parameters
-from lexidb.scorers.adaptive.training.tuning import tuned
 from lexidb.system.parallel import Pool
 
 NEIGHBOURHOOD = 128
@@ -52,7 +51,6 @@ def compare_words(
     evidence = None
     for network in networks:
         shown, evidence = evidence, None if network is networks[-1] else FamilyEvidence(family)
-        network = tuned(network, family, comparisons, shown, pool)
         judged = pool(partial(_judge, family, network, shown, evidence is not None), comparisons)
         comparisons = []
         for comparison, observation in judged:

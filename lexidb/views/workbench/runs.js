@@ -11,7 +11,7 @@ async function followRun(started) {
 }
 
 /** @param {Overview} own */
-function runForm({ dataset, languages, meanings }) {
+function runForm({ dataset, revision, languages, meanings }) {
   const threshold = el("input", {
     type: "number",
     name: "threshold",
@@ -38,7 +38,7 @@ function runForm({ dataset, languages, meanings }) {
       across_meanings: reach.value ? reach.value === "true" : null,
     });
   };
-  const hasJudgements = meanings.some((own) => own.to_review < own.words);
+  const hasJudgements = revision > 1 || meanings.some((own) => own.to_review < own.words);
   return panel(
     el(
       "div",
@@ -46,7 +46,7 @@ function runForm({ dataset, languages, meanings }) {
       hasJudgements && [
         slowButton("Run with my judgements", () => start(true), { class: "primary" }),
         small(
-          "The run keeps the sets that are stored, learns your standard from them, and places the other words. Its results then show your corrections.",
+          "The run keeps your sets, answers and marks of loans, learns your standard from them, and places the other words. Its results then show your corrections.",
         ),
       ],
       slowButton("Find cognate sets", () => start(false), {

@@ -60,7 +60,9 @@ async function store(query, path, edit, seen) {
   }
   if (list === place.list)
     await (view?.saved ?? showAnew)(saved, Object.keys(edit)[0]).catch(showError);
-  if (saved.remarks.length) openDialog("Saved, with a remark", saved.remarks.map(messageText));
+  // The view Questions shows an answer's remarks itself, with a way to mend them.
+  if (saved.remarks.length && !("answer" in edit))
+    openDialog("Saved, with a remark", saved.remarks.map(messageText));
   return saved;
 }
 
@@ -145,7 +147,9 @@ function runEnded({ dataset, status, error, run }) {
   const isIdle =
     view === VIEWS.get("sets")
       ? !review?.run
-      : view !== VIEWS.get("words") && !document.querySelector(".problem button[name=again]");
+      : !(view === VIEWS.get("questions") && openQuestion) &&
+        view !== VIEWS.get("words") &&
+        !document.querySelector(".problem button[name=again]");
   if (dataset === place.list && isIdle && !hasDialog() && view !== VIEWS.get("files")) showAnew();
 }
 
@@ -157,7 +161,8 @@ function showNews() {
   const isListed = overview?.runs.some(
     (run) => run.id === newest?.run && run.status === "finished",
   );
-  const newRun = view === VIEWS.get("sets") && overview && !isListed && newest?.run;
+  const name = readAddress().name;
+  const newRun = ["sets", "questions"].includes(name) && overview && !isListed && newest?.run;
   const working = running?.status === "running" ? running : null;
   const news = JSON.stringify([statusError, isBehind, newRun, working?.number]);
   if (news !== newsShown) {
@@ -166,7 +171,7 @@ function showNews() {
     /** @param {unknown[]} content */
     const line = (...content) => el("div", null, content);
     const useRun = () => {
-      replaceAddress("sets", { ...place, run: "" });
+      replaceAddress(readAddress().name, { ...place, run: "" });
       showAnew();
     };
     refill(byId("news"), [

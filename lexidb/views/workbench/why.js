@@ -73,7 +73,6 @@ function evidenceView({ words, columns, steps, score, threshold, together }) {
 async function explain([first, second]) {
   const [a, b, run] = [first.word.word_id, second?.word.word_id ?? counterpart(first), review?.run];
   if (b === undefined || a === b) return toast("Select two words to compare.");
-  const area = el("div", { id: "why" }, waiting("Looking at the run…"));
   const loans = [first, second].flatMap((row) =>
     row?.word.loan_evidence
       ? [`The run takes ${row.word.form} for a loan. ${row.word.loan_evidence}`]
@@ -84,10 +83,22 @@ async function explain([first, second]) {
     action: "Move it as the run suggests",
     submit: () => correct("move", [first], there),
   };
-  const dialog = openDialog(`The evidence of run ${run}`, [area, loans.map(messageText)], {
+  await explainPair(run ?? 0, a, b, loans, follow || {});
+}
+
+/**
+ * @param {number} run
+ * @param {number} a
+ * @param {number} b
+ * @param {string[]} remarks
+ * @param {object} offer The dialog's action, if it has one.
+ */
+async function explainPair(run, a, b, remarks = [], offer = {}) {
+  const area = el("div", { id: "why" }, waiting("Looking at the run…"));
+  const dialog = openDialog(`The evidence of run ${run}`, [area, remarks.map(messageText)], {
     wide: true,
     cancel: "Close",
-    ...(follow || {}),
+    ...offer,
   });
   /** @type {HTMLElement} */ (dialog.querySelector("[name=close]")).focus();
   try {

@@ -12,6 +12,7 @@ from lexidb.db.reviewing import is_finished_run
 from lexidb.db.revisions import Revision
 from lexidb.errors import NotFound
 from lexidb.jobs.editing.morphemes import morphemes_of, with_numbered_morphemes
+from lexidb.jobs.editing.sets.regrouping import regrouped
 from lexidb.lexicon.corrections import Corrections, Part
 from lexidb.lexicon.records import Segments
 from lexidb.lexicon.sets import NewSets
@@ -34,6 +35,8 @@ class Proposals(NamedTuple):
     """Of every part that there is to place."""
     rows: dict[Part, RunWord | RunMorpheme]
     """Of those that the run has placed. Where etyma are reviewed, they stand for the sets."""
+    mended: dict[int, tuple[int, str]]
+    """By word, the ID and the label of its set, if later answers have changed that."""
 
 
 def load_proposals(
@@ -47,13 +50,15 @@ def load_proposals(
     """For morphemes, this also gives `state` numbered morphemes in place of slices."""
     if run is not None and not is_finished_run(connection, head.dataset_id, run):
         raise NotFound(f"{head.dataset} has no finished run {run}. It may have been deleted.")
-    found = Proposals({}, {})
+    found = Proposals({}, {}, {})
     if not of_morphemes:
         found.segments.update((Part(k), x.segments(state.notation)) for k, x in state.words.items())
         rows = run_words(connection, run, *state.words) if run and state.words else {}
         if of_etyma:
             rows = {key: x._replace(set_id=x.whole_set) for key, x in rows.items()}
         found.rows.update((Part(key), x) for key, x in rows.items() if x.label is not None)
+        if run and found.rows and not of_etyma:
+            found.mended.update(regrouped(connection, head, run, rows))
         return found
     stored = run_morphemes(connection, run, *state.words) if run and state.words else {}
     for key, word in state.words.items():
@@ -103,7 +108,7 @@ def shown_sets(
     by_run = defaultdict(list)
     for part in parts:
         if row := proposals.rows.get(part):
-            by_run[row.set_id, row.label or ""].append(part)
+            by_run[proposals.mended.get(part.word) or (row.set_id, row.label or "")].append(part)
         elif part not in place:
             found.append(ShownSet(None, [part]))
     for (_, label), members in by_run.items():

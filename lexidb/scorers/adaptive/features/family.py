@@ -65,7 +65,7 @@ class ScoredPairs:
 
     pairs: Pairs
     known: Levels | None = None
-    """What the judgements that the user has given say of each pair."""
+    """What the sets that the user has given say of each pair."""
     rounds: tuple[np.ndarray, ...] = ()
     aligned: AlignedPairs | None = field(default=None, repr=False)
     counted: tuple[Floats, Partners] | None = field(default=None, repr=False)

@@ -16,6 +16,7 @@ from lexidb.scorers.adaptive.features.likeness import WordLikeness
 from lexidb.sounds.features import SOUNDS
 
 KIND = "adaptive"
+THRESHOLD = 0.4
 FORMAT = 2
 """Raise this when the sounds or the features change: older models then no longer fit."""
 
