@@ -7,8 +7,10 @@ from importlib import import_module
 PARTS = (
     "accuracy",
     "overlap",
+    "questions",
     "morphemes",
     "loans",
+    "marked_loans",
     "etyma",
     "kinship",
     "alignments",

@@ -24,9 +24,9 @@ def main() -> None:
         results = two_at_once.map(_lexstat, largest_first)
         theirs = dict(zip(largest_first, results, strict=True))
     rows = [(path.stem, *own, *theirs[path]) for path, own in zip(paths, ours, strict=True)]
-    _, f, kept, cpu, their_f, their_cpu = zip(*rows, strict=True)
-    rows.append(("mean, or sum", mean(f), mean(kept), sum(cpu), mean(their_f), sum(their_cpu)))
-    columns = ("list", "lexidb", "1/8 kept", "CPU s", "LexStat-Infomap", "its CPU s")
+    _, f, gain, cpu, their_f, their_cpu = zip(*rows, strict=True)
+    rows.append(("mean, or sum", mean(f), mean(gain), sum(cpu), mean(their_f), sum(their_cpu)))
+    columns = ("list", "lexidb", "gain with 1/8 kept", "CPU s", "LexStat-Infomap", "its CPU s")
     report("Pooled B-cubed F, and the CPU time of whole processes", columns, rows)
     ahead = sum(a > b for a, b in zip(f, their_f, strict=True))
     print(f"Ahead on {ahead} of {len(f)} lists, in 1/{sum(their_cpu) / sum(cpu):.1f} of the time.")
@@ -46,14 +46,14 @@ def _released(paths: list[Path], folder: Path) -> float:
     return sum(cost.cpu for cost in costs[1:])
 
 
-def _gold(path: Path) -> Gold:
+def gold_in(path: Path) -> Gold:
     judged = (row for row in table(path) if row["COGID"] not in ("", "0"))
     return {row["ID"]: (row["CONCEPT"], row["COGID"]) for row in judged}
 
 
 def _lexidb(path: Path, folder: Path) -> tuple[float, float, float]:
-    """F with no labels, F on the other meanings with every eighth's kept, and the CPU seconds."""
-    location, gold = f"{folder}/{path.stem}.sqlite", _gold(path)
+    """F with no labels; what the other meanings gain if every eighth's are kept; CPU seconds."""
+    location, gold = f"{folder}/{path.stem}.sqlite", gold_in(path)
     cost = command(location, "run", path)
     db = lexidb.Database(location)
     helped = found_sets(db, lexidb.run(db, path, keep_every=8))
@@ -62,7 +62,7 @@ def _lexidb(path: Path, folder: Path) -> tuple[float, float, float]:
     given = {row["source_id"] for row in lexidb.sql(db, query)}
     others = {key: value for key, value in gold.items() if key not in given}
     assert found_sets(db, lexidb.run(db, _shuffled(path, folder))) == plain
-    return bcubed_f(gold, plain), bcubed_f(others, helped), cost.cpu
+    return bcubed_f(gold, plain), bcubed_f(others, helped) - bcubed_f(others, plain), cost.cpu
 
 
 def _shuffled(path: Path, folder: Path) -> Path:
@@ -74,4 +74,4 @@ def _shuffled(path: Path, folder: Path) -> Path:
 
 def _lexstat(path: Path) -> tuple[float, float]:
     found, cost = peer("lexstat", path)
-    return bcubed_f(_gold(path), found), cost.cpu
+    return bcubed_f(gold_in(path), found), cost.cpu

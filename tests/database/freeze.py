@@ -69,6 +69,7 @@ def fill(db, folder):
     lexidb.edit(db, "family", "laws", folder / "my.laws", author="a")
     lexidb.derive(db, "family", proto="Proto")
     lexidb.edit(db, "list", "set", 1, "form=limu", "set=", author="a")
+    lexidb.edit(db, "list", "answer", 12, 13, "yes", author="a")
     lexidb.edit(db, "list", "rename", "language", "Bek", "Beku", author="b")
     lexidb.edit(db, "list", "rename", "meaning", "hill", "mountain", author="b")
     (folder / "list.tsv").write_text(WORDS.replace("munt", "mont"), "utf-8")

@@ -56,7 +56,8 @@ def by_her_standard(
     morphemes, known = morphemes.at(words.position), known.at(words.position)
     teacher = _Teacher(verdict.family, verdict.evidence, morphemes.count, known)
     ends = np.cumsum([len(comparison.pairs) for comparison in verdict.comparisons])
-    batches = list(map(_Batch, verdict.comparisons, np.split(steps, ends[:-1])))
+    earlier = map(ScoredPairs.before_last_round, verdict.comparisons)
+    batches = list(map(_Batch, earlier, np.split(steps, ends[:-1])))
     lessons = list(pool(teacher.lessons, list(filter(teacher.is_concerned, batches))))
     if not any(len(own.cognate) for own in lessons):
         return steps
@@ -66,6 +67,7 @@ def by_her_standard(
 
 class _Batch(NamedTuple):
     comparison: ScoredPairs
+    """As the last round saw it."""
     steps: np.ndarray
 
     @property
@@ -184,8 +186,7 @@ class _Teacher:
                 yield place, own.told[kept] == CERTAIN, own.log_odds[kept]
 
     def _features(self, batch: _Batch, aligned: AlignedPairs) -> Iterator[tuple[slice, Features]]:
-        earlier = replace(batch.comparison.before_last_round(), aligned=aligned)
-        seen = self.family.features(earlier, self.evidence)
+        seen = self.family.features(replace(batch.comparison, aligned=aligned), self.evidence)
         for (own, part), features in zip(aligned.parts(), seen, strict=True):
             last = named({_LOGIT: np.clip(batch.logits[own], -6, 6)})
             yield own, joined(features, last, self._shapes(part))
