@@ -1,5 +1,6 @@
 """How long the workbench takes to open a meaning and to save an edit, in short and long lists."""
 
+import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
@@ -59,10 +60,49 @@ STEPS = {
     "confirm": "confirm, and open the next",
 }
 
+ANSWER = """
+    const [key, done] = arguments;
+    const frame = () => new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
+    (async () => {
+      while (document.querySelector("[aria-busy]") || !document.getElementById("question"))
+        await frame();
+      const [start, drawn] = [performance.now(), new Promise((next) =>
+        new MutationObserver(next).observe(document.getElementById("main"), { childList: true }))];
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      await drawn;
+      await frame();
+      done(performance.now() - start);
+    })();
+"""
+QUESTIONED = {"iecor": DATA / "cldf/iecor", "abvd": ABVD, "pama-nyungan": LISTS["pama-nyungan"]}
+
+
+def questions(browser: Any, folder: Path, name: str) -> tuple[object, ...]:
+    """The run sees none of the list's sets. A thousand answers are stored before the timed ones."""
+    db = str(folder / f"{name}-questions.sqlite")
+    command(db, "import", QUESTIONED[name], "--name", name)
+    run, ask = command(db, "run", name).wall, command(db, "ask").wall
+    asked = lexidb.open(db).run().ask(limit=1000)
+    said = asked.probability.ge(0.5).map({True: "yes", False: "no"})
+    lexidb.open(db)[name].update(asked.assign(answer=said))
+    with serving(db) as server:
+        start = time.monotonic()
+        browser.get(f"{server.address}#questions?list={name}")
+        times = [browser.execute_async_script(ANSWER, "u")]
+        first = time.monotonic() - start
+        times += [browser.execute_async_script(ANSWER, key) for key in "ynn" * 10]
+        browser.get("about:blank")
+    return name, run, ask, first, round(median(times)), f"1/{1000 * run / median(times):.0f}"
+
 
 def main() -> None:
     with TemporaryDirectory() as name, start_browser("chromium", Path(name)) as browser:
         set_window(browser, 1280)
+        report(
+            "Questions, in seconds; and from a key press until the sets and the next question show",
+            ("list", "run", "lexidb ask", "first question", "next, ms", "of the run"),
+            [questions(browser, Path(name), own) for own in QUESTIONED],
+        )
         for judged in (True, False):
             found = {own: measure(browser, Path(name), own, judged) for own in LISTS}
             for at, what in enumerate(("until it is on the screen", "of the request alone")):

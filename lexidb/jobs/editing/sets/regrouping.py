@@ -29,8 +29,8 @@ def regrouped(
     A set that mostly stays keeps its label. Any other has none.
     """
     ids, sets = np.array(list(rows), np.int64), np.array([x.set_id for x in rows.values()])
-    answers = answers_in(load_statements(connection, head)).among(ids)
-    a, b, said = answers[answers.level != UNKNOWN].columns()
+    answers = answers_in(load_statements(connection, head))
+    a, b, said = answers[answers.level != UNKNOWN].among(ids).columns()
     is_broken = (sets[a] == sets[b]) != (said == CERTAIN)
     if not is_broken.any():
         return {}
