@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from lexidb.lexicon.arrays import APART, CERTAIN, UNKNOWN
 from lexidb.lexicon.statements import Statements
 from lexidb.lexicon.tables import AnswerTable
@@ -24,8 +26,9 @@ def words_of(key: str) -> list[int]:
 
 
 def answers_in(statements: Statements) -> AnswerTable:
-    pairs = (key for key in statements if key.startswith(PAIR))
-    return AnswerTable.of_rows((*words_of(key), LEVELS[statements[key]]) for key in pairs)
+    keys = [key for key in statements if key.startswith(PAIR)]
+    a, b = np.array("".join(keys).replace(PAIR, " ").split(), np.int64).reshape(-1, 2).T
+    return AnswerTable.of(word_a=a, word_b=b, level=(LEVELS[statements[key]] for key in keys))
 
 
 class Question(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexidb.lexicon.arrays import UNKNOWN, Indices, Scores
+from lexidb.lexicon.arrays import UNKNOWN, Indices, Scores, sums
 from lexidb.lexicon.weights import sigmoid
 from lexidb.partition.linkage import Linkage
 
@@ -17,7 +17,7 @@ REPEATED = 0.8
 """Its worth is multiplied by this for each earlier question on one of its words."""
 FEWEST_WORDS = 0.002
 """A question is not asked if it is expected to put fewer words right."""
-UNFORESEEN = 1.7
+UNFORESEEN = 2.2
 """There are so many errors for each that the odds foresee."""
 
 
@@ -43,4 +43,12 @@ def doubts_in(linkage: Linkage, passed: Indices) -> Doubts:
         uses.update((a, b))
     worth = worth[steps] * REPEATED ** np.array(repeats)
     order = np.argsort(-worth, kind="stable")
-    return Doubts(steps[order], worth[order], UNFORESEEN * float((risk * linkage.stake).sum()))
+    return Doubts(steps[order], worth[order], _errors(linkage, risk))
+
+
+def _errors(linkage: Linkage, risk: Scores) -> float:
+    """A group can belong with only one of the others, so its risks do not simply add up."""
+    a, b, count = linkage.word_a, linkage.word_b, len(linkage.labels)
+    of_word = sums(a, risk, count) + sums(b, risk, count)
+    rivals = np.maximum(of_word[a], of_word[b]) - risk
+    return UNFORESEEN * float((risk * linkage.stake / (1 + rivals)).sum())

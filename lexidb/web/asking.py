@@ -1,12 +1,23 @@
-"""The request of the view Questions. An answer is an edit like any other."""
+"""The requests of the view Questions. An answer is an edit like any other."""
 
 from fastapi import APIRouter, Response
 
 from lexidb.api import Run, coloured
 from lexidb.web.answers import answer, plain
-from lexidb.web.state import Bench, Number
+from lexidb.web.shelf import safe_name
+from lexidb.web.state import Bench, Number, Opened
 
 router = APIRouter(prefix="/api")
+
+_FOR_A_COLLEAGUE = 100
+
+
+@router.post("/questions")
+def file_of_questions(bench: Bench, dataset: Opened, run: Number, loans: bool = False) -> Response:
+    token, place = bench.downloads.new()
+    path = place / f"{safe_name(dataset.name)}-questions.xlsx"
+    Run(dataset.db, run).ask(limit=_FOR_A_COLLEAGUE, loans=loans, path=path)
+    return answer({"download": token})
 
 
 @router.get("/question")

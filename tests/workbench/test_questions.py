@@ -39,4 +39,9 @@ def test_one_key_answers_and_the_sets_and_the_next_question_follow(bench, lite):
     bench.click(".review-head button", "Learn from 1 new answer")
     bench.until(lambda: "Show them" in bench.texts("#news button"))
     bench.click("#news button", "Show them")
-    assert "run 2" in bench.text("#left") and not bench.all(".review-head button")
+    assert "run 2" in bench.text("#left") and not bench.all(".review-head .primary")
+
+    (path := bench.downloads / f"{dataset.name}-questions.xlsx").unlink(missing_ok=True)
+    bench.click(".review-head button", "Download for a colleague")
+    bench.until(lambda: path.exists() and path.stat().st_size)
+    assert "100 question(s) have no answer" in lite("update", dataset.name, path).stdout

@@ -34,9 +34,10 @@ class AnswerQuestion:
         answer = known_answer(self.answer.strip())
         if answer is None and self.answer.strip().lower() != _NONE:
             raise BadArgument(f"The answer is yes, no, unsure or none, and not {self.answer!r}.")
-        words = tuple(loaded.find_word(x)[0] for x in (self.word_a, self.word_b) if x is not None)
+        named = (own for own in (self.word_a, self.word_b) if own is not None)
+        words = tuple(own if isinstance(own, int) else loaded.find_word(own)[0] for own in named)
         loaded.load(id=words)
-        if answer and (fault := _misfit(loaded.old, words)):
+        if fault := _misfit(loaded.old, words):
             raise BadArgument(f"That is no question: {fault}.")
         _store(loaded, words, answer)
         what = asked_words(loaded.old, words) + (" are cognate" if words[1:] else " is a loan")

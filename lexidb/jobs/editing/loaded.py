@@ -192,10 +192,10 @@ class Loaded:
 
     def _contradictions(self, head: Revision, stated: Statements) -> list[str]:
         """Those of the answers, in the meanings whose sets or answers the edit has changed."""
-        old, new, answers = self.old.words, self.new.words, answers_in(stated)
+        old, new = self.old.words, self.new.words
         keys = {key for key in new if key in old and old[key].judgement != new[key].judgement}
         keys.update(word for key in self.stated for word in words_of(key))
-        if not (keys and len(answers)):
+        if not (keys and len(answers := answers_in(stated))):
             return []
         meanings = {new[key].meaning for key in keys & new.keys()}
         lexicon = replace(load_lexicon(self.connection, head, meaning_id=meanings), answers=answers)

@@ -66,7 +66,7 @@ def read_answers(source: Source) -> AnswerFile | None:
             if stamp := _STAMP.fullmatch(cells.get("askedat", "").lower()):
                 stamps.add((int(stamp[1]), stamp[2]))
             if not cells["answer"]:
-                blank += 1
+                blank += bool(_ID.fullmatch(cells["worda"]))
             elif isinstance(found := _answer(row.line, cells), Fault):
                 faults.append(found)
             else:

@@ -44,6 +44,7 @@ FEATURE, SHAPE = 0.14, 0.2
 CORRESPONDENCE = 0.8
 LANGUAGE, MEANING, WORD, AFFIX, MORPHEME = 0.2, 0.35, 0.7, 0.3, 0.5
 """These are for each of the two words."""
+_EASY, _EASY_IN_A_BATCH = 0.1, 48
 
 
 def by_her_standard(
@@ -83,6 +84,7 @@ class _Lessons(NamedTuple):
     cognate: np.ndarray
     expected: Scores
     """The log-odds of their groups."""
+    worth: Scores
     features: Floats
     columns: Cells
     moments: Scores
@@ -100,8 +102,8 @@ class _Correction(NamedTuple):
     @classmethod
     def of(cls, lessons: list[_Lessons], traits: Cells) -> "_Correction":
         a, b = np.hstack([own.words for own in lessons])
-        truth, expected, features = (
-            np.concatenate(own) for own in list(zip(*lessons, strict=True))[1:4]
+        truth, expected, worth, features = (
+            np.concatenate(own) for own in list(zip(*lessons, strict=True))[1:5]
         )
         count, mean, squares = np.sum([own.moments for own in lessons], axis=0)
         mean, squares = mean / count, squares / count
@@ -118,7 +120,7 @@ class _Correction(NamedTuple):
             Cells(row, column, value, BASICS**2),
             Cells(side % len(a), traits.column[cell], traits.value[cell], traits.width),
         )
-        weights = fit_logistic(Cells.side_by_side(parts), truth, expected)
+        weights = fit_logistic(Cells.side_by_side(parts), truth, expected, worth)
         depth, slopes, sounds, others = np.split(weights, np.cumsum([x.width for x in parts[:-1]]))
         constant = DEPTH * depth[0] - (slopes * scale * mean).sum()
         of_words = traits.times(others, int(traits.row.max()) + 1)
@@ -141,7 +143,7 @@ class _Teacher:
     def lessons(self, batch: _Batch) -> _Lessons:
         found = zip(*self._judged(batch.comparison.pairs, batch.logits), strict=True)
         pairs, cognate, expected = map(np.concatenate, found)
-        order = np.argsort(pairs, kind="stable")
+        order, worth = _thinned(np.abs(cognate - sigmoid(expected)), pairs)
         pairs, rows, moments = pairs[order], [], []
         aligned = self.family.aligned(batch.comparison)
         for own, features in self._features(batch, aligned):
@@ -157,6 +159,7 @@ class _Teacher:
             np.stack([aligned.a[pairs], aligned.b[pairs]]),
             cognate[order],
             expected[order],
+            worth,
             np.concatenate(rows),
             Cells.of(lesson, columns.column[cell], columns.value[cell]),
             np.sum(moments, axis=0, dtype=np.float64),
@@ -225,6 +228,18 @@ _SHAPES = (
     "same first sound",
 )
 _PRIORS = {_LOGIT: BOLDNESS} | dict.fromkeys(_SHAPES, SHAPE)
+
+
+def _thinned(surprise: Scores, pairs: Indices) -> tuple[Indices, Scores]:
+    """The lessons to keep, in the order of their pairs, and how many each stands for.
+
+    Judged sets give many that are no surprise, of which a few teach as much.
+    """
+    order = np.argsort(pairs, kind="stable")
+    is_easy = surprise[order] < _EASY
+    stride = max(int(is_easy.sum()) // _EASY_IN_A_BATCH, 1)
+    kept = ~is_easy | (np.cumsum(is_easy) % stride == 0)
+    return order[kept], np.where(is_easy, float(stride), 1.0)[kept]
 
 
 def _columns(words: Encoded, pairs: AlignedPairs) -> Cells:

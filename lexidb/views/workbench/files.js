@@ -86,7 +86,7 @@ function exportPanel({ dataset, languages, meanings, runs }) {
         loans: (isForTrees && loans.value) || null,
       },
     );
-    el("a", { href: apiAddress("download", { download: found.download }), download: "" }).click();
+    saveDownload(found.download);
     refill(
       notes,
       found.notes.length > 0 && el("div", { class: "notice" }, found.notes.map(messageText)),

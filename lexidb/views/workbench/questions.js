@@ -126,11 +126,17 @@ function questionsHead({ dataset, run, words, errors, unlearned }, isOfLoans) {
     return el("a", { href, "aria-current": Boolean(about) === isOfLoans && "true" }, text);
   };
   const learn = () => followRun(post("learn", { list: dataset, run }));
+  const send = async () => {
+    /** @type {{download: string}} */
+    const file = await post("questions", { list: dataset, run, loans: isOfLoans });
+    saveDownload(file.download);
+  };
   return el(
     "div",
     { class: "review-head" },
     el("h1", null, "Questions"),
     el("span", { class: "modes" }, mode("", "Cognates"), mode("loans", "Loans")),
+    slowButton("Download for a colleague", send),
     unlearned > 0 &&
       slowButton(`Learn from ${some(unlearned, "new answer")}`, learn, { class: "primary" }),
     el(

@@ -72,6 +72,11 @@ async function upload(files, title) {
   return upload;
 }
 
+/** @param {string} token By which the server knows the file. */
+function saveDownload(token) {
+  el("a", { href: apiAddress("download", { download: token }), download: "" }).click();
+}
+
 /** @type {(error: unknown) => Explained} */
 function explanationOf(error) {
   if (error instanceof Refusal) return error.about;
