@@ -71,7 +71,9 @@ ANSWER = """
       document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
       await drawn;
       await frame();
-      done(performance.now() - start);
+      const asked = performance.now() - start;
+      while (!document.getElementById("answered")) await frame();
+      done([asked, performance.now() - start]);
     })();
 """
 QUESTIONED = {"iecor": DATA / "cldf/iecor", "abvd": ABVD, "pama-nyungan": LISTS["pama-nyungan"]}
@@ -92,15 +94,16 @@ def questions(browser: Any, folder: Path, name: str) -> tuple[object, ...]:
         first = time.monotonic() - start
         times += [browser.execute_async_script(ANSWER, key) for key in "ynn" * 10]
         browser.get("about:blank")
-    return name, run, ask, first, round(median(times)), f"1/{1000 * run / median(times):.0f}"
+    question, sets = map(median, zip(*times, strict=True))
+    return name, run, ask, first, round(question), f"1/{1000 * run / question:.0f}", round(sets)
 
 
 def main() -> None:
     with TemporaryDirectory() as name, start_browser("chromium", Path(name)) as browser:
         set_window(browser, 1280)
         report(
-            "Questions, in seconds; and from a key press until the sets and the next question show",
-            ("list", "run", "lexidb ask", "first question", "next, ms", "of the run"),
+            "Questions, in seconds; and from a key press until the next question and the sets show",
+            ("list", "run", "lexidb ask", "first question", "next, ms", "of the run", "sets, ms"),
             [questions(browser, Path(name), own) for own in QUESTIONED],
         )
         for judged in (True, False):

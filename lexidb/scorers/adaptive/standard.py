@@ -44,7 +44,7 @@ FEATURE, SHAPE = 0.14, 0.2
 CORRESPONDENCE = 0.8
 LANGUAGE, MEANING, WORD, AFFIX, MORPHEME = 0.2, 0.35, 0.7, 0.3, 0.5
 """These are for each of the two words."""
-_EASY, _EASY_IN_A_BATCH = 0.1, 48
+_EASY, _MOST_EASY = 0.1, 20_000
 
 
 def by_her_standard(
@@ -59,7 +59,8 @@ def by_her_standard(
     ends = np.cumsum([len(comparison.pairs) for comparison in verdict.comparisons])
     earlier = map(ScoredPairs.before_last_round, verdict.comparisons)
     batches = list(map(_Batch, earlier, np.split(steps, ends[:-1])))
-    lessons = list(pool(teacher.lessons, list(filter(teacher.is_concerned, batches))))
+    judged = list(filter(teacher.is_concerned, batches))
+    lessons = list(pool(partial(teacher.lessons, _MOST_EASY // max(len(judged), 1) + 1), judged))
     if not any(len(own.cognate) for own in lessons):
         return steps
     correction = _Correction.of(lessons, _traits(words, morphemes))
@@ -140,10 +141,10 @@ class _Teacher:
     def is_concerned(self, batch: _Batch) -> bool:
         return bool(self.known.concerned[slice(*batch.comparison.pairs.bounds[[0, -1]])].any())
 
-    def lessons(self, batch: _Batch) -> _Lessons:
+    def lessons(self, most_easy: int, batch: _Batch) -> _Lessons:
         found = zip(*self._judged(batch.comparison.pairs, batch.logits), strict=True)
         pairs, cognate, expected = map(np.concatenate, found)
-        order, worth = _thinned(np.abs(cognate - sigmoid(expected)), pairs)
+        order, worth = _thinned(np.abs(cognate - sigmoid(expected)), pairs, most_easy)
         pairs, rows, moments = pairs[order], [], []
         aligned = self.family.aligned(batch.comparison)
         for own, features in self._features(batch, aligned):
@@ -230,14 +231,14 @@ _SHAPES = (
 _PRIORS = {_LOGIT: BOLDNESS} | dict.fromkeys(_SHAPES, SHAPE)
 
 
-def _thinned(surprise: Scores, pairs: Indices) -> tuple[Indices, Scores]:
+def _thinned(surprise: Scores, pairs: Indices, most_easy: int) -> tuple[Indices, Scores]:
     """The lessons to keep, in the order of their pairs, and how many each stands for.
 
-    Judged sets give many that are no surprise, of which a few teach as much.
+    Judged sets give many that are no surprise, and in a large list some of those must do.
     """
     order = np.argsort(pairs, kind="stable")
     is_easy = surprise[order] < _EASY
-    stride = max(int(is_easy.sum()) // _EASY_IN_A_BATCH, 1)
+    stride = max(int(is_easy.sum()) // most_easy, 1)
     kept = ~is_easy | (np.cumsum(is_easy) % stride == 0)
     return order[kept], np.where(is_easy, float(stride), 1.0)[kept]
 

@@ -161,12 +161,8 @@ VIEWS.set("questions", {
       const text = lead("There are no questions yet. They come from a run.");
       return refill(byId("main"), el("h1", null, "Questions"), text, runForm(own));
     }
-    const last = lastAnswered?.list === own.dataset ? lastAnswered.question : undefined;
-    /** @type {[Asked, ReviewedMeaning | null | undefined]} */
-    const [found, sets] = await Promise.all([
-      get("question", { run, loans }),
-      last && get("meaning", { list: own.dataset, run, meaning: last.meaning }).catch(() => null),
-    ]);
+    /** @type {Asked} */
+    const found = await get("question", { run, loans });
     if (!isCurrent()) return;
     [shownRevision, [openQuestion]] = [found.revision, found.questions];
     for (const [sound, name, colour] of found.sounds) soundClasses.set(sound, { name, colour });
@@ -178,8 +174,14 @@ VIEWS.set("questions", {
         ? questionPanel(openQuestion, run)
         : !found.remarks.length && notice("No question is left that is likely to change anything."),
       found.remarks.map((text) => notice(text)),
-      sets && last && answeredSets(sets, last),
     );
+    const last = lastAnswered?.list === own.dataset ? lastAnswered.question : undefined;
+    if (!last) return;
+    /** @type {ReviewedMeaning | null} */
+    const sets = await get("meaning", { list: own.dataset, run, meaning: last.meaning }).catch(
+      () => null,
+    );
+    if (sets && isCurrent()) byId("main").append(answeredSets(sets, last));
   },
   saved: () => show(),
   press({ repeat }, key) {
