@@ -19,7 +19,7 @@ from lexidb.db.summaries import AlignedWord
 from lexidb.db.user_sql import view_of_run
 from lexidb.jobs import training
 from lexidb.jobs.comparing import laws, predicting
-from lexidb.jobs.detecting import evaluating, inducing, running, sweeping
+from lexidb.jobs.detecting import evaluating, inducing, repeating, running, sweeping
 from lexidb.jobs.editing import edits, history, updating
 from lexidb.jobs.editing.opening import StoredName
 from lexidb.jobs.editing.revising import Revised
@@ -312,7 +312,7 @@ class Run:
 
     def again(self, **options: Any) -> "Run":
         """A run like this one on the newest revision, which keeps the user's judgements."""
-        return Run(self.db, running.run_again(self.db, self.id, **options))
+        return Run(self.db, repeating.run_again(self.db, self.id, **options))
 
     def loans(self, meaning: str | None = None) -> pd.DataFrame:
         return _frame(*Etymologies(self.db, self.id, meaning).loans())

@@ -2,9 +2,11 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import openpyxl
 import pytest
+from lists import case
 from workbench.lists_to_review import ids, make_list, stored_sets
 
 import lexidb as api
@@ -203,6 +205,23 @@ def test_an_interview_that_goes_on_asks_what_a_new_one_would(lite):
         assert interview.ask(30) == run.interview().ask(30)
     table = run.ask(limit=2).assign(answer="no")
     assert len(dataset.update(table).differences) == 2
+
+
+def test_a_run_that_learns_has_the_settings_of_the_earlier_one(lite, table):
+    rows = [f"{name} {x} {x}a" for name in ("Proto", "Ana", "Bek", "Cor") for x in ("pul", "tam")]
+    dataset = api.open(lite.db).import_words(table(*rows))
+    for witnesses in (None, "Proto"):
+        first = dataset.run(threshold=0.6, languages="Proto,Ana,Bek", witnesses=witnesses)
+        before, after = (own.summary().run.settings for own in (first, first.again()))
+        assert after == replace(before, keep_every=1)
+        assert bool(after.proto_languages) == (witnesses is None)
+
+
+def test_a_run_on_dictionaries_has_no_questions_and_can_be_repeated(lite):
+    dataset = api.open(lite.db).import_words(case(99))
+    run = dataset.run()
+    assert "nothing to ask about" in lite.fails("ask")
+    assert run.again().summary().run.settings.of_dictionaries
 
 
 def test_a_run_without_sets_has_no_questions(lite, listed):

@@ -260,7 +260,7 @@ def test_case_75_other_edits_are_reported_by_import_and_taken_by_update(lite):
 def test_case_76_compounds_are_no_contradiction(lite):
     shown = lite("run", CASES / "76_cogids_no_contradiction.tsv", "--keep-gold").text
     assert "contradict " not in shown
-    assert lite.sql("SELECT kind FROM run_notes") == [("compounds",)]
+    assert sorted(lite.sql("SELECT kind FROM run_notes")) == [("compounds",), ("loans",)]
 
 
 def test_a_list_with_only_morpheme_sets_stays_judged(lite, tmp_path):

@@ -92,7 +92,7 @@ class RunLoans:
         marked = given & selection.lexicon.loans
         native = given & ~marked & known_natives(selection.lexicon) if every else given
         judged = task.known.judged[stand_in] & ~marked if task.known else given
-        # Who often says "no loan" says nothing where she does not.
+        # If the user often writes "no", an empty cell means that she has not decided.
         is_explicit = native.sum() >= marked.sum() / 2 >= FEWEST_MARKS / 2
         judged = judged & (not is_explicit)
         marks = (own[kept[heard]] for own in (marked, native, judged))

@@ -194,10 +194,9 @@ class MeaningTask:
 
     def _sets(self, words: Indices, blocks: list[Indices], scores: list[Scores]) -> FoundSets:
         parts, (confidence, gold_support) = [], np.full((2, len(words)), np.nan)
-        for rows, own in zip(blocks, scores, strict=True):
-            parts.append(
-                part := self._partition(words[rows], own := self._answered(words[rows], own))
-            )
+        for rows, of_pairs in zip(blocks, scores, strict=True):
+            own = self._answered(words[rows], of_pairs)
+            parts.append(part := self._partition(words[rows], own))
             alike = likeness(own, self.threshold)
             confidence[rows] = support(alike, part.labels[:, None] == part.labels, part.labels)
             # Gold is read only now, to be compared with sets that are already decided.

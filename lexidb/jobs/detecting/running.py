@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,11 +12,9 @@ from lexidb.db import tables as t
 from lexidb.db.engine import Database
 from lexidb.db.etymologies import run_morphemes
 from lexidb.db.learning import forget_learning, load_learning, store_learning
-from lexidb.db.load_lexicon import load_names
 from lexidb.db.models import store_learned
 from lexidb.db.results import run_words
-from lexidb.db.revisions import revision_of
-from lexidb.db.runs import ActiveRun, finished_run, settings_of
+from lexidb.db.runs import ActiveRun
 from lexidb.errors import BadArgument, option, suggestion
 from lexidb.evaluate.answers import Answers
 from lexidb.evaluate.scoreboard import Metric, Scoreboard
@@ -39,7 +37,7 @@ from lexidb.jobs.detecting.witnesses import (
     with_roles,
     without_copies,
 )
-from lexidb.jobs.editing.opening import StoredName, dataset_for
+from lexidb.jobs.editing.opening import dataset_for
 from lexidb.jobs.progress import Progress, silent
 from lexidb.jobs.selection import choose_part
 from lexidb.lexicon.arrays import Indices, Scores, Words, pair_count
@@ -139,26 +137,6 @@ def run(
     ):
         carry_out(active, selection, chosen, settings, workers, progress)
     return active.id
-
-
-def run_again(db: Database, earlier: int, **options: Any) -> int:
-    """With the settings of an earlier run, on the newest revision, and keeping the judgements."""
-    with db.read() as connection:
-        row = finished_run(connection, earlier)
-        (setting,) = settings_of(connection, row.id)
-        seen = load_names(connection, row.seen)[0]
-        head = revision_of(connection, row.seen.dataset_id)
-    own = row.settings
-    usual: dict[str, Any] = {
-        "scorer": setting.scorer,
-        "options": ScorerOptions(**own.options or {}),
-        "languages": own.languages if len(own.languages) < len(seen) else None,
-        "donors": own.donors or None,
-        "keep_gold": True,
-    }
-    names = ("threshold", "partition", "meanings", "notation", "across_meanings", "effort")
-    usual |= {name: getattr(own, name) for name in names}
-    return run(db, StoredName(head), **usual | options)
 
 
 def carry_out(
