@@ -2,7 +2,9 @@
 
 import time
 
+from selenium.common import JavascriptException
 from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.browsers import set_window
 
@@ -64,10 +66,22 @@ class Page:
     def text(self, selector="section"):
         return self.texts(selector)[0]
 
-    def click(self, selector, text=None):
+    def reach(self, selector, text):
         found = self.all(selector)[0 if text is None else self.texts(selector).index(text)]
         self.js("arguments[0].scrollIntoView({block: 'center'})", found)
-        found.click()
+        return found
+
+    def click(self, selector, text=None):
+        self.reach(selector, text).click()
+        self.settle()
+
+    def follow(self, selector, text=None):
+        """A link to another document. A script fails if it runs while this one is unloaded."""
+        path, link = self.js("return location.pathname"), self.reach(selector, text)
+        link.click()
+        has_come = "return location.pathname !== arguments[0] && document.readyState === 'complete'"
+        wait = WebDriverWait(self.browser, 120, 0.05, [JavascriptException])
+        wait.until(lambda _: self.js(has_come, path))
         self.settle()
 
     def view(self, name):

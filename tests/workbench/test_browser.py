@@ -243,21 +243,21 @@ def test_the_table_of_words_sorts_and_filters(bench, listed):
 
 def test_results_show_a_run_and_lead_back_to_the_sets(bench, listed):
     bench.word("lima", "kotu").keys("m")
-    bench.click("#tabs nav a", "Results")
+    bench.follow("#tabs nav a", "Results")
     assert "1 change since this run" in bench.until(lambda: bench.texts(".freshness"))[0]
     bench.settle()
-    bench.click(".freshness a")
+    bench.follow(".freshness a")
     bench.click("button", "Run with my judgements")
     bench.until(
         lambda: "With your judgements" in bench.text("main") and "at work" not in bench.text("main")
     )
     sets = lexidb.open(listed.db.name).run(2).sets("hand").set_index("form").set_id
     assert sets["lima"] == sets["kote"]
-    bench.click("#tabs nav a", "Results")
+    bench.follow("#tabs nav a", "Results")
     assert "has not changed since" in bench.until(lambda: bench.texts(".freshness"))[0]
     bench.settle()
     assert "Your decisions" not in bench.text("body > nav")
-    bench.click(".meaning:nth-child(2) a", "Correct these sets")
+    bench.follow(".meaning:nth-child(2) a", "Correct these sets")
     assert bench.until(lambda: bench.texts(".review-head h1")) == ["eye"]
 
 
