@@ -81,7 +81,7 @@ def join_sets(
     rows.put_etyma(etyma, is_global, joined, aligned)
     if not settings.across_meanings:
         return []
-    told = uncounted(selection.lexicon, rows.given, settings.keep_every)
+    told = uncounted(selection, rows.given, settings.keep_every)
     return etymon_metrics(selection.lexicon.judgements, words.meaning, etyma, told)
 
 

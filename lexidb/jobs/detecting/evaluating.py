@@ -77,7 +77,7 @@ def _metrics(db: Database, selection: Selection, run_id: int) -> list[Metric]:
     given, words = np.array([word.given for word in placed]), selection.words
     if run.kind == "induce":
         return link_metrics(selection.lexicon, a, b, ~given)
-    given = uncounted(selection.lexicon, given, run.settings.keep_every)
+    given = uncounted(selection, given, run.settings.keep_every)
     sets, of_etyma = np.array([word.set_id or 0 for word in placed]), []
     if run.settings.across_meanings:
         etyma = np.array([word.whole_set for word in placed])

@@ -8,7 +8,6 @@ from lexidb.jobs.detecting.setup import Selection
 from lexidb.jobs.editing.contradictions import contradictions_in
 from lexidb.lexicon.columns import Flags
 from lexidb.lexicon.judgements import Judgements
-from lexidb.lexicon.model import Lexicon
 from lexidb.partition.constraints import contradictory_chains
 
 
@@ -19,11 +18,11 @@ def kept_judgements(selection: Selection, every: int | None) -> Judgements | Non
     return selection.lexicon.judged_only(in_kept_meanings(selection, every)).judgements
 
 
-def uncounted(lexicon: Lexicon, given: Flags, every: int | None) -> Flags:
+def uncounted(selection: Selection, given: Flags, every: int | None) -> Flags:
     """The words that a run is not evaluated on: those `given` in sets, and those in its answers."""
     if every is None:
         return given
-    return given | (lexicon.judgements.answered & (lexicon.segmented.meaning % every == 0))
+    return given | (selection.lexicon.judgements.answered & in_kept_meanings(selection, every))
 
 
 def in_kept_meanings(selection: Selection, every: int) -> np.ndarray:

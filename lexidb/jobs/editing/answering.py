@@ -9,7 +9,7 @@ from lexidb.jobs.editing.loaded import Loaded
 from lexidb.jobs.editing.restating import asked_words
 from lexidb.jobs.editing.returned import check_dataset
 from lexidb.jobs.editing.revising import refuse_clashes
-from lexidb.jobs.editing.wording import with_cell, with_loan, without_stale_cells
+from lexidb.jobs.editing.wording import with_loan_set, without_stale_cells
 from lexidb.lexicon.answers import NO, UNSURE, YES, answer_key
 from lexidb.lexicon.corrections import memberships
 from lexidb.lexicon.merge import Side
@@ -59,18 +59,17 @@ class TakeAnswers:
         stale, clashes = self._stale(loaded), []
         for own in file.answers:
             had = _stored(loaded, own.words)
-            if own in stale and not own.words[1:]:
+            if own.answer == had or (own in stale and not own.words[1:]):
                 continue
-            if had in (YES, NO) and own.answer != had:
-                field = "cognate" if own.words[1:] else "loan"
-                clash = Clash(asked_words(loaded.old, own.words), field, had, own.answer)
-                clashes += [clash] * (own.answer != UNSURE)
-                if own.answer == UNSURE:
-                    loaded.remarks.append(f"Line {own.line} is unsure, so the answer {had} stays.")
-                if own.answer == UNSURE or self.prefer != "file":
-                    continue
-            if own.answer != had:
+            if had not in (YES, NO):
                 _store(loaded, own.words, own.answer)
+            elif own.answer == UNSURE:
+                loaded.remarks.append(f"Line {own.line} is unsure, so the answer {had} stays.")
+            else:
+                field = "cognate" if own.words[1:] else "loan"
+                clashes.append(Clash(asked_words(loaded.old, own.words), field, had, own.answer))
+                if self.prefer == "file":
+                    _store(loaded, own.words, own.answer)
         if clashes and self.prefer is None:
             refuse_clashes(file.name, clashes)
         remarks = (
@@ -127,5 +126,4 @@ def _store(loaded: Loaded, words: tuple[int, ...], answer: str | None) -> None:
     loaded.stated[answer_key(*words)] = answer if words[1:] or answer == UNSURE else None
     if not words[1:]:
         word, mark = loaded.old.words[words[0]], answer if answer in (YES, NO) else ""
-        marked = with_loan(word if mark else with_cell(word, "LOAN", ""), mark)
-        loaded.new.words[words[0]] = without_stale_cells(word, marked)
+        loaded.new.words[words[0]] = without_stale_cells(word, with_loan_set(word, mark))

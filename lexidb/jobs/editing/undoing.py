@@ -127,14 +127,13 @@ def _unstate(loaded: Loaded, number: int) -> list[str]:
     keys = [key for key in before | after if after.get(key) != before.get(key) != now.get(key)]
     loaded.stated = {key: before.get(key) for key in keys}
     changed = (key for key in keys if now.get(key) != after.get(key))
-    return [
-        "the sound laws"
-        if key == LAWS
-        else "an answer"
-        if words_of(key)
-        else "the name of a pattern"
-        for key in changed
-    ]
+    return list(map(_statement_title, changed))
+
+
+def _statement_title(key: str) -> str:
+    if key == LAWS:
+        return "the sound laws"
+    return "an answer" if words_of(key) else "the name of a pattern"
 
 
 def _stranded(loaded: Loaded, number: int, before: State, after: State) -> list[str]:

@@ -18,7 +18,7 @@ from lexidb.jobs.editing.wording import (
     Segmenting,
     own_transcription,
     with_cell,
-    with_loan,
+    with_loan_set,
     without_stale_cells,
 )
 from lexidb.lexicon.files import ReadFile
@@ -243,7 +243,7 @@ def _with_field(loaded: Loaded, key: int, header: str, value: str) -> Word:
             text = own_transcription(word) or value.strip()
             return word._replace(phonetic=Transcription(text, sounds))
         case "loan":
-            return with_loan(word if value.strip() else with_cell(word, "LOAN", ""), value)
+            return with_loan_set(word, value)
         case "language":
             return word._replace(language=find_name(loaded.old, "language", value))
         case "meaning":

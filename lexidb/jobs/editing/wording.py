@@ -107,6 +107,11 @@ def with_loan(word: Word, answer: str) -> Word:
     return word._replace(loan=is_loan(answer))
 
 
+def with_loan_set(word: Word, answer: str) -> Word:
+    """The same, but an empty answer also takes back a denial."""
+    return with_loan(word if answer.strip() else with_cell(word, "LOAN", ""), answer)
+
+
 def without_stale_cells(before: Word, after: Word) -> Word:
     """An alignment of other sounds, or a cell that contradicts the loan mark, would mislead."""
     sounds = [[x and x.segments for x in (w.spelling, w.phonetic)] for w in (before, after)]

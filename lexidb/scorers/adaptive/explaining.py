@@ -16,6 +16,7 @@ from lexidb.scorers.adaptive.features.likeness import WordLikeness, align
 from lexidb.scorers.adaptive.features.pairs import Pairs
 from lexidb.scorers.adaptive.method import Verdict, verdict_on
 from lexidb.scorers.adaptive.model.parameters import Parameters
+from lexidb.scorers.adaptive.standard import is_taught
 from lexidb.scorers.protocol import Column, Explanation
 
 _ALONE = "By their sounds alone, the words are cognate with probability {:.2f}."
@@ -40,15 +41,11 @@ class Grounds(NamedTuple):
     @classmethod
     def of(cls, verdict: Verdict, final: np.ndarray, known: Judgements | None) -> "Grounds":
         count, last = len(verdict.comparisons[0].rounds), verdict.logits()
-        taught = _is_taught(known)
+        taught = is_taught(known)
         rounds = [verdict.logits(number) for number in range(1, count - 1 + taught)]
         lowered = np.flatnonzero((last != final) & (not taught))
         table = np.array(rounds).reshape(-1, len(last))
         return cls(table, lowered, last[lowered], verdict.evidence.correspondences)
-
-
-def _is_taught(known: Judgements | None) -> bool:
-    return bool(known and known.concerned.any())
 
 
 def explain_in_family(
@@ -72,7 +69,7 @@ def explain_in_family(
     comparison = family.with_alignments(ScoredPairs.of(words, pairs, known))
     parts = family.features(comparison, None)
     comparison = comparison.followed_by([parameters.networks[0].logits(*x.parts) for x in parts])
-    rounds = grounds.rounds if _is_taught(known) else (*grounds.rounds, last)
+    rounds = grounds.rounds if is_taught(known) else (*grounds.rounds, last)
     kept = (own[slice(*every.start[meaning : meaning + 2])] for own in rounds)
     comparison = replace(comparison, rounds=(*comparison.rounds, *kept))
     (first, second), aligned = np.sort(pair)[:, None], family.aligned(comparison)
@@ -83,7 +80,7 @@ def explain_in_family(
     unused = np.zeros((len(columns.upper), 2), np.float32)
     scores = profiles.log_odds(words, family.inventory, columns, unused)[:, AT_PLACE]
     steps = list(map(str.format, [_ALONE, _LEARNED, *[_AGAIN] * len(chances)], chances))
-    if _is_taught(known):
+    if is_taught(known):
         steps.append(_TAUGHT.format(score))
     elif score < chances[-1] - 0.005:
         steps.append(_BY_PARTS.format(score))

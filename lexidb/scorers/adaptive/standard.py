@@ -8,7 +8,7 @@ judgement departs from the odds that its two groups had.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -47,11 +47,15 @@ LANGUAGE, MEANING, WORD, AFFIX, MORPHEME = 0.2, 0.35, 0.7, 0.3, 0.5
 _EASY, _MOST_EASY = 0.1, 20_000
 
 
+def is_taught(known: Judgements | None) -> TypeGuard[Judgements]:
+    return known is not None and bool(known.concerned.any())
+
+
 def by_her_standard(
     verdict: Verdict, steps: np.ndarray, morphemes: Morphemes, known: Judgements | None, pool: Pool
 ) -> np.ndarray:
     """The logits of one family's pairs, as `ScoredPairs` keeps them, with the correction."""
-    if known is None or not known.concerned.any():
+    if not is_taught(known):
         return steps
     words = verdict.family.words
     morphemes, known = morphemes.at(words.position), known.at(words.position)
